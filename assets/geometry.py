@@ -1,0 +1,97 @@
+"""Triangles and their vertex data, checked and shared."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tain.assets.cache import Shared, fingerprint, frozen
+from tain.assets.faces import Face, flat_faces
+from tain.core.maths import Array
+
+
+class Geometry(Shared):
+    """The read-only arrays behind a `Mesh`. Equal arrays give the same object.
+
+    Without `normals` it is flat-shaded. `colors` are linear RGBA. `joints` index a `Skin`'s, four to a vertex.
+    """
+
+    vertices: Array
+    triangles: Array
+    normals: Array | None
+    uvs: Array | None
+    second_uvs: Array | None
+    colors: Array | None
+    joints: Array | None
+    weights: Array | None
+
+    @classmethod
+    def of(
+        cls,
+        vertices: Any,
+        triangles: Any,
+        normals: Any = None,
+        uvs: Any = None,
+        *,
+        second_uvs: Any = None,
+        colors: Any = None,
+        joints: Any = None,
+        weights: Any = None,
+    ) -> Geometry:
+        """Check and copy the arrays."""
+        points = _rows("vertices", vertices, 3)
+        arrays: dict[str, Array | None] = {"vertices": points, "triangles": _indices(triangles, len(points))}
+        for name, values, width in (
+            ("normals", normals, 3),
+            ("uvs", uvs, 2),
+            ("second_uvs", second_uvs, 2),
+            ("colors", colors, 4),
+            ("joints", joints, 4),
+            ("weights", weights, 4),
+        ):
+            arrays[name] = rows = None if values is None else _rows(name, values, width)
+            if rows is not None and len(rows) != len(points):
+                raise ValueError(f"a mesh with {len(points)} vertices needs as many {name}, not {len(rows)}")
+        return cls._intern(fingerprint(*arrays.values()), **arrays)
+
+    @cached_property
+    def bounds(self) -> Array:
+        """The least and greatest corner of the box around it."""
+        used = self.vertices if len(self.vertices) else np.zeros((1, 3))
+        return frozen([used.min(0), used.max(0)], np.float64)
+
+    @cached_property
+    def faces(self) -> tuple[Face, ...] | None:
+        """Its flat faces, or None if it has more planes than a mirror may."""
+        return flat_faces(self.vertices, self.triangles)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.vertices)} vertices, {len(self.triangles)} triangles>"
+
+
+def _rows(name: str, values: Any, width: int, dtype: Any = np.float32) -> Array:
+    try:
+        with np.errstate(over="ignore"):
+            array = frozen(values, dtype)
+    except (TypeError, ValueError):
+        raise ValueError(f"a mesh's {name} must be rows of {width} numbers") from None
+    if array.size and (array.shape[-1:] != (width,) if array.ndim != 1 else array.size % width):
+        raise ValueError(f"a mesh's {name} must be rows of {width} numbers, not of shape {array.shape}")
+    array = array.reshape(-1, width)
+    if not np.isfinite(array).all():
+        raise ValueError(f"row {np.isfinite(array).all(1).argmin()} of a mesh's {name} is NaN or infinite")
+    return array
+
+
+def _indices(triangles: Any, vertex_count: int) -> Array:
+    indices = _rows("triangles", triangles, 3, np.float64)
+    wrong = (indices < 0) | (indices >= vertex_count) | (indices != indices.round())
+    if wrong.any():
+        triangle, corner = np.argwhere(wrong)[0]
+        raise ValueError(
+            f"triangle {triangle} uses vertex {indices[triangle, corner]:g}, "
+            f"but the mesh's vertices run from 0 to {vertex_count - 1}"
+        )
+    return frozen(indices, np.uint32)

@@ -1,0 +1,1 @@
+"""Data that converts and validates itself, with no per-frame work."""

@@ -1,0 +1,60 @@
+"""What a surface looks like."""
+
+from __future__ import annotations
+
+from tain.assets.shader import Shader, to_shader
+from tain.assets.texture import Texture, TextureLike, to_texture
+from tain.core.fields import Choice, Field, Flag, Number, Paint
+from tain.core.folders import PathLike
+from tain.core.schema import ColumnComponent
+
+
+class Map(Field[Texture | None, TextureLike | None]):
+    """An optional texture, given as a path, an array or a `Texture`."""
+
+    def __init__(self) -> None:
+        super().__init__(None, to_texture)
+
+
+class Material(ColumnComponent):
+    """At its defaults, matte: colour x (ambient + Σ light x cosine x shadow).
+
+    Attributes:
+        color: Multiplies the texture.
+        texture: A path, an array or a `Texture`.
+        unlit: Shows the colour as it is, whatever the light.
+        opacity: Below 1, what lies behind shows through.
+        double_sided: Draws the backs of triangles too.
+        roughness: Below 1 adds a highlight, which tightens toward 0.
+        metallic: At 1 it reflects the sky in its own colour, blurred by `roughness`.
+        emissive: Light of its own, times `emissive_strength`. It lights nothing else.
+        casts_shadow: Whether it stops light.
+        alpha: What the texture's alpha does. "cutout" drops pixels below `cutoff`, "blend" makes them see-through,
+            "opaque" ignores it, and "auto" chooses by the image. On a `Mirror`, "auto" makes it the gloss.
+        normal_map: Tangent-space normals, green up, scaled by `normal_strength`.
+        metal_rough_map: Its green multiplies `roughness` and its blue `metallic`.
+        occlusion_map: Its red dims ambient and sky light, by `occlusion_strength`.
+        emissive_map: Multiplies `emissive`.
+        shader: A GLSL file with `void surface(inout Surface s)`, or a `Shader` with parameters.
+    """
+
+    _positional = 1
+    color: Paint = Paint((1, 1, 1))
+    texture: Map = Map()
+    unlit: Flag = Flag(False)
+    opacity: Number = Number(1, low=0, high=1)
+    double_sided: Flag = Flag(False)
+    roughness: Number = Number(1, low=0, high=1)
+    metallic: Number = Number(0, low=0, high=1)
+    emissive: Paint = Paint((0, 0, 0))
+    emissive_strength: Number = Number(1, low=0)
+    casts_shadow: Flag = Flag(True)
+    alpha: Choice = Choice("auto", "opaque", "cutout", "blend")
+    cutoff: Number = Number(0.5, low=0)
+    normal_map: Map = Map()
+    normal_strength: Number = Number(1)
+    metal_rough_map: Map = Map()
+    occlusion_map: Map = Map()
+    occlusion_strength: Number = Number(1, low=0, high=1)
+    emissive_map: Map = Map()
+    shader: Field[Shader | None, Shader | PathLike | None] = Field(None, to_shader)

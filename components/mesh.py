@@ -1,0 +1,133 @@
+"""The shape of a thing."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+
+from tain.assets import shapes
+from tain.assets.cache import Asset, fingerprint, frozen
+from tain.assets.geometry import Geometry
+from tain.components.transform import Transform
+from tain.core.entity import Entity
+from tain.core.fields import Field, to_integer, to_positive
+from tain.core.limits import SEGMENTS
+from tain.core.maths import Array
+from tain.core.schema import ColumnComponent, Component
+
+
+def _geometry(value: Any) -> Geometry:
+    if not isinstance(value, Geometry):
+        raise TypeError(f"expected another mesh's geometry, not {value!r}")
+    return value
+
+
+def _sizes(**sizes: float) -> list[float]:
+    checked = []
+    for name, size in sizes.items():
+        try:
+            checked.append(to_positive(size))
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"a mesh's {name}: {error}") from None
+    return checked
+
+
+def _segments(segments: int) -> int:
+    try:
+        return to_integer(segments, low=3, limit=SEGMENTS)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"a mesh's segments: {error}") from None
+
+
+class Mesh(ColumnComponent):
+    """Counter-clockwise triangles, flat-shaded without normals. Equal meshes share storage and a draw call.
+
+    Texture coordinates start at an image's top left. The ready-made shapes are centred, but for the teapot.
+    """
+
+    _needs = (Transform,)
+    geometry: Field[Geometry, Geometry] = Field(convert=_geometry)
+
+    def __init__(self, vertices: Any, triangles: Any, normals: Any = None, uvs: Any = None) -> None:
+        self._hold({"geometry": Geometry.of(vertices, triangles, normals, uvs)})
+
+    @classmethod
+    def of(cls, geometry: Geometry) -> Self:
+        """A mesh with the `geometry` of another."""
+        mesh = cls.__new__(cls)
+        mesh._hold({"geometry": _geometry(geometry)})
+        return mesh
+
+    @classmethod
+    def plane(cls, width: float = 1, depth: float = 1) -> Self:
+        """A floor that faces +Y. An image's first row lies at its -Z edge."""
+        return cls.of(shapes.plane(*_sizes(width=width, depth=depth)))
+
+    @classmethod
+    def quad(cls, width: float = 1, height: float = 1) -> Self:
+        """An upright rectangle that faces +Z."""
+        return cls.of(shapes.quad(*_sizes(width=width, height=height)))
+
+    @classmethod
+    def disc(cls, radius: float = 0.5, segments: int = 64) -> Self:
+        """An upright circle that faces +Z."""
+        return cls.of(shapes.disc(*_sizes(radius=radius), _segments(segments)))
+
+    @classmethod
+    def cube(cls, size: float = 1) -> Self:
+        """A cube with the whole texture on each side."""
+        return cls.of(shapes.box(*_sizes(size=size) * 3))
+
+    @classmethod
+    def box(cls, width: float = 1, height: float = 1, depth: float = 1) -> Self:
+        """A box with the whole texture on each side."""
+        return cls.of(shapes.box(*_sizes(width=width, height=height, depth=depth)))
+
+    @classmethod
+    def sphere(cls, radius: float = 0.5, segments: int = 64) -> Self:
+        """A ball, with `segments` around its equator."""
+        return cls.of(shapes.sphere(*_sizes(radius=radius), _segments(segments)))
+
+    @classmethod
+    def teapot(cls, height: float = 1, segments: int = 48) -> Self:
+        """Newell's teapot, standing on y = 0 with its spout to +X, with `segments` around its body."""
+        return cls.of(shapes.teapot(*_sizes(height=height), _segments(segments)))
+
+    @property
+    def vertices(self) -> Array:
+        """The positions, read-only. To change a mesh, add a new one."""
+        return self.geometry.vertices
+
+    @property
+    def triangles(self) -> Array:
+        """Three vertex numbers for each triangle, read-only."""
+        return self.geometry.triangles
+
+    @property
+    def normals(self) -> Array | None:
+        """One for each vertex, or None for a flat-shaded mesh."""
+        return self.geometry.normals
+
+    @property
+    def uvs(self) -> Array | None:
+        """Texture coordinates for each vertex, if it has any."""
+        return self.geometry.uvs
+
+
+def _matrices(value: Any) -> Asset[Array]:
+    if isinstance(value, Asset):
+        return value
+    matrices = frozen(value, np.float64).reshape(-1, 4, 4)
+    return Asset.holding(fingerprint(matrices), matrices)
+
+
+class Skin(Component):
+    """Bends the mesh with other entities, as a model's skeleton does. The mesh's own transform is not used.
+
+    A vertex goes to Σ weight · (joint's world matrix) · (its inverse bind matrix) · vertex.
+    """
+
+    _needs = (Transform,)
+    joints: Field[tuple[Entity, ...], Any] = Field(convert=lambda joints: tuple(map(Entity, joints)))
+    inverse_binds: Field[Asset[Array], Any] = Field(convert=_matrices)

@@ -1,0 +1,1 @@
+"""The world and the plain values that everything else is built from."""

@@ -1,0 +1,113 @@
+"""Numpy storage for column components. An entity has the same row in every table of its world."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from tain.core.errors import suggestion
+from tain.core.fields import REQUIRED, Field
+from tain.core.maths import Array
+from tain.core.schema import Component
+
+Rows = slice | Array
+
+
+class Table:
+    """The fields of one component type. Rows of entities that lack the component hold its defaults.
+
+    `numbers` has one line for each number of a field and one entry in it for each row, which is the order that whole
+    columns are fastest in.
+    """
+
+    def __init__(self, kind: type[Component], capacity: int) -> None:
+        self.kind = kind
+        fields = kind._fields.values()
+        self.numbers: Array = np.zeros((sum(field.width for field in fields), 1))
+        self.objects: Array = np.full((sum(field.keeps_object for field in fields), 1), None)
+        self.present: Array = np.zeros(0, bool)
+        for field in fields:
+            if field.default is not REQUIRED:
+                field.store(self, 0, field.default)
+        self._default_numbers, self._default_objects = self.numbers, self.objects
+        self.grow(capacity)
+
+    def grow(self, capacity: int) -> None:
+        """Make room for this many rows."""
+        used = len(self.present)
+        numbers, objects = self._default_numbers.repeat(capacity, 1), self._default_objects.repeat(capacity, 1)
+        numbers[:, :used], objects[:, :used] = self.numbers[:, :used], self.objects[:, :used]
+        self.numbers, self.objects = numbers, objects
+        self.present = np.concatenate([self.present, np.zeros(capacity - used, bool)])
+
+    def clear(self, row: int) -> None:
+        """Put a row back to the defaults."""
+        self.numbers[:, row] = self._default_numbers[:, 0]
+        self.objects[:, row] = self._default_objects[:, 0]
+        self.present[row] = False
+
+    def __getitem__(self, name: str) -> Array:
+        """A field's numbers for every row, as a view: shaped (rows,), or (width, rows)."""
+        field = self.kind._fields[name]
+        return self.numbers[field.column if field.width == 1 else slice(field.column, field.column + field.width)]
+
+    def value(self, name: str, row: int) -> Any:
+        """What a field reads as in one row."""
+        return self.kind._fields[name].load(self, row)
+
+
+def rows_of(mask: Array) -> Rows:
+    """The rows where `mask` holds: a slice if they lie together, since a slice needs no copying."""
+    first, count = int(mask.argmax()) if len(mask) else 0, int(np.count_nonzero(mask))
+    return slice(first, first + count) if mask[first : first + count].all() else np.flatnonzero(mask)
+
+
+class Columns:
+    """One component type's fields for many entities, as arrays shaped (entities,) or (entities, 3).
+
+    `entities` holds their ids in the same order. See `World.columns`.
+    """
+
+    __slots__ = ("_ids", "_lent", "_rows", "_table")
+    _table: Table
+    _rows: Rows
+    _ids: Array
+    _lent: dict[Field[Any, Any], Array]
+
+    def __init__(self, table: Table, rows: Rows, ids: Array) -> None:
+        for slot, value in (("_table", table), ("_rows", rows), ("_ids", ids), ("_lent", {})):
+            object.__setattr__(self, slot, value)
+
+    @property
+    def entities(self) -> Array:
+        """The id of the entity in each row."""
+        return self._ids[self._rows].copy()
+
+    def __len__(self) -> int:
+        return len(self._ids[self._rows])
+
+    def __getattr__(self, name: str) -> Array:
+        kind = self._table.kind
+        field = kind._fields.get(name)
+        if field is None or field.keeps_object:
+            known = [known for known, field in kind._arguments.items() if not field.keeps_object]
+            raise AttributeError(f"{kind.__name__} has no column {name!r}; it has {known}.{suggestion(name, known)}")
+        if field not in self._lent:
+            column, rows = self._table[name], self._rows
+            self._lent[field] = (column[..., rows] if isinstance(rows, slice) else column.take(rows, -1)).T
+        return self._lent[field]
+
+    def __setattr__(self, name: str, values: Any) -> None:
+        array = getattr(self, name)
+        if values is not array:
+            array[...] = values
+
+    def write_back(self) -> None:
+        """Store the arrays that were lent as copies, and refuse numbers that are not finite."""
+        for field, array in self._lent.items():
+            if not np.isfinite(array).all():
+                raise ValueError(f"{self._table.kind.__name__}.{field.name} has numbers that are not finite")
+            if not isinstance(self._rows, slice):
+                for line, values in enumerate(np.atleast_2d(array.T), field.column):
+                    self._table.numbers[line, self._rows] = values

@@ -1,0 +1,25 @@
+"""The errors that a user's mistake raises, beside Python's own."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class NotFoundError(KeyError):
+    """An entity, component, level or key that does not exist."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put quotes around the sentence
+
+
+class AssetError(ValueError):
+    """A file that is missing or cannot be used. The message names its path."""
+
+
+class LimitError(ValueError):
+    """Input past one of the limits in `tain.core.limits`."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, naming the nearest known spelling; empty if none is near."""
+    nearest = get_close_matches(name, list(known), n=1)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -1,0 +1,241 @@
+"""The kinds of field that a component can declare. Each converts and checks what it is given."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+
+from tain.core.entity import Entity, EntityLike
+from tain.core.errors import suggestion
+from tain.core.limits import Limit
+from tain.core.vector import Color, ColorLike, Vec3, VecLike, spread, to_color, to_vector
+
+if TYPE_CHECKING:
+    from tain.core.columns import Table
+    from tain.core.schema import Component
+
+Read = TypeVar("Read")
+Written = TypeVar("Written")
+
+REQUIRED: Any = object()
+"""The default of a field that has to be given."""
+
+
+class Field(Generic[Read, Written]):
+    """A field that reads as `Read` and accepts `Written`. What it reads as must be immutable.
+
+    In a table it keeps the value itself, and beside it the value's `handle`, so that rows can be grouped by it.
+    """
+
+    width = 1  # how many of a table's number columns it takes
+    keeps_object = True
+    name: str
+    column: int
+    object_column: int
+
+    def __init__(self, default: Any = REQUIRED, convert: Callable[[Any], Read] | None = None) -> None:
+        self._convert = convert
+        self.default = default if default is REQUIRED or default is None else self.convert(default)
+
+    def convert(self, value: Any) -> Any:
+        """The checked value that the field will read as."""
+        return self._convert(value) if self._convert else value
+
+    def accept(self, owner: type, value: Any) -> Any:
+        """`convert`, with None allowed where it is the default, and the field named in any error."""
+        if value is None and self.default is None:
+            return None
+        try:
+            return self.convert(value)
+        except (TypeError, ValueError) as error:
+            error.args = (f"{owner.__name__}.{self.name.lstrip('_')}: {error}",)
+            raise
+
+    def load(self, table: Table, row: int) -> Any:
+        """The value in one row."""
+        return table.objects[self.object_column, row]
+
+    def store(self, table: Table, row: int, value: Any) -> None:
+        """Put a converted value in one row."""
+        table.objects[self.object_column, row] = value
+        table.numbers[self.column, row] = value if isinstance(value, int) else getattr(value, "handle", 0)
+
+    @overload
+    def __get__(self, component: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, component: Component, owner: type) -> Read: ...
+    def __get__(self, component: Component | None, owner: type) -> Any:
+        if component is None:
+            return self
+        if component._table is None:
+            return component._values.get(self.name, self.default)
+        return self.load(component._table, component._row)
+
+    def __set__(self, component: Component, value: Written) -> None:
+        component._write(self, self.accept(type(component), value))
+
+
+class _Scalar(Field[Read, Written]):
+    keeps_object = False
+
+    def load(self, table: Table, row: int) -> Any:
+        return table.numbers.item(self.column, row)
+
+    def store(self, table: Table, row: int, value: Any) -> None:
+        table.numbers[self.column, row] = value
+
+
+class Number(_Scalar[float, float]):
+    """A finite number, at least `low` or more than `above`, and at most `high`."""
+
+    def __init__(
+        self, default: float = REQUIRED, *, low: float = -math.inf, above: float = -math.inf, high: float = math.inf
+    ) -> None:
+        self.low, self.above, self.high = low, above, high
+        super().__init__(default)
+
+    def convert(self, value: Any) -> float:
+        number = to_number(value)
+        if number < self.low:
+            raise ValueError(f"expected at least {self.low:g}, not {value!r}")
+        if number <= self.above:
+            raise ValueError(f"expected more than {self.above:g}, not {value!r}")
+        if number > self.high:
+            raise ValueError(f"expected at most {self.high:g}, not {value!r}")
+        return number
+
+
+class Integer(_Scalar[int, int]):
+    """A whole number, at least `low` and within `limit`."""
+
+    def __init__(self, default: int = REQUIRED, *, low: float = -math.inf, limit: Limit | None = None) -> None:
+        self.low, self.limit = low, limit
+        super().__init__(default)
+
+    def convert(self, value: Any) -> int:
+        return to_integer(value, self.low, self.limit)
+
+    def load(self, table: Table, row: int) -> int:
+        return int(table.numbers.item(self.column, row))
+
+
+class Flag(_Scalar[bool, bool]):
+    """True or False."""
+
+    def convert(self, value: Any) -> bool:
+        if value not in (True, False):
+            raise ValueError(f"expected True or False, not {value!r}")
+        return bool(value)
+
+    def load(self, table: Table, row: int) -> bool:
+        return bool(table.numbers.item(self.column, row))
+
+
+class Choice(_Scalar[str, str]):
+    """One of a few words; the first is the default."""
+
+    def __init__(self, *options: str) -> None:
+        self.options = options
+        super().__init__(options[0])
+
+    def convert(self, value: Any) -> str:
+        if value not in self.options:
+            listed = ", ".join(map(repr, self.options))
+            raise ValueError(f"expected one of {listed}, not {value!r}.{suggestion(str(value), self.options)}")
+        return str(value)
+
+    def load(self, table: Table, row: int) -> str:
+        return self.options[int(table.numbers.item(self.column, row))]
+
+    def store(self, table: Table, row: int, value: Any) -> None:
+        table.numbers[self.column, row] = self.options.index(value)
+
+
+class Numbers(Field[Read, Written]):
+    """A few numbers that read as one tuple."""
+
+    width = 3
+    keeps_object = False
+    reads_as: Any = Vec3
+
+    def load(self, table: Table, row: int) -> Any:
+        return tuple.__new__(self.reads_as, table.numbers[self.column : self.column + self.width, row].tolist())
+
+    def store(self, table: Table, row: int, value: Any) -> None:
+        numbers = table.numbers
+        for column, number in enumerate(value, self.column):
+            numbers[column, row] = number
+
+
+class Vector(Numbers[Vec3, VecLike]):
+    """Three finite numbers, read as a `Vec3`."""
+
+    def convert(self, value: Any) -> Vec3:
+        return to_vector(value)
+
+
+class Direction(Vector):
+    """A vector of any length but zero."""
+
+    def convert(self, value: Any) -> Vec3:
+        vector = to_vector(value)
+        if not any(vector):
+            raise ValueError("(0, 0, 0) points nowhere; give a direction such as (0, -1, 0)")
+        return vector
+
+
+class Size(Numbers[Vec3, float | VecLike]):
+    """Three numbers, or one for all three."""
+
+    def convert(self, value: Any) -> Vec3:
+        return to_vector(spread(value))
+
+
+class Paint(Numbers[Color, ColorLike]):
+    """An sRGB colour: `"#rrggbb"`, `"#rgb"`, a CSS name, or three numbers from 0 to 1."""
+
+    reads_as = Color
+
+    def convert(self, value: Any) -> Color:
+        return to_color(value)
+
+
+class Reference(Field[Read, Written]):
+    """An entity. A name is looked up when the component joins a world, and reads as the entity from then on."""
+
+    def convert(self, value: Any) -> EntityLike:
+        if isinstance(value, str):
+            return value
+        if not isinstance(value, int) or isinstance(value, bool):
+            raise TypeError(f"expected an entity or its name, not {value!r}")
+        return Entity(value)
+
+
+def to_number(value: Any) -> float:
+    """A finite float."""
+    try:
+        finite = math.isfinite(value)
+    except TypeError:
+        raise TypeError(f"expected a number, not {value!r}") from None
+    if not finite:
+        raise ValueError(f"expected a finite number, not {value!r}; look for a division by zero")
+    return float(value)
+
+
+def to_positive(value: Any) -> float:
+    """A finite float above zero."""
+    if to_number(value) <= 0:
+        raise ValueError(f"expected more than 0, not {value!r}")
+    return float(value)
+
+
+def to_integer(value: Any, low: float = -math.inf, limit: Limit | None = None) -> int:
+    """A whole number, at least `low` and within `limit`."""
+    if not to_number(value).is_integer():
+        raise ValueError(f"expected a whole number, not {value!r}")
+    if value < low:
+        raise ValueError(f"expected at least {low:g}, not {value!r}")
+    if limit:
+        limit.check(value)
+    return int(value)

@@ -1,0 +1,115 @@
+"""Rotations, planes and projections. Matrices act on column vectors; quaternions are x, y, z, w."""
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tain.core.vector import Vec3, VecLike
+
+Array: TypeAlias = NDArray[Any]
+Quaternion: TypeAlias = tuple[float, ...]
+
+IDENTITY: Quaternion = (0.0, 0.0, 0.0, 1.0)
+
+
+def multiply(a: Any, b: Any) -> tuple[Any, Any, Any, Any]:
+    """The rotation b followed by a. The four parts may be numbers or arrays."""
+    ax, ay, az, aw = a
+    bx, by, bz, bw = b
+    return (
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    )
+
+
+def from_axis(axis: VecLike, degrees: float) -> Quaternion:
+    """A counter-clockwise turn about an axis of any length."""
+    half = math.radians(degrees) / 2
+    return (*(Vec3(*axis).normalized() * math.sin(half)), math.cos(half))
+
+
+def from_euler(degrees: VecLike) -> Quaternion:
+    """Degrees about x, y and z, composed as Ry·Rx·Rz."""
+    x, y, z = (math.radians(angle) / 2 for angle in degrees)
+    yaw_pitch = multiply((0.0, math.sin(y), 0.0, math.cos(y)), (math.sin(x), 0.0, 0.0, math.cos(x)))
+    return multiply(yaw_pitch, (0.0, 0.0, math.sin(z), math.cos(z)))
+
+
+def axes(rotation: Quaternion) -> tuple[Vec3, Vec3, Vec3]:
+    """Where a rotation takes +X, +Y and +Z."""
+    x, y, z, w = rotation
+    s = 2 / (x * x + y * y + z * z + w * w)
+    return (
+        Vec3(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)),
+        Vec3(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)),
+        Vec3(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)),
+    )
+
+
+def to_euler(rotation: Quaternion) -> Vec3:
+    """The inverse of `from_euler`, with the angle about x between -90 and 90."""
+    right, up, back = axes(rotation)
+    level = math.hypot(back.x, back.z)
+    if level > 1e-9:
+        yaw, roll = math.atan2(back.x, back.z), math.atan2(right.y, up.y)
+    else:  # straight up or down, where yaw and roll are the same turn
+        yaw, roll = math.atan2(-right.z, right.x), 0.0
+    return Vec3(*(math.degrees(angle) + 0.0 for angle in (math.atan2(-back.y, level), yaw, roll)))
+
+
+def aim(direction: VecLike) -> Vec3:
+    """The Euler angles that turn -Z along `direction`, with no roll."""
+    x, y, z = direction
+    level = math.hypot(x, z)
+    yaw = math.atan2(-x, -z) if level > 1e-12 * abs(y) else 0.0
+    return Vec3(math.degrees(math.atan2(y, level)), math.degrees(yaw) + 0.0, 0.0)
+
+
+def compose(position: VecLike, rotation: Quaternion, scale: VecLike) -> Array:
+    """The 4x4 matrix that scales, turns, then moves."""
+    columns = [(*(axis * factor), 0.0) for axis, factor in zip(axes(rotation), scale, strict=True)]
+    return np.array([*columns, (*position, 1.0)]).T
+
+
+def reflection_matrix(plane: VecLike) -> Array:
+    """The 4x4 matrix that mirrors space in the plane ax + by + cz + d = 0, whose normal has length 1."""
+    a, b, c, d = plane
+    x, y, z = -2 * a, -2 * b, -2 * c
+    rows = (1 + x * a, x * b, x * c, x * d, y * a, 1 + y * b, y * c, y * d, z * a, z * b, 1 + z * c, z * d, 0, 0, 0, 1)
+    return np.array(rows).reshape(4, 4)
+
+
+def perspective(fov: float, aspect: float, near: float, far: float) -> Array:
+    """A perspective projection with a vertical field of view in degrees."""
+    from pyrr import matrix44
+
+    return np.array(matrix44.create_perspective_projection(fov, aspect, near, far, dtype=np.float64).T)
+
+
+def orthographic(width: float, height: float, near: float, far: float) -> Array:
+    """A centred orthographic projection."""
+    from pyrr import matrix44
+
+    sides = (-width / 2, width / 2, -height / 2, height / 2)
+    return np.array(matrix44.create_orthogonal_projection(*sides, near, far, dtype=np.float64).T)
+
+
+def unit(vectors: Array) -> Array:
+    """Vectors along the last axis at length 1; zero vectors stay zero."""
+    lengths = np.sqrt((vectors * vectors).sum(-1, keepdims=True))
+    return np.asarray(vectors / np.maximum(lengths, 1e-30))
+
+
+def to_linear(srgb: Array) -> Array:
+    """sRGB values from 0 to 1 as linear light."""
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def to_srgb(light: Array) -> Array:
+    """Linear light as sRGB values, clipped to run from 0 to 1."""
+    light = np.clip(light, 0, 1)
+    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)

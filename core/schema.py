@@ -1,0 +1,185 @@
+"""Components that declare their fields once, and get checking, change tracking, comparing and copying from that."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from tain.core.entity import Entity
+from tain.core.errors import suggestion
+from tain.core.fields import REQUIRED, Field, Reference
+
+if TYPE_CHECKING:
+    from tain.core.columns import Table
+    from tain.core.registry import Record
+
+C = TypeVar("C", bound="Component")
+
+
+class _Schema(type):
+    """Collects a component class's fields, and gives it slots so that a misspelt field is an error."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> _Schema:
+        namespace.setdefault("__slots__", ())
+        made: Any = super().__new__(cls, name, bases, namespace)
+        fields: dict[str, Field[Any, Any]] = dict(getattr(made, "_fields", {}))
+        for field_name, field in namespace.items():
+            if isinstance(field, Field):
+                field.name = field_name
+                field.column = sum(other.width for other in fields.values())
+                field.object_column = sum(other.keeps_object for other in fields.values())
+                fields[field_name] = field
+        made._fields = fields
+        made._arguments = {name: field for name, field in fields.items() if not name.startswith("_")}
+        made._ordered = tuple(made._arguments.values())[: made._positional]
+        made._required = tuple(name for name, field in made._arguments.items() if field.default is REQUIRED)
+        made._references = tuple(field for field in fields.values() if isinstance(field, Reference))
+        hooks = {"_check", "_joined"}
+        made._has_hooks = bool(made._references) or any(hooks & vars(base).keys() for base in made.__mro__[:-2])
+        return made  # type: ignore[no-any-return]
+
+    @property
+    def __signature__(cls: Any) -> inspect.Signature | None:
+        if cls.__init__ is not Component.__init__:
+            return None
+        parameter = inspect.Parameter
+        return inspect.Signature(
+            [
+                parameter(
+                    name,
+                    parameter.POSITIONAL_OR_KEYWORD if field in cls._ordered else parameter.KEYWORD_ONLY,
+                    default=parameter.empty if field.default is REQUIRED else field.default,
+                )
+                for name, field in cls._arguments.items()
+            ]
+        )
+
+
+@dataclass_transform()
+class Component(metaclass=_Schema):
+    """A component whose fields check what they are given. The fields, in order, are its arguments.
+
+    A field whose name starts with an underscore is state that systems keep: it is no argument, and a live edit never
+    merges it, but snapshots and saves hold it.
+    """
+
+    __slots__ = ("_record", "_row", "_table", "_values")
+
+    _fields: ClassVar[dict[str, Field[Any, Any]]]
+    _arguments: ClassVar[dict[str, Field[Any, Any]]]
+    _ordered: ClassVar[tuple[Field[Any, Any], ...]]
+    _required: ClassVar[tuple[str, ...]]
+    _references: ClassVar[tuple[Field[Any, Any], ...]]
+    _has_hooks: ClassVar[bool]
+    _positional: ClassVar[int | None] = None  # how many arguments may be given by position
+    _needs: ClassVar[tuple[type[Component], ...]] = ()  # added, at their defaults, where missing
+    _in_columns: ClassVar[bool] = False
+
+    def __init__(self, *ordered: Any, **named: Any) -> None:
+        kind = type(self)
+        if len(ordered) > len(kind._ordered):
+            raise TypeError(f"{kind.__name__} takes {len(kind._ordered)} arguments by position; name the others")
+        values = {field.name: field.accept(kind, value) for field, value in zip(kind._ordered, ordered, strict=False)}
+        for name, value in named.items():
+            field = kind._arguments.get(name)
+            if field is None:
+                raise TypeError(f"{kind.__name__} has no field {name!r}.{suggestion(name, kind._arguments)}")
+            if name in values:
+                raise TypeError(f"{kind.__name__} was given {name!r} twice")
+            values[name] = field.accept(kind, value)
+        for name in kind._required:
+            if name not in values:
+                raise TypeError(f"{kind.__name__} needs {name!r}")
+        self._hold(values)
+
+    def _hold(self, values: dict[str, Any]) -> None:
+        """Stand alone with these converted values; the other fields are at their defaults."""
+        if TYPE_CHECKING:
+            self._values: dict[str, Any] = values
+            self._record: Record | None = None
+            self._table: Table | None = None
+            self._row: int = 0
+        set_values(self, values)
+        set_record(self, None)
+        set_table(self, None)
+
+    def _write(self, field: Field[Any, Any], value: Any) -> None:
+        """Set a field to a converted value."""
+        record = self._record
+        if record is not None and field in self._references and value is not None:
+            value = record.world.entity(value)
+        self._changing(field.name, value)
+        if self._table is None:
+            self._values[field.name] = value
+        else:
+            field.store(self._table, self._row, value)
+        if record is not None:
+            record.world.registry.touch(type(self))
+            self._changed(field.name)
+
+    def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
+        """Raise if this cannot share an entity (None while it is spawning) with these. Nothing has changed yet."""
+
+    def _changing(self, name: str, value: Any) -> None:
+        """Raise if a field cannot take this value. Nothing has changed yet."""
+
+    def _changed(self, name: str) -> None:
+        """React to a field that was set while on an entity."""
+
+    def _joined(self, record: Record) -> None:
+        """React to being put on an entity, once all of the components that came with it are there."""
+
+    def _leaving(self, record: Record) -> None:
+        """React to being removed from an entity that lives on."""
+
+    def __copy__(self) -> Self:
+        return from_state(type(self), state_of(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_state, (type(self), state_of(self))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(getattr(self, n) == getattr(other, n) for n in self._arguments)
+
+    def __repr__(self) -> str:
+        values = ((name, getattr(self, name), field) for name, field in self._arguments.items())
+        shown = ", ".join(f"{name}={value!r}" for name, value, field in values if value != field.default)
+        return f"{type(self).__name__}({shown})"
+
+    if not TYPE_CHECKING:  # or type checkers would allow any name
+
+        def __setattr__(self, name, value):
+            if not hasattr(type(self), name):
+                known = (known for known in dir(type(self)) if not known.startswith("_"))
+                raise AttributeError(f"{type(self).__name__} has no field {name!r}.{suggestion(name, known)}")
+            object.__setattr__(self, name, value)
+
+
+class ColumnComponent(Component):
+    """A component whose numbers live in numpy columns, so that `World.columns` can work on all of them at once."""
+
+    _in_columns: ClassVar[bool] = True
+
+
+# The slots' own setters skip __setattr__, which would double the cost of a spawn.
+set_values, set_record, set_table, set_row = (
+    vars(Component)[slot].__set__ for slot in ("_values", "_record", "_table", "_row")
+)
+
+
+def state_of(component: Component) -> dict[str, Any]:
+    """The value of every field, those with an underscore too."""
+    return {name: getattr(component, name) for name in component._fields}
+
+
+def from_state(kind: type[C], state: Mapping[str, Any]) -> C:
+    """A component that belongs to no entity, from values that are already converted."""
+    component = kind.__new__(kind)
+    component._hold(dict(state))
+    return component
+
+
+def entity_of(component: Component) -> Entity | None:
+    """The entity that a component is on."""
+    return None if component._record is None else component._record.entity

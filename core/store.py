@@ -1,0 +1,277 @@
+"""The half of a world that holds entities and their components."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+
+import numpy as np
+
+from tain.core.columns import Columns, rows_of
+from tain.core.entity import Entity, EntityLike
+from tain.core.errors import NotFoundError, suggestion
+from tain.core.registry import Record, Registry
+from tain.core.schema import ColumnComponent, Component
+
+if TYPE_CHECKING:
+    from tain.core.world import World
+
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+Without = type | tuple[type, ...]
+
+
+class Store:
+    """Entities and components. Wherever a method takes an entity, its name will do."""
+
+    def __init__(self) -> None:
+        self.registry = Registry(cast("World", self))
+        self.on_spawn: Callable[[Entity], None] | None = None  # lets a level's loader see each spawn
+        self._queries: dict[tuple[tuple[type, ...], Without], tuple[list[int | None], list[Any]]] = {}
+
+    def spawn(self, *components: object, name: str | None = None) -> Entity:
+        """Make an entity. A `Transform` is added where one is needed; a built-in that is in use is copied."""
+        return self.spawn_as(None, components, name)
+
+    def spawn_as(self, entity: Entity | None, components: Iterable[object], name: str | None = None) -> Entity:
+        """`spawn` with a chosen id, for esper, saves and live edits."""
+        registry = self.registry
+        if name is not None:
+            if not isinstance(name, str):
+                raise TypeError(f"an entity's name is a string, not {name!r}")
+            if name in registry.names:
+                raise ValueError(f"there is already an entity named {name!r}; give each a name of its own")
+        arriving: dict[type, Any] = {}
+        for component in components:
+            if type(component) in arriving:
+                raise ValueError(f"an entity has one {type(component).__name__} at most, but two were given")
+            arriving[type(component)] = component
+        hooked = self._admit(arriving, None)
+        record = registry.create(next(registry.ids) if entity is None else entity, name)
+        for kind, component in arriving.items():
+            registry.attach(record, kind, component)
+        if self.on_spawn:
+            self.on_spawn(record.entity)
+        for component in hooked:
+            component._joined(record)
+        return record.entity
+
+    def _admit(self, arriving: dict[type, Any], record: Record | None) -> list[Component]:
+        """Check, copy and complete components that are about to join an entity. Returns those with hooks."""
+        hooked = []
+        for kind, component in list(arriving.items()):
+            if isinstance(component, Component):
+                if component._record is not None:
+                    component = arriving[kind] = copy.copy(component)
+                for needed in component._needs:
+                    if needed not in arriving and not (record and needed in record):
+                        arriving[needed] = needed()
+                if component._has_hooks:
+                    hooked.append(component)
+            elif isinstance(component, type):
+                raise TypeError(f"{component.__name__} is a class, not a component: write {component.__name__}()")
+            elif component is None or kind in (list, tuple, str):
+                advice = "pass a name as name=..." if kind is str else "unpack a list of components with *"
+                raise TypeError(f"{component!r} is not a component; {advice}")
+        if hooked or record:
+            together = {**(record or {}), **arriving}
+            for component in together.values():
+                if isinstance(component, Component) and component._has_hooks:
+                    component._check(together, record)
+            for component in hooked:
+                for field in component._references:
+                    if (target := getattr(component, field.name)) is not None:
+                        component._values[field.name] = self.entity(target)
+        return hooked
+
+    def despawn(self, entity: EntityLike) -> None:
+        """Remove an entity and its children at once. Harmless twice; components in hand keep their last values."""
+        if (record := self._find(entity)) is not None:
+            for gone in self.despawn_tree(record):
+                self.registry.doomed.discard(gone)
+
+    def despawn_tree(self, record: Record, spare: Collection[int] = ()) -> list[Entity]:
+        """Remove an entity and its descendants, but for those in `spare` and theirs. Returns who went."""
+        family = [record.entity]
+        for member in family:
+            family += [child for child in self.registry.children.get(member, ()) if child not in spare]
+        for member in reversed(family):
+            self.registry.destroy(self.registry.records[member])
+        return family
+
+    def alive(self, entity: EntityLike | None) -> bool:
+        """Whether an entity exists."""
+        record = None if entity is None else self._find(entity)
+        return record is not None and record.entity not in self.registry.doomed
+
+    def entity(self, name: EntityLike) -> Entity:
+        """The entity with this name."""
+        return self.record(name).entity
+
+    def name(self, entity: EntityLike) -> str | None:
+        """An entity's name, if it has one."""
+        return self.record(entity).name
+
+    def entities(self) -> list[Entity]:
+        """Every entity, in id order."""
+        return cast("list[Entity]", sorted(self.registry.records))
+
+    def components(self, entity: EntityLike) -> list[Any]:
+        """All of an entity's components."""
+        return list(self.record(entity).values())
+
+    def children(self, entity: EntityLike) -> list[Entity]:
+        """The entities whose `Parent` is this one, in id order."""
+        return sorted(self.registry.children.get(self.entity(entity), ()))
+
+    def add(self, entity: EntityLike, component: object, *, alias: type | None = None) -> None:
+        """Give an entity a component, replacing one of the same type."""
+        record, kind = self.record(entity), alias or type(component)
+        if kind in record and record[kind] is component:
+            return
+        arriving = {kind: component}
+        try:
+            hooked = self._admit(arriving, record)
+        except Exception:
+            if kind not in record:  # esper has listed the entity by now
+                self.registry.forget_members(record.entity, (kind,))
+            raise
+        self._take_off(record, kind)
+        for kind, component in arriving.items():
+            self.registry.attach(record, kind, component)
+        for component in hooked:
+            component._joined(record)
+
+    def remove(self, entity: EntityLike, kind: type) -> None:
+        """Take a component off an entity. Harmless if it has none."""
+        self._take_off(self.record(entity), _checked_kind(kind))
+
+    def _take_off(self, record: Record, kind: type) -> None:
+        if kind in record:
+            if isinstance(record[kind], Component):
+                record[kind]._leaving(record)
+            self.registry.detach(record, kind)
+
+    def get(self, entity: EntityLike, kind: type[A]) -> A:
+        """An entity's component of this type. Raises `NotFoundError` if it has none."""
+        record = self.record(entity)
+        try:
+            return record[kind]  # type: ignore[no-any-return]
+        except (KeyError, TypeError):
+            has = ", ".join(known.__name__ for known in record) or "nothing"
+            who = repr(record.name) if record.name else f"entity {record.entity}"
+            raise NotFoundError(f"{who} has no {_checked_kind(kind).__name__}; it has {has}") from None
+
+    def try_get(self, entity: EntityLike, kind: type[A]) -> A | None:
+        """An entity's component of this type; None if it has none or is gone."""
+        record = self._find(entity)
+        return None if record is None else record.get(_checked_kind(kind))
+
+    def has(self, entity: EntityLike, kind: type) -> bool:
+        """Whether an entity exists and has a component of this type."""
+        return self.try_get(entity, kind) is not None
+
+    @overload
+    def query(self, a: type[A], /, *, without: Without = ()) -> list[tuple[Entity, tuple[A]]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], /, *, without: Without = ()) -> list[tuple[Entity, tuple[A, B]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], /, *, without: Without = ()
+    ) -> list[tuple[Entity, tuple[A, B, C]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, without: Without = ()
+    ) -> list[tuple[Entity, tuple[A, B, C, D]]]: ...
+    @overload
+    def query(self, *kinds: type, without: Without = ()) -> list[tuple[Entity, tuple[Any, ...]]]: ...
+    def query(self, *kinds: type, without: Without = ()) -> list[Any]:
+        """`(entity, components)` for each entity that has all of these types, in id order.
+
+        The list is the caller's own, so it is safe to spawn and despawn while going through it.
+        """
+        registry = self.registry
+        excluded = tuple(without) if isinstance(without, tuple | list) else (without,)
+        stamps = [registry.member_stamps.get(_checked_kind(kind)) for kind in kinds + excluded]
+        cached = self._queries.get((kinds, excluded))
+        if cached is None or cached[0] != stamps:
+            if not kinds:
+                raise TypeError("query needs at least one component type")
+            smallest, *others = sorted((registry.members.get(kind, set()) for kind in kinds), key=len)
+            found = smallest.intersection(*others).difference(*(registry.members.get(k, ()) for k in excluded))
+            records = [registry.records[entity] for entity in sorted(found)]
+            rows = [(record.entity, tuple([record[kind] for kind in kinds])) for record in records]
+            cached = self._queries[kinds, excluded] = (stamps, rows)
+        return cached[1].copy()
+
+    def forget_queries(self) -> None:
+        """Drop cached queries, which keep their component classes alive."""
+        self._queries.clear()
+
+    def single(self, kind: type[A]) -> A:
+        """The only component of a type, such as the score."""
+        found = self.query(kind)
+        if len(found) != 1:
+            raise NotFoundError(f"single({kind.__name__}) needs exactly one, but there are {len(found)}")
+        return found[0][1][0]
+
+    @contextmanager
+    def columns(self, *kinds: type[ColumnComponent]) -> Iterator[tuple[Columns, ...]]:
+        """Work on every entity that has all of these column components at once, as numpy arrays.
+
+        ```python
+        with world.columns(Transform, Velocity) as (transforms, velocities):
+            transforms.position += velocities.linear * dt
+        ```
+
+        The arrays are good until the block ends. Spawn and despawn after it.
+        """
+        registry = self.registry
+        for kind in kinds:
+            if not issubclass(_checked_kind(kind), ColumnComponent):
+                raise TypeError(f"{kind.__name__} has no columns; make it a subclass of ColumnComponent")
+        tables = [registry.table(kind) for kind in kinds]
+        rows = rows_of(np.logical_and.reduce([table.present for table in tables]))
+        lent = tuple(Columns(table, rows, registry.row_ids) for table in tables)
+        members = [registry.member_stamps.get(kind) for kind in kinds]
+        try:
+            yield lent
+            if members != [registry.member_stamps.get(kind) for kind in kinds]:
+                raise RuntimeError("spawn and despawn after a `with world.columns(...)` block, not inside it")
+            for columns in lent:
+                columns.write_back()
+        finally:
+            for kind in kinds:
+                registry.touch(kind)
+
+    def stamp(self, *kinds: type) -> tuple[int | None, ...]:
+        """A value that differs whenever built-in components of these types have been changed, added or removed."""
+        return tuple(map(self.registry.value_stamps.get, kinds))
+
+    def record(self, entity: EntityLike) -> Record:
+        """An entity's storage. Raises `NotFoundError`, saying why there is none."""
+        record = self._find(entity)
+        if record is not None:
+            return record
+        if isinstance(entity, str):
+            hint = suggestion(entity, self.registry.names) or " Was it despawned?"
+            raise NotFoundError(f"no entity is named {entity!r}.{hint}")
+        fate = "has been despawned" if 0 < entity < self.registry.ids.upcoming else "does not exist"
+        raise NotFoundError(f"entity {entity} {fate}; check world.alive(entity) first")
+
+    def _find(self, entity: EntityLike) -> Record | None:
+        if isinstance(entity, str):
+            return self.registry.records.get(self.registry.names.get(entity, 0))
+        if not isinstance(entity, int | np.integer):
+            raise TypeError(f"expected an entity or its name, not {entity!r}")
+        return self.registry.records.get(entity)
+
+
+def _checked_kind(kind: Any) -> Any:
+    if not isinstance(kind, type):
+        raise TypeError(f"expected a component's class, such as {type(kind).__name__}, not the instance {kind!r}")
+    return kind

@@ -1,0 +1,1 @@
+"""The shipped levels, written with public names only."""

@@ -1,0 +1,1 @@
+"""Behaviour: what runs in a step, and what plans and draws a frame."""

@@ -1,0 +1,88 @@
+"""`Spin`, `Orbit` and `Bounce`, each for all entities at once."""
+
+import numpy as np
+
+from tain.components.motion import Bounce, Orbit, Spin
+from tain.components.transform import Transform
+from tain.core import maths
+from tain.core.columns import Rows, rows_of
+from tain.core.maths import Array
+from tain.core.world import World
+
+_CHUNK = 8192  # rows at a time, so that temporaries stay in the processor's cache
+
+
+class _Turns:
+    """The quaternion that each row turns by in one step; the identity for rows that do not spin."""
+
+    def __init__(self, world: World) -> None:
+        self.key: object = None
+        self.settings: Array = np.zeros((4, 0))
+        self.quaternions: Array = np.zeros((4, 0))
+        self.rows: Rows = slice(0, 0)
+        self.dt = 0.0
+
+    def update(self, world: World, dt: float) -> None:
+        key = (world.stamp(Spin), dt)
+        if key == self.key:
+            return
+        table = world.registry.table(Spin)
+        if dt != self.dt or self.settings.shape != table.numbers.shape:
+            self.settings, self.quaternions = np.full_like(table.numbers, np.nan), np.zeros_like(table.numbers)
+        self.key, self.dt = key, dt
+        speeds = table["speed"] * table.present
+        stale = np.flatnonzero((self.settings[0] != speeds) | (self.settings[1:] != table["axis"]).any(0))
+        self.settings[0, stale], self.settings[1:, stale] = speeds[stale], table["axis"][:, stale]
+        half = np.radians(speeds[stale]) * (dt / 2)
+        self.quaternions[:3, stale] = maths.unit(self.settings[1:, stale].T).T * np.sin(half)
+        self.quaternions[3, stale] = np.cos(half)
+        spinning = np.flatnonzero(table.present)
+        # Turning a few gaps by nothing is quicker than gathering the rest.
+        dense = len(spinning) and spinning[-1] - spinning[0] < 4 * len(spinning)
+        self.rows = slice(spinning[0], spinning[-1] + 1) if dense else spinning
+
+
+def spin(world: World, dt: float) -> None:
+    """Turn everything that has a `Spin`."""
+    if Spin not in world.registry.members:
+        return
+    turns = world.derived(_Turns)
+    turns.update(world, dt)
+    quaternions, rows = world.registry.table(Transform)["quaternion"], turns.rows
+    chunks: list[Rows] = [rows]
+    if isinstance(rows, slice):
+        chunks = [slice(start, min(start + _CHUNK, rows.stop)) for start in range(rows.start, rows.stop, _CHUNK)]
+    for chunk in chunks:
+        quaternions[:, chunk] = maths.multiply(turns.quaternions[:, chunk], quaternions[:, chunk])
+    world.registry.touch(Transform)
+
+
+def orbit(world: World, dt: float) -> None:
+    """Move everything that has an `Orbit` along its circle."""
+    registry = world.registry
+    if Orbit not in registry.members:
+        return
+    orbits, positions = registry.table(Orbit), registry.table(Transform)["position"]
+    rows = rows_of(orbits.present)
+    orbits["_progress"][rows] += orbits["speed"][rows] * dt
+    angles = np.radians(orbits["phase"][rows] + orbits["_progress"][rows])
+    (x, y, z), radii = orbits["center"][:, rows], orbits["radius"][rows]
+    positions[0, rows] = x + radii * np.cos(angles)
+    positions[1, rows] = y + registry.table(Bounce)["_lift"][rows] if Bounce in registry.members else y
+    positions[2, rows] = z - radii * np.sin(angles)
+    registry.touch(Orbit)
+    registry.touch(Transform)
+
+
+def bounce(world: World, dt: float) -> None:
+    """Lift everything that has a `Bounce` to where it is at the world's time."""
+    registry = world.registry
+    if Bounce not in registry.members:
+        return
+    bounces = registry.table(Bounce)
+    rows = rows_of(bounces.present)
+    lifts = bounces["height"][rows] * np.abs(np.sin(np.pi * world.time / bounces["period"][rows]))
+    registry.table(Transform)["position"][1, rows] += lifts - bounces["_lift"][rows]
+    bounces["_lift"][rows] = lifts
+    registry.touch(Bounce)
+    registry.touch(Transform)

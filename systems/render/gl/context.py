@@ -1,0 +1,57 @@
+"""Imports pyglet with the options that freeze on import, and opens GL 3.3 contexts. Import this before pyglet."""
+
+import os
+import sys
+from typing import Any
+
+import pyglet
+
+
+class GraphicsError(RuntimeError):
+    """There is no OpenGL 3.3 to draw with."""
+
+
+def _display_answers() -> bool:
+    if sys.platform != "linux":
+        return True
+    if not os.environ.get("DISPLAY"):
+        return False
+    try:
+        from pyglet.libs.x11 import xlib
+    except ImportError:
+        return False
+    connection = xlib.XOpenDisplay(None)
+    if connection:
+        xlib.XCloseDisplay(connection)
+    return bool(connection)
+
+
+pyglet.options.shadow_window = False
+pyglet.options.debug_gl = bool(os.environ.get("TAIN_DEBUG_GL"))
+pyglet.options.dpi_scaling = "scaled"
+pyglet.options.headless = pyglet.options.headless or not _display_answers()
+
+HAS_DISPLAY = not pyglet.options.headless
+
+_ADVICE = "Install a GL driver: on Debian or Ubuntu, `apt install libgl1 libegl1 libgl1-mesa-dri`"
+
+try:
+    from pyglet import gl as gl
+except (ImportError, AttributeError) as error:
+    raise GraphicsError(f"OpenGL cannot be loaded ({error}). {_ADVICE}") from None
+
+
+def open_window(**options: Any) -> Any:
+    """A pyglet window with a current GL 3.3 core context. The options are pyglet's."""
+    try:
+        import pyglet.window
+
+        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)  # type: ignore[abstract]
+        window = pyglet.window.Window(config=config, **options)
+    except Exception as error:  # each platform has its own exceptions, and a missing driver gives ctypes' too
+        raise GraphicsError(f"no OpenGL 3.3 context could be made ({error!r}). {_ADVICE}") from error
+    if not window.context.get_info().have_version(3, 3):
+        version = window.context.get_info().get_version_string()
+        window.close()
+        raise GraphicsError(f"tain needs OpenGL 3.3, and this driver has {version}. {_ADVICE}")
+    return window

@@ -1,0 +1,1 @@
+"""The passes of a frame, each an esper processor."""

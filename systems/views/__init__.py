@@ -1,0 +1,1 @@
+"""Plans the views of a frame, with no GL."""
