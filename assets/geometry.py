@@ -41,7 +41,7 @@ class Geometry(Shared):
         weights: Any = None,
     ) -> Geometry:
         """Check and copy the arrays."""
-        points = _rows("vertices", vertices, 3)
+        points = checked_rows("vertices", vertices, 3)
         arrays: dict[str, Array | None] = {"vertices": points, "triangles": _indices(triangles, len(points))}
         for name, values, width in (
             ("normals", normals, 3),
@@ -51,7 +51,7 @@ class Geometry(Shared):
             ("joints", joints, 4),
             ("weights", weights, 4),
         ):
-            arrays[name] = rows = None if values is None else _rows(name, values, width)
+            arrays[name] = rows = None if values is None else checked_rows(name, values, width)
             if rows is not None and len(rows) != len(points):
                 raise ValueError(f"a mesh with {len(points)} vertices needs as many {name}, not {len(rows)}")
         return cls._intern(fingerprint(*arrays.values()), **arrays)
@@ -71,7 +71,8 @@ class Geometry(Shared):
         return f"<{len(self.vertices)} vertices, {len(self.triangles)} triangles>"
 
 
-def _rows(name: str, values: Any, width: int, dtype: Any = np.float32) -> Array:
+def checked_rows(name: str, values: Any, width: int, dtype: Any = np.float32) -> Array:
+    """A read-only copy as rows of `width` finite numbers. `name` is for the error."""
     try:
         with np.errstate(over="ignore"):
             array = frozen(values, dtype)
@@ -86,7 +87,7 @@ def _rows(name: str, values: Any, width: int, dtype: Any = np.float32) -> Array:
 
 
 def _indices(triangles: Any, vertex_count: int) -> Array:
-    indices = _rows("triangles", triangles, 3, np.float64)
+    indices = checked_rows("triangles", triangles, 3, np.float64)
     wrong = (indices < 0) | (indices >= vertex_count) | (indices != indices.round())
     if wrong.any():
         triangle, corner = np.argwhere(wrong)[0]

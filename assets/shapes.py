@@ -90,6 +90,69 @@ def sphere(radius: float, segments: int) -> Geometry:
 
 
 @_remembered
+def cylinder(radius: float, height: float, segments: int) -> Geometry:
+    """A closed drum about +Y."""
+    profile = np.array([(0, 1), (1, 1), (1, 1), (1, -1), (1, -1), (0, -1)]) * (radius, height / 2)
+    return lathe(profile, np.array([(0, 1), (1, 0), (0, -1)]).repeat(2, 0), segments)
+
+
+@_remembered
+def cone(radius: float, height: float, segments: int) -> Geometry:
+    """A closed cone that points to +Y."""
+    down = np.array([0, 1 / 64, 1 / 16, 1 / 4, 1])  # rings crowd toward the tip, where the normals turn fastest
+    side = np.stack([radius * down, height * (0.5 - down)], 1)
+    profile = np.vstack([side, side[-1], (0, -height / 2)])
+    return lathe(profile, np.array([(height, radius), (0, -1)]).repeat([len(side), 2], 0), segments)
+
+
+@_remembered
+def capsule(radius: float, height: float, segments: int) -> Geometry:
+    """A drum with round ends about +Y, `height` overall."""
+    down = np.linspace(0, np.pi / 2, max(segments // 4, 2) + 1)
+    outward = np.stack([np.sin(down), np.cos(down).round(15)], 1)
+    top = radius * outward + (0, height / 2 - radius)
+    return lathe(np.vstack([top, top[::-1] * (1, -1)]), np.vstack([outward, outward[::-1] * (1, -1)]), segments)
+
+
+@_remembered
+def torus(radius: float, thickness: float, segments: int) -> Geometry:
+    """A ring about +Y: a tube `thickness` across, whose middle is `radius` from the centre."""
+    sides = 4 * max(segments // 8, 1)
+    around = 2 * np.pi * (np.arange(sides + 1) % sides / sides - 0.25)  # the seam lies on the inside
+    outward = np.stack([np.sin(around), np.cos(around)], 1)
+    return lathe(thickness / 2 * outward + (radius, 0), outward, segments)
+
+
+def line(points: Array, width: float) -> Geometry:
+    """A closed tube for each stretch of a polyline. They meet in points, so that a turn can be as sharp as it likes."""
+    lengths = np.linalg.norm(np.diff(points, axis=0), axis=1)
+    kept = np.flatnonzero(lengths > 1e-6 * width)
+    ends = np.stack([points[kept], points[kept + 1]], 1)
+    ahead = (ends[:, 1] - ends[:, 0]) / lengths[kept, None]
+    across = unit(np.cross(ahead, np.eye(3)[np.abs(ahead).argmin(1)]))
+    normals = _TUBE_NORMALS @ np.stack([across, np.cross(ahead, across), ahead], 1)
+    reach = np.full((*normals.shape[:2], 1), width / 2)
+    reach[:1, 0] = reach[-1:, -1] = 0  # the line's own two ends are flat
+    vertices = ends.repeat(_TUBE_SIDES + 1, 1) + reach * normals
+    return Geometry.of(vertices, _TUBE_TRIANGLES + len(_TUBE_NORMALS) * np.arange(len(kept))[:, None, None], normals)
+
+
+def _tube(sides: int) -> tuple[Array, Array]:
+    """The normals and triangles of a tube along +Z: a tip, a ring, another ring and another tip."""
+    angles = np.arange(sides) * 2 * np.pi / sides
+    ring = np.stack([np.cos(angles), np.sin(angles), 0 * angles], 1)
+    here = 1 + np.arange(sides)
+    after, first, last = np.roll(here, -1), np.zeros_like(here), np.full(sides, 2 * sides + 1)
+    far, far_after = here + sides, after + sides
+    corners = [first, after, here, here, after, far_after, here, far_after, far, last, far, far_after]
+    return np.vstack([(0, 0, -1), ring, ring, (0, 0, 1)]), np.stack(corners, 1).reshape(-1, 3)
+
+
+_TUBE_SIDES = 6
+_TUBE_NORMALS, _TUBE_TRIANGLES = _tube(_TUBE_SIDES)
+
+
+@_remembered
 def teapot(height: float, segments: int) -> Geometry:
     """Newell's teapot, with `segments` around its body."""
     data = json.loads(files("tain.assets").joinpath("teapot.json").read_bytes())

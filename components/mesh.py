@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 
 from tain.assets import shapes
 from tain.assets.cache import Asset, fingerprint, frozen
-from tain.assets.geometry import Geometry
+from tain.assets.geometry import Geometry, checked_rows
 from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.fields import Field, to_integer, to_positive
 from tain.core.limits import SEGMENTS
 from tain.core.maths import Array
 from tain.core.schema import ColumnComponent, Component
+from tain.core.vector import VecLike
 
 
 def _geometry(value: Any) -> Geometry:
@@ -88,6 +90,35 @@ class Mesh(ColumnComponent):
     def sphere(cls, radius: float = 0.5, segments: int = 64) -> Self:
         """A ball, with `segments` around its equator."""
         return cls.of(shapes.sphere(*_sizes(radius=radius), _segments(segments)))
+
+    @classmethod
+    def cylinder(cls, radius: float = 0.5, height: float = 1, segments: int = 64) -> Self:
+        """A closed drum about +Y."""
+        return cls.of(shapes.cylinder(*_sizes(radius=radius, height=height), _segments(segments)))
+
+    @classmethod
+    def cone(cls, radius: float = 0.5, height: float = 1, segments: int = 64) -> Self:
+        """A closed cone that points to +Y."""
+        return cls.of(shapes.cone(*_sizes(radius=radius, height=height), _segments(segments)))
+
+    @classmethod
+    def capsule(cls, radius: float = 0.5, height: float = 2, segments: int = 48) -> Self:
+        """An upright drum with round ends. `height` includes them."""
+        radius, height = _sizes(radius=radius, height=height)
+        if height < 2 * radius:
+            raise ValueError(f"a capsule's height includes its ends, so make it {2 * radius:g} or more, not {height:g}")
+        return cls.of(shapes.capsule(radius, height, _segments(segments)))
+
+    @classmethod
+    def torus(cls, radius: float = 0.5, thickness: float = 0.25, segments: int = 64) -> Self:
+        """A ring that lies flat: a tube `thickness` across, whose middle is `radius` from the centre."""
+        return cls.of(shapes.torus(*_sizes(radius=radius, thickness=thickness), _segments(segments)))
+
+    @classmethod
+    def line(cls, points: Iterable[VecLike], width: float = 0.02) -> Self:
+        """A thin tube through points, such as a ray's path. It is cheap enough to make anew every step."""
+        rows = checked_rows("points", points if isinstance(points, np.ndarray) else list(points), 3, np.float64)
+        return cls.of(shapes.line(rows, *_sizes(width=width)))
 
     @classmethod
     def teapot(cls, height: float = 1, segments: int = 48) -> Self:
