@@ -2,5 +2,8 @@
 
 from typing import Any
 
-__all__: list[str] = []
+from tain.components.controls import FlyControls, OrbitControls
+from tain.components.window import Quit, WindowSettings
+
+__all__: list[str] = ["FlyControls", "OrbitControls", "Quit", "WindowSettings"]
 SYSTEMS: list[tuple[Any, str]] = []  # (system, stage)
