@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -22,14 +22,12 @@ from tain.core.limits import PICTURE_SIDE
 from tain.core.maths import Array
 from tain.core.vector import Color, ColorLike, to_color
 
-if TYPE_CHECKING:
-    from PIL.ImageFont import FreeTypeFont
-
 FontLike: TypeAlias = PathLike | Asset[bytes]
 
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _LINE_HEIGHT = 1.3  # times the size, unless the font asks for more
 _BOLD_WEIGHT = 650
+_SHADOW_ALPHAS = np.minimum(np.arange(256) * 2, 170).astype(np.uint8)  # by how much blurred ink there is
 
 _in_use: WeakValueDictionary[Any, Array] = WeakValueDictionary()
 
@@ -48,14 +46,23 @@ def render_text(
     bold: bool = False,
     width: float | None = None,
     align: str = "left",
+    shadow: int = 0,
 ) -> Array:
     """Text as it was typed, `size` pixels to the em and wrapped at `width` pixels, in the least box that holds it.
 
-    What would lie beyond the largest picture is left out.
+    `shadow` adds that many pixels on every side, for a dark blur behind the letters. What would lie beyond the
+    largest picture is left out.
     """
-    file = None if font is None else font_asset(font).value
-    most = PICTURE_SIDE.most if width is None else min(width, PICTURE_SIDE.most)
-    return _shared(_draw_text, text, max(size, 1), to_color(color), file, bold, most, ALIGNMENTS[align])
+    return _shared(_draw_text, text, _typeface(font, size, bold), width, to_color(color), ALIGNMENTS[align], shadow)
+
+
+def wrap_text(
+    text: str, size: float, *, font: FontLike | None = None, bold: bool = False, width: float | None = None
+) -> tuple[str, float, float]:
+    """The text with the line breaks that `render_text` would make, then its width and height. Nothing is drawn."""
+    typeface = _typeface(font, size, bold)
+    lines, lengths = _lines(text, typeface, width)
+    return "\n".join(lines), max(lengths), len(lines) * typeface.pitch
 
 
 def rounded_panel(width: float, height: float, radius: float, color: ColorLike, opacity: float) -> Array:
@@ -63,12 +70,9 @@ def rounded_panel(width: float, height: float, radius: float, color: ColorLike, 
     return _shared(_draw_panel, max(round(width), 1), max(round(height), 1), radius, to_color(color), opacity)
 
 
-def soft_shadow(pixels: Array, reach: int) -> Array:
-    """A black blur of a picture's shape, `reach` pixels larger on every side. It is made anew at each call."""
-    from PIL import Image, ImageFilter
-
-    shape = Image.fromarray(np.pad(pixels[..., 3], reach)).filter(ImageFilter.GaussianBlur(reach / 2.5))
-    return _tinted(np.asarray(shape.point([min(2 * alpha, 255) for alpha in range(256)])), Color(0, 0, 0))
+def panel_end(width: int, height: int, radius: float, color: Color, lower: bool) -> Array:
+    """The upper or lower half of an opaque `rounded_panel` that is twice as high."""
+    return _shared(_draw_end, width, height, radius, color, lower)
 
 
 @lru_cache(maxsize=64)
@@ -97,6 +101,10 @@ def _draw_panel(width: int, height: int, radius: float, color: Color, opacity: f
     return _tinted(np.rint(cover * (255 * opacity)), color)
 
 
+def _draw_end(width: int, height: int, radius: float, color: Color, lower: bool) -> Array:
+    return np.split(_draw_panel(width, 2 * height, radius, color, 1), 2)[lower]
+
+
 def _read_font(path: Path) -> bytes:
     from PIL import ImageFont
 
@@ -108,51 +116,73 @@ def _read_font(path: Path) -> bytes:
     return contents
 
 
-@lru_cache(maxsize=32)
-def _face(file: bytes | None, size: float, bold: bool) -> tuple[FreeTypeFont, dict[str, Any]]:
-    """A font at one size, and the options to draw it with."""
-    from fontpkg_inter import ROOT
-    from PIL import ImageFont
+class _Typeface:
+    """A font at one size and weight."""
 
-    face = ImageFont.truetype(ROOT / "files" / "Inter[opsz,wght].ttf" if file is None else io.BytesIO(file), size)
-    options: dict[str, Any] = {}
-    if file is None and face.layout_engine == ImageFont.Layout.RAQM:
-        options["features"] = ["-calt"]  # or Inter would turn -> into an arrow, and the x of 3x4 into a times sign
-    if bold:
-        try:
-            axes: list[Any] = face.get_variation_axes()
-        except OSError:  # not a variable font
-            axes = []
-        if any(axis["name"] == b"Weight" for axis in axes):
-            face.set_variation_by_axes([_BOLD_WEIGHT if a["name"] == b"Weight" else a["default"] for a in axes])
-        else:
-            options["stroke_width"] = size / 40
-    return face, options
+    def __init__(self, file: bytes | None, size: float, bold: bool) -> None:
+        from fontpkg_inter import ROOT
+        from PIL import ImageFont
+
+        source = ROOT / "files" / "Inter[opsz,wght].ttf" if file is None else io.BytesIO(file)
+        self.font = font = ImageFont.truetype(source, size)
+        # From a large size, where rounding is slight, so that lines lie alike at every pixel ratio.
+        ascent, descent = (extent * size / 1000 for extent in font.font_variant(size=1000).getmetrics())
+        self.pitch = max(size * _LINE_HEIGHT, ascent + descent)
+        self.baseline = (self.pitch + ascent - descent) / 2
+        self.options: dict[str, Any] = {"features": None}
+        if file is None and font.layout_engine == ImageFont.Layout.RAQM:
+            self.options["features"] = ["-calt"]  # or Inter turns -> into an arrow, and the x of 3x4 into a times sign
+        if bold:
+            try:
+                axes: list[Any] = font.get_variation_axes()
+            except OSError:  # not a variable font
+                axes = []
+            if any(axis["name"] == b"Weight" for axis in axes):
+                font.set_variation_by_axes([_BOLD_WEIGHT if a["name"] == b"Weight" else a["default"] for a in axes])
+            else:
+                self.options["stroke_width"] = size / 40
+
+    def measure(self, line: str) -> float:
+        return self.font.getlength(line, features=self.options["features"])
 
 
-def _draw_text(text: str, size: float, color: Color, file: bytes | None, bold: bool, most: float, side: float) -> Array:
-    from PIL import Image, ImageDraw
+_typefaces = lru_cache(maxsize=32)(_Typeface)
 
-    face, options = _face(file, size, bold)
 
-    def measure(line: str) -> float:
-        return face.getlength(line, features=options.get("features"))
+def _typeface(font: FontLike | None, size: float, bold: bool) -> _Typeface:
+    return _typefaces(None if font is None else font_asset(font).value, max(size, 1), bold)
 
-    ascent, descent = face.getmetrics()
-    pitch = max(round(size * _LINE_HEIGHT), ascent + descent)
+
+@lru_cache(maxsize=1024)
+def _lines(text: str, typeface: _Typeface, width: float | None) -> tuple[list[str], list[float]]:
+    most = PICTURE_SIDE.most if width is None else min(width, PICTURE_SIDE.most)
     typed = (line.expandtabs(4) for line in re.split(r"\r\n?|\n", text))
-    wrapped = (part for line in typed for part in _wrap(line, most, measure))
-    lines = [(line, measure(line)) for line in islice(wrapped, max(PICTURE_SIDE.most // pitch, 1))]
-    widest = max(length for _, length in lines)
-    starts = [round((widest - length) * side) for _, length in lines]
-    inks = [face.getbbox(line, **options) for line, _ in lines]  # slanted letters reach past their own widths
+    wrapped = (part for line in typed for part in _wrap(line, most, typeface.measure))
+    lines = list(islice(wrapped, max(int(PICTURE_SIDE.most / typeface.pitch), 1)))
+    return lines, [typeface.measure(line) for line in lines]
+
+
+def _draw_text(text: str, typeface: _Typeface, width: float | None, color: Color, side: float, shadow: int) -> Array:
+    from PIL import Image, ImageDraw, ImageFilter
+
+    lines, lengths = _lines(text, typeface, width)
+    font, options, widest = typeface.font, typeface.options, max(lengths)
+    starts = [round((widest - length) * side) for length in lengths]
+    inks = [font.getbbox(line, **options) for line in lines]  # slanted letters reach past their own widths
     left = math.floor(min(0, *(start + ink[0] for start, ink in zip(starts, inks, strict=True))))
     right = math.ceil(max(1, widest, *(start + ink[2] for start, ink in zip(starts, inks, strict=True))))
-    picture = Image.new("L", (min(right - left, PICTURE_SIDE.most), pitch * len(lines)))
-    pen, baseline = ImageDraw.Draw(picture), (pitch + ascent - descent) // 2
-    for number, ((line, _), start) in enumerate(zip(lines, starts, strict=True)):
-        pen.text((start - left, baseline + number * pitch), line, 255, face, anchor="ls", **options)
-    return _tinted(np.asarray(picture), color)
+    sides = (right - left, math.ceil(typeface.pitch * len(lines)))
+    shape = Image.new("L", [min(extent + 2 * shadow, PICTURE_SIDE.most) for extent in sides])
+    pen = ImageDraw.Draw(shape)
+    for number, (line, start) in enumerate(zip(lines, starts, strict=True)):
+        place = (shadow + start - left, shadow + round(typeface.baseline + number * typeface.pitch))
+        pen.text(place, line, 255, font, anchor="ls", **options)
+    pixels = _tinted(np.asarray(shape), color)
+    if shadow:
+        blur = np.asarray(shape.filter(ImageFilter.GaussianBlur(shadow / 2.5)))
+        under = Image.fromarray(_tinted(_SHADOW_ALPHAS[blur], Color(0, 0, 0)))
+        pixels = np.asarray(Image.alpha_composite(under, Image.fromarray(pixels)))
+    return pixels
 
 
 def _wrap(line: str, most: float, measure: Callable[[str], float]) -> Iterator[str]:

@@ -31,6 +31,7 @@ class Field(Generic[Read, Written]):
     width = 1  # how many of a table's number columns it takes
     keeps_object = True
     name: str
+    kw_only: bool
     column: int
     object_column: int
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from tain.core.errors import NotFoundError, suggestion
@@ -49,11 +50,12 @@ class _Changes:
     wheel: float = 0.0
 
 
-def checked_key(key: str) -> str:
-    """A key's name, or `NotFoundError` with the nearest one."""
+def checked_key(key: str, actions: Iterable[str] = ()) -> str:
+    """A key's name, or `NotFoundError` with the nearest key or action."""
     if key not in KEYS:
-        hint = suggestion({"esc": "escape", "return": "enter", " ": "space"}.get(key, str(key).lower()), KEYS)
-        raise NotFoundError(f"no key named {key!r}.{hint}")
+        meant = {"esc": "escape", "return": "enter", " ": "space"}.get(key, str(key).lower())
+        what = "key or action" if actions else "key"
+        raise NotFoundError(f"no {what} named {key!r}.{suggestion(meant, [*KEYS, *actions])}")
     return key
 
 
@@ -61,7 +63,7 @@ class Input:
     """What the player is doing. Systems read it; the window and tests feed it.
 
     Steps and frames each see every change once, however many of one there are to the other. Mouse positions are in
-    window points from the top left.
+    window points from the top left. Wherever a method takes a key, an action that `Actions` has named will do.
     """
 
     def __init__(self) -> None:
@@ -69,27 +71,37 @@ class Input:
         """What the running step or frame sees, or between them what the last one saw."""
         self.window_size = self.reading.window_size
         """The window's width and height in points."""
+        self.actions: Callable[[], Mapping[str, tuple[str, ...]]] = dict  # gives the keys of each action, as of now
         self._down: dict[str, float] = {}
         self._mouse = self.reading.mouse
         self._changes = {"step": _Changes(), "frame": _Changes()}
         self._reading_now = False
 
+    def keys(self, action: str) -> tuple[str, ...]:
+        """The keys that an action is bound to, as a hint on screen would list them. A key stands for itself."""
+        if action in KEYS:
+            return (action,)
+        actions = self.actions()
+        return actions[action] if action in actions else (checked_key(action, actions),)
+
     def held(self, key: str) -> bool:
         """Whether a key is down. A press shorter than a step counts for that step."""
-        return checked_key(key) in (self.reading.held if self._reading_now else self._down)
+        return not (self.reading.held if self._reading_now else self._down.keys()).isdisjoint(self.keys(key))
 
     def pressed(self, key: str) -> bool:
-        """Whether a key went down in this step."""
-        return checked_key(key) in self.reading.pressed
+        """Whether a key went down in this step; for an action, while none of its other keys was down."""
+        down = self.reading.held.intersection(self.keys(key))
+        return bool(down) and down <= self.reading.pressed
 
     def released(self, key: str) -> bool:
-        """Whether a key came up in this step."""
-        return checked_key(key) in self.reading.released
+        """Whether a key came up in this step; for an action, the last of its keys."""
+        keys, reading = self.keys(key), self.reading
+        return not reading.released.isdisjoint(keys) and reading.held.intersection(keys) <= reading.pressed
 
     def pressure(self, key: str) -> float:
         """How far down a key is, from 0 to 1. Only a gamepad's sticks and triggers give values in between."""
         pressures = dict(self.reading.pressures) if self._reading_now else self._down
-        return pressures.get(key, 1.0) if self.held(key) else 0.0
+        return max((pressures.get(each, 1.0) for each in self.keys(key) if self.held(each)), default=0.0)
 
     def axis(self, less: str, more: str) -> float:
         """From -1 while `less` is held to 1 while `more` is."""
@@ -111,17 +123,21 @@ class Input:
         return self.reading.wheel
 
     def press(self, key: str, pressure: float = 1.0) -> None:
-        """Hold a key down until `release`."""
-        if checked_key(key) not in self._down:
+        """Hold a key down until `release`. For an action, that is its first key."""
+        if not 0 < pressure <= 1:
+            raise ValueError(f"a key's pressure is more than 0 and at most 1, not {pressure!r}")
+        key = self.keys(key)[0]
+        if key not in self._down:
             for changes in self._changes.values():
                 changes.pressed.add(key)
         self._down[key] = pressure
 
     def release(self, key: str) -> None:
         """Let a key up."""
-        if self._down.pop(checked_key(key), None) is not None:
-            for changes in self._changes.values():
-                changes.released.add(key)
+        for each in self.keys(key):
+            if self._down.pop(each, None) is not None:
+                for changes in self._changes.values():
+                    changes.released.add(each)
 
     def release_all(self) -> None:
         """Let every key up, as when the window loses focus."""

@@ -18,21 +18,25 @@ C = TypeVar("C", bound="Component")
 
 
 class _Schema(type):
-    """Collects a component class's fields, and gives it slots so that a misspelt field is an error."""
+    """Collects a component class's fields, and gives it slots so that a misspelt field is an error.
 
-    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> _Schema:
+    As with dataclasses, the fields of a class declared with `kw_only=True` are given by name, in its subclasses too.
+    """
+
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], kw_only: bool = False) -> _Schema:
         namespace.setdefault("__slots__", ())
         made: Any = super().__new__(cls, name, bases, namespace)
         fields: dict[str, Field[Any, Any]] = dict(getattr(made, "_fields", {}))
         for field_name, field in namespace.items():
             if isinstance(field, Field):
-                field.name = field_name
+                field.name, field.kw_only = field_name, kw_only
                 field.column = sum(other.width for other in fields.values())
                 field.object_column = sum(other.keeps_object for other in fields.values())
                 fields[field_name] = field
         made._fields = fields
-        made._arguments = {name: field for name, field in fields.items() if not name.startswith("_")}
-        made._ordered = tuple(made._arguments.values())[: made._positional]
+        arguments = sorted((f for f in fields.values() if not f.name.startswith("_")), key=lambda f: f.kw_only)
+        made._arguments = {field.name: field for field in arguments}
+        made._ordered = tuple(field for field in arguments if not field.kw_only)[: made._positional]
         made._required = tuple(name for name, field in made._arguments.items() if field.default is REQUIRED)
         made._references = tuple(field for field in fields.values() if isinstance(field, Reference))
         hooks = {"_check", "_joined"}

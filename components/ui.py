@@ -1,0 +1,162 @@
+"""Text, panels and buttons on the screen. Measures are in points, which a dense display draws with more pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from tain.assets.cache import Asset
+from tain.assets.text import ALIGNMENTS, FontLike, font_asset
+from tain.components.timing import Event
+from tain.core.entity import Entity
+from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint, to_number
+from tain.core.limits import PICTURE_SIDE, TEXT_LENGTH, TEXT_SIZE
+from tain.core.schema import Component
+
+ANCHORS = {
+    "top_left": (0.0, 0.0), "top": (0.5, 0.0), "top_right": (1.0, 0.0),
+    "left": (0.0, 0.5), "center": (0.5, 0.5), "right": (1.0, 0.5),
+    "bottom_left": (0.0, 1.0), "bottom": (0.5, 1.0), "bottom_right": (1.0, 1.0),
+}  # fmt: skip
+
+
+def _offset(value: Any) -> tuple[float, float]:
+    try:
+        right, down = value
+    except (TypeError, ValueError):
+        raise ValueError(f"expected two numbers, right and down, not {value!r}") from None
+    return to_number(right), to_number(down)
+
+
+def _words(value: Any) -> str:
+    if not isinstance(value, str | Real):
+        raise TypeError(f"expected a string or a number, not {value!r}")
+    TEXT_LENGTH.check(len(str(value)))
+    return str(value)
+
+
+class _Length(Field[float | None, float | None]):
+    """Points, or None for as many as the contents take."""
+
+    def __init__(self) -> None:
+        super().__init__(None, Number(0, low=0, high=PICTURE_SIDE.most).convert)
+
+
+class Widget(Component, kw_only=True):
+    """What `Text`, `Panel` and `Button` share. One whose `Parent` has a `Panel`, or that is on one, lies inside it.
+
+    Attributes:
+        anchor: "center", "top", "bottom", "left", "right", or a corner such as "top_left": the place in the window
+            or panel that it keeps to. With "auto" it lines up with the others in its panel; outside one, text goes
+            to the top left and the rest to the centre.
+        offset: Moves it right and down from there.
+        margin: How far it keeps from the window's edges.
+        width: By default, what its contents take. Text wraps at this, or else at the edge of the window or panel.
+        order: Lower ones come first in a panel, and lie under the others. Equal ones go by age.
+        fade: From 0, as it is, to 1, gone; with all that is in it.
+    """
+
+    anchor: Choice = Choice("auto", *ANCHORS)
+    offset: Field[tuple[float, float], Iterable[float]] = Field((0, 0), _offset)
+    margin: Number = Number(20)
+    width: _Length = _Length()
+    order: Integer = Integer(0)
+    fade: Number = Number(0, low=0, high=1)
+
+
+class Lettered(Widget):
+    """A widget with words on it."""
+
+    text: Field[str, str | float] = Field("", _words)
+    size: Number = Number(22, above=0, high=TEXT_SIZE.most)
+    color: Paint = Paint((1, 1, 1))
+    font: Field[Asset[bytes] | None, FontLike | None] = Field(None, font_asset)
+    bold: Flag = Flag(False)
+
+
+class Text(Lettered):
+    """Words on the screen, exactly as typed. See `Widget` for where they go.
+
+    Attributes:
+        text: There is no markup. It may have several lines.
+        size: The font's size in points.
+        color: Of the letters.
+        font: A `.ttf` or `.otf` file. The default, Inter, has Latin, Greek and Cyrillic.
+        bold: Heavier letters, in any font.
+        align: How its lines line up: "left", "center" or "right". "auto" follows its anchor or its panel.
+        shadow: Whether light text with no panel behind it has a dark blur, so that it reads against anything.
+    """
+
+    _positional = 3
+    align: Choice = Choice("auto", *ALIGNMENTS)
+    shadow: Flag = Flag(True)
+
+
+class Panel(Widget):
+    """A rounded box that lines up the widgets inside it, or an empty one as a bar or a dot. See also `Widget`.
+
+    Attributes:
+        color: Of the box.
+        opacity: Of the box alone; at 0 it only arranges what is in it.
+        height: By default, what its contents take.
+        fill: Covers the whole window or panel that it is in, with square corners and its contents in the middle.
+        direction: Whether its contents make a "column" or a "row".
+        align: Where in its width its contents lie: "center", "left" or "right".
+        padding: Between its edges and its contents.
+        gap: Between one of its contents and the next.
+        radius: Of its corners.
+    """
+
+    _positional = 2
+    color: Paint = Paint("#12151d")
+    opacity: Number = Number(0.88, low=0, high=1)
+    height: _Length = _Length()
+    fill: Flag = Flag(False)
+    direction: Choice = Choice("column", "row")
+    align: Choice = Choice("center", "left", "right")
+    padding: Number = Number(20, low=0, high=PICTURE_SIDE.most)
+    gap: Number = Number(10, low=0, high=PICTURE_SIDE.most)
+    radius: Number = Number(14, low=0)
+
+
+@dataclass(frozen=True)
+class Clicked:
+    """A `Button` was used, by mouse, keys or gamepad. `name` is its entity's, if that has one."""
+
+    entity: Entity
+    name: str | None
+
+
+class Button(Lettered):
+    """Emits `Clicked`, and its own `event`, when it is used. It has the lettering of `Text`; see also `Widget`.
+
+    Arrows, Tab, the d-pad and the left stick choose among the topmost panel's buttons; Enter and pad A use one.
+
+    Attributes:
+        event: Any dataclass.
+        enabled: False greys it out.
+        focusable: False leaves it to the mouse, as suits one that is on screen while those keys play the game.
+        background: Its colour at rest.
+        highlight: Its colour while it is chosen or pointed at.
+    """
+
+    _positional = 1
+    event: Event = Event()
+    enabled: Flag = Flag(True)
+    focusable: Flag = Flag(True)
+    background: Paint = Paint("#2c3242")
+    highlight: Paint = Paint("#2f6fe4")
+    _lit = Flag(False)
+
+    @property
+    def clicked(self) -> bool:
+        """Whether it was used in the last finished step."""
+        record = self._record
+        return record is not None and any(click.entity == record.entity for click in record.world.events(Clicked))
+
+    @property
+    def highlighted(self) -> bool:
+        """Whether it is chosen or pointed at."""
+        return self._lit

@@ -1,0 +1,53 @@
+"""`Timer` and `Lifetime`, counted for all entities at once."""
+
+import numpy as np
+
+from tain.components.timing import Lifetime, Timer, TimerDone, emit_copy, retire
+from tain.core.maths import Array
+from tain.core.registry import Record
+from tain.core.schema import Component
+from tain.core.world import World
+
+SLACK = 1e-7  # seconds: sixty sixtieths add up to a little less than one
+_SHORTEST_PERIOD = 0.001
+
+
+def advance(world: World, kind: type[Component], dt: float) -> Array:
+    """Add a step to the time of each component of a kind that is not paused. Returns their rows."""
+    table = world.registry.table(kind)
+    rows: Array = np.flatnonzero(table.present)
+    rows = rows[table["paused"][rows] == 0]
+    table["_elapsed"][rows] += dt
+    world.registry.touch(kind)
+    return rows
+
+
+def records_in(world: World, rows: Array) -> list[Record]:
+    """The entities in these rows, in id order, which unlike the rows' order does not depend on history."""
+    return [world.registry.records[entity] for entity in sorted(world.registry.row_ids[rows].tolist())]
+
+
+def _due(world: World, kind: type[Timer | Lifetime], dt: float) -> list[Record]:
+    if kind not in world.registry.members:
+        return []
+    table, rows = world.registry.table(kind), advance(world, kind, dt)
+    return records_in(world, rows[table["_elapsed"][rows] + SLACK >= table["seconds"][rows]])
+
+
+def timers(world: World, dt: float) -> None:
+    """Emit the event of each `Timer` that has run out, then despawn what has outlived its `Lifetime`."""
+    for record in _due(world, Timer, dt):
+        timer: Timer = record[Timer]
+        event = TimerDone(record.entity) if timer.event is None else timer.event
+        if timer.repeat:
+            period = max(timer.seconds, _SHORTEST_PERIOD) if timer.seconds else dt
+            overdue = min(timer._elapsed - period, dt)  # a period that has just been cut short owes no backlog
+            times = 1 + int((overdue + SLACK) // period) if timer._elapsed + SLACK >= period else 0
+            timer._elapsed = overdue - (times - 1) * period
+        else:
+            times = 1
+            retire(record, Timer)
+        for _ in range(times):
+            emit_copy(world, event)
+    for record in _due(world, Lifetime, dt):
+        world.despawn(record.entity)

@@ -1,0 +1,111 @@
+"""`Tween`. The curves are worked out for all at once, and so are the writes to plain fields of column components."""
+
+import numpy as np
+
+from tain.components.timing import Tween, emit_copy, named_component, retire, set_amount, to_amount
+from tain.core.columns import Table
+from tain.core.easing import EASINGS
+from tain.core.fields import Number, Paint, Size, Vector
+from tain.core.maths import Array
+from tain.core.registry import Record
+from tain.core.schema import Component
+from tain.core.world import World
+from tain.systems.timers import SLACK, advance, records_in
+
+_ONCE, _SWING = (Tween.repeat.options.index(way) for way in ("once", "swing"))
+_CURVES = tuple(EASINGS.values())
+_BOUNDS: dict[type, tuple[float, float]] = {Vector: (-np.inf, np.inf), Size: (-np.inf, np.inf), Paint: (0, 1)}
+
+
+def tweens(world: World, dt: float) -> None:
+    """Move every tweened field on by a step."""
+    registry = world.registry
+    if Tween not in registry.members:
+        return
+    table, rows = registry.table(Tween), advance(world, Tween, dt)
+    rows = rows[table["_elapsed"][rows] > table["delay"][rows] + SLACK]
+    for record in records_in(world, rows[table["_origin"][0, rows] == 0]):
+        _begin(record)
+    rows = rows[table.present[rows]]
+    rows = rows[np.argsort(registry.row_ids[rows])]  # of two tweens of one field, the newer entity's is written last
+    shares, arrived = _progress(table, rows, dt)
+    starts = np.where(table["start"][0, rows] > 0, table["start"][1:, rows], table["_origin"][1:, rows])
+    ends = table["to"][1:, rows]
+    values = np.where(shares == 1, ends, starts + (ends - starts) * shares)
+    names, fields = table.objects[[Tween.component.object_column, Tween.field.object_column]][:, rows]
+    lost = np.zeros(len(rows), bool)
+    for name, field in sorted(set(zip(names, fields, strict=True))):
+        group = np.flatnonzero((names == name) & (fields == field))
+        lost[group] = ~_write(world, rows[group], name, field, values[:, group], (starts[:, group], ends[:, group]))
+    for record in records_in(world, rows[arrived & ~lost]):
+        emit_copy(world, record[Tween].event)
+    for record in records_in(world, rows[lost | arrived & (table["repeat"][rows] == _ONCE)]):
+        retire(record, Tween)
+
+
+def _begin(record: Record) -> None:
+    tween: Tween = record[Tween]
+    holder = record if tween.target is None else record.world.registry.records.get(tween.target)
+    subject = None if holder is None else named_component(holder, tween.component)
+    if subject is None:
+        retire(record, Tween)
+    else:
+        tween._origin = to_amount(getattr(subject, tween.field))
+
+
+def _progress(table: Table, rows: Array, dt: float) -> tuple[Array, Array]:
+    """How far along its way each tween is, and whether it reached an end in this step."""
+    seconds, repeat = np.maximum(table["seconds"][rows], 2 * SLACK), table["repeat"][rows]
+    time = table["_elapsed"][rows] - table["delay"][rows]
+    laps = (time + SLACK) // seconds
+    arrived = laps > np.where(repeat == _ONCE, 0, np.maximum((time - dt + SLACK) // seconds, 0))
+    shares = np.clip(time / seconds - laps, 0, 1)
+    shares = np.where((repeat == _SWING) & (laps % 2 == 1), 1 - shares, shares)
+    eases = table["ease"][rows]
+    for ease in set(eases.tolist()):
+        shares[eases == ease] = _CURVES[int(ease)](shares[eases == ease])
+    return np.where(arrived & (repeat == _ONCE), 1, shares), arrived
+
+
+def _write(world: World, rows: Array, name: str, field: str, values: Array, ends: tuple[Array, Array]) -> Array:
+    """Give one field these values for the tweens in `rows`. Returns which of them still have something to change."""
+    registry = world.registry
+    tween_table = registry.table(Tween)
+    targets = tween_table["target"][rows].astype(np.int64)
+    subject_rows = rows.copy()
+    holders = map(registry.records.get, targets[targets > 0].tolist())
+    subject_rows[targets > 0] = [-1 if holder is None else holder.row for holder in holders]
+    found: Array = subject_rows >= 0
+    kinds = [kind for kind in registry.members if kind.__name__ == name]
+    if len(kinds) == 1 and (bounds := _plain_bounds(kinds[0], field)):
+        table = registry.table(kinds[0])
+        found &= table.present[subject_rows]
+        column = np.atleast_2d(table[field])
+        column[:, subject_rows[found]] = np.clip(values[: len(column), found], *bounds)
+        registry.touch(kinds[0])
+        return found
+    entities, counts = registry.row_ids[subject_rows].tolist(), tween_table["_origin"][0, rows].astype(int).tolist()
+    for index in np.flatnonzero(found).tolist():
+        subject = named_component(registry.records[entities[index]], name)
+        if subject is None:
+            found[index] = False
+            continue
+        parts = values[: counts[index], index]
+        try:
+            set_amount(subject, field, tuple(parts.tolist()))
+        except ValueError:  # the curve has overshot what the field can take
+            low, high = np.sort([end[: counts[index], index] for end in ends], axis=0)
+            set_amount(subject, field, tuple(np.clip(parts, low, high).tolist()))
+    return found
+
+
+def _plain_bounds(kind: type, name: str) -> tuple[float, float] | None:
+    """The range of a field that can be written straight into its column, or None if it has to be assigned."""
+    if not (issubclass(kind, Component) and kind._in_columns):
+        return None
+    if kind._changing is not Component._changing or kind._changed is not Component._changed:
+        return None
+    field = kind._fields.get(name)
+    if type(field) is Number and field.above == -np.inf:
+        return field.low, field.high
+    return _BOUNDS.get(type(field))
