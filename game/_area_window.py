@@ -4,6 +4,9 @@ from typing import Any
 
 from tain.components.controls import FlyControls, OrbitControls
 from tain.components.window import Quit, WindowSettings
+from tain.stats import FrameStats, frame_stats
+from tain.systems.controls import fly_controls, orbit_controls
+from tain.window import play
 
-__all__: list[str] = ["FlyControls", "OrbitControls", "Quit", "WindowSettings"]
-SYSTEMS: list[tuple[Any, str]] = []  # (system, stage)
+__all__: list[str] = ["FlyControls", "FrameStats", "OrbitControls", "Quit", "WindowSettings", "frame_stats", "play"]
+SYSTEMS: list[tuple[Any, str]] = [(orbit_controls, "frame"), (fly_controls, "frame")]  # (system, stage)

@@ -1,0 +1,120 @@
+"""Moves the cameras that have `OrbitControls` or `FlyControls`, once a frame and only when there is input."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tain.components.camera import Camera
+from tain.components.controls import FlyControls, OrbitControls
+from tain.components.transform import Transform
+from tain.core import maths
+from tain.core.vector import Vec3
+from tain.core.world import World
+from tain.systems.ui import pointer_over_ui
+
+Controls = TypeVar("Controls", OrbitControls, FlyControls)
+
+ZOOM_PER_NOTCH = 1.12
+HURRY = 3
+STEEPEST = 89  # degrees; at 90 there is no telling left from right
+DEFAULT_DISTANCE = 5  # metres to the pivot of a camera that looks away from the origin
+_BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
+
+
+def orbit_controls(world: World, dt: float) -> None:
+    """Turn, zoom and pan each camera that has `OrbitControls`."""
+    keys = world.input
+    for controls, transform, camera in _steered(world, OrbitControls):
+        right, down = _drag(world)
+        if (right or down) and (keys.held("shift") or keys.held("mouse_middle") or keys.released("mouse_middle")):
+            _pan(transform, camera or Camera(), right / keys.window_size[1], down / keys.window_size[1])
+            right = down = 0
+        turn = keys.axis("left", "right") * controls.turn_speed * dt - right * controls.sensitivity
+        rise = keys.axis("down", "up") * controls.turn_speed * dt + down * controls.sensitivity
+        if turn or rise or keys.wheel:
+            zoom = _circle(transform, controls, turn, rise, ZOOM_PER_NOTCH**-keys.wheel)
+            if camera and camera.ortho_height:
+                camera.ortho_height *= zoom
+
+
+def fly_controls(world: World, dt: float) -> None:
+    """Turn and move each camera that has `FlyControls`."""
+    keys = world.input
+    for controls, transform, _ in _steered(world, FlyControls):
+        right, down = keys.mouse_delta if controls.captures_mouse else _drag(world)
+        turn = keys.axis("right", "left") * controls.turn_speed * dt - right * controls.sensitivity
+        tilt = keys.axis("down", "up") * controls.turn_speed * dt - down * controls.sensitivity
+        if turn or tilt:
+            pitch, yaw, roll = transform.rotation
+            transform.rotation = (_within(pitch, pitch + tilt, -STEEPEST, STEEPEST), yaw + turn, roll)
+        side, _up, back = maths.axes(transform.quaternion)
+        way = side * keys.axis("a", "d") + back * keys.axis("w", "s") + Vec3(0, keys.axis("q", "e"), 0)
+        if any(way):
+            transform.position += way.normalized() * (controls.speed * (HURRY if keys.held("shift") else 1) * dt)
+
+
+def flies_by_mouse(world: World) -> bool:
+    """Whether some `FlyControls` want the window to capture the mouse."""
+    return any(controls.captures_mouse for controls, _, _ in _steered(world, FlyControls))
+
+
+def _steered(world: World, kind: type[Controls]) -> list[tuple[Controls, Transform, Camera | None]]:
+    """Everything with these controls, but for cameras that are switched off."""
+    found = [(*parts, world.try_get(entity, Camera)) for entity, parts in world.query(kind, Transform)]
+    return [(controls, transform, camera) for controls, transform, camera in found if not camera or camera.active]
+
+
+@dataclass
+class _Grip:
+    world: World
+    on_ui: bool = False  # whether the latest press was on a button or panel
+
+
+def _drag(world: World) -> tuple[float, float]:
+    """How far the mouse was dragged over the scene in this frame."""
+    keys, grip = world.input, world.derived(_Grip)
+    if any(map(keys.pressed, _BUTTONS)):
+        grip.on_ui = pointer_over_ui(world)
+    dragging = any(keys.held(button) or keys.released(button) for button in _BUTTONS)
+    return keys.mouse_delta if dragging and not grip.on_ui else (0, 0)
+
+
+def _pivot(transform: Transform) -> Vec3:
+    if transform.look_at is not None and transform.look_at != transform.position:
+        return transform.look_at
+    forward = -maths.axes(transform.quaternion)[2]
+    distance = -transform.position.dot(forward)
+    return transform.position + forward * (distance if distance > 1e-6 else DEFAULT_DISTANCE)
+
+
+def _circle(transform: Transform, controls: OrbitControls, turn: float, rise: float, zoom: float) -> float:
+    """Move around the pivot. Returns the zoom that the limits allowed."""
+    pivot = _pivot(transform)
+    offset = transform.position - pivot
+    pitch, yaw, _ = maths.aim(-offset)
+    elevation = math.radians(_within(-pitch, rise - pitch, controls.lowest, controls.highest))
+    bearing = math.radians(yaw + turn)
+    distance = _within(offset.length, offset.length * zoom, controls.nearest, controls.furthest)
+    level = math.cos(elevation)
+    transform.position = (
+        pivot + Vec3(math.sin(bearing) * level, math.sin(elevation), math.cos(bearing) * level) * distance
+    )
+    transform.look_at = pivot
+    return distance / offset.length
+
+
+def _pan(transform: Transform, camera: Camera, right: float, down: float) -> None:
+    """Slide sideways so that the pivot follows a drag, which is given in shares of the window's height."""
+    pivot = _pivot(transform)
+    height = camera.ortho_height or 2 * pivot.distance(transform.position) * math.tan(math.radians(camera.fov / 2))
+    side, up, _ = maths.axes(transform.quaternion)
+    shift = (up * down - side * right) * height
+    transform.position += shift
+    transform.look_at = pivot + shift
+
+
+def _within(now: float, wanted: float, low: float, high: float) -> float:
+    """`wanted`, kept between the bounds. What starts outside them does not jump, but can only come closer."""
+    return min(max(wanted, min(low, now)), max(high, now))
