@@ -22,7 +22,7 @@ class Table:
     """
 
     def __init__(self, kind: type[Component], capacity: int) -> None:
-        self.kind = kind
+        self.kind, self.fields = kind, kind._fields  # a live edit may give the class other fields
         fields = kind._fields.values()
         self.numbers: Array = np.zeros((sum(field.width for field in fields), 1))
         self.objects: Array = np.full((sum(field.keeps_object for field in fields), 1), None)

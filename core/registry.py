@@ -10,13 +10,14 @@ import heapq
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import esper
 import numpy as np
 
 from tain.core.columns import Table
 from tain.core.entity import Entity
+from tain.core.errors import NotFoundError
 from tain.core.maths import Array
 from tain.core.schema import Component, set_record, set_row, set_table, set_values, state_of
 
@@ -41,8 +42,20 @@ class Record(dict[type, Any]):
 
     def pop(self, kind: type, *default: Any) -> Any:
         component = self.get(kind, *default) if default else self[kind]
-        self.world.remove(self.entity, kind)
+        try:
+            self.world.remove(self.entity, kind)
+        except ValueError:  # it stays, but esper has struck the entity off by now
+            self.world.registry.members.setdefault(kind, set()).add(self.entity)
+            raise
         return component
+
+
+class Layout(NamedTuple):
+    """What one row holds. It is never changed, so snapshots share it."""
+
+    entity: Entity
+    name: str | None
+    components: dict[type, Any]
 
 
 class _Records(dict[int, Record]):
@@ -52,16 +65,36 @@ class _Records(dict[int, Record]):
     world: World
 
     def __setitem__(self, entity: int, components: Any) -> None:
-        self.world.registry.forget_members(entity, components)
+        registry = self.world.registry
+        registry.forget_members(entity, components)
+        registry.ids.upcoming = max(registry.ids.upcoming, entity + 1)  # clear_database gives esper its own counter
         self.world.spawn_as(Entity(entity), components.values())
 
+    def __missing__(self, entity: int) -> Record:
+        registry = self.world.registry
+        registry.forget_members(entity, list(registry.members))  # add_component lists an entity before looking for it
+        raise NotFoundError(f"there is no entity {entity!r}; check esper.entity_exists(entity) first")
+
     def __delitem__(self, entity: int) -> None:
-        # esper may be looping over its dead entities, among them this one's children: those it deletes itself.
-        self.world.despawn_tree(self[entity], spare=self.world.registry.doomed)
+        self.world.despawn(entity)
 
     def clear(self) -> None:
         for entity in list(self):
             self.world.despawn(entity)
+
+
+class _Doomed(set[int]):
+    """esper's deferred deletions. As it goes through them, each takes its children along, who may be among them."""
+
+    __slots__ = ("records",)
+    records: _Records
+
+    def add(self, entity: int) -> None:
+        if entity in self.records:  # or every later step would raise
+            super().add(entity)
+
+    def __iter__(self) -> Iterator[int]:
+        return (entity for entity in sorted(super().__iter__()) if entity in self)
 
 
 class _Ids:
@@ -82,7 +115,8 @@ class Registry:
         self.records = _Records()
         self.records.world = world
         self.members: dict[type, set[int]] = {}
-        self.doomed: set[int] = set()  # esper's deferred deletions
+        self.doomed = _Doomed()
+        self.doomed.records = self.records
         self.ids = _Ids()
         self.names: dict[str, Entity] = {}
         self.children: dict[int, set[Entity]] = {}
@@ -96,6 +130,8 @@ class Registry:
         self.processors: list[esper.Processor] = []
         self.processor_types: dict[type, esper.Processor] = {}
         self.handlers: dict[str, Any] = {}
+        self._layouts: list[Layout | None] = []
+        self._stale_layouts: set[int] = set()
         self._esper_queries: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
 
     @contextmanager
@@ -107,6 +143,8 @@ class Registry:
             return
         outermost = name not in esper._context_map
         if outermost:
+            for handlers in self.handlers.values():  # esper cannot drop one that is freed while this is not current
+                handlers -= {handler for handler in handlers if handler() is None}
             tables = (self.ids, self.members, self.records, self.doomed, *self._esper_queries)
             context: Any = (*tables, self.processors, self.processor_types, False, {}, self.handlers)
             esper._context_map[name] = context
@@ -125,6 +163,26 @@ class Registry:
             table = self.tables[kind] = Table(kind, len(self.row_ids))
         return table
 
+    def layouts(self) -> list[Layout | None]:
+        """What each row holds, as of now. Only the rows that changed since the last call cost anything."""
+        layouts = self._layouts
+        layouts[self.row_count :] = [None] * (self.row_count - len(layouts))
+        for row in self._stale_layouts:
+            if row < self.row_count:
+                record = self.records.get(self.row_ids.item(row))
+                layouts[row] = None if record is None else Layout(record.entity, record.name, dict(record))
+        self._stale_layouts.clear()
+        return layouts
+
+    def rename(self, record: Record, name: str | None) -> None:
+        """Give an entity a name that is free, or none."""
+        if record.name is not None:
+            del self.names[record.name]
+        if name is not None:
+            self.names[name] = record.entity
+        record.name = name
+        self._stale_layouts.add(record.row)
+
     def touch(self, kind: type) -> None:
         """Note that values of this component type changed."""
         self.value_stamps[kind] = next(_stamps)
@@ -139,7 +197,7 @@ class Registry:
     def create(self, entity: Entity, name: str | None) -> Record:
         """An entity with no components, in the lowest free row."""
         record = Record()
-        record.entity, record.name, record.world = entity, name, self.records.world
+        record.entity, record.name, record.world = entity, None, self.records.world
         if self.free_rows:
             record.row = heapq.heappop(self.free_rows)
         else:
@@ -147,8 +205,7 @@ class Registry:
             self.reserve(self.row_count + 1)
         self.row_ids[record.row] = entity
         dict.__setitem__(self.records, entity, record)
-        if name is not None:
-            self.names[name] = entity
+        self.rename(record, name)
         return record
 
     def reserve(self, row_count: int) -> None:
@@ -166,14 +223,17 @@ class Registry:
             self.detach(record, kind)
         self.link(record.entity, None)
         dict.__delitem__(self.records, record.entity)
+        self.doomed.discard(record.entity)
         if record.name is not None:
             del self.names[record.name]
+        self._stale_layouts.add(record.row)
         self.row_ids[record.row] = 0
         heapq.heappush(self.free_rows, record.row)
 
     def attach(self, record: Record, kind: type, component: Any) -> None:
         """Put a component that is on no entity on one that has none of its type."""
         dict.__setitem__(record, kind, component)
+        self._stale_layouts.add(record.row)
         members = self.members.get(kind)
         if members is None:
             members = self.members[kind] = set()
@@ -193,6 +253,7 @@ class Registry:
     def detach(self, record: Record, kind: type) -> None:
         """Take a component off its entity. It keeps its last values."""
         component = dict.pop(record, kind)
+        self._stale_layouts.add(record.row)
         self.forget_members(record.entity, (kind,))
         self.touch_members(kind)
         if isinstance(component, Component):

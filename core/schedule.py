@@ -33,6 +33,7 @@ class System(esper.Processor):
         self.priority = STAGES[stage]
         self.name: str = getattr(target, "__name__", type(target).__name__)
         self.seconds = 0.0
+        self.added_in = world.steps if world.stepping else None  # the step whose systems added it
 
     def process(self, dt: float) -> None:
         start = perf_counter()

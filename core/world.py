@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import esper
 
+from tain.core.entity import EntityLike
 from tain.core.fields import to_integer, to_number
-from tain.core.folders import relative_to
+from tain.core.folders import PathLike, relative_to
+from tain.core.frozen import Successors, Thaw
 from tain.core.input import Input, Reading
 from tain.core.schedule import System, SystemLike
+from tain.core.snapshot import Snapshot
 from tain.core.store import Store
 
 T = TypeVar("T")
@@ -22,8 +25,23 @@ STEPS_PER_SECOND = 60
 STEP = 1 / STEPS_PER_SECOND
 
 
+class LevelLink(Protocol):
+    """What a world knows of the level that set it up."""
+
+    path: Path
+    successors: Successors | None
+
+    def bookmark(self, world: World) -> Any:
+        """What a snapshot must keep of the level."""
+
+    def resume(self, world: World, bookmark: Any, thaw: Thaw) -> None:
+        """Take charge of a world that has just been restored, and bring it up to date with any edits."""
+
+
 class World(Store):
     """Entities, their components, and the systems that change them. It starts empty, with no systems."""
+
+    plan_level_change: ClassVar[Callable[[World, PathLike, list[EntityLike]], Callable[[], None]]]  # by tain.level
 
     def __init__(self, seed: int = 0) -> None:
         super().__init__()
@@ -33,6 +51,11 @@ class World(Store):
         """A seeded generator: the same level and inputs give the same run."""
         self.steps = 0
         """How many steps have begun."""
+        self.replaying = False
+        """True while steps are run again for a rewind. A system that writes files or prints can hold back then."""
+        self.level: LevelLink | None = None
+        self.jumps = 0  # how often its state has been replaced whole, which ends the history that led to it
+        self.after_setup: list[Callable[[World], object]] | None = None  # a list only while a level sets up
         self.folder: Path | None = None  # where the level's asset paths start from
         self.frame_systems: list[System] = []
         self.emitted: list[object] = []
@@ -44,6 +67,11 @@ class World(Store):
     def time(self) -> float:
         """Seconds of play. Inside a step, the time at its end."""
         return self.steps / STEPS_PER_SECOND
+
+    @property
+    def stepping(self) -> bool:
+        """Whether a step is running."""
+        return self._after_step is not None
 
     def add_system(self, system: SystemLike, stage: str = "update") -> None:
         """Add a function `(world, dt)`, or an `esper.Processor` whose `process` takes `dt`.
@@ -90,6 +118,8 @@ class World(Store):
         """Run one step on given input, as a replay does."""
         if self._after_step is not None:
             raise RuntimeError("a world cannot step inside one of its own systems")
+        if self.after_setup is not None:
+            raise RuntimeError("a level's setup only declares its world, and cannot step it; remove this line")
         actions = self._after_step = []
         self.steps += 1
         self.input.begin(reading)
@@ -108,17 +138,58 @@ class World(Store):
         """Run for a time, rounded to whole steps."""
         self.step(round(to_number(seconds) * STEPS_PER_SECOND))
 
-    def frame(self, dt: float) -> None:
+    def frame(self, dt: float, without: Collection[System] = ()) -> None:
         """Run the "frame" systems once, as the window does before it draws."""
         of_last_step = self.input.reading
         self.input.begin(self.input.take("frame"))
         try:
             with self.active():
                 for system in self.frame_systems.copy():
-                    system.process(dt)
+                    if system not in without:
+                        system.process(dt)
         finally:
             self.input.end()
             self.input.reading = of_last_step
+
+    def snapshot(self) -> Snapshot:
+        """All simulation state: entities, components, the clock, events and `random`.
+
+        Inside a component, an object that is not a plain value, container, array or dataclass is kept by reference.
+        """
+        return Snapshot(self)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, or forward, to a snapshot. Ids survive, and components in hand take their old values.
+
+        Edits made to the level since are kept. Inside a system, it takes effect when the step ends.
+        """
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"restore takes what world.snapshot() returned, not {snapshot!r}")
+
+        def put_back() -> None:
+            own = snapshot.is_of(self)
+            level = snapshot.level if own else None
+            thaw = Thaw(level and level.successors, copying=not own)
+            snapshot.put_back(self, thaw)
+            for system in [*self.registry.processors, *self.frame_systems]:
+                if isinstance(system, System) and (system.added_in or 0) > snapshot.steps:
+                    self.remove_system(system)  # or the step that added it would add it again
+            if level is not None:
+                level.resume(self, snapshot.bookmark, thaw)
+            self.jumps += 1
+
+        self.after_step(put_back)
+
+    def change_level(self, level: PathLike, keep: Iterable[EntityLike] = ()) -> None:
+        """Start another level when this step ends, on this same world, with the clock at 0.
+
+        `level` is a path relative to the current level, or a shipped name. The entities in `keep` and their children
+        stay as they are, and win over their namesakes. If the new level fails to set up, nothing changes.
+        """
+        kept = [keep] if isinstance(keep, str | int) else list(keep)
+        if self.after_setup is not None:
+            raise RuntimeError("change_level belongs in a system; to build on another level, call its setup")
+        self.after_step(World.plan_level_change(self, level, kept))
 
     @contextmanager
     def active(self) -> Iterator[None]:

@@ -1,0 +1,80 @@
+"""Editing a level's classes in place, so that their instances, queries and `isinstance` all keep working."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from enum import EnumType
+from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
+from typing import Any
+
+_STORAGE = (GetSetDescriptorType, MemberDescriptorType)  # these belong to the class object that they were made for
+
+
+class ClassEdits:
+    """The changes that one run of a level makes to the classes of earlier runs. They can be undone."""
+
+    def __init__(self) -> None:
+        self.replaced: dict[Any, Any] = {}
+        self.dropped: dict[type, frozenset[str]] = {}
+        self._bodies: list[tuple[type, dict[str, Any]]] = []
+
+    def adopt(self, old: type, new: type) -> type:
+        """The class to go on with: `old` with the body of `new`, or `new` where their instances differ in build."""
+        self.dropped[old] = frozenset(getattr(old, "__dataclass_fields__", ()))
+        if _build(old) != _build(new):
+            self.replaced[old] = new
+            return new
+        self._bodies.append((old, _body(old)))
+        body = _body(new)
+        for value in body.values():
+            _point_super_at(old, new, value)
+        _set_body(old, body)
+        return old
+
+    def undo(self) -> None:
+        """Give every edited class its body back."""
+        while self._bodies:
+            _set_body(*self._bodies.pop())
+
+
+def _build(kind: type) -> tuple[object, ...]:
+    """What cannot be changed in a class that exists."""
+    members = [(name, repr(member._value_)) for name, member in _members(kind).items()]
+    names = getattr(kind, "_fields", None) if issubclass(kind, tuple) else getattr(kind, "__slots__", None)
+    return type(kind), kind.__bases__, names, members
+
+
+def _members(kind: Any) -> Any:
+    return kind.__members__ if isinstance(kind, EnumType) else {}
+
+
+def _body(kind: type) -> dict[str, Any]:
+    members = _members(kind)
+    return {
+        name: value
+        for name, value in vars(kind).items()
+        if not (isinstance(value, _STORAGE) or name in ("_abc_impl", "__module__") or name in members)
+        and not (isinstance(kind, EnumType) and name.startswith("_") and not isinstance(value, FunctionType))
+    }
+
+
+def _set_body(kind: type, body: dict[str, Any]) -> None:
+    for name in _body(kind).keys() - body.keys():
+        type.__delattr__(kind, name)
+    for name, value in body.items():
+        type.__setattr__(kind, name, value)
+
+
+def _point_super_at(old: type, new: type, member: Any) -> None:
+    """Methods know their class through a closure, which `super()` and frozen dataclasses read."""
+    if isinstance(member, property):
+        for accessor in (member.fget, member.fset, member.fdel):
+            _point_super_at(old, new, accessor)
+    elif isinstance(member, classmethod | staticmethod):
+        _point_super_at(old, new, member.__func__)
+    elif isinstance(member, FunctionType):
+        for cell in member.__closure__ or ():
+            with suppress(ValueError):  # a variable that has no value yet
+                if cell.cell_contents is new:
+                    cell.cell_contents = old
+        _point_super_at(old, new, getattr(member, "__wrapped__", None))

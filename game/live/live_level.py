@@ -1,0 +1,178 @@
+"""A level whose world follows its files."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from tain.assets.cache import Asset, file_assets
+from tain.core.folders import PathLike
+from tain.core.world import World
+from tain.faults import Fault
+from tain.level import find_level
+from tain.live.guard import Guard
+from tain.live.session import RunningLevel
+from tain.live.watch import Watcher
+from tain.standard import new_world
+
+SETUP_SECONDS = 10.0
+"""How long a level's files and `setup` may run before they are taken to be stuck."""
+
+
+class LiveLevel:
+    """A level that takes edits while it runs. It needs no window. Close it, or use it in a `with` block.
+
+    A level that is broken from the start gives an empty world and an `error`, and starts when it is mended.
+    """
+
+    def __init__(self, level: PathLike) -> None:
+        self._level = RunningLevel(find_level(level), editable=True)
+        self._tried = self._level
+        self._fault: Fault | None = None
+        self._asset_faults: dict[Path, Fault] = {}
+        self._awaited: set[Path] = set()  # files that the last attempt failed to read
+        self._closed = False
+        self.guard = Guard()
+        self.reloads = 0
+        """How many saves the world has taken."""
+        self.world: World = new_world()
+        """The running world: the same object for as long as this lives."""
+        if not self._attempt(lambda: self._level.set_up(self.world)):
+            self.world = new_world()
+        self._watcher = Watcher(self._files)
+        self._unchecked = self._watcher.follow()
+
+    @property
+    def path(self) -> Path:
+        """The file of the level that is running, which `World.change_level` may have changed."""
+        return (self.world.level or self._level).path
+
+    @property
+    def error(self) -> Fault | None:
+        """What is wrong, until a good save mends it. Its `str()` has the file, the line and the source."""
+        return self._fault or next(iter(self._asset_faults.values()), None)
+
+    @error.setter
+    def error(self, fault: Fault | None) -> None:
+        self._fault = fault
+
+    def poll(self) -> bool:
+        """Apply the saves that have finished, and return whether the world took one. It never waits."""
+        if self._closed:
+            return False
+        if isinstance(self.world.level, RunningLevel) and self.world.level is not self._level:
+            self._level = self._tried = self.world.level
+            self._unchecked += [*self._watcher.follow(), *self._level.program.sources]
+        saved, unseen = self._watcher.poll()
+        unseen, self._unchecked = unseen + self._unchecked, []
+        if not (saved or unseen):
+            return False
+        refreshed = self._refresh_assets(saved, unseen)
+        took = bool(refreshed)
+        if self._code_changed(saved, unseen) or any(map(_spawns_entities, refreshed)):
+            took |= self._start() if self.world.level is None else self._reload()
+            self._unchecked = self._watcher.follow()
+        self.reloads += took
+        return took
+
+    def restart(self) -> None:
+        """Start the level again from its files. If they are broken, the game stays as it is and `error` says why."""
+        self._start()
+        self._unchecked += self._watcher.follow()
+
+    def close(self) -> None:
+        """Stop watching. The world stays usable."""
+        if not self._closed:
+            self._closed = True
+            self._watcher.close()
+            self.guard.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _start(self) -> bool:
+        level = self._tried = RunningLevel(self.path, editable=True, earlier=self._level)
+        started = self._attempt(lambda: level.enter(self.world))
+        if started:
+            self._level = level
+        return started
+
+    def _reload(self) -> bool:
+        self._tried = self._level
+        return self._attempt(lambda: self._level.reload(self.world))
+
+    def _attempt(self, action: Callable[[], None]) -> bool:
+        try:
+            with self.guard.within(SETUP_SECONDS):
+                action()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            self._fault, self._awaited = Fault.of(error), set(_unread_files(error))
+            return False
+        self._fault, self._awaited = None, set()
+        self._asset_faults.clear()
+        return True
+
+    def _mending_files(self) -> set[Path]:
+        """The files whose saving may mend a fault in the level's code."""
+        attempt = self._tried.attempt
+        return {self._level.path, *self._level.program.sources, *attempt.sources, *attempt.missing, *self._awaited}
+
+    def _files(self) -> Iterator[Path]:
+        yield from self._mending_files()
+        for asset in file_assets():
+            yield from _files_of(asset)
+
+    def _code_changed(self, saved: list[Path], unseen: list[Path]) -> bool:
+        if self._fault is not None and not self._mending_files().isdisjoint(saved):
+            return True
+        sources = self._tried.attempt.sources
+        return any(path in sources and _bytes(path) != sources[path].text for path in saved + unseen)
+
+    def _refresh_assets(self, saved: list[Path], unseen: list[Path]) -> list[Asset[Any]]:
+        refreshed, were_saved, are_new = [], set(saved), set(unseen)
+        for asset in file_assets():
+            assert asset.path is not None
+            files = _files_of(asset)
+            was_saved = not were_saved.isdisjoint(files)
+            if was_saved or not are_new.isdisjoint(files):
+                try:
+                    if asset.refresh(force=was_saved):
+                        refreshed.append(asset)
+                    self._asset_faults.pop(asset.path, None)
+                except Exception as error:
+                    if was_saved:  # or it is what some other level left behind
+                        fault = Fault.of(error)
+                        self._asset_faults[asset.path] = Fault(fault.message, asset.path, traceback=fault.traceback)
+        return refreshed
+
+
+def _files_of(asset: Asset[Any]) -> list[Path]:
+    return [asset.path, *getattr(asset.value, "files", ())]
+
+
+def _spawns_entities(asset: Asset[Any]) -> bool:
+    """A model's parts are entities, so they are merged like any others."""
+    return hasattr(asset.value, "files")
+
+
+def _bytes(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None
+
+
+def _unread_files(error: BaseException) -> Iterator[Path]:
+    """The assets that were being read when an error was raised."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code is Asset.refresh.__code__:
+            yield frame.f_locals["self"].path
+    if isinstance(error, OSError) and error.filename:
+        yield Path(error.filename).absolute()

@@ -1,0 +1,255 @@
+"""Applying the differences between two declarations to a running world, which keeps everything else."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tain.components.motion import Bounce
+from tain.components.transform import Parent, Transform
+from tain.core.entity import Entity
+from tain.core.frozen import Freezer, Thaw, attributes, fill_defaults, set_attributes
+from tain.core.registry import Record
+from tain.core.schema import Component, from_state, state_of
+from tain.core.snapshot import fitted
+from tain.core.world import World
+from tain.faults import LevelError
+from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of
+
+_POSE = ("position", "quaternion", "_angles", "_aim", "_aimed")
+
+
+class Shelved(NamedTuple):
+    """A component that a save took out of the world, with its live state."""
+
+    kind: type
+    component: Any
+    state: dict[str, Any]
+
+
+class ShelvedEntity(NamedTuple):
+    """An entity that a save took out of the world, and those spawned in play that went with it."""
+
+    name: str | None
+    components: list[Shelved]
+    followers: tuple[Entity, ...]
+
+
+Shelf = Mapping[Entity | tuple[Entity, str], Any]
+
+
+class Merge:
+    """One merge. It may raise with the world half changed, so the caller holds a snapshot."""
+
+    def __init__(self, world: World, shelf: Shelf, thaw: Thaw, new: Declaration) -> None:
+        self.shelf = dict(shelf)
+        """What saves have removed. It returns, as it was, if a later save declares it again."""
+        self._world, self._registry, self._thaw, self._new = world, world.registry, thaw, new
+        self._hooks: list[tuple[Record, Any, Collection[str] | None]] = []  # None where it has just joined
+        self._touched: dict[Entity, Record] = {}
+
+    def apply(self, old: Declaration, leave: Collection[Entity] = ()) -> None:
+        """Bring a world that `old` describes up to date. The entities in `leave` are not to be touched."""
+        new, records = self._new.entities, self._registry.records
+        removed = [entity for entity in old.entities if entity not in new and entity in records]
+        renamed = [each for each, was in old.entities.items() if each in new and was.name != new[each].name]
+        for entity in removed + renamed:  # first, since another entity may be taking the name
+            if entity in records:
+                self._registry.rename(records[entity], None)
+        for entity, declared in new.items():
+            before = old.entities.get(entity) or old.retired.get(entity)
+            if entity in leave:
+                continue
+            if before is None:
+                self._edit(self._registry.create(entity, None), Declared(None, declared.site, {}), declared)
+                continue
+            if entity not in old.entities:
+                self._unshelve(entity)
+            record = records.get(entity)
+            if record is None and declared.name is not None:  # play has despawned it, and may have made another
+                namesake = self._registry.names.get(declared.name)
+                record = None if namesake is None or namesake in new else records[namesake]
+            if record is not None:
+                self._edit(record, before, declared)
+        self._settle()
+        self._shelve(removed)
+        self._registry.ids.upcoming = max(self._registry.ids.upcoming, max(new, default=0) + 1)
+        for key in list(self.shelf):
+            entity = key[0] if isinstance(key, tuple) else key
+            if entity in old.retired and entity not in new and entity not in self._new.retired:
+                self._forget(key)
+
+    def _edit(self, record: Record, before: Declared, after: Declared) -> None:
+        if after.name != record.name:
+            if after.name in self._registry.names:
+                problem = f"play has spawned an entity named {after.name!r}. Choose another name, or restart"
+                raise _refusal(after, problem)
+            self._registry.rename(record, after.name)
+        for name in before.parts.keys() - after.parts.keys():
+            self._take_off(record, name, before.parts[name])
+        for name, part in after.parts.items():
+            old = before.parts.get(name)
+            if old is None:
+                old = before.former.get(name)
+                if (shelved := self.shelf.pop((record.entity, name), None)) is not None:
+                    self._put_on(record, *shelved)
+                    self._hooks.append((record, record[self._thaw.current(shelved.kind)], None))
+                else:
+                    self._put_on(record, part.kind, part.component, part.frozen())
+                    if not _runs_entities(part):
+                        self._hooks.append((record, record[self._thaw.current(part.kind)], None))
+                    continue
+            if old is not None and (old.key != part.key or old.links != part.links):
+                self._edit_fields(record, old, part)
+
+    def _put_on(self, record: Record, kind: type, component: Any, frozen: dict[str, Any]) -> None:
+        """Attach a component, in the very object that systems may have captured. No hook runs."""
+        kind, made = self._thaw.current(kind), self._thaw.current(type(component))
+        state = {name: self._thaw.value(value) for name, value in frozen.items()}
+        if kind in record:
+            self._registry.detach(record, kind)
+        if issubclass(made, Component):
+            state = state if made.__module__.startswith("tain.components") else fitted(made, state)
+            if made is not type(component) or component._record is not None:
+                component = from_state(made, state)
+            component._hold(state)
+        elif WHOLE in state:
+            component = state[WHOLE]
+        else:
+            component = component if made is type(component) else made.__new__(made)
+            gone = self._thaw.successors.dropped.get(made, ()) if self._thaw.successors else ()
+            state = {name: state[name] for name in state if name not in gone or name in made.__dataclass_fields__}
+            fill_defaults(made, state)
+            set_attributes(component, state)
+        self._registry.attach(record, kind, component)
+        self._touched[record.entity] = record
+
+    def _take_off(self, record: Record, name: str, part: Part) -> None:
+        kind = self._thaw.current(part.kind)
+        if kind in record:
+            component = record[kind]
+            self.shelf[record.entity, name] = _shelved(kind, component)
+            if isinstance(component, Component) and not _runs_entities(part):
+                component._leaving(record)
+            self._registry.detach(record, kind)
+
+    def _edit_fields(self, record: Record, old: Part, new: Part) -> None:
+        kind = self._thaw.current(new.kind)
+        if kind not in record:  # play has taken it off
+            return
+        component, was, now = record[kind], old.values(), new.values()
+        edited = [
+            name for name in now if name not in was or was[name] != now[name] or old.links.get(name) != new.links.get(name)
+        ]
+        frozen = new.frozen()
+        values = {name: self._thaw.value(frozen[name]) for name in edited}
+        if WHOLE in values:
+            self._put_on(record, new.kind, new.component, frozen)
+        elif not isinstance(component, Component):
+            kept = {name: value for name, value in attributes(component).items() if name in now or name not in was}
+            set_attributes(component, kept | values)
+        else:
+            if kind is Transform:
+                values = _edited_pose(record, was, now, values)
+            elif not _runs_entities(new):  # what systems keep is merged only while play has not touched it
+                before = old.frozen()
+                played = [n for n in values if n[0] == "_" and n in before and getattr(component, n) != before[n]]
+                values = {name: value for name, value in values.items() if name not in played}
+                self._hooks.append((record, component, [name for name in values if name[0] != "_"]))
+            if kind is Parent:
+                self._registry.link(record.entity, None)
+            write_fields(component, values)
+            self._touched[record.entity] = record
+
+    def _settle(self) -> None:
+        """Now that every entity is there, check the edited ones and let their components react."""
+        records, orphans = self._registry.records, []
+        for record in self._touched.values():
+            orphan = Parent in record and record[Parent].entity not in records
+            for component in () if orphan else record.values():
+                if isinstance(component, Component) and component._has_hooks:
+                    try:
+                        component._check(record, record)
+                    except ValueError as error:
+                        raise _refusal(self._new.entities.get(record.entity), str(error)) from None
+            if orphan:
+                orphans.append(record.entity)
+            elif Parent in record:
+                self._registry.link(record.entity, record[Parent].entity)
+        for entity in orphans:  # play has despawned the parent, which would have taken it along
+            self._world.despawn(entity)
+        with self._world.active():
+            for record, component, names in self._hooks:
+                if isinstance(component, Component) and component._record is record:
+                    if names is None:
+                        component._joined(record)
+                    for name in names or ():
+                        component._changed(name)
+
+    def _shelve(self, removed: list[Entity]) -> None:
+        records, going = self._registry.records, set(removed)
+        for entity in removed:
+            family = [entity] if entity in records else []
+            for member in family:
+                followers = tuple(sorted(self._registry.children.get(member, set()) - going))
+                components = [_shelved(kind, component) for kind, component in records[member].items()]
+                self.shelf[member] = ShelvedEntity(records[member].name, components, followers)
+                family += followers
+        for entity in removed:
+            self._world.despawn(entity)
+
+    def _unshelve(self, entity: Entity) -> None:
+        shelved = self.shelf.pop(entity, None)
+        if shelved is not None:
+            record = self._registry.create(entity, None if shelved.name in self._registry.names else shelved.name)
+            for component in shelved.components:
+                self._put_on(record, *component)
+            for follower in shelved.followers:
+                self._unshelve(follower)
+
+    def _forget(self, key: Any) -> None:
+        for follower in getattr(self.shelf.pop(key, None), "followers", ()):
+            self._forget(follower)
+
+
+def write_fields(component: Component, values: Mapping[str, Any]) -> None:
+    """Set converted values on a component that is on an entity. Nothing is checked and no hook runs."""
+    assert component._record is not None
+    if component._table is None:
+        component._values.update(values)
+    else:
+        for name, value in values.items():
+            component._fields[name].store(component._table, component._row, value)
+    component._record.world.registry.touch(type(component))
+
+
+def _edited_pose(record: Record, was: dict[str, Any], now: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """Position and scale merge by axis, but a pose that looks at a point makes sense only whole."""
+    live, lift = state_of(record[Transform]), (0, record[Bounce]._lift if Bounce in record else 0, 0)
+    if now["_aimed"] and not values.keys().isdisjoint(_POSE):
+        values |= {name: now[name] for name in _POSE} | {"position": now["position"] + lift}
+    elif "position" in values:
+        values["position"] = _by_axis(live["position"], was["position"], now["position"], lift)
+    if "scale" in values:
+        values["scale"] = _by_axis(live["scale"], was["scale"], now["scale"], (0, 0, 0))
+    return values
+
+
+def _by_axis(live: Any, was: Any, now: Any, offset: Any) -> list[float]:
+    return [live[axis] if was[axis] == now[axis] else now[axis] + offset[axis] for axis in range(3)]
+
+
+def _runs_entities(part: Part) -> bool:
+    """Whether a component's hooks spawned entities, as a model's do. Those are declared too, so hooks must not run."""
+    return issubclass(part.kind, Component) and any(name.startswith("_") for name in part.links)
+
+
+def _shelved(kind: type, component: Any) -> Shelved:
+    freezer = Freezer()
+    return Shelved(kind, component, {name: freezer.value(value) for name, value in fields_of(component).items()})
+
+
+def _refusal(declared: Declared | None, problem: str) -> LevelError:
+    file, line, _ = declared.site.places[0] if declared and declared.site.places else (None, None, 0)
+    return LevelError(problem, Path(file) if file else None, line)

@@ -1,0 +1,245 @@
+"""Running a level's file, and the modules beside it, from their source."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import linecache
+import site
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache, partial
+from importlib.machinery import PathFinder
+from importlib.util import decode_source, resolve_name
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from tain import levels
+from tain.core.frozen import Successors
+from tain.live.classes import ClassEdits
+
+SHIPPED = Path(levels.__file__).resolve().parent
+_HOOK = "__tain_class__"
+
+ClassKey = tuple[str, int]  # a qualified name, and how many classes of that name came before it
+
+
+@dataclass
+class Source:
+    """One file as it was run."""
+
+    name: str  # dotted, from the level's folder
+    text: bytes
+    classes: dict[ClassKey, type] = field(default_factory=dict)
+    class_lines: dict[str, int] = field(default_factory=dict)
+    functions: dict[str, FunctionType] = field(default_factory=dict)
+    statements: dict[int, str] = field(default_factory=dict)  # by line: the calls that cover it, in a standard form
+
+
+_last_run: dict[Path, tuple[bytes, dict[ClassKey, type]]] = {}  # so that two loads of one file share their classes
+
+
+class Program:
+    """One run of a level's code. Its modules are its own, so two levels may each have a `rules.py`."""
+
+    def __init__(self, path: Path, earlier: Program | None = None) -> None:
+        self.path, self.folder = path, path.resolve().parent
+        self.modules: dict[str, ModuleType] = {}
+        self.sources: dict[Path, Source] = {}
+        self.missing: set[Path] = set()
+        """Files that would mend an import that failed."""
+        self._earlier = {**earlier._earlier, **earlier.sources} if earlier else {}
+        self._edits: ClassEdits | None = ClassEdits()
+        self._displaced: dict[str, ModuleType | None] = {}
+        self._builtins = {**vars(builtins), "__import__": self._import}
+
+    def run(self) -> ModuleType:
+        """Run the level's own file."""
+        return self._execute(self.path.resolve().stem, self.path)
+
+    def successors(self, so_far: Successors | None) -> Successors:
+        """What this run has made of the classes and functions of the earlier ones."""
+        assert self._edits is not None
+        replaced = dict(self._edits.replaced)
+        for path, source in self.sources.items():
+            before = self._earlier[path].functions if path in self._earlier else {}
+            replaced |= {before[name]: function for name, function in source.functions.items() if name in before}
+        return (so_far or Successors()).then(replaced, self._edits.dropped)
+
+    def keep(self) -> None:
+        """Make this the run that counts."""
+        for path, source in self.sources.items():
+            if path in self._earlier:  # a class that is commented out may come back
+                source.classes = self._earlier.pop(path).classes | source.classes
+            shared = {key: kind for key, kind in source.classes.items() if "<locals>" not in key[0]}
+            _last_run[path.resolve()] = source.text, shared
+        self._edits = None
+        self._displaced.clear()
+
+    def undo(self) -> None:
+        """Leave no trace of this run."""
+        if self._edits is not None:
+            self._edits.undo()
+        for name, module in self._displaced.items():
+            if module is None:
+                sys.modules.pop(name, None)
+            else:
+                sys.modules[name] = module
+
+    def classes(self) -> dict[str, type]:
+        """The classes that the level defines, by module and qualified name."""
+        return {
+            f"{source.name}:{name}" + (f"#{repeat}" if repeat else ""): kind
+            for source in self.sources.values()
+            for (name, repeat), kind in source.classes.items()
+        }
+
+    def place_of(self, kind: type) -> tuple[Path, int | None]:
+        """The file and line where a class is defined."""
+        for path, source in self.sources.items():
+            if kind in source.classes.values():
+                return path, source.class_lines.get(kind.__name__)
+        return self.path, None
+
+    def _execute(self, name: str, path: Path) -> ModuleType:
+        is_package = path.name == "__init__.py"
+        module = ModuleType(self._public_name(name, path))
+        module.__file__, module.__package__ = str(path), name if is_package else name.rpartition(".")[0]
+        if is_package:
+            module.__path__ = [str(path.parent)]
+        self.modules[name] = module
+        if path.parent.is_dir() and is_package and not path.exists():
+            return module  # a folder of modules with no __init__.py
+        source = self.sources[path] = Source(name, b"")
+        known = self._known_classes(path, module.__name__, text := path.read_bytes())
+        source.text = text
+        self._displaced.setdefault(module.__name__, sys.modules.get(module.__name__))
+        sys.modules[module.__name__] = module  # dataclasses look for it there, and so will a test's import
+        try:
+            linecache.cache.pop(str(path), None)
+            tree = ast.parse(text, str(path))
+            decode_source(text)  # the parser lets bad bytes in comments through
+            _prepare(tree, source)
+            hook = partial(self._define, source, known, Counter())
+            vars(module)["__builtins__"] = {**self._builtins, _HOOK: hook}
+            exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
+        except BaseException:
+            del self.modules[name]
+            raise
+        for key, value in vars(module).items():
+            if isinstance(value, FunctionType) and value.__globals__ is vars(module):
+                source.functions[key] = value
+        return module
+
+    def _public_name(self, name: str, path: Path) -> str:
+        """The name that an ordinary import would give a module, unless a library has that name."""
+        real = path.resolve()
+        if real.parent == SHIPPED or (real.parent.parent == SHIPPED and real.stem == real.parent.name):
+            return ".".join([levels.__name__, *real.relative_to(SHIPPED).with_suffix("").parts])
+        return f"tain_level.{name}" if _is_library(name.partition(".")[0]) else name
+
+    def _known_classes(self, path: Path, public_name: str, text: bytes) -> dict[ClassKey, type]:
+        """The classes that this file's definitions are to go into."""
+        if path in self._earlier:
+            return self._earlier[path].classes
+        real = path.resolve()
+        ran, classes = _last_run.get(real, (None, {}))
+        if ran is not None and ran != text:
+            return {}
+        for name, module in list(sys.modules.items()):  # a test may have imported the file for itself
+            if name.rpartition(".")[2] == public_name.rpartition(".")[2] and name != "__main__":
+                names = getattr(module, "__dict__", {})
+                if _HOOK not in names.get("__builtins__", ()) and Path(names.get("__file__") or "").resolve() == real:
+                    return _classes_in(module, name)
+        return classes
+
+    def _define(self, source: Source, known: dict[ClassKey, type], counts: Counter[str], new: Any) -> Any:
+        """Decorates each class statement."""
+        if self._edits is None or not isinstance(new, type):
+            return new
+        key = new.__qualname__, counts[new.__qualname__]
+        counts[new.__qualname__] += 1
+        kind = source.classes[key] = self._edits.adopt(known[key], new) if key in known else new
+        return kind
+
+    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        """`import`, as the level's modules see it: what lies beside the level comes first."""
+        caller = globals or {}
+        package = caller.get("__package__")
+        if level == 1 and not package:  # `from . import rules`, in a level that is also part of a package
+            if not name:
+                return self._with_parts(ModuleType(self.folder.name), "", fromlist)
+        elif level:
+            name = resolve_name("." * level + name, package)
+        top = name.partition(".")[0]
+        found = self._find(top)
+        if found is None or (str(found) == caller.get("__file__") and found.name != "__init__.py"):
+            try:
+                return builtins.__import__(name, globals, locals, fromlist, 0)
+            except ModuleNotFoundError:
+                self.missing |= {self.folder / f"{top}.py", self.folder / top / "__init__.py"}
+                raise
+        module = self._module(name)
+        return self._with_parts(module, f"{name}.", fromlist) if fromlist else self.modules[top]
+
+    def _with_parts(self, package: ModuleType, prefix: str, names: Any) -> ModuleType:
+        for name in names:
+            if not hasattr(package, name) and self._find(prefix + name):
+                setattr(package, name, self._module(prefix + name))
+        return package
+
+    def _module(self, name: str) -> ModuleType:
+        parent, _, last = name.rpartition(".")
+        package = self._module(parent) if parent else None
+        if name not in self.modules:
+            path = self._find(name)
+            if path is None:
+                self.missing.add(self.folder.joinpath(*name.split(".")).with_suffix(".py"))
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            module = self._execute(name, path)
+            if package is not None:
+                setattr(package, last, module)
+        return self.modules[name]
+
+    def _find(self, name: str) -> Path | None:
+        if name in self.modules:
+            return Path(self.modules[name].__file__ or "")
+        if name == "tain":
+            return None
+        folder = self.folder.joinpath(*name.split("."))
+        for path in (folder / "__init__.py", folder.with_name(f"{folder.name}.py")):
+            if path.is_file():
+                return path
+        if folder.is_dir() and ("." in name or not _is_library(name)) and any(folder.rglob("*.py")):
+            return folder / "__init__.py"
+        return None
+
+
+@cache
+def _is_library(name: str) -> bool:
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    return name in {*sys.stdlib_module_names, "tain", "__main__"} or PathFinder.find_spec(name, folders) is not None
+
+
+def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey, type]:
+    found = {}
+    for name, value in vars(owner).items():
+        if isinstance(value, type) and (value.__module__, value.__qualname__) == (module_name, prefix + name):
+            found[prefix + name, 0] = value
+            found |= _classes_in(value, module_name, f"{prefix}{name}.")
+    return found
+
+
+def _prepare(tree: ast.Module, source: Source) -> None:
+    """Send each class through the hook, and note the text of each statement, by which unnamed entities are known."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef):
+            source.class_lines[node.name] = node.lineno
+            first = node.decorator_list[0] if node.decorator_list else node
+            hook = ast.Name(_HOOK, ast.Load(), lineno=first.lineno, col_offset=0)
+            node.decorator_list.insert(0, ast.fix_missing_locations(hook))
+        elif isinstance(node, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return) and node.value:
+            lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+            source.statements |= dict.fromkeys(lines, ast.unparse(node.value))

@@ -1,0 +1,96 @@
+"""Noticing that files have been saved, however an editor does it, and waiting until it has finished."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+QUIET = 0.02
+"""Seconds without a write after which a save counts as finished."""
+GRACE = 0.5
+"""Seconds for which a missing or empty file is taken to be in the middle of a save."""
+_SWEEP = 0.25  # between looks at every file, which catch what the system sends no event for
+
+_Mark = tuple[int, int, int, int] | None
+
+
+class Watcher:
+    """Watches the files that `wanted` lists.
+
+    Events only say when to look. What counts is each file's status, so that no style of saving needs its own case.
+    """
+
+    def __init__(self, wanted: Callable[[], Iterable[Path]]) -> None:
+        from watchdog.observers import Observer
+
+        self._wanted = wanted
+        self._marks: dict[Path, _Mark] = {}
+        self._aliases: dict[str, Path] = {}  # events name the file that a link points to
+        self._folders: dict[str, Any] = {}
+        self._touched: set[Path] = set()
+        self._last_event = self._last_sweep = 0.0
+        self._observer = Observer()
+        self._observer.start()
+
+    def dispatch(self, event: Any) -> None:
+        """Called by watchdog, on its own thread."""
+        for name in (event.src_path, event.dest_path):
+            if (path := self._aliases.get(name)) is not None:
+                self._last_event = time.monotonic()
+                self._touched.add(path)
+
+    def follow(self) -> list[Path]:
+        """Catch up with `wanted`. Returns the files that were not watched before."""
+        from watchdog import events
+
+        wanted = set(self._wanted())
+        if wanted == self._marks.keys():
+            return []
+        new = [path for path in wanted if path not in self._marks]
+        self._marks = {path: self._marks[path] if path in self._marks else _mark(path) for path in wanted}
+        self._aliases = {str(name): path for path in wanted for name in (path.parent.resolve() / path.name, path.resolve())}
+        folders = set(map(os.path.dirname, self._aliases))
+        kinds = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent]
+        handler: Any = self
+        for folder in self._folders.keys() - folders:
+            self._observer.unschedule(self._folders.pop(folder))
+        for folder in folders - self._folders.keys():
+            with suppress(OSError):  # no such folder, or the system has no watches left: the sweep still sees it
+                self._folders[folder] = self._observer.schedule(handler, folder, event_filter=list(kinds))
+        return new
+
+    def poll(self) -> tuple[list[Path], list[Path]]:
+        """The files whose saves have finished since the last call, and those that are newly watched."""
+        now = time.monotonic()
+        if now - self._last_event < QUIET or not (self._touched or now - self._last_sweep > _SWEEP):
+            return [], []
+        marks = {path: _mark(path) for path in self._marks}
+        changed = [path for path, mark in marks.items() if mark != self._marks[path] or path in self._touched]
+        if not self._touched.issuperset(changed) and not all(marks[path] for path in changed):
+            self._last_event = now  # a file has gone, and no event has said when
+        self._touched.update(changed)
+        fresh = [marks[path] for path in changed]
+        if any(mark and abs(time.time() - mark[0] / 1e9) < (QUIET if mark[2] else GRACE) for mark in fresh):
+            return [], []
+        if None in fresh and now - self._last_event < GRACE:
+            return [], []
+        self._marks, self._last_sweep = marks, now
+        self._touched.difference_update(changed)
+        return changed, self.follow()
+
+    def close(self) -> None:
+        """End watchdog's threads."""
+        self._observer.stop()
+        self._observer.join()
+
+
+def _mark(path: Path) -> _Mark:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
