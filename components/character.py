@@ -1,0 +1,102 @@
+"""Things that walk, and the keys that steer them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from tain.components.collider import Collider
+from tain.components.transform import Transform
+from tain.core.entity import Entity
+from tain.core.fields import Field, Flag, Number, Vector
+from tain.core.input import checked_key
+from tain.core.schema import ColumnComponent, Component
+from tain.core.vector import Vec3, VecLike, to_vector
+
+BARE_SIZE = Vec3(0.7, 1.8, 0.7)  # of a character with no mesh, which stands on its entity's origin
+_JUMP_PATIENCE = 0.1  # seconds for which a jump waits for the ground
+
+
+class Character(ColumnComponent):
+    """Walks, falls and jumps among colliders, as an upright capsule the size of its own `Collider`.
+
+    Steer it with `move`. Setting its position puts it there, whatever lies between.
+
+    Attributes:
+        speed: Metres a second.
+        jump_height: How high its feet get in a jump.
+        gravity: Metres a second squared. At 0 it flies, and follows `move` up and down too.
+        step_height: The tallest ledge that it walks onto.
+        max_slope: The steepest slope that it climbs, in degrees. It slides down steeper ones.
+        turn_speed: How fast it turns its -Z the way that it walks, in degrees a second.
+        move: The way to walk, in world space, until it is changed. A vector shorter than 1 walks slower.
+        velocity: How it is falling or flung, beside its walking. The ground brakes it.
+    """
+
+    _needs = (Transform, Collider)
+    _positional = 2
+    speed: Number = Number(4, low=0)
+    jump_height: Number = Number(1, low=0)
+    gravity: Number = Number(20, low=0)
+    step_height: Number = Number(0.35, low=0)
+    max_slope: Number = Number(50, low=0, high=85)
+    turn_speed: Number = Number(720, low=0)
+    move: Vector = Vector((0, 0, 0))
+    velocity: Vector = Vector((0, 0, 0))
+
+    _jump_wait = Number(0)  # seconds for which a jump is still wanted
+    _jump_grace = Number(0)  # seconds for which it may still jump, having walked off an edge
+    _ground: Field[Entity | None, Entity | None] = Field(None)
+    _rest = Vector((0, 0, 0))  # the position that the last step left it with
+    _rest_on_ground = Vector((0, 0, 0))  # the same place, in the ground's own space
+    _rest_off_ground = Vector((0, 0, 0))  # what that leaves out, when the ground is scaled flat
+    _ground_yaw = Number(0)  # against its parent's
+    _foothold = Number(0)  # how far above its feet it touches the ground
+
+    @property
+    def ground(self) -> Entity | None:
+        """What it stood on at the end of the last step."""
+        return self._ground
+
+    @property
+    def grounded(self) -> bool:
+        """Whether it stood on something at the end of the last step."""
+        return self._ground is not None
+
+    def jump(self) -> None:
+        """Jump, if it is on the ground or within a tenth of a second of it."""
+        self._jump_wait = _JUMP_PATIENCE
+
+    def walk_toward(self, point: VecLike) -> None:
+        """Set `move` to head straight for a point in world space, slowing down just short of it."""
+        if self._record is None:
+            raise RuntimeError("spawn a Character before telling it where to walk")
+        way = to_vector(point) - self._record[Transform].world_position
+        way = way.replace(y=0) if self.gravity else way
+        self.move = way / max(way.length, self.speed / 20, 1e-9)
+
+
+class Keys(Field[tuple[str, ...], str | Iterable[str]]):
+    """One key's name, or several, of which any will do."""
+
+    def convert(self, value: Any) -> tuple[str, ...]:
+        return tuple(map(checked_key, (value,) if isinstance(value, str) else value))
+
+
+class PlayerControls(Component):
+    """Lets the player steer a `Character`. Forward is away from the camera that follows it, or else the main one.
+
+    Attributes:
+        enabled: Whether the keys do anything. Switching it off stops the character.
+        forward: A key, or several; so are `back`, `left`, `right` and `jump`.
+    """
+
+    _needs = (Transform, Collider, Character)
+    _positional = 0
+    enabled: Flag = Flag(True)
+    forward: Keys = Keys(("w", "pad_left_stick_up", "pad_up"))
+    back: Keys = Keys(("s", "pad_left_stick_down", "pad_down"))
+    left: Keys = Keys(("a", "pad_left_stick_left", "pad_left"))
+    right: Keys = Keys(("d", "pad_left_stick_right", "pad_right"))
+    jump: Keys = Keys(("space", "pad_a"))
+    _steering = Flag(False)  # whether the character's `move` is the keys' doing

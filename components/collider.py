@@ -1,0 +1,159 @@
+"""The shapes that things bump into, and the events that say so."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from tain.assets.bend import bent_vertices
+from tain.components.camera import Camera
+from tain.components.mesh import Mesh, Skin
+from tain.components.transform import Transform
+from tain.core import maths
+from tain.core.columns import Table
+from tain.core.entity import Entity, EntityLike
+from tain.core.fields import Choice, Field, Flag, Number, Numbers, Reference, Vector
+from tain.core.maths import Array
+from tain.core.registry import Record
+from tain.core.schema import ColumnComponent
+from tain.core.vector import Vec3, VecLike, spread, to_vector
+
+
+class _Fitted(Numbers[Vec3 | None, float | VecLike | None]):
+    """A vector, or None to take it from the mesh. Its fourth column says whether it was given."""
+
+    width = 4
+
+    def convert(self, value: Any) -> Vec3:
+        return to_vector(value)
+
+    def load(self, table: Table, row: int) -> Vec3 | None:
+        x, y, z, given = super().load(table, row)
+        return Vec3(x, y, z) if given else None
+
+    def store(self, table: Table, row: int, value: Any) -> None:
+        super().store(table, row, (0, 0, 0, 0) if value is None else (*value, 1))
+
+
+class _FittedSize(_Fitted):
+    def convert(self, value: Any) -> Vec3:
+        size = to_vector(spread(value))
+        if min(size) < 0:
+            raise ValueError(f"expected a width, height and depth of 0 or more, not {value!r}")
+        return size
+
+
+class _Pose(Numbers[tuple[float, ...], tuple[float, ...]]):
+    width = 13
+    reads_as = tuple
+
+
+class Collider(ColumnComponent):
+    """Gives the entity a shape that stops characters and reports what it touches, even while it is `Hidden`.
+
+    It fits the entity's mesh, or its children's if it has none, and moves, turns and scales with the entity.
+
+    Attributes:
+        shape: A "box", a "sphere", a "capsule" along its longest side, or the "mesh" itself, for scenery.
+        size: The width, height and depth of the box that the shape fills, or one number for all three.
+        center: The middle of that box, in the entity's own space.
+        trigger: Stops nothing, and reports `TriggerEntered` and `TriggerLeft` instead of `Collided`.
+        ignores: An entity that it passes through unnoticed, with its children: whoever fired a shot.
+        enabled: Whether it takes part at all.
+    """
+
+    _needs = (Transform,)
+    _positional = 2
+    shape: Choice = Choice("box", "sphere", "capsule", "mesh")
+    size: _FittedSize = _FittedSize(None)
+    center: _Fitted = _Fitted(None)
+    trigger: Flag = Flag(False)
+    ignores: Reference[Entity | None, EntityLike | None] = Reference(None)
+    enabled: Flag = Flag(True)
+
+    # The box around its children's meshes is measured only when those change, so that it holds still as they move.
+    _children_checksum = Number(0)
+    _children_center = Vector((0, 0, 0))
+    _children_size = Vector((0, 0, 0))
+    _start = Vector((0, 0, 0))  # where the entity was when this step began
+    _start_teleports = Number(0)
+    _pose = _Pose((0.0,) * _Pose.width)  # its shape in the world when contacts were last found; zeros if it had none
+    _touching: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())
+    _inside: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())  # the triggers among those
+    _holding: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())  # those that entered it, as a trigger
+
+    def _joined(self, record: Record) -> None:
+        self._start, self._start_teleports = record[Transform].world_position, teleports(record)
+        if any(self._pose):  # a copy of one that is in use
+            self._pose = Collider._pose.default
+            self._touching = self._inside = self._holding = frozenset()
+
+    def _measure_children(self, record: Record, parts: list[Record]) -> None:
+        """Bring the box around its `child_meshes` up to date."""
+        checksum = zlib.crc32(b"".join(part[Mesh].geometry.bounds.tobytes() for part in parts))
+        if checksum != self._children_checksum:
+            points = np.vstack([_outline(part, record) for part in parts] or [np.zeros(3)])
+            self._children_checksum = checksum
+            self._children_center, self._children_size = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
+
+
+def teleports(record: Record) -> float:
+    """How often an entity and its ancestors have been teleported."""
+    parent = record.world.registry.parents.get(record.entity)
+    own = record[Transform]._teleports if Transform in record else 0.0
+    return own if parent is None else own + teleports(record.world.record(parent))
+
+
+def child_meshes(record: Record) -> list[Record]:
+    """The descendants whose meshes shape a collider. What has a collider or a camera of its own is left out."""
+    registry, family = record.world.registry, [record]
+    for member in family:
+        children = (registry.records[child] for child in sorted(registry.children.get(member.entity, ())))
+        family += [child for child in children if Collider not in child and Camera not in child]
+    return [member for member in family[1:] if Mesh in member]
+
+
+def _outline(part: Record, owner: Record) -> Array:
+    """Points around a descendant's mesh, in its ancestor's space."""
+    world, geometry = owner.world, part[Mesh].geometry
+    if Skin in part and geometry.joints is not None:
+        joints = np.array([world.get(joint, Transform).world_matrix for joint in part[Skin].joints])
+        bones = np.linalg.pinv(owner[Transform].world_matrix) @ joints @ part[Skin].inverse_binds.value
+        return bent_vertices(geometry, bones[:, :3])
+    points = np.array(list(product(*geometry.bounds.T, [1.0])))
+    while part is not owner:
+        transform = part[Transform]
+        points = points @ maths.compose(transform.position, transform.quaternion, transform.scale).T
+        part = world.record(world.registry.parents[part.entity])
+    return points[:, :3]
+
+
+@dataclass(frozen=True)
+class Collided:
+    """Two solid colliders began to touch at `point`. `a` is the one that moved further, and `normal` points to it."""
+
+    a: Entity
+    b: Entity
+    point: Vec3
+    normal: Vec3
+
+
+@dataclass(frozen=True)
+class TriggerEntered:
+    """Another collider began to overlap a trigger, at `point`."""
+
+    trigger: Entity
+    other: Entity
+    point: Vec3
+
+
+@dataclass(frozen=True)
+class TriggerLeft:
+    """Another collider no longer overlaps a trigger. One of the two may have been despawned."""
+
+    trigger: Entity
+    other: Entity

@@ -1,0 +1,1 @@
+"""Colliders, the events of their touching, and characters that walk among them."""

@@ -1,0 +1,233 @@
+"""Moves one capsule among the solid bodies: sliding, stepping and standing."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.core.vector import Vec3
+from tain.systems.collision.bodies import Bodies
+from tain.systems.collision.shapes import STILL, Capsule, Point, along, dot
+from tain.systems.collision.sweep import Obstacle, pieces, sweep
+
+SKIN = 0.002  # metres kept between a capsule and what stops it; the capsule is that much thinner
+UP = Vec3(0.0, 1.0, 0.0)
+
+_MOST_SLIDES = 5
+_MOST_STRIDES = 16  # in one step; a faster walker takes longer ones
+_LOOK_AROUND = 0.15  # metres beyond a motion within which obstacles are gathered, for the motions that follow
+_TOE = 0.02  # the radius of the ball that feels for the top of a ledge
+
+
+class Bump(NamedTuple):
+    """What stopped a motion, after a share of it."""
+
+    time: float
+    normal: Vec3
+    point: Vec3
+    body: int
+
+
+class Surroundings:
+    """The bodies that can stop one body, gathered once for many motions in the same place."""
+
+    def __init__(self, bodies: Bodies, body: int | None) -> None:
+        self.bodies, self.body = bodies, body
+        self.passing: set[int] = set()  # bodies that do not stop it for now
+        self._low: list[float] = [math.inf] * 3
+        self._high: list[float] = [-math.inf] * 3
+        self._found: list[tuple[int, Point, Point, Obstacle]] = []
+
+    def around(self, capsule: Capsule, motion: Point) -> list[tuple[int, Obstacle]]:
+        """The obstacles whose boxes a moving capsule's box meets."""
+        reach = capsule.radius + 2 * SKIN
+        ends = list(zip(capsule.a, capsule.b, motion, strict=True))
+        x, y, z = low = [min(a, b) + min(way, 0) - reach for a, b, way in ends]
+        i, j, k = high = [max(a, b) + max(way, 0) + reach for a, b, way in ends]
+        if any(low[axis] < self._low[axis] or high[axis] > self._high[axis] for axis in range(3)):
+            self._gather(low, high)
+        return [
+            (body, obstacle)
+            for body, (a, b, c), (d, e, f), obstacle in self._found
+            if a <= i and b <= j and c <= k and d >= x and e >= y and f >= z and body not in self.passing
+        ]
+
+    def cast(self, capsule: Capsule, motion: Point) -> Bump | None:
+        """The first thing that stops a capsule."""
+        obstacles = self.around(capsule, motion)
+        touches = [(touch, body) for body, obstacle in obstacles if (touch := sweep(capsule, motion, obstacle, SKIN))]
+        if not touches:
+            return None
+        touch, body = min(touches, key=lambda each: each[0].time)
+        return Bump(touch.time, Vec3(*touch.normal), Vec3(*touch.point), body)
+
+    def _gather(self, low: Point, high: Point) -> None:
+        bodies, margin = self.bodies, np.array([1, 4, 1]) * _LOOK_AROUND  # steps are felt for above and below
+        least, greatest = low - margin, high + margin
+        self._low, self._high = least.tolist(), greatest.tolist()
+        self._found = [
+            (body, bodies.low[:, body].tolist(), bodies.high[:, body].tolist(), bodies.obstacle(body, least, greatest))
+            for body in bodies.near(least, greatest)
+            if self.body is None or not bodies.related(self.body, body)
+        ]
+
+
+class Walker:
+    """An upright capsule on the move. Every motion is swept, so none goes through anything."""
+
+    def __init__(self, surroundings: Surroundings, capsule: Capsule, step_height: float, max_slope: float) -> None:
+        self.surroundings, self.step_height = surroundings, step_height
+        self.capsule = capsule._replace(radius=capsule.radius - SKIN)
+        self._least_up = math.cos(math.radians(max_slope)) - 1e-6  # of the normal of a slope that can be walked
+
+    @property
+    def feet(self) -> float:
+        """The height of its lowest point."""
+        return self.capsule.a[1] - self.capsule.radius - SKIN
+
+    def get_clear(self) -> None:
+        """Move out of whatever it overlaps, by the shortest way that goes through nothing else."""
+        for _ in range(_MOST_SLIDES):
+            capsule, deepest, way, culprit = self.capsule, SKIN / 4, STILL, None
+            for body, obstacle in self.surroundings.around(capsule, STILL):
+                for _, piece in pieces(obstacle, capsule, STILL, SKIN / 4):
+                    gap, normal, _ = piece.gap(capsule.a, capsule.b)
+                    if gap - capsule.radius < deepest:
+                        deepest, way, culprit = gap - capsule.radius, normal, body  # type: ignore[assignment]
+            if culprit is None:
+                return
+            push = Vec3(*way) * (SKIN - deepest)
+            self.shove(push, culprit if deepest <= -capsule.radius else None)
+
+    def shove(self, motion: Vec3, by: int | None) -> None:
+        """Be moved by a body, which is not in the way of that."""
+        self.surroundings.passing = set() if by is None else {by}
+        self.slide(motion)
+        self.surroundings.passing = set()
+
+    def slide(self, motion: Vec3) -> list[Bump]:
+        """Go as far as it can, along whatever it meets. Returns what it met."""
+        bumps: list[Bump] = []
+        wish = motion
+        while len(bumps) < _MOST_SLIDES and (bump := self._advance(motion)):
+            bumps.append(bump)
+            wish *= 1 - bump.time
+            motion = _deflected(wish, [each.normal for each in bumps])
+        return bumps
+
+    def walk(self, motion: Vec3, foothold: float) -> Bump | None:
+        """Go along the ground, which it touches at the height `foothold`. Returns the ground, unless it ran out."""
+        strides = min(max(math.ceil(motion.length / self.capsule.radius), 1), _MOST_STRIDES)
+        stride, ground = motion / strides, None
+        for done in range(1, strides + 1):
+            ground = self._stride(stride, foothold)
+            if ground is None:
+                self.glide(stride * (strides - done))
+                break
+            foothold = ground.point.y
+        return ground
+
+    def glide(self, motion: Vec3) -> bool:
+        """Go level, and up what can be walked up; steeper slopes are walls. Returns whether it met a wall."""
+        walls: list[Vec3] = []
+        wish = level = motion
+        for _ in range(_MOST_SLIDES):
+            bump = self._advance(motion)
+            if bump is None:
+                break
+            normal = bump.normal
+            wish, level = wish * (1 - bump.time), level * (1 - bump.time)
+            if normal.y >= self._least_up:
+                motion = level.replace(y=-level.dot(normal) / normal.y)
+            else:
+                wall = normal.replace(y=0).normalized()
+                if level.dot(wall) > -1e-9:  # only its climbing ran into this, as under a ceiling
+                    wall = -level.normalized() if normal.y < 0 else wall
+                walls.append(wall)
+                motion = level = _deflected(wish, walls)
+        return bool(walls)
+
+    def fall(self, drop: float, heading: Vec3) -> Bump | None:
+        """Go down, sliding off what is too steep to stand on. Returns the ground, if it got there."""
+        wish = motion = UP * -drop
+        normals: list[Vec3] = []
+        while len(normals) < _MOST_SLIDES and (bump := self._advance(motion)):
+            if self._holds(bump, heading):
+                return bump
+            normals.append(bump.normal)
+            wish *= 1 - bump.time
+            motion = _deflected(wish, normals)
+            if motion.length < wish.length * self._least_sliding():
+                return bump  # wedged between steep slopes, from where it must be able to jump
+        return None
+
+    def _least_sliding(self) -> float:
+        """The share of a fall that is left along the steepest slope that holds a walker."""
+        return math.sqrt(1 - self._least_up**2)
+
+    def _advance(self, motion: Vec3) -> Bump | None:
+        """Go straight until something is in the way."""
+        if dot(motion, motion) < 1e-18:
+            return None
+        bump = self.surroundings.cast(self.capsule, motion)
+        self.capsule = self.capsule.moved(motion, bump.time if bump else 1.0)
+        return bump
+
+    def _stride(self, motion: Vec3, foothold: float) -> Bump | None:
+        start = self.capsule
+        if self.glide(motion) and self.step_height:
+            stopped, self.capsule = self.capsule, start
+            self._advance(UP * self.step_height)
+            self.glide(motion)
+            gain = dot(self.capsule.a, motion) - dot(stopped.a, motion)
+            if gain > 1e-3 * motion.dot(motion):
+                ground = self._settle(self.capsule.a[1] - start.a[1] + self.step_height, motion)
+                if ground is not None and ground.point.y - foothold <= self.step_height + SKIN:
+                    return ground
+            self.capsule = stopped
+        downhill = min(motion.length, self.capsule.radius) * self._least_sliding() / self._least_up
+        return self._settle(self.step_height + downhill + 2 * SKIN, motion)
+
+    def _settle(self, drop: float, heading: Vec3) -> Bump | None:
+        """Go down onto the ground if there is some within reach; otherwise stay."""
+        start = self.capsule
+        bump = self._advance(UP * -drop)
+        if bump is not None and self._holds(bump, heading):
+            return bump
+        if bump is not None:  # a steep slope may only be in the way of the ground at its foot
+            ground = self.fall(drop * (1 - bump.time), heading)
+            if ground is not None and math.dist(self.capsule.a[::2], start.a[::2]) < SKIN:
+                return ground
+        self.capsule = start
+        return None
+
+    def _holds(self, bump: Bump, heading: Vec3) -> bool:
+        """Whether it can stand where it is: on a gentle slope, or on the edge of a step."""
+        if bump.normal.y >= self._least_up:
+            return True
+        if bump.normal.y <= 0 or bump.point.y - self.feet > self.step_height + SKIN:
+            return False
+        inward = -bump.normal.replace(y=0).normalized()
+        top = self._feel(bump.point + inward * (_TOE / 8), _TOE)
+        if top is None or top.normal.y < self._least_up:
+            return False
+        # Only while climbing on, or above another step: from the rim of a cliff it slips off.
+        sole = Vec3(*self.capsule.a).replace(y=self.feet)
+        return heading.dot(inward) > 0 or self._feel(sole, 2 * self.step_height) is not None
+
+    def _feel(self, point: Vec3, depth: float) -> Bump | None:
+        """What there is at a point, or up to `depth` below it."""
+        above = along(point, UP, 2 * _TOE)
+        return self.surroundings.cast(Capsule(above, above, _TOE), (0.0, -depth - _TOE, 0.0))
+
+
+def _deflected(wish: Vec3, normals: list[Vec3]) -> Vec3:
+    """The motion nearest to a wish that goes into none of some planes: along one, along a crease, or none at all."""
+    *earlier, last = normals
+    options = [wish - normal * min(wish.dot(normal), 0) for normal in reversed(normals)]
+    creases = (last.cross(normal).normalized() for normal in earlier)
+    options += [crease * wish.dot(crease) for crease in creases]
+    allowed = [option for option in options if all(option.dot(normal) > -1e-11 for normal in normals)]
+    return max(allowed, key=wish.dot, default=Vec3())

@@ -1,0 +1,1 @@
+"""Rays through the world's meshes and mirrors, and from the mouse."""

@@ -1,0 +1,133 @@
+"""Rays that follow flat mirrors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from tain.components.reflection import Mirror
+from tain.core import limits
+from tain.core.entity import Entity, EntityLike
+from tain.core.fields import to_integer
+from tain.core.vector import Vec3, VecLike, to_vector
+from tain.core.world import World
+from tain.systems.raycast.surfaces import Surfaces
+
+Ignored = EntityLike | Iterable[EntityLike] | None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Where a ray ended.
+
+    Attributes:
+        entity: The one whose mesh it met.
+        point: In world space.
+        normal: Of the triangle that it met, at length 1, on the ray's side.
+        path: The ray's origin, each point where it bounced, and `point`.
+        distance: The length of that path.
+        mirrors: The entities that it bounced off, in order.
+        root: The entity's topmost ancestor, or itself: the one with the `Model`, when it met a part of one.
+    """
+
+    entity: Entity
+    point: Vec3
+    normal: Vec3
+    path: tuple[Vec3, ...]
+    distance: float
+    mirrors: tuple[Entity, ...]
+    root: Entity
+
+
+def raycast(
+    world: World,
+    origin: VecLike,
+    direction: VecLike,
+    bounces: int = 0,
+    *,
+    max_distance: float = math.inf,
+    ignore: Ignored = None,
+) -> Hit | None:
+    """What a ray meets, following up to `bounces` flat mirrors; None if it ends in the open.
+
+    It meets the front faces of visible meshes, with or without colliders, and the backs of double-sided ones.
+    `direction` has any length. `max_distance` is measured along the whole path. `ignore` is an entity or several,
+    which it passes through, with their children.
+    """
+    hits, open_end = follow(world, origin, direction, bounces, max_distance, family(world, ignore))
+    return hits[-1] if open_end is None else None
+
+
+def ray_path(
+    world: World,
+    origin: VecLike,
+    direction: VecLike,
+    bounces: int = 0,
+    *,
+    max_distance: float = 100,
+    ignore: Ignored = None,
+) -> tuple[Vec3, ...]:
+    """The corners of the way that `raycast` takes, for drawing it. One that meets nothing ends after `max_distance`."""
+    if max_distance == math.inf:
+        raise ValueError("ray_path needs a finite max_distance, where a ray that meets nothing can end")
+    start = _vector("origin", origin)
+    hits, open_end = follow(world, start, direction, bounces, max_distance, family(world, ignore))
+    path, travelled = (hits[-1].path, hits[-1].distance) if hits else ((start,), 0.0)
+    return path if open_end is None else (*path, path[-1] + open_end * (max_distance - travelled))
+
+
+def follow(
+    world: World,
+    origin: VecLike,
+    direction: VecLike,
+    bounces: int,
+    reach: float,
+    ignored: Collection[int],
+    first_ignored: Collection[int] = (),
+) -> tuple[list[Hit], Vec3 | None]:
+    """Each surface that a ray meets, and the way that it leaves if it ends in the open.
+
+    It passes through `first_ignored` only until it has bounced.
+    """
+    start, way = _vector("origin", origin), _vector("direction", direction).normalized()
+    if not any(way):
+        raise ValueError("a ray's direction (0, 0, 0) points nowhere; give one such as (0, -1, 0)")
+    if not reach >= 0:
+        raise ValueError(f"a ray's max_distance must be 0 or more, not {reach!r}")
+    try:
+        bounces = to_integer(bounces, low=0, limit=limits.RAY_BOUNCES)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"a ray's bounces: {error}") from None
+    surfaces = world.derived(Surfaces).update(world)
+    hits: list[Hit] = []
+    path: tuple[Vec3, ...] = (start,)
+    travelled, skipped = 0.0, {*ignored, *first_ignored}
+    while (met := surfaces.first(world, start, way, reach - travelled, ignored if hits else skipped)) is not None:
+        point, root = start + way * met.distance, met.entity
+        while root in world.registry.parents:
+            root = world.registry.parents[root]
+        path, travelled = (*path, point), travelled + met.distance
+        hits.append(Hit(met.entity, point, met.normal, path, travelled, tuple(hit.entity for hit in hits), root))
+        if len(hits) > bounces or not world.has(met.entity, Mirror):
+            return hits, None
+        # Going on from just short of the mirror keeps the ray in front of it, and of its neighbour in a corner.
+        start = point - way * (1e-10 * (1 + point.length + met.distance))
+        way -= met.normal * (2 * way.dot(met.normal))
+    return hits, way
+
+
+def family(world: World, entities: Ignored) -> set[int]:
+    """Entities and their descendants. An id that has been despawned is no mistake, but an unknown name is."""
+    given = () if entities is None else (entities,) if isinstance(entities, int | str) else entities
+    members = [world.entity(each) for each in given if isinstance(each, str) or world.alive(each)]
+    for member in members:
+        members += world.registry.children.get(member, ())
+    return set(members)
+
+
+def _vector(name: str, value: VecLike) -> Vec3:
+    try:
+        return to_vector(value)
+    except ValueError as error:
+        raise ValueError(f"a ray's {name}: {error}") from None

@@ -1,0 +1,130 @@
+"""The first surface that a straight ray meets."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.assets.bend import bent_vertices
+from tain.assets.bvh import BoxTest, triangles_near
+from tain.components.material import Material
+from tain.components.mesh import Mesh, Skin
+from tain.components.reflection import Mirror
+from tain.components.transform import Hidden, Parent, Transform
+from tain.core.entity import Entity
+from tain.core.maths import Array
+from tain.core.registry import Record
+from tain.core.vector import Vec3
+from tain.core.world import World
+from tain.systems.mesh_boxes import local_boxes, placed_boxes
+from tain.systems.transforms import hidden_rows, world_matrices
+
+_EDGE_SLACK = 1e-6  # as a share of a triangle: closes the cracks that rounding leaves between two meshes
+_TIE = 1e-6  # metres within which a mirror wins over the wall that it hangs on
+
+
+class Surface(NamedTuple):
+    """Where a ray landed. The normal faces the ray."""
+
+    entity: Entity
+    distance: float
+    normal: Vec3
+
+
+class Surfaces:
+    """The world-space boxes of all visible meshes."""
+
+    def __init__(self, world: World) -> None:
+        self._stamp: object = None
+        self._members: object = None
+
+    def update(self, world: World) -> Surfaces:
+        stamp = world.stamp(Transform, Parent, Mesh, Hidden, Skin)
+        if stamp == self._stamp:
+            return self
+        self._stamp, self._matrices = stamp, world_matrices(world)
+        if stamp[1:] != self._members:
+            self._members = stamp[1:]
+            self._rows = np.flatnonzero(world.registry.table(Mesh).present[: world.registry.row_count])
+            self._rows = self._rows[~hidden_rows(world)[self._rows]]
+            self._boxes = local_boxes(world).take(self._rows, 2)
+        self._ids = world.registry.row_ids[self._rows]
+        low, high = placed_boxes(self._boxes, self._matrices.take(self._rows, 2))
+        self._bones: dict[int, Array] = {}
+        self._bent: dict[int, Array] = {}
+        for entity, (skin, mesh) in world.query(Skin, Mesh):
+            place = np.flatnonzero(self._ids == entity)
+            if len(place) and mesh.geometry.joints is not None and all(map(world.alive, skin.joints)):
+                joints = self._matrices.take([world.record(joint).row for joint in skin.joints], 2)
+                bones = self._bones[entity] = joints.transpose(2, 0, 1) @ skin.inverse_binds.value
+                # A vertex is a blend of where single bones would put it, so it lies in the box around all of those.
+                lows, highs = placed_boxes(self._boxes[..., place.repeat(len(bones))], bones.transpose(1, 2, 0))
+                low[:, place[0]], high[:, place[0]] = lows.min(1), highs.max(1)
+        slack = 2 * _TIE + 2 * _EDGE_SLACK * (high - low)
+        self._low, self._high = low - slack, high + slack
+        return self
+
+    def first(
+        self, world: World, origin: Vec3, direction: Vec3, reach: float, ignored: Collection[int]
+    ) -> Surface | None:
+        """The nearest surface within `reach` along a direction of length 1."""
+        start, way = np.array(origin), np.array(direction)
+        enter, leave = _crossings(start, way, self._low, self._high)
+        crossed = np.flatnonzero((enter <= leave) & (enter <= reach))
+        best, best_rank = None, reach
+        for place in crossed[np.lexsort((self._ids[crossed], enter[crossed]))].tolist():
+            if enter[place] > best_rank + _TIE:
+                break
+            record = world.record(self._ids[place])
+            if record.entity in ignored:
+                continue
+            two_sided = Material in record and record[Material].double_sided
+            met = _nearest_triangle(self._triangles(record, start, way), start, direction, two_sided)
+            if met is not None and met[0] <= reach:
+                rank = met[0] - _TIE * (Mirror in record)
+                if best is None or rank < best_rank:
+                    best, best_rank = Surface(record.entity, *met), rank
+        return best
+
+    def _triangles(self, record: Record, start: Array, way: Array) -> Array:
+        geometry, matrix = record[Mesh].geometry, self._matrices[..., record.row]
+        if record.entity in self._bones:
+            if record.entity not in self._bent:
+                triangles, bones = geometry.triangles, self._bones[record.entity]
+                mirrored = np.linalg.det(bones[0, :, :3]) < 0
+                self._bent[record.entity] = bent_vertices(geometry, bones)[triangles[:, :: -1 if mirrored else 1]]
+            return self._bent[record.entity]
+
+        def test_for(inverse: Array) -> BoxTest:
+            ray = inverse @ (start - matrix[:, 3]), inverse @ way
+            return lambda low, high: np.asarray(np.less_equal(*_crossings(ray[0], ray[1], low, high)))
+
+        return triangles_near(geometry, matrix, test_for)
+
+
+def _crossings(start: Array, way: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """How far along a ray it enters and leaves each box. It misses those that it would leave first."""
+    pace = 1 / np.where(np.abs(way) < 1e-100, 1e-100, way)[:, None]
+    to_low, to_high = (low - start[:, None]) * pace, (high - start[:, None]) * pace
+    return np.minimum(to_low, to_high).max(0, initial=0), np.maximum(to_low, to_high).min(0)
+
+
+def _nearest_triangle(corners: Array, start: Array, direction: Vec3, two_sided: bool) -> tuple[float, Vec3] | None:
+    """Looks down the ray, where two triangles judge their shared edge by the same numbers, so none slips between."""
+    across = direction.cross((0, 1, 0) if abs(direction.y) < 0.9 else (1, 0, 0)).normalized()
+    seen = np.array([across, across.cross(direction), direction]) @ (corners.reshape(-1, 3) - start).T
+    x, y, depth = seen.reshape(3, -1, 3)
+    weights = x[:, (1, 2, 0)] * y[:, (2, 0, 1)] - y[:, (1, 2, 0)] * x[:, (2, 0, 1)]
+    areas = weights.sum(1)
+    if two_sided:
+        weights, areas = weights * np.sign(areas)[:, None], np.abs(areas)
+    covering = np.flatnonzero((areas > 0) & (weights.min(1) >= -_EDGE_SLACK * areas))
+    distances = (weights[covering] * depth[covering]).sum(1) / areas[covering]
+    for distance, triangle in sorted(zip(distances.tolist(), covering.tolist(), strict=True)):
+        a, b, c = (Vec3(*corner) for corner in corners[triangle].tolist())
+        normal = (b - a).cross(c - a).normalized()
+        if distance > -1e-12 and abs(slant := normal.dot(direction)) > 1e-9:  # not behind, and not seen edge on
+            return max(distance, 0.0), normal * (-1 if slant > 0 else 1) + (0.0, 0.0, 0.0)
+    return None
