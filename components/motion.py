@@ -32,9 +32,12 @@ class Bounce(ColumnComponent):
         if Orbit in record:
             record[Orbit]._changed("center")
 
+    def _need_replaced(self, record: Record) -> None:
+        if Orbit not in record:  # which would add the lift itself
+            record[Transform].y += self._lift
+
     def _leaving(self, record: Record) -> None:
-        if Transform in record:
-            record[Transform].y -= self._lift
+        record[Transform].y -= self._lift
 
 
 class Orbit(ColumnComponent):
@@ -53,9 +56,12 @@ class Orbit(ColumnComponent):
     def _joined(self, record: Record) -> None:
         self._progress = self.speed * record.world.time
 
+    def _need_replaced(self, record: Record) -> None:
+        self._changed("center")
+
     def _changed(self, name: str) -> None:
         record = self._record
-        if record is not None and Transform in record:
+        if record is not None:
             angle = math.radians(self.phase + self._progress)
             lift = record[Bounce]._lift if Bounce in record else 0.0
             offset = (self.radius * math.cos(angle), lift, -self.radius * math.sin(angle))

@@ -106,7 +106,10 @@ class Transform(ColumnComponent):
 
     def rotate(self, degrees: float, axis: VecLike = (0, 1, 0)) -> None:
         """Turn counter-clockwise about an axis of the parent's space."""
-        turn = maths.from_axis(_named_vector("rotate", axis), to_number(degrees))
+        axis = _named_vector("rotate", axis)
+        if not any(axis):
+            raise ValueError("Transform.rotate: (0, 0, 0) is no axis; give one such as (0, 1, 0)")
+        turn = maths.from_axis(axis, to_number(degrees))
         self.quaternion = maths.multiply(turn, self.quaternion)
 
     def teleport(self, point: VecLike) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tain.core.errors import suggestion
-from tain.core.fields import REQUIRED, Field
+from tain.core.fields import REQUIRED, Field, Flag, Integer, Number, Paint
 from tain.core.maths import Array
 from tain.core.schema import Component
 
@@ -95,7 +95,7 @@ class Columns:
             raise AttributeError(f"{kind.__name__} has no column {name!r}; it has {known}.{suggestion(name, known)}")
         if field not in self._lent:
             column, rows = self._table[name], self._rows
-            self._lent[field] = (column[..., rows] if isinstance(rows, slice) else column.take(rows, -1)).T
+            self._lent[field] = (column[..., rows].copy() if isinstance(rows, slice) else column.take(rows, -1)).T
         return self._lent[field]
 
     def __setattr__(self, name: str, values: Any) -> None:
@@ -103,11 +103,20 @@ class Columns:
         if values is not array:
             array[...] = values
 
-    def write_back(self) -> None:
-        """Store the arrays that were lent as copies, and refuse numbers that are not finite."""
+    def check(self) -> None:
+        """Raise if an array that was lent holds a number that its field would refuse."""
+        kind = self._table.kind
         for field, array in self._lent.items():
             if not np.isfinite(array).all():
-                raise ValueError(f"{self._table.kind.__name__}.{field.name} has numbers that are not finite")
-            if not isinstance(self._rows, slice):
-                for line, values in enumerate(np.atleast_2d(array.T), field.column):
-                    self._table.numbers[line, self._rows] = values
+                culprit = self.entities[np.argwhere(~np.isfinite(array))[0, 0]]
+                where = f"{kind.__name__}.{field.name} of entity {culprit}"
+                raise ValueError(f"{where} is not finite; look for a division by zero")
+            if array.size and isinstance(field, Number | Integer | Flag | Paint):
+                for extreme in (float(array.min()), float(array.max())):
+                    field.accept(kind, (extreme,) * 3 if isinstance(field, Paint) else extreme)
+
+    def write_back(self) -> None:
+        """Store the arrays that were lent."""
+        for field, array in self._lent.items():
+            for line, values in enumerate(np.atleast_2d(array.T), field.column):
+                self._table.numbers[line, self._rows] = values

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from tain.core.entity import Entity, EntityLike
@@ -208,7 +209,7 @@ class Reference(Field[Read, Written]):
     def convert(self, value: Any) -> EntityLike:
         if isinstance(value, str):
             return value
-        if not isinstance(value, int) or isinstance(value, bool):
+        if not isinstance(value, Integral) or isinstance(value, bool):
             raise TypeError(f"expected an entity or its name, not {value!r}")
         return Entity(value)
 

@@ -73,7 +73,7 @@ class _Records(dict[int, Record]):
     def __missing__(self, entity: int) -> Record:
         registry = self.world.registry
         registry.forget_members(entity, list(registry.members))  # add_component lists an entity before looking for it
-        raise NotFoundError(f"there is no entity {entity!r}; check esper.entity_exists(entity) first")
+        raise NotFoundError(f"there is no entity {entity}; check esper.entity_exists(entity) first")
 
     def __delitem__(self, entity: int) -> None:
         self.world.despawn(entity)
@@ -95,6 +95,18 @@ class _Doomed(set[int]):
 
     def __iter__(self) -> Iterator[int]:
         return (entity for entity in sorted(super().__iter__()) if entity in self)
+
+
+class _Handlers(set[Any]):
+    """Weak references that drop out when freed. esper's own would look for themselves in whichever world is current."""
+
+    def add(self, reference: Any) -> None:
+        super().add(type(reference)(reference(), self.discard))
+
+
+class _HandlersByEvent(dict[str, _Handlers]):
+    def __setitem__(self, event: str, handlers: set[Any]) -> None:
+        super().__setitem__(event, _Handlers(handlers))
 
 
 class _Ids:
@@ -129,7 +141,7 @@ class Registry:
         self.member_stamps: dict[type, int] = {}
         self.processors: list[esper.Processor] = []
         self.processor_types: dict[type, esper.Processor] = {}
-        self.handlers: dict[str, Any] = {}
+        self.handlers = _HandlersByEvent()
         self._layouts: list[Layout | None] = []
         self._stale_layouts: set[int] = set()
         self._esper_queries: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
@@ -143,8 +155,6 @@ class Registry:
             return
         outermost = name not in esper._context_map
         if outermost:
-            for handlers in self.handlers.values():  # esper cannot drop one that is freed while this is not current
-                handlers -= {handler for handler in handlers if handler() is None}
             tables = (self.ids, self.members, self.records, self.doomed, *self._esper_queries)
             context: Any = (*tables, self.processors, self.processor_types, False, {}, self.handlers)
             esper._context_map[name] = context

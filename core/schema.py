@@ -134,6 +134,9 @@ class Component(metaclass=_Schema):
     def _joined(self, record: Record) -> None:
         """React to being put on an entity, once all of the components that came with it are there."""
 
+    def _need_replaced(self, record: Record) -> None:
+        """React to one of its `_needs` being replaced by another of that type."""
+
     def _leaving(self, record: Record) -> None:
         """React to being removed from an entity that lives on."""
 

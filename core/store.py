@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 import numpy as np
@@ -74,6 +75,8 @@ class Store:
                     hooked.append(component)
             elif isinstance(component, type):
                 raise TypeError(f"{component.__name__} is a class, not a component: write {component.__name__}()")
+            elif kind is MethodType and isinstance(component.__self__, type):
+                raise TypeError(f"{component.__qualname__} makes a component: write {component.__qualname__}()")
             elif component is None or kind in (list, tuple, str):
                 advice = "pass a name as name=..." if kind is str else "unpack a list of components with *"
                 raise TypeError(f"{component!r} is not a component; {advice}")
@@ -91,17 +94,11 @@ class Store:
     def despawn(self, entity: EntityLike) -> None:
         """Remove an entity and its children at once. Harmless twice; components in hand keep their last values."""
         if (record := self._find(entity)) is not None:
-            for gone in self.despawn_tree(record):
-                self.registry.doomed.discard(gone)
-
-    def despawn_tree(self, record: Record, spare: Collection[int] = ()) -> list[Entity]:
-        """Remove an entity and its descendants, but for those in `spare` and theirs. Returns who went."""
-        family = [record.entity]
-        for member in family:
-            family += [child for child in self.registry.children.get(member, ()) if child not in spare]
-        for member in reversed(family):
-            self.registry.destroy(self.registry.records[member])
-        return family
+            family = [record.entity]
+            for member in family:
+                family += self.registry.children.get(member, ())
+            for member in reversed(family):
+                self.registry.destroy(self.registry.records[member])
 
     def alive(self, entity: EntityLike | None) -> bool:
         """Whether an entity exists."""
@@ -140,15 +137,22 @@ class Store:
             if kind not in record:  # esper has listed the entity by now
                 self.registry.forget_members(record.entity, (kind,))
             raise
+        dependents = _dependents(record, kind)
         self._take_off(record, kind)
         for kind, component in arriving.items():
             self.registry.attach(record, kind, component)
         for component in hooked:
             component._joined(record)
+        for dependent in dependents:
+            dependent._need_replaced(record)
 
     def remove(self, entity: EntityLike, kind: type) -> None:
-        """Take a component off an entity. Harmless if it has none."""
-        self._take_off(self.record(entity), _checked_kind(kind))
+        """Take a component off an entity. Harmless if it has none; an error if another of its components needs it."""
+        record = self.record(entity)
+        if dependents := _dependents(record, _checked_kind(kind)):
+            names = " and ".join(type(dependent).__name__ for dependent in dependents)
+            raise ValueError(f"this {kind.__name__} is needed by {names}: remove that first, or add one to replace it")
+        self._take_off(record, kind)
 
     def _take_off(self, record: Record, kind: type) -> None:
         if kind in record:
@@ -228,9 +232,11 @@ class Store:
             transforms.position += velocities.linear * dt
         ```
 
-        The arrays are good until the block ends. Spawn and despawn after it.
+        The arrays are checked and stored when the block ends, all or none. Spawn and despawn after it.
         """
         registry = self.registry
+        if not kinds:
+            raise TypeError("columns needs at least one component type")
         for kind in kinds:
             if not issubclass(_checked_kind(kind), ColumnComponent):
                 raise TypeError(f"{kind.__name__} has no columns; make it a subclass of ColumnComponent")
@@ -242,6 +248,8 @@ class Store:
             yield lent
             if members != [registry.member_stamps.get(kind) for kind in kinds]:
                 raise RuntimeError("spawn and despawn after a `with world.columns(...)` block, not inside it")
+            for columns in lent:
+                columns.check()
             for columns in lent:
                 columns.write_back()
         finally:
@@ -269,6 +277,13 @@ class Store:
         if not isinstance(entity, int | np.integer):
             raise TypeError(f"expected an entity or its name, not {entity!r}")
         return self.registry.records.get(entity)
+
+
+def _dependents(record: Record, kind: type) -> list[Component]:
+    """The components that need an entity's component of this type."""
+    if kind not in record:
+        return []
+    return [other for other in record.values() if isinstance(other, Component) and kind in other._needs]
 
 
 def _checked_kind(kind: Any) -> Any:
