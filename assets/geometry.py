@@ -9,7 +9,9 @@ import numpy as np
 
 from tain.assets.cache import Shared, fingerprint, frozen
 from tain.assets.faces import Face, flat_faces
-from tain.core.maths import Array
+from tain.core.maths import Array, face_normals, unit
+
+_FEW_TRIANGLES = 256
 
 
 class Geometry(Shared):
@@ -63,9 +65,35 @@ class Geometry(Shared):
         return frozen([used.min(0), used.max(0)], np.float64)
 
     @cached_property
+    def size(self) -> float:
+        """The longest side of that box."""
+        return float(np.ptp(self.bounds, axis=0).max())
+
+    @cached_property
     def faces(self) -> tuple[Face, ...] | None:
         """Its flat faces, or None if it has more planes than a mirror may."""
         return flat_faces(self.vertices, self.triangles)
+
+    @cached_property
+    def convex(self) -> bool:
+        """Whether it has few triangles and lies behind the plane of each, so that it cannot shadow itself."""
+        if len(self.triangles) > _FEW_TRIANGLES:
+            return False
+        corners = self.vertices[self.triangles]
+        normals = face_normals(corners)
+        heights = normals @ self.vertices.T - (normals * corners[:, 0]).sum(1, keepdims=True)
+        return bool((heights <= 1e-5 * self.size).all())
+
+    @cached_property
+    def patches(self) -> Array | None:
+        """Groups of (point, normal) pairs whose reflections enclose all of its own; None if those go every way."""
+        if self.normals is not None:
+            open_shell = len(self.normals) and (self.normals @ unit(self.normals.sum(0))).min() > 0.7
+            return np.stack([self.vertices, self.normals], 1)[None] if open_shell else None
+        if len(self.triangles) > _FEW_TRIANGLES:
+            return None
+        corners = self.vertices[self.triangles]
+        return np.stack([corners, face_normals(corners)[:, None].repeat(3, 1)], 2)
 
     def __repr__(self) -> str:
         return f"<{len(self.vertices)} vertices, {len(self.triangles)} triangles>"

@@ -104,6 +104,11 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(lengths, 1e-30))
 
 
+def face_normals(corners: Array) -> Array:
+    """The unit normals of counter-clockwise triangles, given as (triangles, 3, 3)."""
+    return unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+
+
 def to_linear(srgb: Array) -> Array:
     """sRGB values from 0 to 1 as linear light."""
     return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)

@@ -24,13 +24,17 @@ from tain.core.world import World
 from tain.level import load
 from tain.standard import new_world
 from tain.systems.reflection import mirror_planes
+from tain.systems.render.errors import ShaderError
+from tain.systems.render.renderer import Renderer
+from tain.systems.views.plan import plan_views
+from tain.systems.views.quality import QUALITIES, Quality
 
 __all__ = [
     "AssetError", "Attenuated", "Bounce", "Camera", "Color", "ColumnComponent", "Component", "Cubemap",
     "DirectionalLight", "Entity", "Environment", "Flag", "Fog", "Hidden", "Integer", "Lesson", "LimitError", "Material",
     "Mesh", "Mirror", "NotFoundError", "Number", "Orbit", "Paint", "Parent", "PointLight", "PostEffect", "Reflective",
     "Shader", "Spin", "SpotLight", "Texture", "Transform", "Vec3", "Vector", "World", "load", "mirror_planes",
-    "new_world",
+    "new_world", "QUALITIES", "Quality", "Renderer", "ShaderError", "plan_views",
 ]  # fmt: skip
 __all__ += (
     _area_interface.__all__ + _area_gameplay.__all__ + _area_live.__all__ + _area_models.__all__ + _area_window.__all__

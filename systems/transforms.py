@@ -66,6 +66,8 @@ class Placements:
 
     def __init__(self, world: World | None = None) -> None:
         self.matrices: Array = np.zeros((3, 4, 0))
+        self.flipped: Array = np.zeros(0, bool)  # whether negative scales have mirrored each row
+        self.flips = b""  # differs whenever that does
         self._poses: Array = np.zeros((POSE, 0))
         self._generations: list[tuple[Array, Array]] = []
         self._stamp: object = None
@@ -99,6 +101,12 @@ class Placements:
                 joined = np.einsum("ijn,jkn->ikn", above[:, :3], below)
                 joined[:, 3] += above[:, 3]
                 self.matrices[..., children[stale]] = joined
+        self.flipped = poses[7] * poses[8] * poses[9] < 0
+        self.flips = b""
+        if self.flipped.any():
+            for children, parents in tree.generations:
+                self.flipped[children] ^= self.flipped[parents]
+            self.flips = self.flipped.tobytes()
         return moved
 
 

@@ -19,10 +19,11 @@ class Quality:
         shadow_size: Pixels along a side of a directional light's shadow map. Other lights have half.
         soft_shadows: Four filtered taps of a shadow map instead of one.
         anisotropy: Texture taps along a slanted surface.
+        blends_mipmaps: Read two mipmap levels instead of the nearest one.
         cubemap_size: A cap on `Reflective.resolution`.
         march_steps: Steps of a reflected ray through a cubemap.
         capture_bounces: How deep flat mirrors go inside a cubemap.
-        blur_taps: Samples for a rough mirror's pixel.
+        blur_taps: Samples to each side of a rough mirror's pixel.
     """
 
     name: str = "full"
@@ -31,10 +32,11 @@ class Quality:
     shadow_size: int = 2048
     soft_shadows: bool = True
     anisotropy: int = 8
+    blends_mipmaps: bool = True
     cubemap_size: int = limits.CUBEMAP_RESOLUTION.most
     march_steps: int = 24
     capture_bounces: int = 2
-    blur_taps: int = 32
+    blur_taps: int = 10
 
     def __post_init__(self) -> None:
         limits.VIEWS.check(self.views, "Quality.views")
@@ -45,8 +47,8 @@ QUALITIES = {
     quality.name: quality
     for quality in (
         Quality(),
-        Quality("medium", 1920 * 1080, 256, 1024, False, 1, 256, 16, 1, 16),
-        Quality("software", 960 * 540, 64, 1024, False, 1, 128, 8, 0, 6),
+        Quality("medium", 1920 * 1080, 256, 1024, False, 1, True, 256, 16, 1, 6),
+        Quality("software", 960 * 540, 64, 1024, False, 1, False, 128, 8, 0, 3),
     )
 }
 

@@ -1,0 +1,11 @@
+// A mirror's view that was drawn aside: linear colour, and in alpha the height above the mirror of the first surface.
+// Alpha is negative outside the mirror.
+#if SAMPLES > 1
+uniform sampler2DMS u_layer;
+#else
+uniform sampler2D u_layer;
+#endif
+
+vec4 layer_sample(ivec2 pixel, int number) {
+    return texelFetch(u_layer, pixel, number);  // with one sample, `number` is 0, which is also the mipmap level
+}

@@ -1,0 +1,30 @@
+// The frame's lights, in the order that systems/views/shadows.py writes them.
+struct Sun {
+    vec4 toward;  // w: its first shadow layer
+    vec4 color;   // w: metres across a texel of its wide map
+    vec4 close_texel;
+    mat3x4 wide;
+    mat3x4 close;
+};
+
+struct Lamp {
+    vec4 position;  // w: its first shadow layer
+    vec4 color;     // w: metres across a texel at a distance of one metre
+    vec4 cone;
+    mat4 lookup;    // a spot's matrix; for a point light, the scale of a face and its near distance
+};
+
+layout(std140) uniform LightBlock {
+    vec4 background;  // w: ambient
+    vec4 fog;
+    vec4 sky;         // how strongly it lights, how strongly metals reflect it, and its side as a power of two
+    vec4 harmonics[9];
+#if SUNS + THROWN > 0
+    Sun suns[SUNS + THROWN];
+#endif
+#if LAMPS > 0
+    Lamp lamps[LAMPS];
+#endif
+} u_lights;
+
+uniform samplerCube u_sky;

@@ -1,0 +1,13 @@
+// A mesh's outline alone, in one colour: for shadow maps, and to mark a mirror in the stencil.
+#include "view.glsl"
+#include "surface.glsl"
+
+uniform vec4 u_fill;
+layout(location = 0) out vec4 o_color;
+
+void main() {
+#ifdef SURFACE
+    surface_here();
+#endif
+    o_color = u_fill;
+}

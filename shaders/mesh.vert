@@ -1,0 +1,75 @@
+// Places instances of a mesh, for every kind of view.
+#include "view.glsl"
+#define VARYING out
+#include "varyings.glsl"
+
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec4 a_uvs;
+layout(location = 3) in vec4 a_color;
+layout(location = 4) in vec4 a_joints;
+layout(location = 5) in vec4 a_weights;
+layout(location = 6) in float a_copy;
+
+uniform samplerBuffer u_placements;  // three texels each: the lines of a world matrix
+uniform samplerBuffer u_paints;      // four texels each
+uniform isamplerBuffer u_order;
+uniform int u_first;
+
+// A mirror is marked by one program and covered by another, and both must hit the same pixels.
+invariant gl_Position;
+
+mat3x4 placement_of(int index) {
+    return mat3x4(
+        texelFetch(u_placements, 3 * index),
+        texelFetch(u_placements, 3 * index + 1),
+        texelFetch(u_placements, 3 * index + 2)
+    );
+}
+
+void main() {
+#if defined(SORTED)
+    int instance = texelFetch(u_order, u_first + gl_InstanceID).x;
+#elif defined(COPIES)
+    int instance = u_first + gl_InstanceID * COPIES + int(a_copy);
+#else
+    int instance = u_first + gl_InstanceID;
+#endif
+
+#ifdef SKINNED
+    ivec4 joints = ivec4(a_joints * step(1e-9, a_weights)) + int(texelFetch(u_paints, 4 * instance + 3).w);
+    mat3x4 placement = a_weights.x * placement_of(joints.x) + a_weights.y * placement_of(joints.y)
+        + a_weights.z * placement_of(joints.z) + a_weights.w * placement_of(joints.w);
+#else
+    mat3x4 placement = placement_of(instance);
+#endif
+
+    vec4 position = vec4(vec4(a_position, 1.0) * placement, 1.0);
+    gl_Position = u_view.matrix * position;
+    gl_ClipDistance[0] = dot(u_view.clip_plane, position);
+#ifdef TWO_SIDED
+    // A surface that lies in a mirror's plane would show its back in that mirror, all over it.
+    gl_ClipDistance[1] = u_view.level > 0.0 ? dot(u_view.front, position) - 2e-4 : 1.0;
+#endif
+
+#ifdef SURFACE
+    v_position = position.xyz;
+    mat3 lines = mat3(placement);
+    mat3 cofactors = mat3(cross(lines[1], lines[2]), cross(lines[2], lines[0]), cross(lines[0], lines[1]));
+    vec3 normal = a_normal * cofactors;
+    float handedness = dot(lines[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    v_normal = normal * (handedness * inversesqrt(dot(normal, normal) + 1e-36));
+    v_color = texelFetch(u_paints, 4 * instance);
+    v_finish = texelFetch(u_paints, 4 * instance + 1);
+    v_emissive = texelFetch(u_paints, 4 * instance + 2);
+#ifdef UVS
+    v_uvs = a_uvs;
+#endif
+#ifdef COLORS
+    v_vertex_color = a_color;
+#endif
+#ifdef USER
+    v_local_position = a_position;
+#endif
+#endif
+}

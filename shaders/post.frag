@@ -1,0 +1,54 @@
+// From a camera's linear light to its picture: the user's effect, then tone mapping.
+uniform sampler2D u_layer, u_depth;
+uniform vec4 u_lens;  // near, far, and the depth range that the camera's own view was drawn in
+in vec2 v_screen;
+layout(location = 0) out vec4 o_color;
+
+vec3 scene_color(vec2 uv) {
+    return textureLod(u_layer, uv, 0.0).rgb;
+}
+
+#ifdef USER
+uniform float time;
+uniform vec2 resolution;
+
+float scene_depth(vec2 uv) {
+    float depth = clamp((textureLod(u_depth, uv, 0.0).r - u_lens.z) / (u_lens.w - u_lens.z), 0.0, 1.0);
+#ifdef ORTHOGRAPHIC
+    return mix(u_lens.x, u_lens.y, depth);
+#else
+    return 1.0 / mix(1.0 / u_lens.x, 1.0 / u_lens.y, depth);
+#endif
+}
+
+#include "user"
+#endif
+
+// Leaves colours alone up to a knee, then bends the brightest channel toward 1 and the rest toward white.
+vec3 tone_neutral(vec3 light) {
+    const float knee = 0.76, room = 1.0 - knee;
+    float peak = max(max(light.r, light.g), max(light.b, knee));
+    float bent = 1.0 - room * room / (peak - knee + room);
+    return mix(vec3(bent), light * (bent / peak), 1.0 / (1.0 + 0.15 * (peak - bent)));
+}
+
+// Narkowicz's fit of the ACES curve.
+vec3 tone_filmic(vec3 light) {
+    light *= 0.7;
+    return light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
+}
+
+void main() {
+    vec2 uv = 0.5 + 0.5 * v_screen;
+#ifdef USER
+    vec3 light = max(effect(uv), 0.0);
+#else
+    vec3 light = texelFetch(u_layer, ivec2(gl_FragCoord.xy), 0).rgb;
+#endif
+#if defined(TONE_NEUTRAL)
+    light = tone_neutral(light);
+#elif defined(TONE_FILMIC)
+    light = tone_filmic(light);
+#endif
+    o_color = vec4(light, 1.0);
+}

@@ -1,0 +1,102 @@
+// Lights a surface, in true world space, for the eye of the view being drawn.
+#ifdef UNLIT
+vec3 shade(Surface s) {
+    return s.color + s.emissive;
+}
+#else
+#include "shadows.glsl"
+
+vec3 g_diffuse, g_highlight;
+
+void add_light(Surface s, vec3 toward, vec3 color) {
+    vec3 light = color * max(dot(s.normal, toward), 0.0);
+    g_diffuse += light;
+#ifdef GLOSSY
+    // GGX, with visibility and Fresnel taken together as 1 / (l·h)². `halfway` is left at length 2 (l·h).
+    vec3 halfway = toward + s.to_eye;
+    float length2 = dot(halfway, halfway) + 1e-9, along = dot(s.normal, halfway);
+    float width = max(s.roughness * s.roughness, 0.004), width2 = width * width;
+    float spread = along * along * (width2 - 1.0) + length2;
+    g_highlight += light * (width2 * length2 * length2 / (spread * spread * max(length2, 0.4) * (s.roughness + 0.5) + 1e-12));
+#endif
+}
+
+vec3 sky_irradiance(vec3 n) {
+    return max(
+        u_lights.harmonics[0].rgb + u_lights.harmonics[1].rgb * n.x + u_lights.harmonics[2].rgb * n.y
+        + u_lights.harmonics[3].rgb * n.z + u_lights.harmonics[4].rgb * (n.x * n.y)
+        + u_lights.harmonics[5].rgb * (n.y * n.z) + u_lights.harmonics[6].rgb * (n.x * n.z)
+        + u_lights.harmonics[7].rgb * (3.0 * n.z * n.z - 1.0) + u_lights.harmonics[8].rgb * (n.x * n.x - n.y * n.y),
+        0.0
+    );
+}
+
+// The sky as a glossy surface reflects it. Without one, rough metal takes the ambient light so as not to go black.
+vec3 sky_reflection(Surface s) {
+#ifdef SKY
+    vec3 seen = textureLod(u_sky, reflect(-s.to_eye, s.normal), level_for(s.roughness, u_lights.sky.z)).rgb;
+    return seen * mix(u_lights.sky.x, u_lights.sky.y, s.metallic);
+#else
+    return max(u_lights.background.rgb, u_lights.background.w * s.roughness) * s.metallic;
+#endif
+}
+
+vec3 shade(Surface s) {
+    vec3 position = s.position, normal = geometric_normal();
+    g_diffuse = vec3(u_lights.background.w);
+    g_highlight = vec3(0.0);
+#ifdef SKY_LIGHT
+    g_diffuse += sky_irradiance(s.normal);
+#endif
+    g_diffuse *= s.occlusion;
+
+#if SUNS + THROWN > 0
+    for (int i = 0; i < SHADOWED_SUNS; i++) {
+        Sun sun = u_lights.suns[i];
+        add_light(s, sun.toward.xyz, sun.color.rgb * sun_shadow(sun, position, normal));
+    }
+    for (int i = SHADOWED_SUNS; i < SUNS; i++) {
+        add_light(s, u_lights.suns[i].toward.xyz, u_lights.suns[i].color.rgb);
+    }
+    for (int i = SUNS; i < SUNS + THROWN; i++) {
+        Sun sun = u_lights.suns[i];
+        add_light(s, sun.toward.xyz, sun.color.rgb * thrown_shadow(sun, position, normal));
+    }
+#endif
+#if LAMPS > 0
+    for (int i = 0; i < LAMPS; i++) {
+        Lamp lamp = u_lights.lamps[i];
+        vec3 away = position - lamp.position.xyz;
+        float distance2 = dot(away, away) + 1e-6, nearness = inversesqrt(distance2), reach = nearness * nearness;
+        vec3 toward = away * -nearness;
+        if (i < SHADOWED_POINTS) {
+            reach *= point_shadow(lamp, away, distance2 * nearness, normal);
+        } else {
+#ifdef SPOTS
+            reach *= smoothstep(0.0, 1.0, dot(lamp.cone, vec4(toward, 1.0)));
+            if (i < SHADOWED_LAMPS) reach *= spot_shadow(lamp, position, distance2 * nearness, normal);
+#endif
+        }
+        add_light(s, toward, lamp.color.rgb * reach);
+    }
+#endif
+
+#ifdef METAL
+    vec3 color = s.color * (1.0 - s.metallic) * g_diffuse;
+    vec3 shine = mix(vec3(0.04 * (1.0 - s.roughness * s.roughness)), s.color, s.metallic);
+#else
+    vec3 color = s.color * g_diffuse;
+    vec3 shine = vec3(0.04 * (1.0 - s.roughness * s.roughness));
+#endif
+#ifdef GLOSSY
+    color += shine * g_highlight;
+#if defined(METAL) || defined(SKY_LIGHT)
+    float grazing = 1.0 - clamp(dot(s.normal, s.to_eye), 0.0, 1.0), grazing2 = grazing * grazing;
+    float smoothness = 1.0 - s.roughness;
+    shine += max(smoothness * smoothness - shine, 0.0) * (grazing2 * grazing2 * grazing);
+    color += shine * sky_reflection(s) * s.occlusion;
+#endif
+#endif
+    return color + s.emissive;
+}
+#endif

@@ -1,0 +1,57 @@
+// How much of each light reaches a point. A lookup is lifted off its surface by about its filter's width.
+uniform sampler2DArrayShadow u_sun_shadows, u_small_shadows;
+
+#ifdef SOFT_SHADOWS
+const float SHADOW_LIFT = 2.2;
+#else
+const float SHADOW_LIFT = 1.5;
+#endif
+
+float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
+#ifdef SOFT_SHADOWS
+    vec2 spread = vec2(0.75, 0.3) / float(textureSize(map, 0).x);
+    return 0.25 * (
+        texture(map, vec4(at.xy + spread, layer, at.z)) + texture(map, vec4(at.xy - spread, layer, at.z))
+        + texture(map, vec4(at.xy + vec2(-spread.y, spread.x), layer, at.z))
+        + texture(map, vec4(at.xy + vec2(spread.y, -spread.x), layer, at.z))
+    );
+#else
+    return texture(map, vec4(at.xy, layer, at.z));
+#endif
+}
+
+float sun_shadow(Sun sun, vec3 position, vec3 normal) {
+    vec3 lift = normal * SHADOW_LIFT;
+    vec3 at = vec4(position + lift * sun.color.w, 1.0) * sun.wide;
+    float layer = sun.toward.w;
+#ifdef CLOSE_MAPS
+    vec3 close = vec4(position + lift * sun.close_texel.x, 1.0) * sun.close;
+    bool within = max(abs(close.x - 0.5), abs(close.y - 0.5)) < 0.49;
+    at = within ? close : at;
+    layer += float(within);
+#endif
+    // The map's rim is always clear, so that what lies beyond it is lit.
+    return shadow_taps(u_sun_shadows, at, layer);
+}
+
+float thrown_shadow(Sun sun, vec3 position, vec3 normal) {
+    vec3 at = vec4(position + normal * (SHADOW_LIFT * sun.color.w), 1.0) * sun.wide;
+    return step(0.0, at.z) * shadow_taps(u_small_shadows, at, sun.toward.w);
+}
+
+float point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
+    away += normal * (SHADOW_LIFT * lamp.color.w * distance);
+    vec3 size = abs(away), side = sign(away);
+    bool on_x = size.x >= max(size.y, size.z), on_y = !on_x && size.y >= size.z;
+    // Right, up and ahead on the face that it falls on, and that face's number, as in a GL cubemap.
+    vec4 face = on_x ? vec4(-side.x * away.z, -away.y, size.x, 0.5 - 0.5 * side.x)
+        : on_y ? vec4(away.x, side.y * away.z, size.y, 2.5 - 0.5 * side.y)
+        : vec4(side.z * away.x, -away.y, size.z, 4.5 - 0.5 * side.z);
+    vec3 at = vec3(0.5, 0.5, 1.0) + vec3(face.xy * lamp.lookup[0].x, -lamp.lookup[0].y) / face.z;
+    return shadow_taps(u_small_shadows, at, lamp.position.w + face.w);
+}
+
+float spot_shadow(Lamp lamp, vec3 position, float distance, vec3 normal) {
+    vec4 at = vec4(position + normal * (SHADOW_LIFT * lamp.color.w * distance), 1.0) * lamp.lookup;
+    return shadow_taps(u_small_shadows, at.xyz / max(at.w, 1e-6), lamp.position.w);
+}

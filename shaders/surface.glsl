@@ -1,0 +1,127 @@
+// A material at one pixel, before any light.
+#define VARYING in
+#include "varyings.glsl"
+
+#ifdef SURFACE
+struct Surface {
+    vec3 color;  // linear
+    float alpha;
+    vec3 normal;
+    float roughness;
+    float metallic;
+    float occlusion;
+    vec3 emissive;
+    vec3 position;
+    vec3 local_position;
+    vec2 uv;
+    vec3 to_eye;
+};
+
+// For each map, the two lines of its UV transform. The first line's w chooses the mesh's second coordinates.
+uniform vec4 u_maps[12];
+uniform sampler2D u_texture, u_normal_map, u_metal_rough_map, u_occlusion_map, u_emissive_map;
+
+#ifdef UVS
+vec2 map_uv(int map) {
+#ifdef PLACED_MAPS
+    vec3 uv = vec3(mix(v_uvs.xy, v_uvs.zw, u_maps[2 * map].w), 1.0);
+    return vec2(dot(u_maps[2 * map].xyz, uv), dot(u_maps[2 * map + 1].xyz, uv));
+#else
+    return v_uvs.xy;
+#endif
+}
+#endif
+
+#ifdef USER
+uniform float time;
+#include "user"
+#endif
+
+vec3 geometric_normal() {
+#ifdef FLAT
+    vec3 normal = v_normal;
+#else
+    vec3 normal = v_normal * inversesqrt(dot(v_normal, v_normal) + 1e-20);
+#endif
+#ifdef TWO_SIDED
+    return gl_FrontFacing ? normal : -normal;
+#else
+    return normal;
+#endif
+}
+
+#ifdef NORMAL_MAP
+// The tangents come from how position and UV change across the pixel, so meshes need none, and mirrors change nothing.
+vec3 bumped(vec3 normal) {
+    vec2 uv = map_uv(1), uv_x = dFdx(uv), uv_y = dFdy(uv);
+    vec3 along_x = dFdx(v_position), along_y = dFdy(v_position);
+    float side = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x);
+    vec3 right = side * (along_x * uv_y.y - along_y * uv_x.y);
+    vec3 up = side * (along_x * uv_y.x - along_y * uv_x.x);
+    right -= normal * dot(right, normal);
+    up -= normal * dot(up, normal);
+    vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
+    bump.xy *= v_finish.z * inversesqrt(vec2(dot(right, right), dot(up, up)) + 1e-36);
+#ifdef TWO_SIDED
+    bump.xy *= gl_FrontFacing ? 1.0 : -1.0;
+#endif
+    return normalize(right * bump.x + up * bump.y + normal * max(bump.z, 1e-3));
+}
+#endif
+
+// The texture's alpha, which on a mirror may be its gloss.
+float g_texture_alpha = 1.0;
+
+Surface surface_here() {
+    Surface s;
+    vec4 color = vec4(1.0);
+#ifdef COLORS
+    color = v_vertex_color;
+#endif
+#ifdef TEXTURE
+    vec4 texel = texture(u_texture, map_uv(0));
+    g_texture_alpha = texel.a;
+    color *= texel;
+#endif
+    s.color = v_color.rgb * color.rgb;
+#ifdef IGNORES_ALPHA
+    s.alpha = v_color.a;
+#else
+    s.alpha = v_color.a * color.a;
+#endif
+    s.normal = geometric_normal();
+    s.roughness = v_finish.x;
+    s.metallic = v_finish.y;
+    s.occlusion = 1.0;
+    s.emissive = vec3(0.0);
+    s.position = v_position;
+    s.to_eye = normalize(offset_to_eye(v_position));
+#ifdef NORMAL_MAP
+    s.normal = bumped(s.normal);
+#endif
+#ifdef METAL_ROUGH_MAP
+    vec4 finish = texture(u_metal_rough_map, map_uv(2));
+    s.roughness *= finish.g;
+    s.metallic *= finish.b;
+#endif
+#ifdef OCCLUSION_MAP
+    s.occlusion = mix(1.0, texture(u_occlusion_map, map_uv(3)).r, v_finish.w);
+#endif
+#ifdef EMISSIVE
+    s.emissive = v_emissive.rgb;
+#ifdef EMISSIVE_MAP
+    s.emissive *= texture(u_emissive_map, map_uv(4)).rgb;
+#endif
+#endif
+#ifdef USER
+    s.local_position = v_local_position;
+    s.uv = v_uvs.xy;
+    surface(s);
+    s.normal = normalize(s.normal);
+#endif
+#ifdef CUTOUT
+    if (s.alpha < v_emissive.w) discard;
+#endif
+    return s;
+}
+#endif

@@ -1,0 +1,17 @@
+// The view being drawn. systems/views/view.py describes the fields.
+layout(std140, row_major) uniform ViewBlock {
+    mat4 matrix;
+    mat4 rays;
+    vec4 eye;
+    vec4 front;
+    vec4 clip_plane;
+    vec3 weight;
+    float level;
+} u_view;
+
+// Stands for the sky's distance; a half float holds it.
+const float SKY_DISTANCE = 60000.0;
+
+vec3 offset_to_eye(vec3 position) {
+    return u_view.eye.xyz - position * u_view.eye.w;
+}

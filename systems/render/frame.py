@@ -1,0 +1,54 @@
+"""What the passes of one frame hand on to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tain.core.entity import Entity
+from tain.core.maths import Array
+from tain.core.world import World
+from tain.systems.render.canvas import Canvas
+from tain.systems.render.gl.textures import DepthLayers, Target
+from tain.systems.render.painter import Painter
+from tain.systems.render.pool import Pool
+from tain.systems.render.stats import FrameStats
+from tain.systems.render.tree import Shine
+from tain.systems.sprites import Sprite
+from tain.systems.views.lights import Lighting
+from tain.systems.views.plan import Shot
+from tain.systems.views.quality import Quality
+from tain.systems.views.scene import Scene
+from tain.systems.views.shadows import Shadows
+
+
+@dataclass
+class Frame:
+    """The argument of each pass's `process`. The fields after `stats` are filled in as the passes run."""
+
+    world: World
+    poses: Array | None
+    overlay: Sequence[Sprite]
+    size: tuple[int, int]
+    samples: int
+    quality: Quality
+    pixel_ratio: float
+    inspect: str | None
+    window: Target | None  # its back buffer, if the frame goes to one
+    scene: Scene
+    painter: Painter
+    targets: Pool
+    stats: FrameStats
+
+    shots: list[Shot] = field(init=False)
+    lighting: Lighting = field(init=False)
+    shadows: Shadows = field(init=False)
+    shadow_maps: list[DepthLayers | None] = field(init=False)  # the suns' and the small ones
+    light_state: object = field(init=False)  # differs whenever the light that falls on anything may
+    shines: dict[Entity, Shine] = field(init=False)
+    pictures: list[Target] = field(init=False)  # one for each shot
+    output: Target = field(init=False)
+
+    def canvas(self, name: object, size: tuple[int, int], samples: int = 1) -> Canvas:
+        """A canvas that lasts for as long as each frame asks for it."""
+        return self.targets.get((name, size, samples), lambda: Canvas(self.painter.device, size, samples))

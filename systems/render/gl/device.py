@@ -1,0 +1,221 @@
+"""A GL context: its state, applied only where it differs, and a count of what lives in it."""
+
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tain.systems.render.gl.context import gl, open_window
+from tain.systems.views.view import Box
+
+_SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
+_DEPTH_TESTS = {"less": gl.GL_LESS, "less_equal": gl.GL_LEQUAL, "always": gl.GL_ALWAYS}
+_STENCIL_STEPS = {"raise": gl.GL_INCR, "lower": gl.GL_DECR}
+_BLENDS = {
+    "keep": (gl.GL_ONE, gl.GL_SRC1_ALPHA, gl.GL_ONE, gl.GL_ZERO),  # see mesh.frag; alpha is left free for distances
+    "sprite": (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE),
+}
+_MAX_ANISOTROPY = 0x84FF
+_hidden_window: Any = None  # one context serves every off-screen renderer
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Pipeline:
+    """Fixed-function state, applied whole."""
+
+    depth: str | None = "less"  # the test; None is no depth buffer at all
+    writes_depth: bool = True
+    writes_color: bool = True
+    blend: str | None = None
+    stencil: str | None = None  # "test", "raise" or "lower"; each passes only at the current level
+    bias: tuple[float, float] | None = None
+    clamps_depth: bool = False
+    encodes: bool = True  # linear light to sRGB, on a target that holds sRGB
+
+
+FLAT = Pipeline(depth=None)
+RAW = Pipeline(depth=None, encodes=False)
+
+
+class DeviceInfo(NamedTuple):
+    """The GL device that a renderer draws with."""
+
+    name: str
+    vendor: str
+    version: str
+    software: bool
+    most_samples: int
+
+
+def _switch(capability: int, on: bool) -> None:
+    (gl.glEnable if on else gl.glDisable)(capability)
+
+
+def integer(name: int) -> int:
+    """One of GL's limits."""
+    value = gl.GLint()
+    gl.glGetIntegerv(name, value)
+    return value.value
+
+
+class Device:
+    """Owns GL objects and remembers bindings. `begin` forgets them, as others may have used the context."""
+
+    def __init__(self, window: Any = None) -> None:
+        global _hidden_window
+        if window is None:
+            window = _hidden_window = _hidden_window or open_window(width=1, height=1, visible=False)
+        self.window = window
+        self.objects: set[Any] = set()
+        self.draw_calls = self.triangles = self.uploads = 0
+        self.begin()
+        name, vendor, version = (
+            ctypes.string_at(gl.glGetString(what)).decode(errors="replace")
+            for what in (gl.GL_RENDERER, gl.GL_VENDOR, gl.GL_VERSION)
+        )
+        samples = min(integer(gl.GL_MAX_COLOR_TEXTURE_SAMPLES), integer(gl.GL_MAX_DEPTH_TEXTURE_SAMPLES))
+        self.info = DeviceInfo(name, vendor, version, any(word in name.lower() for word in _SOFTWARE), max(samples, 1))
+        self.largest_texture = integer(gl.GL_MAX_TEXTURE_SIZE)
+        anisotropic = window.context.get_info().have_extension("GL_EXT_texture_filter_anisotropic")
+        self.most_anisotropy = integer(_MAX_ANISOTROPY) if anisotropic else 1
+        self.block_alignment = integer(gl.GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)
+
+    def begin(self) -> None:
+        """Make the context current, and set the state that never changes."""
+        if gl.current_context is not self.window.context:
+            self.window.switch_to()
+        for capability in (gl.GL_SCISSOR_TEST, gl.GL_CLIP_DISTANCE0, gl.GL_TEXTURE_CUBE_MAP_SEAMLESS):
+            gl.glEnable(capability)
+        gl.glDisable(gl.GL_DITHER)
+        gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
+        gl.glPixelStorei(gl.GL_PACK_ALIGNMENT, 1)
+        self.forget()
+
+    def forget(self) -> None:
+        """Assume nothing about what is bound, as after an object has been deleted."""
+        self._pipeline: Pipeline | None = None
+        self._level = -1
+        self._faces: tuple[str | None, bool] | None = None
+        self.program = self.vertex_array = self.framebuffer = self._scissor = self._depths = None
+        self._second_clip: bool | None = None
+        self.textures: dict[int, Any] = {}
+        self.samplers: dict[int, Any] = {}
+
+    def apply(self, new: Pipeline, level: int = 0) -> None:
+        """Draw with this state from now on, at this stencil level."""
+        old = self._pipeline
+        if new.stencil and level != self._level:
+            self._level = level
+            gl.glStencilFunc(gl.GL_EQUAL, level, 0xFF)
+        if new is old:
+            return
+        self._pipeline = new
+        if old is None or new.depth != old.depth:
+            _switch(gl.GL_DEPTH_TEST, new.depth is not None)
+            if new.depth:
+                gl.glDepthFunc(_DEPTH_TESTS[new.depth])
+        if old is None or new.writes_depth != old.writes_depth:
+            gl.glDepthMask(new.writes_depth)
+        if old is None or new.writes_color != old.writes_color:
+            gl.glColorMask(*[new.writes_color] * 4)
+        if old is None or new.blend != old.blend:
+            _switch(gl.GL_BLEND, new.blend is not None)
+            if new.blend:
+                gl.glBlendFuncSeparate(*_BLENDS[new.blend])
+        if old is None or new.stencil != old.stencil:
+            _switch(gl.GL_STENCIL_TEST, new.stencil is not None)
+            # With writes masked, a shader that discards still gets its early stencil test.
+            gl.glStencilMask(0 if new.stencil == "test" else 0xFF)
+            gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, _STENCIL_STEPS.get(new.stencil or "", gl.GL_KEEP))
+        if old is None or new.bias != old.bias:
+            _switch(gl.GL_POLYGON_OFFSET_FILL, new.bias is not None)
+            if new.bias:
+                gl.glPolygonOffset(*new.bias)
+        if old is None or new.clamps_depth != old.clamps_depth:
+            _switch(gl.GL_DEPTH_CLAMP, new.clamps_depth)
+        if old is None or new.encodes != old.encodes:
+            _switch(gl.GL_FRAMEBUFFER_SRGB, new.encodes)
+
+    def cull(self, side: str | None, clockwise: bool = False) -> None:
+        """Drop "back" or "front" faces or none, and say which way round the front is."""
+        old, new = self._faces, (side, clockwise)
+        if new != old:
+            self._faces = new
+            if old is None or side != old[0]:
+                _switch(gl.GL_CULL_FACE, side is not None)
+                gl.glCullFace(gl.GL_FRONT if side == "front" else gl.GL_BACK)
+            if old is None or clockwise != old[1]:
+                gl.glFrontFace(gl.GL_CW if clockwise else gl.GL_CCW)
+
+    def second_clip(self, on: bool) -> None:
+        """Enable the second clip distance. It must be on for exactly the programs that write it."""
+        if on != self._second_clip:
+            self._second_clip = on
+            _switch(gl.GL_CLIP_DISTANCE1, on)
+
+    def scissor(self, box: Box) -> None:
+        """Touch no pixel outside a box."""
+        if box != self._scissor:
+            self._scissor = box
+            gl.glScissor(*box)
+
+    def viewport(self, box: Box) -> None:
+        """Draw into a box, and nowhere else."""
+        gl.glViewport(*box)
+        self.scissor(box)
+
+    def depth_range(self, depths: tuple[float, float]) -> None:
+        """Use this part of the depth buffer's range."""
+        if depths != self._depths:
+            self._depths = depths
+            gl.glDepthRange(*depths)
+
+    def clear(self, color: tuple[float, ...] | None = None, depth: float | None = None) -> None:
+        """Within the scissor box, set colour to a linear value, and depth to a value with the stencil at 0."""
+        self.apply(_CLEARING)
+        if color is not None:
+            gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*color))
+        if depth is not None:
+            gl.glClearDepth(depth)
+            gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+
+    def flush(self) -> None:
+        """Have the driver start on what it has been given."""
+        gl.glFlush()
+
+    def close(self) -> None:
+        """Delete every object."""
+        if self.window.context is not None:
+            self.begin()
+            for each in list(self.objects):
+                each.delete()
+        self.objects.clear()
+
+
+_CLEARING = Pipeline()
+
+
+class Resource:
+    """One GL object, which lives until `delete` or until its device closes."""
+
+    nbytes = 0
+
+    def __init__(self, device: Device, generate: Any = None, destroy: Any = None) -> None:
+        self.device, self._destroy = device, destroy
+        self.id = 0
+        if generate:
+            made = gl.GLuint()
+            generate(1, made)
+            self.id = made.value
+        device.objects.add(self)
+
+    def _release(self) -> None:
+        self._destroy(1, gl.GLuint(self.id))
+
+    def delete(self) -> None:
+        """Free it. Harmless twice."""
+        if self in self.device.objects:
+            self.device.objects.remove(self)
+            self._release()
+            self.device.forget()

@@ -1,0 +1,86 @@
+"""Images as textures, and the samplers that read them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tain.assets.cache import Asset
+from tain.assets.geometry import Geometry
+from tain.assets.images import Image
+from tain.assets.texture import Texture
+from tain.core.maths import Array
+from tain.systems.render.gl.device import Device
+from tain.systems.render.gl.textures import Sampler, Texture2D
+from tain.systems.render.pool import Pool
+from tain.systems.views.quality import Quality
+
+
+class Images:
+    """Uploads each image once for each way that it is read: as "color", as "data" or as "gloss"."""
+
+    def __init__(self, device: Device, pool: Pool) -> None:
+        self.device, self.pool = device, pool
+        self._samplers: dict[tuple[str, tuple[str, str], int], Sampler] = {}
+
+    def sampler(self, kind: str, wrap: tuple[str, str] = ("clamp", "clamp"), anisotropy: int = 1) -> Sampler:
+        """The one sampler with these settings."""
+        key = (kind, wrap, anisotropy)
+        if key not in self._samplers:
+            self._samplers[key] = Sampler(self.device, *key)
+        return self._samplers[key]
+
+    def texture(self, image: Asset[Image], use: str) -> Texture2D:
+        """An image's texture, with mipmaps."""
+        return self.pool.get(((image, image.revision), use), lambda: self.upload(image.value, use, mipmaps=True))
+
+    def upload(self, image: Image, use: str, mipmaps: bool) -> Texture2D:
+        """A new texture, which the caller must delete."""
+        pixels = image.pixels
+        while max(pixels.shape[:2]) > self.device.largest_texture:
+            pixels = _halved(pixels)
+        if use == "gloss":
+            grey = (
+                pixels[..., -1]
+                if image.transparency != "opaque"
+                else pixels[..., : 1 + 2 * (pixels.shape[2] > 2)].mean(2)
+            )
+            format, pixels = "grey", np.rint(grey.clip(0, 1) * 255 if image.hdr else grey).astype(np.uint8)
+        elif image.hdr:
+            format, pixels = "half", _rgba(pixels.clip(0, 60000).astype(np.float16), 1)
+        else:
+            format, pixels = "srgb" if use == "color" else "bytes", _rgba(pixels, 255)
+        return Texture2D(self.device, format, (pixels.shape[1], pixels.shape[0]), pixels, mipmaps)
+
+    def bound(
+        self, texture: Texture, use: str, geometry: Geometry | None, quality: Quality
+    ) -> tuple[Texture2D, Sampler]:
+        """A texture and the sampler for it on a geometry."""
+        wrap = texture.wrap or (("clamp", "clamp") if _stays_inside(texture, geometry) else ("repeat", "repeat"))
+        kind = "blocky" if not texture.smooth else "trilinear" if quality.blends_mipmaps else "bilinear"
+        return self.texture(texture.image, use), self.sampler(kind, wrap, quality.anisotropy if texture.smooth else 1)
+
+
+def _stays_inside(texture: Texture, geometry: Geometry | None) -> bool:
+    """Whether a mesh shows the image once at most, so that its far edge should not bleed in."""
+    uvs = geometry and (geometry.second_uvs if texture.uv_set and geometry.second_uvs is not None else geometry.uvs)
+    if uvs is None or not len(uvs):  # type: ignore[arg-type]
+        return False
+    matrix = np.array(texture.uv_matrix).reshape(2, 3)
+    return bool(np.abs(uvs @ matrix[:, :2].T + matrix[:, 2] - 0.5).max() <= 0.5 + 1e-5)
+
+
+def _rgba(pixels: Array, solid: float) -> Array:
+    channels = pixels.shape[2]
+    if channels == 4:
+        return pixels
+    rgba = np.empty((*pixels.shape[:2], 4), pixels.dtype)
+    rgba[..., :3] = pixels if channels == 3 else pixels[..., :1]
+    rgba[..., 3] = pixels[..., 1] if channels == 2 else solid
+    return rgba
+
+
+def _halved(pixels: Array) -> Array:
+    """Half as long along its longer side."""
+    axis = int(pixels.shape[1] > pixels.shape[0])
+    lines = pixels.swapaxes(0, axis)
+    return ((lines[:-1:2].astype(np.float32) + lines[1::2]) / 2).astype(pixels.dtype).swapaxes(0, axis)

@@ -1,0 +1,242 @@
+"""The one path by which any view draws a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tain.assets.shader import Shader
+from tain.assets.texture import Texture
+from tain.systems.render.errors import ShaderError
+from tain.systems.render.gl.buffers import Buffer, TexelBuffer, VertexArray
+from tain.systems.render.gl.device import Device
+from tain.systems.render.gl.program import Program
+from tain.systems.render.gl.textures import Sampler, Texture2D
+from tain.systems.render.images import Images
+from tain.systems.render.meshes import COPIES, SMALL, MeshBuffers
+from tain.systems.render.pool import Pool
+from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
+from tain.systems.views.batches import Batch
+from tain.systems.views.looks import MAPS
+from tain.systems.views.quality import Quality
+from tain.systems.views.scene import Scene
+from tain.systems.views.view import View
+
+MASK = "MASK"  # the role that draws outlines only
+_MAP_USES = ("color", "data", "data", "data", "color", "gloss")
+_UNPLACED = (1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+_VIEW_FLOATS = 48
+
+
+@dataclass(slots=True)
+class _Drawable:
+    """A batch's GL objects, and its programs by role."""
+
+    mesh: MeshBuffers
+    shape: str  # the defines that every role needs
+    surface: str  # and those for its material
+    cuts_out: bool
+    textures: list[tuple[int, Texture2D, Sampler]]
+    placed_maps: tuple[float, ...]
+    programs: dict[str, Program] = field(default_factory=dict)
+
+
+class Painter:
+    """Holds a scene on the device and draws its batches. A *role* is the defines that a pass adds to a batch's own."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self.uploaded = Pool(patient=True)
+        self.programs, self.images = Programs(device), Images(device, self.uploaded)
+        self.placements, self.paints = TexelBuffer(device), TexelBuffer(device)
+        self.order = TexelBuffer(device, integers=True)
+        self.corners = VertexArray(device)
+        self.in_use: set[Hashable] = set()
+        self.lighting = ""  # the defines that describe the frame's lights
+        self._views = Buffer(device)
+        self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
+        self._padding = np.zeros(self._stride // 4 - _VIEW_FLOATS)
+        self._slots: dict[View, int] = {}
+        self._view: View | None = None
+        self._drawables: dict[Batch, _Drawable] = {}
+        self._made_for: tuple[object, ...] = ()
+
+    def begin(self, scene: Scene, quality: Quality, time: float) -> None:
+        """Start a frame, uploading what has changed."""
+        self.scene, self.quality, self.time = scene, quality, time
+        self.programs.follow_edits()
+        self.placements.hold(scene.placements)
+        self.paints.hold(scene.paints)
+        for name, buffer in (("u_placements", self.placements), ("u_paints", self.paints), ("u_order", self.order)):
+            buffer.bind(UNITS[name])
+        glosses = [(entity, finish.gloss) for entity, finish in scene.finishes.items()]
+        made_for = (scene.batches, glosses, quality, self.programs.edition)
+        if made_for != self._made_for:
+            self._drawables.clear()
+            looks = [batch.look for batch in scene.batches]
+            textures = [texture for look in looks for texture in look.maps] + [gloss for _, gloss in glosses]
+            self.in_use = {(each.image, each.image.revision) for each in textures if each}
+            self.in_use |= {look.geometry for look in looks}
+            for batch in scene.batches:
+                if batch.look.shader:  # a bad one is found now, before the last picture has been drawn over
+                    self.program_for(batch, "CHECK")
+            self._made_for = made_for
+
+    def light_with(self, defines: str) -> None:
+        """Say what lights there are."""
+        if defines != self.lighting:
+            self.lighting = defines
+            for drawable in self._drawables.values():
+                drawable.programs.clear()
+
+    def load(self, views: Sequence[View]) -> None:
+        """Upload the views that are about to be drawn, in place of the last ones."""
+        padding = self._padding
+        parts = [
+            part
+            for view in views
+            for part in (
+                view.matrix,
+                view.rays,
+                view.eye,
+                view.front,
+                view.clip_plane,
+                (*view.weight, view.level),
+                padding,
+            )
+        ]
+        self._views.fill(np.concatenate(parts, axis=None, dtype=np.float32))
+        self._slots = {view: slot for slot, view in enumerate(views)}
+        self._view = None
+
+    def look_through(self, view: View) -> None:
+        """Draw through one of the loaded views."""
+        if view is not self._view:
+            self._view, self._mirrored = view, view.mirrored
+            self._views.bind_block(BLOCKS["ViewBlock"], self._slots[view] * self._stride, 4 * _VIEW_FLOATS)
+
+    def program_for(self, batch: Batch, role: str) -> Program:
+        """Get ready to draw a batch in a role. The program is returned for the role's own uniforms."""
+        drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
+        program = self._program = drawable.programs.get(role) or self._compile(batch, drawable, role)
+        program.use()
+        if role is not MASK or drawable.cuts_out:
+            for unit, texture, sampler in drawable.textures:
+                texture.bind(unit, sampler)
+            if drawable.placed_maps:
+                program.set("u_maps", drawable.placed_maps)
+            if batch.look.shader:
+                self.set_parameters(program, batch.look.shader)
+        return program
+
+    def draw(self, batch: Batch, first: int, count: int, culled: str | None) -> None:
+        """Draw instances of the batch that is ready, leaving out their "back" or "front" faces or none."""
+        mesh, program = self._drawable.mesh, self._program
+        self.device.cull(culled, self._mirrored != batch.flipped)
+        whole, rest = divmod(count, mesh.copies)
+        if whole:
+            program.start_at(first)
+            mesh.draw(0, mesh.triangles * mesh.copies, whole)
+        if rest:
+            program.start_at(first + count - rest)
+            mesh.draw(0, mesh.triangles * rest, 1)
+
+    def draw_face(self, batch: Batch, face: int, first: int, culled: str | None) -> None:
+        """Draw one face of the mirror that is ready."""
+        mesh = self._drawable.mesh
+        self.device.cull(culled, self._mirrored != batch.flipped)
+        self._program.start_at(first)
+        mesh.draw(*mesh.faces[face], 1)
+
+    def screen_program(self, fragment: str, defines: str = "", shader: Shader | None = None) -> Program:
+        """Get ready to `cover` the viewport with a fragment shader."""
+        program = self.programs.get(Variant("screen.vert", fragment, defines, shader and shader.source))
+        program.use()
+        if shader:
+            self.set_parameters(program, shader)
+        return program
+
+    def cover(self) -> None:
+        """Draw over the whole viewport."""
+        self.corners.draw_strip(3)
+
+    def set_parameters(self, program: Program, shader: Shader) -> None:
+        """Give a user's shader its values. Those that it has from an earlier batch are put back to zero."""
+        program.set("time", (self.time,))
+        for name in program.given - shader.parameters.keys():
+            program.set(name, (0.0,) * (program.parts(name) or 0) or (len(UNITS),))
+        program.given = set(shader.parameters)
+        unit = len(UNITS)
+        for name, value in shader.parameters.items():
+            parts, given = program.parts(name), 0 if isinstance(value, Texture) else len(value)
+            if parts is not None and parts != given:
+                wanted = f"{parts} number{'s' * (parts > 1)}" if parts else "a Texture"
+                raise ShaderError(shader.source.path, None, f"the uniform {name!r} takes {wanted}, not {value!r}")
+            if isinstance(value, Texture):
+                texture, sampler = self.images.bound(value, "color", None, self.quality)
+                texture.bind(unit, sampler)
+                value, unit = (unit,), unit + 1
+            program.set(name, value)
+
+    def _prepare(self, batch: Batch) -> _Drawable:
+        look, finish = batch.look, self.scene.finishes.get(batch.entity) if batch.entity else None
+        geometry, gloss = look.geometry, finish and finish.gloss
+        gloss_in_texture = gloss is not None and gloss is look.maps[0] and gloss.image.value.transparency != "opaque"
+        maps = (*look.maps, None if gloss_in_texture else gloss)
+        textures = [
+            (unit, *self.images.bound(texture, _MAP_USES[unit], geometry, self.quality))
+            for unit, texture in enumerate(maps)
+            if texture
+        ]
+        placed = tuple([number for texture in maps for number in _placement(texture)])
+        placed = () if placed == _UNPLACED * len(maps) else placed
+        uvs = bool(textures or look.shader)
+        many = batch.count >= COPIES and len(geometry.triangles) <= SMALL and look.alpha != "blend"
+        settings = (uvs, COPIES if many else 1, finish is not None)
+        mesh = self.uploaded.get((geometry, *settings), lambda: MeshBuffers(self.device, geometry, *settings))
+        shape = {"SKINNED": batch.skinned, "TWO_SIDED": look.two_sided, f"COPIES={COPIES}": many}
+        surface = {
+            "SURFACE": True,
+            "FLAT": geometry.normals is None,
+            "UVS": uvs,
+            "COLORS": geometry.colors is not None,
+            "PLACED_MAPS": placed,
+            "GLOSS_IN_TEXTURE": gloss_in_texture,
+            "USER": look.shader,
+            "CUTOUT": look.alpha == "cutout",
+            "IGNORES_ALPHA": look.ignores_alpha,
+            "UNLIT": look.unlit,
+            "GLOSSY": look.glossy,
+            "METAL": look.metal,
+            "EMISSIVE": look.emissive,
+        } | {name.upper(): texture for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)}
+        drawable = _Drawable(mesh, defines_of(shape), defines_of(surface), look.alpha == "cutout", textures, placed)
+        self._drawables[batch] = drawable
+        return drawable
+
+    def _compile(self, batch: Batch, drawable: _Drawable, role: str) -> Program:
+        user = batch.look.shader and batch.look.shader.source
+        if role is MASK and not drawable.cuts_out:
+            variant = Variant("mesh.vert", "mask.frag", drawable.shape)
+        elif role in (MASK, "CHECK"):
+            variant = Variant("mesh.vert", "mask.frag", f"{drawable.shape} {drawable.surface}", user)
+        else:
+            variant = Variant(
+                "mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {self.lighting} {role}", user
+            )
+        program = drawable.programs[role] = self.programs.get(variant)
+        return program
+
+
+def defines_of(features: dict[str, object]) -> str:
+    """The names of the features that are on."""
+    return " ".join([name for name, on in features.items() if on])
+
+
+def _placement(texture: Texture | None) -> tuple[float, ...]:
+    if texture is None:
+        return _UNPLACED
+    matrix = texture.uv_matrix
+    return (*matrix[:3], texture.uv_set, *matrix[3:], 0.0)

@@ -1,0 +1,27 @@
+"""The passes of a frame, in order."""
+
+import esper
+
+from tain.systems.render.passes.cubemaps import CubemapPass
+from tain.systems.render.passes.inspection import InspectionPass
+from tain.systems.render.passes.lights import LightPass
+from tain.systems.render.passes.mirrors import MirrorPass
+from tain.systems.render.passes.overlay import OverlayPass
+from tain.systems.render.passes.planning import FollowWorld, PlanViews
+from tain.systems.render.passes.post import PostPass
+from tain.systems.render.passes.shadows import ShadowPass
+
+
+def standard_passes() -> list[esper.Processor]:
+    """New passes for one renderer. The first two use no GL."""
+    return [
+        FollowWorld(),
+        PlanViews(),
+        LightPass(),
+        ShadowPass(),
+        CubemapPass(),
+        MirrorPass(),
+        PostPass(),
+        InspectionPass(),
+        OverlayPass(),
+    ]

@@ -1,0 +1,75 @@
+"""From each camera's picture to the frame: samples averaged, effects run, tones mapped, viewports placed."""
+
+from __future__ import annotations
+
+import esper
+
+from tain.components.camera import PostEffect
+from tain.systems.render.frame import Frame
+from tain.systems.render.gl.device import FLAT
+from tain.systems.render.gl.program import Program
+from tain.systems.render.gl.textures import Target
+from tain.systems.render.painter import defines_of
+from tain.systems.render.programs import UNITS
+from tain.systems.render.tree import depth_slices
+from tain.systems.views.plan import Shot
+
+
+class PostPass(esper.Processor):
+    """Fills `frame.output`."""
+
+    name = "post"
+
+    def process(self, frame: Frame) -> None:
+        pictures = [_finished(frame, number, shot) for number, shot in enumerate(frame.shots)]
+        covered = frame.shots[0].box == (0, 0, *frame.size)
+        if frame.window is None and covered and pictures[0].size == frame.size:
+            frame.output = pictures[0]
+        else:
+            frame.output = frame.window or frame.canvas("output", frame.size).target("picture", "srgb", depth=False)
+        if not covered:
+            frame.output.open()
+            frame.painter.device.clear((0, 0, 0, 1))
+        for shot, picture in zip(frame.shots, pictures, strict=True):
+            if picture is not frame.output:
+                picture.copy_to(frame.output, shot.box)
+
+
+def _effect(frame: Frame, shot: Shot) -> PostEffect | None:
+    return None if shot.entity is None else frame.world.try_get(shot.entity, PostEffect)
+
+
+def needs_post(frame: Frame, shot: Shot) -> bool:
+    """Whether a shot is drawn as linear light, for a shader to finish."""
+    return frame.inspect != "stencil" and (shot.camera.tone_map != "none" or _effect(frame, shot) is not None)
+
+
+def post_program(frame: Frame, shot: Shot) -> Program:
+    """Get ready to finish a shot."""
+    effect = _effect(frame, shot)
+    features = {f"TONE_{shot.camera.tone_map.upper()}": True, "USER": effect, "ORTHOGRAPHIC": shot.lens.orthographic}
+    return frame.painter.screen_program("post.frag", defines_of(features), effect and effect.shader)
+
+
+def _finished(frame: Frame, number: int, shot: Shot) -> Target:
+    picture, painter = frame.pictures[number], frame.painter
+    canvas, has_effect = frame.canvas(number, shot.lens.size, frame.samples), _effect(frame, shot) is not None
+    assert picture.color is not None
+    if frame.samples > 1:
+        averaged = canvas.target("picture", picture.color.format, resolved=True, depth=has_effect)
+        picture.copy_to(averaged, averaged.box, depth=has_effect)
+        picture = averaged
+    if not needs_post(frame, shot):
+        return picture
+    assert picture.color is not None
+    finished = canvas.target("finished", "srgb", resolved=True, depth=False)
+    finished.open()
+    painter.device.apply(FLAT)
+    picture.color.bind(UNITS["u_layer"], painter.images.sampler("linear"))
+    if picture.depth:
+        picture.depth.bind(UNITS["u_depth"], painter.images.sampler("nearest"))
+    program = post_program(frame, shot)
+    program.set("u_lens", (shot.camera.near, shot.camera.far, *depth_slices(shot.camera.bounces)[0]))
+    program.set("resolution", shot.lens.size)
+    painter.cover()
+    return finished

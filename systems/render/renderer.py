@@ -1,0 +1,189 @@
+"""Draws worlds, the same in a window and off-screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Self
+
+import esper
+
+from tain.assets.texture import Cubemap
+from tain.core import limits
+from tain.core.entity import EntityLike
+from tain.core.errors import suggestion
+from tain.core.fields import to_integer
+from tain.core.maths import Array
+from tain.core.world import World
+from tain.systems.render.errors import ShaderError
+from tain.systems.render.stats import FrameStats
+from tain.systems.sprites import Sprite
+from tain.systems.views.quality import Quality, to_quality
+
+if TYPE_CHECKING:
+    from tain.systems.render.frame import Frame
+    from tain.systems.render.gl.device import DeviceInfo
+
+INSPECTIONS = ("stencil", "cubemap", "shadow")
+
+
+class Renderer:
+    """Draws a world into pixels. Without a `window` it needs no display.
+
+    ```python
+    with Renderer(size=(640, 360)) as renderer:
+        renderer.draw(world)
+        pixels = renderer.read()
+    ```
+
+    `size`, `samples` and `quality` may be assigned between frames. `samples` above 1 smooths edges, up to what the
+    device can do.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int] = (640, 360),
+        samples: int = 1,
+        quality: Quality | str = "full",
+        *,
+        window: Any = None,
+    ) -> None:
+        self.size, self.samples, self.quality = size, samples, quality
+        self.inspect = None
+        # Imported here, as they import pyglet.
+        from tain.systems.render.gl.device import Device
+        from tain.systems.render.painter import Painter
+        from tain.systems.render.passes.order import standard_passes
+        from tain.systems.render.pool import Pool
+        from tain.systems.views.scene import Scene
+
+        self.pixel_ratio = 1.0
+        """Pixels to a point, for on-screen text and panels."""
+        self.passes: list[esper.Processor] = standard_passes()
+        """What a frame does, in order. Each `process` takes a `Frame`; insert your own anywhere."""
+        self.stats = FrameStats()
+        """What the last frame cost."""
+        self._windowed = window is not None
+        self._device = Device(window)
+        self._painter, self._scene, self._targets = Painter(self._device), Scene(), Pool()
+        self._frame: Frame | None = None
+        self._closed = False
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The picture's width and height in pixels."""
+        return self._size
+
+    @size.setter
+    def size(self, size: tuple[int, int]) -> None:
+        try:
+            width, height = (to_integer(side, low=1, limit=limits.PICTURE_SIDE) for side in size)
+        except (TypeError, ValueError) as error:
+            raise type(error)(
+                f"a picture's size is its width and height in pixels, but got {size!r}: {error}"
+            ) from None
+        self._size = width, height
+
+    @property
+    def samples(self) -> int:
+        """How many samples of each pixel were asked for."""
+        return self._samples
+
+    @samples.setter
+    def samples(self, samples: int) -> None:
+        try:
+            self._samples = to_integer(samples, low=1)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"samples: {error}") from None
+
+    @property
+    def quality(self) -> Quality:
+        """How much work a frame may take. A tier's name may be assigned."""
+        return self._quality
+
+    @quality.setter
+    def quality(self, quality: Quality | str) -> None:
+        self._quality = to_quality(quality)
+
+    @property
+    def inspect(self) -> str | None:
+        """None, or what to show of the renderer's insides: "stencil", "cubemap" or "shadow"."""
+        return self._inspect
+
+    @inspect.setter
+    def inspect(self, what: str | None) -> None:
+        if what is not None and what not in INSPECTIONS:
+            raise ValueError(f"inspect is None or one of {INSPECTIONS}, not {what!r}.{suggestion(what, INSPECTIONS)}")
+        self._inspect = what
+
+    @property
+    def device(self) -> DeviceInfo:
+        """The GL device: its `name`, `vendor`, `version`, whether it is `software`, and its `most_samples`."""
+        return self._device.info
+
+    @property
+    def gl_objects(self) -> int:
+        """How many GL objects it holds."""
+        return len(self._device.objects)
+
+    @property
+    def shader_error(self) -> ShaderError | None:
+        """What is wrong with an edited shader, while its last good text is still in use."""
+        return self._painter.programs.error
+
+    def draw(self, world: World, poses: Array | None = None, overlay: Sequence[Sprite] = ()) -> None:
+        """Draw a frame. It never changes the world. `poses` and `overlay` are for the window."""
+        from tain.systems.render.frame import Frame
+        from tain.systems.render.gl.textures import Target
+
+        if not isinstance(world, World):
+            raise TypeError(f"draw needs a World, such as load(level) gives, not {world!r}")
+        self._begin()
+        device, stats, size = self._device, FrameStats(), self._size
+        device.draw_calls = device.triangles = device.uploads = 0
+        window = self._targets.get(("window", size), lambda: Target(device, size)) if self._windowed else None
+        settings = (size, min(self._samples, device.info.most_samples), self._quality, self.pixel_ratio, self._inspect)
+        frame = Frame(world, poses, overlay, *settings, window, self._scene, self._painter, self._targets, stats)
+        for each in self.passes:
+            start = perf_counter()
+            each.process(frame)
+            stats.seconds[getattr(each, "name", type(each).__name__)] = perf_counter() - start
+        self._targets.sweep()
+        self._painter.uploaded.sweep(self._painter.in_use)
+        stats.draw_calls, stats.triangles, stats.uploads = device.draw_calls, device.triangles, device.uploads
+        self._frame, self.stats = frame, stats
+
+    def read(self) -> Array:
+        """The last frame as height x width x 3 bytes, top row first."""
+        self._begin()
+        if self._frame is None:
+            raise RuntimeError("nothing has been drawn yet: call draw(world) before read()")
+        return self._frame.output.read()
+
+    def capture(self, world: World, entity: EntityLike) -> Cubemap:
+        """Draw a frame, and return what a `Reflective` entity sees, at its full resolution.
+
+        Give the result, or the file that it is saved to, as `Reflective(cubemap=...)` to stop capturing it.
+        """
+        from tain.systems.render.passes.cubemaps import capture
+
+        self.draw(world)
+        assert self._frame is not None
+        return Cubemap(capture(self._frame, world.entity(entity)))
+
+    def _begin(self) -> None:
+        if self._closed:
+            raise RuntimeError("this renderer is closed; draw and read inside its `with` block, or make a new one")
+        self._device.begin()
+
+    def close(self) -> None:
+        """Free all that it holds. Harmless twice."""
+        if not self._closed:
+            self._closed, self._frame = True, None
+            self._device.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()

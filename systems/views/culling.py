@@ -1,0 +1,52 @@
+"""Which instances each view can see, for many views at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.core.maths import Array
+from tain.systems.views.batches import Batch
+from tain.systems.views.scene import Scene
+from tain.systems.views.view import View
+
+Draw = tuple[Batch, int, int]  # a batch, and the first and the number of its instances to draw
+
+
+class Sight(NamedTuple):
+    """Some trees of views, in drawing order, and for each view a mask of the clusters in it."""
+
+    views: list[View]
+    seen: Array
+
+
+def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bool = True) -> Sight:
+    """Test every cluster against the sides and front of every view. Unless `clipped`, mirror views have no front."""
+    views = [view for root in roots for view in root.walk()]
+    across, up = 2 / size[0], 2 / size[1]
+    sides: list[float] = []
+    for view in views:
+        left, bottom, width, height = view.scissor
+        x, y = left * across - 1, bottom * up - 1
+        sides += (1, 0, 0, -x, -1, 0, 0, x + width * across, 0, 1, 0, -y, 0, -1, 0, y + height * up)
+    planes = np.empty((len(views), 5, 7))
+    planes[:, :4, :4] = np.array(sides).reshape(-1, 4, 4) @ np.array([view.matrix for view in views])
+    planes[:, 4, :4] = [view.front if clipped or not view.level else (0, 0, 0, 1) for view in views]
+    np.abs(planes[..., :3], out=planes[..., 4:])
+    # A strict test, so that a mirror's own flat box is left out of its view.
+    return Sight(views, (planes @ scene.clusters).min(1) > 1e-9)
+
+
+def draws(scene: Scene, seen: Array) -> list[list[Draw]]:
+    """For each view, the batches in it, each with the shortest run of instances that holds all that are seen."""
+    lists: list[list[Draw]] = [[] for _ in seen]
+    if scene.batches:
+        firsts = np.minimum.reduceat(np.where(seen, scene.cluster_starts, len(scene.rows)), scene.batch_starts, 1)
+        counts = np.maximum.reduceat(seen * scene.cluster_ends, scene.batch_starts, 1) - firsts
+        where = np.nonzero(counts > 0)
+        batches = scene.batches
+        for view, batch, first, count in np.array([*where, firsts[where], counts[where]]).T.tolist():
+            lists[view].append((batches[batch], first, count))
+    return lists

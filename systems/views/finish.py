@@ -1,0 +1,63 @@
+"""How each flat mirror blends its reflection in, with the lesson's switches applied."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tain.assets.texture import Texture
+from tain.components.material import Material
+from tain.components.reflection import Attenuated, Lesson, Mirror
+from tain.core.entity import Entity
+from tain.core.world import World
+from tain.systems.views.looks import surface_alpha
+
+_PLAIN = Material()
+_EVERYTHING_ON = Lesson()
+
+
+class Finish(NamedTuple):
+    """What a mirror does to its reflection. `tint` is linear, and a `fade_distance` of 0 means no fade."""
+
+    reflectivity: float
+    tint: tuple[float, ...]
+    gloss: Texture | None
+    fade_distance: float
+    roughness: float
+    fresnel: bool
+    alpha: str  # "opaque", "cutout" or "blend"
+
+    @property
+    def most_share(self) -> float:
+        """The most of any pixel that is reflection."""
+        return 1.0 if self.fresnel else self.reflectivity
+
+    @property
+    def needs_layer(self) -> bool:
+        """Whether its view is drawn aside and read back, as a shader cannot read the target that it draws to."""
+        return bool(self.fade_distance or self.roughness or self.alpha == "blend")
+
+
+def switches(world: World) -> Lesson:
+    """The world's `Lesson`, or one with everything on."""
+    found = world.query(Lesson)
+    return found[-1][1][0] if found else _EVERYTHING_ON
+
+
+def finishes(world: World) -> dict[Entity, Finish]:
+    """The finish of every mirror."""
+    lesson, found = switches(world), {}
+    for entity, (mirror,) in world.query(Mirror):
+        material, fade = world.try_get(entity, Material) or _PLAIN, world.try_get(entity, Attenuated)
+        gloss, texture = mirror.gloss_map, material.texture
+        if gloss is None and texture and material.alpha == "auto" and texture.image.value.transparency != "opaque":
+            gloss = texture
+        found[entity] = Finish(
+            mirror.reflectivity,
+            mirror.tint.linear,
+            gloss if lesson.gloss else None,
+            fade.distance if fade and lesson.attenuation else 0.0,
+            mirror.roughness,
+            mirror.fresnel,
+            surface_alpha(material, on_mirror=True),
+        )
+    return found

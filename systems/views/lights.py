@@ -1,0 +1,115 @@
+"""A world's lights and surroundings as plain numbers."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.assets.texture import Cubemap
+from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
+from tain.components.reflection import Mirror
+from tain.core import limits
+from tain.core.entity import Entity
+from tain.core.vector import Vec3
+from tain.core.world import World
+from tain.systems.reflection import MirrorPlane
+from tain.systems.views.scene import Scene
+
+MOST_THROWN = 16  # patches of sunlight off mirrors; past this the faintest are left out
+
+_DEFAULT_SUN = DirectionalLight(direction=(-0.6, -1, -0.35), intensity=0.85)
+_DEFAULT_SKY = Environment(background="#8fb4dc", ambient=0.3)
+_NIGHT = Environment()
+
+
+class Sun(NamedTuple):
+    """Parallel light, straight from the sky or by way of `mirror`, which `source` then points away from."""
+
+    toward: Vec3
+    color: Vec3
+    shadows: bool
+    mirror: MirrorPlane | None = None
+    source: Vec3 = Vec3()
+
+
+class Lamp(NamedTuple):
+    """A point light, or a spot light if it has an `axis`. Angles are from the axis, in radians."""
+
+    entity: Entity
+    position: Vec3
+    color: Vec3
+    shadows: bool
+    axis: Vec3 | None = None
+    inner: float = 0.0
+    outer: float = 0.0
+
+
+class Lighting(NamedTuple):
+    """All that lights a frame. Lights with shadows come first, and of those point lights before spots."""
+
+    suns: list[Sun]
+    thrown: list[Sun]
+    lamps: list[Lamp]
+    ambient: float
+    background: tuple[float, ...]
+    sky: Cubemap | None
+    sky_light: float
+    show_sky: bool
+    fog: tuple[float, ...] | None  # linear colour and density
+
+
+def gather_lights(world: World, scene: Scene) -> Lighting:
+    """The lights that are on, or a sun and a plain sky for a level that has nothing of the kind."""
+    records, hidden = world.registry.records, scene.hidden
+    directional, environments = world.query(DirectionalLight), world.query(Environment)
+    local = [*world.query(PointLight), *world.query(SpotLight)]
+    limits.SUNS.check(len(directional))
+    limits.LAMPS.check(len(local))
+    bare = not (directional or local or environments)
+    shining = [light for entity, (light,) in directional if light.intensity and not hidden[records[entity].row]]
+    suns = [
+        Sun(-light.direction.normalized(), _power(light), light.shadows) for light in [_DEFAULT_SUN][:bare] + shining
+    ]
+    suns.sort(key=lambda sun: not sun.shadows)
+    lamps = [
+        _lamp(entity, light, scene.transforms.matrices[..., records[entity].row].T.tolist())
+        for entity, (light,) in local
+        if not hidden[records[entity].row]
+    ]
+    lamps.sort(key=lambda lamp: not lamp.shadows)
+    around = environments[-1][1][0] if environments else _DEFAULT_SKY if bare else _NIGHT
+    sky, fogs = around.sky, world.query(Fog)
+    sky_light = 0.0 if sky is None else float(sky.hdr) if around.sky_light is None else around.sky_light
+    fog = next(((*fog.color.linear, fog.density) for _, (fog,) in reversed(fogs) if fog.density), None)
+    shown = sky is not None and around.show_sky
+    thrown = _thrown(world, scene, suns)
+    return Lighting(suns, thrown, lamps, around.ambient, around.background.linear, sky, sky_light, shown, fog)
+
+
+def _power(light: DirectionalLight | PointLight | SpotLight) -> Vec3:
+    return Vec3(*light.color.linear) * light.intensity
+
+
+def _lamp(entity: Entity, light: PointLight | SpotLight, columns: list[list[float]]) -> Lamp:
+    lamp = Lamp(entity, Vec3(*columns[3]), _power(light), light.shadows)
+    if isinstance(light, PointLight):
+        return lamp
+    outer = math.radians(light.angle / 2)
+    axis = -Vec3(*columns[2]).normalized() if any(columns[2]) else Vec3(0, 0, -1)
+    return lamp._replace(axis=axis, inner=outer * (1 - light.softness), outer=outer)
+
+
+def _thrown(world: World, scene: Scene, suns: list[Sun]) -> list[Sun]:
+    throwing = {entity for entity, (mirror,) in world.query(Mirror) if mirror.throws_light}
+    found = []
+    for mirror in scene.mirrors.planes if throwing else ():
+        for sun in suns if mirror.entity in throwing else ():
+            normal, finish = Vec3(*mirror.plane[:3].tolist()), scene.finishes[mirror.entity]
+            cosine = normal.dot(sun.toward)
+            if cosine > 1e-3 and finish.reflectivity:
+                color = sun.color * finish.tint * finish.reflectivity
+                flux = cosine * max(color) * float(np.ptp(mirror.outline, axis=0).sum()) ** 2
+                found.append((flux, Sun(sun.toward - normal * (2 * cosine), color, True, mirror, sun.toward)))
+    return [sun for _, sun in sorted(found, key=lambda pair: -pair[0])[:MOST_THROWN]]

@@ -1,0 +1,86 @@
+"""Plans the cubemaps of curved mirrors: which are needed, how sharp, and which of their faces."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.components.reflection import Reflective
+from tain.core.entity import Entity
+from tain.core.maths import Array, unit
+from tain.core.world import World
+from tain.systems.views.batches import Batch
+from tain.systems.views.quality import Quality
+from tain.systems.views.scene import Scene
+from tain.systems.views.view import CUBE_FACES, Lens, View, square_lenses
+
+ALL_FACES = (0, 1, 2, 3, 4, 5)
+_SMALLEST = 16
+_FEW_VIEWERS = 8
+# The four planes through the centre that bound each face, widened by a little for the texture filter.
+_FACE_SIDES = np.array(
+    [[1.15 * ahead + sign * side for side in (right, up) for sign in (1, -1)] for right, up, ahead in CUBE_FACES]
+)
+
+
+class Chrome(NamedTuple):
+    """A `Reflective` entity as it stands in this frame."""
+
+    batch: Batch
+    cluster: int
+    settings: Reflective
+    centre: Array
+    radius: float
+
+    def lenses(self, size: int) -> list[Lens]:
+        """One for each face of its cubemap."""
+        return square_lenses(CUBE_FACES, self.centre, size, max(0.02 * self.radius, 1e-4))
+
+
+def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
+    """Every visible entity that reflects through a cubemap."""
+    found = {}
+    for entity, (settings,) in world.query(Reflective):
+        batch = scene.solos.get(entity)
+        if batch is not None and settings.reflectivity:
+            box = scene.boxes[:, batch.first]
+            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], float(box[4:].max()))
+    return found
+
+
+def resolution_for(chrome: Chrome, viewers: Sequence[tuple[View, Lens]], quality: Quality) -> int:
+    """The side of a cubemap whose texels are no larger than the pixels that show them."""
+    across = 0.0
+    for view, lens in viewers:
+        distance = 1.0 if view.orthographic else max(math.dist(view.rays[:3, 3], chrome.centre) - chrome.radius, 1e-6)
+        across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1]))
+    # A ball squeezes a face into less than half of its width, but a flat side spreads a part of one over all of it.
+    wanted = across * (8 if chrome.batch.look.geometry.normals is None else 0.6)
+    side = 2 ** math.ceil(math.log2(max(wanted, _SMALLEST)))
+    return min(side, chrome.settings.resolution, quality.cubemap_size)
+
+
+def faces_for(chrome: Chrome, scene: Scene, viewers: Sequence[tuple[View, Lens]], blurred: bool) -> tuple[int, ...]:
+    """The faces that a pixel of the object can read in any of these views."""
+    look = chrome.batch.look
+    bent = blurred or look.shader or look.maps[1] or chrome.batch.skinned or len(viewers) > _FEW_VIEWERS
+    patches = None if bent else look.geometry.patches
+    if patches is None:
+        return ALL_FACES
+    matrix = scene.transforms.matrices[..., scene.rows[chrome.batch.first]]
+    points = patches[:, :, 0] @ matrix[:, :3].T + matrix[:, 3]
+    normals = unit(patches[:, :, 1] @ np.linalg.pinv(matrix[:, :3]))
+    needed = np.zeros(6, bool)
+    for view, _ in viewers:
+        rays = unit(points * view.eye[3] - view.eye[:3])
+        cosines = (rays * normals).sum(-1, keepdims=True)
+        reads = rays - 2 * cosines * normals
+        if chrome.settings.parallax:  # a marched ray sweeps from where it starts to where it points
+            reads = np.concatenate([reads, points - chrome.centre], 1)
+        facing = look.two_sided | (cosines < 0.1).any((1, 2))
+        outside = (np.einsum("fsx,pcx->pfsc", _FACE_SIDES, reads[facing]) < 0).all(3).any(2)
+        needed |= ~outside.all(0)
+    return tuple(np.flatnonzero(needed).tolist())

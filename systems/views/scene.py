@@ -1,0 +1,185 @@
+"""What there is to draw, as arrays that follow a world and change only where it did."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from tain.assets.cache import Asset
+from tain.components.camera import Camera
+from tain.components.material import Material
+from tain.components.mesh import Mesh, Skin
+from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
+from tain.components.transform import Hidden, Parent
+from tain.core.columns import Rows
+from tain.core.entity import Entity
+from tain.core.maths import Array
+from tain.core.world import World
+from tain.systems.reflection import MirrorPlanes
+from tain.systems.transforms import Placements, hidden_rows
+from tain.systems.views.batches import SOLO, Batch, batch_keys, paints, sort_into_batches
+from tain.systems.views.camera import active_cameras
+from tain.systems.views.finish import Finish, finishes, switches
+from tain.systems.views.looks import mentions
+from tain.systems.views.planner import Planner
+from tain.systems.views.skins import Skins
+
+_CLUSTERS = 256  # about how many groups of instances are culled one by one
+_clock = count(1)
+
+
+class Scene:
+    """A world's visible meshes as instances, in batches. Neighbouring instances form clusters, which views cull.
+
+    Attributes:
+        batches: A new list whenever the grouping changes.
+        placements: Each instance's world matrix as twelve floats, then the joints of skinned ones. A new array
+            whenever any has moved.
+        paints: Each instance's material. A new array whenever any has changed.
+        boxes: Each instance's world box, in seven lines: its centre, ones, and its half-size.
+        clusters: The same for each cluster.
+        changed: When each cluster last changed; `version` is when anything did.
+    """
+
+    def __init__(self) -> None:
+        self.transforms, self.mirrors = Placements(), MirrorPlanes()
+        self.batches: list[Batch] = []
+        self.solos: dict[Entity, Batch] = {}
+        self.cameras: list[tuple[Entity, Camera]] = []
+        self.finishes: dict[Entity, Finish] = {}
+        self.placements: Array = np.zeros((0, 12), np.float32)
+        self.paints: Array = np.zeros((0, 16), np.float32)
+        self.version = 0
+        self._stamps: dict[str, object] = {}
+        self._ids: Array | None = None
+
+    def update(self, world: World, poses: Array | None = None) -> None:
+        """Catch up with a world, drawn at `poses` if they are given."""
+        moved = self.transforms.update(world, poses)
+        self.cameras = active_cameras(world)
+        hides = [camera.hides for _, camera in self.cameras]
+        members = tuple(map(world.registry.member_stamps.get, SOLO))
+        structure = (world.stamp(Mesh, Material, Hidden, Parent, Skin), members, hides, Asset.reloads)
+        regrouped = False
+        if self._differs("structure", (structure, self.transforms.flips, world.registry.row_count)):
+            regrouped = self._regroup(world, hides)
+        if regrouped or moved is not None:
+            self._place(None if regrouped else moved)
+        if self._differs("time", world.time) and self._animated.any():
+            self._mark(self._animated)
+        if self._differs("finishes", (world.stamp(Mirror, Attenuated, Lesson, Material), Asset.reloads)):
+            self.finishes = finishes(world)
+        if self._differs("mirrors", (self.version, self.finishes, switches(world).clipping)):
+            planes = self.mirrors.update(world, self.transforms.matrices, self.hidden)
+            settings = (self.finishes, switches(world).clipping, self.reach)
+            if self._differs("planner", (planes, settings)):
+                self.planner = Planner(planes, *settings)
+
+    def _differs(self, what: str, stamp: object) -> bool:
+        differs = self._stamps.get(what) != stamp
+        self._stamps[what] = stamp
+        return differs
+
+    def _regroup(self, world: World, hides: Sequence[int | None]) -> bool:
+        """Follow changes to what is drawn and to its materials. Returns whether the batches are new."""
+        stamp, self._stamps["structure"] = self._stamps["structure"], None  # so that an error here is met again
+        registry = world.registry
+        self.hidden = hidden_rows(world)
+        rows = np.flatnonzero(registry.table(Mesh).present[: registry.row_count] & ~self.hidden)
+        keys, ids = batch_keys(world, rows, self.transforms.flipped, hides), registry.row_ids
+        kinds = (world.stamp(Skin), tuple(map(registry.member_stamps.get, SOLO)), Asset.reloads)
+        same = not self._differs("kinds", kinds) and self._ids is not None
+        same = same and np.array_equal(rows, self._rows) and np.array_equal(ids[rows], self._ids)  # type: ignore[arg-type]
+        same = same and np.array_equal(keys, self._keys)
+        if not same:
+            self._ids = None
+            self._arrange(world, rows, keys)
+            self._rows: Array = rows
+            self._keys: Array = keys
+            self._ids = ids[rows]
+        fresh = paints(world, self.rows)
+        if self._skins:
+            fresh[self._skins.instances, 15] = len(self.rows) + self._skins.starts
+        repainted = (fresh != self.paints).any(1) if same else None
+        if repainted is None or repainted.any():
+            self.paints = fresh
+            self._mark(None if repainted is None else np.logical_or.reduceat(repainted, self.cluster_starts))
+        self._stamps["structure"] = stamp
+        return not same
+
+    def _arrange(self, world: World, rows: Array, keys: Array) -> None:
+        self.rows, self.batches = sort_into_batches(world, rows, keys)
+        batches, total = self.batches, len(self.rows)
+        in_order = total and (np.diff(self.rows) == 1).all()
+        self._pick: Rows = slice(self.rows[0], self.rows[-1] + 1) if in_order else self.rows
+        self.solos = {batch.entity: batch for batch in batches if batch.entity is not None}
+        self.has_metal = any(batch.look.metal for batch in batches)
+        self.has_chrome = any(world.has(entity, Reflective) for entity in self.solos)
+        self._skins = Skins(world, self.rows, batches) if any(batch.skinned for batch in batches) else None
+        counts = [batch.count for batch in batches]
+        bounds = np.array([batch.look.geometry.bounds for batch in batches]).reshape(-1, 2, 3).repeat(counts, 0).T
+        self.local_centres = np.vstack([bounds.mean(1), np.ones(total)])
+        self.local_halves = np.ascontiguousarray(bounds[:, 1] - bounds[:, 0]) / 2
+        step = max(total // _CLUSTERS, 1)
+        starts = [range(batch.first, batch.first + batch.count, step) for batch in batches]
+        self.cluster_starts = np.array([start for each in starts for start in each], int)
+        self.cluster_ends = np.append(self.cluster_starts[1:], total)[: len(self.cluster_starts)]
+        self.cluster_batch = np.arange(len(batches)).repeat([len(each) for each in starts])
+        self.batch_starts = np.flatnonzero(np.diff(self.cluster_batch, prepend=-1))
+        self.changed = np.zeros(len(self.cluster_starts), int)
+        self._animated = self.per_cluster([mentions(batch.look.shader, "time") for batch in batches])
+        self.casters = self.per_cluster([batch.look.casts_shadow for batch in batches])
+
+    def cluster_of(self, batch: Batch) -> int:
+        """A batch's first cluster."""
+        return int(self.batch_starts[batch.number])
+
+    def is_convex(self, cluster: int) -> bool:
+        """Whether a cluster is one thing, on which no shadow of its own can be seen."""
+        batch = self.batches[self.cluster_batch[cluster]]
+        geometry, alone = batch.look.geometry, self.cluster_ends[cluster] - self.cluster_starts[cluster] == 1
+        seen_from_inside = batch.look.two_sided and len(geometry.triangles) > 2
+        return bool(alone) and not (batch.skinned or seen_from_inside) and geometry.convex
+
+    def per_cluster(self, per_batch: Sequence[bool]) -> Array:
+        """A mask over batches as one over clusters."""
+        return np.array(per_batch, bool)[self.cluster_batch]
+
+    def _place(self, moved: Array | None) -> None:
+        """Follow the rows that moved; None means all."""
+        skins, stale = self._skins, None
+        if moved is not None:
+            instances = moved[self._pick]
+            if skins:
+                instances = instances.copy()
+                instances[skins.instances] = np.logical_or.reduceat(moved[skins.rows], skins.starts)
+            if not instances.any():
+                return
+            stale = np.logical_or.reduceat(instances, self.cluster_starts)
+        every, pick = self.transforms.matrices, self._pick
+        matrices = every[..., pick] if isinstance(pick, slice) else every.take(pick, 2)
+        self.placements = matrices.reshape(12, -1).T.astype(np.float32, order="C")
+        self.boxes = boxes = np.ones((7, len(self.rows)))
+        np.einsum("ijn,jn->in", matrices, self.local_centres, out=boxes[:3])
+        np.einsum("ijn,jn->in", np.abs(matrices[:, :3]), self.local_halves, out=boxes[4:])
+        if skins:
+            joints, boxes[:3, skins.instances], boxes[4:, skins.instances] = skins.pose(every)
+            self.placements = np.concatenate([self.placements, joints.reshape(-1, 12)], dtype=np.float32)
+        self.clusters = boxes
+        if len(self.cluster_starts) < len(self.rows):
+            low = np.minimum.reduceat(boxes[:3] - boxes[4:], self.cluster_starts, 1)
+            high = np.maximum.reduceat(boxes[:3] + boxes[4:], self.cluster_starts, 1)
+            self.clusters = np.vstack([(low + high) / 2, np.ones(low.shape[1]), (high - low) / 2])
+        farthest = 3**0.5 * float((np.abs(self.clusters[:3]) + self.clusters[4:]).max(initial=1))
+        self.reach = 2.0 ** int(farthest).bit_length()
+        self._mark(stale)
+
+    def _mark(self, clusters: Array | None) -> None:
+        self.version = next(_clock)
+        self.changed[slice(None) if clusters is None else clusters] = self.version
+
+    def signature(self, seen: Array) -> tuple[bytes, int]:
+        """A value that differs whenever one of these clusters has changed, come or gone."""
+        return seen.tobytes(), int(self.changed.max(initial=0, where=seen))

@@ -1,0 +1,165 @@
+"""Plans shadow maps. They are fitted to the scene and not to the camera, so they hold in mirrors and never crawl."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.core import maths
+from tain.core.maths import Array
+from tain.core.vector import Vec3
+from tain.systems.reflection import MirrorPlane
+from tain.systems.views.lights import Lamp, Lighting, Sun
+from tain.systems.views.quality import Quality
+from tain.systems.views.scene import Scene
+from tain.systems.views.view import CUBE_FACES, EVERYWHERE, Lens, View, square_lenses
+
+LAMP_NEAR = 0.04
+MARGIN = 3  # texels around a map's edge, for its filter
+_CLOSE_MAP = 32.0  # metres across a second, sharper map near the camera, in a scene too large for one
+_CLEARANCE = 2e-3  # metres above a mirror from which things can block its light
+_TO_TEXTURE = np.array([(0.5, 0, 0, 0.5), (0, 0.5, 0, 0.5), (0, 0, 0.5, 0.5), (0, 0, 0, 1)])
+
+
+class ShadowMap(NamedTuple):
+    """One layer of depth. A mirror's also has `incoming`, the sun's view of it, and is dark outside the mirror."""
+
+    view: View
+    skip: int | None = None  # a cluster that is left out
+    incoming: View | None = None
+    mirror: MirrorPlane | None = None
+
+
+class Shadows(NamedTuple):
+    """The layers of the two shadow textures, and all lights as `lights.glsl` reads them."""
+
+    sun_maps: list[ShadowMap]
+    small_maps: list[ShadowMap]
+    small_size: int
+    close_maps: bool
+    numbers: list[float]
+
+
+def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, lens: Lens) -> Shadows:
+    """The maps that these lights need, and the numbers that shade with them."""
+    size, numbers = quality.shadow_size, []
+    casting = [sun for sun in lighting.suns if sun.shadows]
+    fits = [_fit(scene, sun.toward) for sun in casting]
+    close = any(fit.width > 1.5 * _CLOSE_MAP for fit in fits)
+    sun_maps: list[ShadowMap] = []
+    for sun, (basis, centre, width, depths, floor) in zip(casting, fits, strict=True):
+        wide = _parallel_view(basis, centre, width, depths, size, width / size)
+        views = [wide]
+        if close:
+            ahead = basis[:2] @ (lens.rays[:3, 3] + lens.front[:3] * _CLOSE_MAP / 4)
+            views.append(_parallel_view(basis, ahead, _CLOSE_MAP, depths, size, _CLOSE_MAP / 16))
+        numbers += _sun_numbers(sun, len(sun_maps), wide, width / size, views[-1], _CLOSE_MAP / size)
+        sun_maps += [ShadowMap(view, floor) for view in views]
+    for sun in lighting.suns[len(casting) :]:
+        numbers += [*sun.toward, 0, *sun.color, 0] + [0] * 28
+
+    layers = len(lighting.thrown) + sum(1 if lamp.axis else 6 for lamp in lighting.lamps if lamp.shadows)
+    small = max(size // (2 if layers <= 24 else 4 if layers <= 96 else 8), 16)
+    small_maps: list[ShadowMap] = []
+    for sun in lighting.thrown:
+        shadow_map, texel = _thrown_map(sun, scene.reach, small)
+        numbers += _sun_numbers(sun, len(small_maps), shadow_map.view, texel, shadow_map.view, texel)
+        small_maps.append(shadow_map)
+    for lamp in lighting.lamps:
+        views, reach = _lamp_views(lamp, small) if lamp.shadows else ([], 1.0)
+        numbers += _lamp_numbers(lamp, len(small_maps), views, reach, small)
+        own = scene.cluster_of(scene.solos[lamp.entity]) if lamp.entity in scene.solos else None
+        small_maps += [ShadowMap(view, own) for view in views]
+    return Shadows(sun_maps, small_maps, small, close, numbers)
+
+
+def _basis(ahead: Vec3) -> Array:
+    right, up, back = maths.axes(maths.from_euler(maths.aim(ahead)))
+    return np.array([right, up, -back])
+
+
+class _Fit(NamedTuple):
+    """The box that holds a sun's shadows, along its right, up and ahead."""
+
+    basis: Array
+    centre: Array
+    width: float
+    depths: tuple[float, float]
+    floor: int | None  # a cluster that can shadow nothing
+
+
+def _fit(scene: Scene, toward: Vec3) -> _Fit:
+    basis, casters = _basis(-toward), scene.casters
+    if not casters.any():
+        return _Fit(basis, np.zeros(2), 1.0, (-1.0, 1.0), None)
+    centres, halves = basis @ scene.clusters[:3], np.abs(basis) @ scene.clusters[4:]
+    low, high = centres - halves, centres + halves
+    depths = (16 * math.floor(low[2].min() / 16 - 0.01), 16 * math.ceil(high[2].max() / 16 + 0.01))
+    least, most = low[:2, casters].min(1), high[:2, casters].max(1)
+    # A floor cannot shadow itself, so shadows lie within the outline of all the rest.
+    widest, floor = int((halves[0] * halves[1] * casters).argmax()), None
+    if len(casters) > 1 and scene.is_convex(widest):
+        rest = np.arange(len(casters)) != widest
+        least, most = np.maximum(least, low[:2, rest].min(1)), np.minimum(most, high[:2, rest].max(1))
+        top = scene.clusters[1, widest] + scene.clusters[5, widest]
+        if toward.y > 0 and (scene.clusters[1, rest] - scene.clusters[5, rest]).min() > top - 1e-4:
+            floor = widest
+    width = 2 ** (math.ceil(2 * math.log2(max(float((most - least).max()), 1e-3) * 1.02)) / 2)
+    return _Fit(basis, (least + most) / 2, width, depths, floor)
+
+
+def _parallel_view(
+    basis: Array, centre: Array, width: float, depths: tuple[float, float], size: int, snap: float
+) -> View:
+    """An orthographic view whose centre moves by whole texels."""
+    x, y = (round(part / snap) * snap for part in centre.tolist())
+    near, far = depths
+    matrix = np.eye(4)
+    matrix[:3, :3] = basis * np.array([[2 / width], [2 / width], [2 / (far - near)]])
+    matrix[:3, 3] = -2 * x / width, -2 * y / width, -(far + near) / (far - near)
+    return _depth_view(matrix, size, EVERYWHERE)
+
+
+def _depth_view(matrix: Array, size: int, front: Array) -> View:
+    return View(matrix, np.eye(4), front, (0, 0, size, size), True, EVERYWHERE)
+
+
+def _thrown_map(sun: Sun, reach: float, size: int) -> tuple[ShadowMap, float]:
+    """A map over the mirror itself, whose depth is height above it, and the width of its texels."""
+    assert sun.mirror is not None
+    plane, corners = sun.mirror.plane, sun.mirror.outline[:, :3]
+    across = maths.unit(corners[1] - corners[0])
+    axes = np.array([across, np.cross(plane[:3], across)])
+    flat = corners @ axes.T
+    halves = np.ptp(flat, axis=0) / 2 * size / (size - 2 * MARGIN)
+    on_mirror = np.column_stack([axes, -(flat.min(0) + flat.max(0)) / 2]) / halves[:, None]
+    front = plane - _CLEARANCE * EVERYWHERE
+
+    def along(direction: Vec3) -> View:
+        slide = np.eye(4) - np.outer((*direction, 0), plane) / (plane[:3] @ direction)
+        depth = front * 2 / (reach + abs(plane[3])) - EVERYWHERE
+        return _depth_view(np.vstack([on_mirror @ slide, depth, EVERYWHERE]), size, front)
+
+    return ShadowMap(along(sun.toward), None, along(sun.source), sun.mirror), 2 * float(halves.max()) / size
+
+
+def _lamp_views(lamp: Lamp, size: int) -> tuple[list[View], float]:
+    reach = (math.tan(lamp.outer) if lamp.axis else 1.0) * size / (size - 2 * MARGIN)
+    bases = _basis(lamp.axis)[None] if lamp.axis else CUBE_FACES
+    return [lens.view() for lens in square_lenses(bases, np.array(lamp.position), size, LAMP_NEAR, reach)], reach
+
+
+def _sun_numbers(sun: Sun, layer: int, wide: View, texel: float, close: View, close_texel: float) -> list[float]:
+    lookups = [(_TO_TEXTURE[:3] @ view.matrix).ravel().tolist() for view in (wide, close)]
+    return [*sun.toward, layer, *sun.color, texel, close_texel, 0, 0, 0, *lookups[0], *lookups[1]]
+
+
+def _lamp_numbers(lamp: Lamp, layer: int, views: list[View], reach: float, size: int) -> list[float]:
+    cone, lookup = [0.0, 0.0, 0.0, 1.0], [0.5 / reach, LAMP_NEAR] + [0.0] * 14
+    if lamp.axis:
+        steepness = 1 / max(math.cos(lamp.inner) - math.cos(lamp.outer), 1e-5)
+        cone = [*(lamp.axis * -steepness), -math.cos(lamp.outer) * steepness]
+        lookup = (_TO_TEXTURE @ views[0].matrix).ravel().tolist() if views else lookup
+    return [*lamp.position, layer, *lamp.color, 2 * reach / size, *cone, *lookup]

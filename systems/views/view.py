@@ -1,0 +1,124 @@
+"""A view as a value. The camera, each mirror, each cube face and each shadow map are views."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tain.core.maths import Array
+from tain.systems.reflection import MirrorPlane
+
+Box = tuple[int, int, int, int]  # left, bottom, width, height, in pixels
+Light = tuple[float, float, float]
+
+EVERYWHERE = np.array([0.0, 0.0, 0.0, 1.0])  # as a clip plane, it clips nothing
+WHITE: Light = (1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class View:
+    """One look at the scene, and the looks into the mirrors that it sees.
+
+    Attributes:
+        matrix: From world space to clip space, through every mirror on the way.
+        rays: Its columns are right, up, ahead and origin. In perspective, the pixel at (x, y), each from -1 to 1, looks
+            from the origin along x·right + y·up + ahead; otherwise from origin + x·right + y·up along ahead.
+        front: The plane that its rays start from: the mirror's, or the one through the eye.
+        scissor: Left, bottom, width and height of the pixels that it can touch.
+        orthographic: Whether its rays are parallel.
+        clip_plane: What lies behind this plane is not drawn.
+        level: How many mirrors it looks through, which is its stencil value.
+        mirror: The last of those mirrors.
+        strength: Below 1 as the budget is about to drop it, and the mirror fades to its own material.
+        weight: What its colours are multiplied by on their way into the target.
+        children: The views into mirrors, nearest first.
+    """
+
+    matrix: Array
+    rays: Array
+    front: Array
+    scissor: Box
+    orthographic: bool
+    clip_plane: Array
+    level: int = 0
+    mirror: MirrorPlane | None = None
+    strength: float = 1.0
+    weight: Light = WHITE
+    children: tuple[View, ...] = ()
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether counter-clockwise triangles appear clockwise in it."""
+        return self.level % 2 == 1
+
+    @property
+    def eye(self) -> Array:
+        """The reflected eye as x, y, z, 1; or if orthographic, the direction toward it as x, y, z, 0."""
+        return -self.rays[:, 2] if self.orthographic else self.rays[:, 3]
+
+    def walk(self) -> Iterator[View]:
+        """This view and all below it, in drawing order."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Lens:
+    """A look at the scene before any mirror. `matrix` and `rays` are as in `View`."""
+
+    matrix: Array
+    rays: Array
+    size: tuple[int, int]
+    near: float
+    far: float | None = None
+    orthographic: bool = False
+
+    @property
+    def front(self) -> Array:
+        """The plane through the eye that faces the way it looks."""
+        if not self.orthographic:
+            return self.matrix[3]  # type: ignore[no-any-return]
+        return np.append(self.rays[:3, 2], -self.rays[:, 2] @ self.rays[:, 3])
+
+    @property
+    def longest_ray(self) -> float:
+        """A bound on how much further than `near` a corner of the near plane lies."""
+        return float(np.abs(self.rays[:3, :3]).sum())
+
+    def view(self, weight: Light = WHITE, children: tuple[View, ...] = ()) -> View:
+        """The view through it."""
+        front = self.front
+        # Mirrors close to the eye are drawn with depth clamped, so the far plane has to be a clip plane too.
+        clip = EVERYWHERE if self.far is None else self.far * EVERYWHERE - front
+        box = (0, 0, *self.size)
+        return View(self.matrix, self.rays, front, box, self.orthographic, clip, 0, None, 1.0, weight, children)
+
+
+# Right, up and ahead for each face of a GL cubemap: +X, -X, +Y, -Y, +Z, -Z.
+CUBE_FACES = np.array(
+    [
+        [(0, 0, -1), (0, -1, 0), (1, 0, 0)],
+        [(0, 0, 1), (0, -1, 0), (-1, 0, 0)],
+        [(1, 0, 0), (0, 0, 1), (0, 1, 0)],
+        [(1, 0, 0), (0, 0, -1), (0, -1, 0)],
+        [(1, 0, 0), (0, -1, 0), (0, 0, 1)],
+        [(-1, 0, 0), (0, -1, 0), (0, 0, -1)],
+    ],
+    float,
+)
+
+
+def square_lenses(bases: Array, eye: Array, size: int, near: float, reach: float = 1.0) -> list[Lens]:
+    """Square lenses with no far plane, one for each right, up and ahead. `reach` is the tangent of half their angle."""
+    spread = np.array([reach, reach, 1.0])
+    rays, matrices = np.zeros((2, len(bases), 4, 4))
+    rays[:, :3, :3] = bases.transpose(0, 2, 1) * spread
+    rays[:, :3, 3], rays[:, 3, 3] = eye, 1
+    matrices[:, :3, :3] = bases / spread[:, None]
+    matrices[:, :3, 3] = matrices[:, :3, :3] @ -eye
+    matrices[:, 3] = matrices[:, 2]
+    matrices[:, 2, 3] -= 2 * near
+    return [Lens(matrices[face], rays[face], (size, size), near) for face in range(len(bases))]
