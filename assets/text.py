@@ -27,7 +27,7 @@ FontLike: TypeAlias = PathLike | Asset[bytes]
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _LINE_HEIGHT = 1.3  # times the size, unless the font asks for more
 _BOLD_WEIGHT = 650
-_SHADOW_ALPHAS = np.minimum(np.arange(256) * 2, 170).astype(np.uint8)  # by how much blurred ink there is
+_SHADOW_ALPHAS = (185 * np.linspace(0, 1, 256) ** 0.65).astype(np.uint8)  # by how much blurred ink there is
 
 _in_use: WeakValueDictionary[Any, Array] = WeakValueDictionary()
 

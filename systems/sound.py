@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import replace
 
-from tain.components.camera import Camera
 from tain.components.sound import Sound
 from tain.components.timing import retire
 from tain.components.transform import Transform
 from tain.core.vector import Vec3
 from tain.core.world import World
+from tain.systems.views.camera import active_cameras
 
 _REMEMBERED = 1000
 
@@ -38,13 +38,9 @@ def sounds_played(world: World) -> list[Sound]:
 
 
 def listener(world: World) -> Transform | None:
-    """Where the player hears from: the active camera with the largest viewport, and of those the newest."""
-    cameras = [
-        (camera.viewport[2] * camera.viewport[3], entity, transform)
-        for entity, (camera, transform) in world.query(Camera, Transform)
-        if camera.active
-    ]
-    return max(cameras)[2] if cameras else None
+    """Where the player hears from: the camera with the largest viewport."""
+    cameras = active_cameras(world)
+    return world.get(cameras[0][0], Transform) if cameras else None
 
 
 def heard(ears: Transform | None, place: Vec3 | None, reach: float) -> tuple[float, Vec3]:
