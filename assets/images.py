@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import io
+import math
 import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +16,13 @@ from typing import Any
 import numpy as np
 
 from tain.assets.cache import Asset, fingerprint, frozen
-from tain.core.errors import AssetError
+from tain.assets.radiance import radiance_size, read_radiance
+from tain.core.errors import AssetError, LimitError
 from tain.core.limits import IMAGE_PIXELS
 from tain.core.maths import Array
+
+# Pillow knows more, but hands some of them to other programs to run.
+_FORMATS = ("PNG", "JPEG", "MPO", "WEBP", "AVIF", "GIF", "BMP", "TGA", "TIFF", "DDS", "PSD", "PPM", "PCX", "QOI")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +47,15 @@ class Image:
         alpha = self.pixels[..., -1]
         partial = np.count_nonzero((alpha > 8) & (alpha < 247))
         return "cutout" if partial < 0.15 * np.count_nonzero(alpha >= 247) and alpha.min() <= 8 else "blend"
+
+    def masked(self, mask: Image) -> Image:
+        """This image with the alpha of `mask`, or with its grey as alpha if it is opaque. Sizes may differ."""
+        if self.hdr or mask.hdr:
+            return self
+        height, width, channels = self.pixels.shape
+        alpha = mask.pixels[..., 0 if mask.transparency == "opaque" else -1]
+        rows, columns = np.arange(height) * len(alpha) // height, np.arange(width) * alpha.shape[1] // width
+        return Image(frozen(np.dstack([self.pixels[..., : 1 if channels < 3 else 3], alpha[rows][:, columns]])))
 
 
 def image_asset(source: Any) -> Asset[Image]:
@@ -71,17 +89,68 @@ def from_array(array: Any) -> Image:
 
 
 def from_pillow(picture: Any) -> Image:
-    """An image from one of Pillow's."""
-    return from_array(np.asarray(picture.convert("RGBA" if picture.has_transparency_data else "RGB")))
+    """An image from one of Pillow's, in any mode, turned upright as its EXIF data says."""
+    from PIL import ImageOps
+
+    IMAGE_PIXELS.check(picture.width * picture.height)
+    picture = ImageOps.exif_transpose(picture)
+    if picture.mode == "F":
+        return from_array(np.asarray(picture))
+    if picture.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip at 255
+        grey = np.asarray(picture).clip(0, 65535).astype(np.uint16)
+        clear = picture.info.get("transparency")
+        return from_array(grey if clear is None else np.dstack([grey, (grey != clear) * np.uint16(65535)]))
+    if picture.mode == "CMYK" and picture.info.get("icc_profile"):  # inks mean little without their profile
+        from PIL import ImageCms
+
+        inks = io.BytesIO(picture.info["icc_profile"])
+        picture = ImageCms.profileToProfile(picture, inks, ImageCms.createProfile("sRGB"), outputMode="RGB")
+    mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
+    return from_array(np.asarray(picture.convert(mode + "A" * picture.has_transparency_data)))
 
 
 def read_image(path: Path) -> Image:
     """Decode an image file."""
+    if not path.is_file() and path.exists():
+        raise AssetError(f"{path}: not a file")
+    return decode_image(path.read_bytes(), str(path))
+
+
+def decode_image(data: bytes, name: str) -> Image:
+    """Decode the bytes of an image file, whatever its suffix. `name` is for errors."""
+    with _decoding(name):
+        return Image(read_radiance(data)) if data.startswith(b"#?") else from_pillow(_opened(data))
+
+
+def count_pixels(data: bytes, name: str) -> int:
+    """How many pixels an image file's header declares. Nothing is decoded."""
+    with _decoding(name):
+        pixels: int = math.prod(radiance_size(data) if data.startswith(b"#?") else _opened(data).size)
+        IMAGE_PIXELS.check(pixels)
+    return pixels
+
+
+def _opened(data: bytes) -> Any:
     import PIL.Image
 
     try:
-        with PIL.Image.open(path) as picture:
-            IMAGE_PIXELS.check(picture.width * picture.height, str(path))
-            return from_pillow(picture)
-    except (PIL.UnidentifiedImageError, SyntaxError) as error:
-        raise AssetError(f"{path}: not an image that can be read ({error})") from None
+        picture = PIL.Image.open(io.BytesIO(data))
+    except PIL.Image.DecompressionBombError:
+        raise LimitError(f"it is past the limit of {IMAGE_PIXELS.most:,} {IMAGE_PIXELS.what}") from None
+    except PIL.UnidentifiedImageError:
+        picture = None
+    if picture is None or picture.format not in _FORMATS:
+        raise ValueError("its format is unknown")
+    return picture
+
+
+@contextmanager
+def _decoding(name: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes within our own limit
+            yield
+    except LimitError as error:
+        raise LimitError(f"{name}: {error}") from None
+    except Exception as error:  # Pillow's decoders raise errors of many kinds
+        advice = "save it again as PNG, JPEG or Radiance .hdr"
+        raise AssetError(f"{name}: not an image that can be read ({error}); {advice}") from None

@@ -1,0 +1,143 @@
+"""What a model file holds, whatever its format."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from tain.assets.geometry import Geometry
+from tain.assets.models.clips import Clip
+from tain.assets.models.source import Source
+from tain.core import maths
+from tain.core.limits import MODEL_PARTS, MODEL_TRIANGLES
+from tain.core.maths import Array, Quaternion
+from tain.core.vector import Vec3
+
+TWO_SIDED: Mapping[str, Any] = MappingProxyType({"double_sided": True})
+"""The material of formats that cannot say which side is the front: their authors saw both."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Triangles of one material. `material` has arguments for `Material`."""
+
+    geometry: Geometry
+    material: Mapping[str, Any]
+    material_name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """The nodes that bend a surface, and the inverse of each one's matrix when the surface was bound to it."""
+
+    joints: tuple[int, ...]
+    inverse_binds: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One place in a model's tree. `parent` is the number of an earlier node, or None."""
+
+    name: str
+    parent: int | None = None
+    surfaces: tuple[Surface, ...] = ()
+    skeleton: Skeleton | None = None
+    position: tuple[float, ...] = (0.0, 0.0, 0.0)
+    quaternion: Quaternion = maths.IDENTITY
+    scale: tuple[float, ...] = (1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelData:
+    """A model file's default scene, as `load_model` gives it."""
+
+    source: Source
+    nodes: Sequence[Node]
+    animations: Mapping[str, Clip] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        MODEL_PARTS.check(sum(max(len(node.surfaces), 1) for node in self.nodes))
+        MODEL_TRIANGLES.check(self.triangle_count)
+        if not np.abs(self._matrices).max(initial=0) < 1e30:
+            raise ValueError("its parts are scaled or moved past any size that can be drawn")
+
+    @cached_property
+    def triangle_count(self) -> int:
+        """How many triangles it draws."""
+        return sum(len(surface.geometry.triangles) for node in self.nodes for surface in node.surfaces)
+
+    @cached_property
+    def bounds(self) -> tuple[Vec3, Vec3]:
+        """The least and greatest corner of the box around it at rest, in the file's own units."""
+        corners = []
+        for node, matrix in zip(self.nodes, self._matrices, strict=True):
+            for surface in node.surfaces:
+                points = self._placed(surface.geometry, node.skeleton, matrix)
+                corners += [points.min(1), points.max(1)]
+        extremes = np.array(corners or [(0, 0, 0)], float)
+        return Vec3(*extremes.min(0).tolist()), Vec3(*extremes.max(0).tolist())
+
+    @cached_property
+    def parts(self) -> tuple[str, ...]:
+        """The names of its objects and bones, then of its materials."""
+        materials = [surface.material_name for node in self.nodes for surface in node.surfaces]
+        return tuple(filter(None, dict.fromkeys([node.name for node in self.nodes] + materials)))
+
+    @cached_property
+    def clips(self) -> Mapping[str, float]:
+        """The name of each animation, and how many seconds it lasts."""
+        return {name: clip.duration for name, clip in self.animations.items()}
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The other files that it names: buffers, materials and images."""
+        return self.source.side_files
+
+    @cached_property
+    def rest_poses(self) -> Array:
+        """Each node's position, quaternion and scale, in one line."""
+        return np.array([number for node in self.nodes for number in (*node.position, *node.quaternion, *node.scale)])
+
+    @cached_property
+    def _matrices(self) -> Array:
+        matrices = np.zeros((len(self.nodes), 4, 4))
+        for number, node in enumerate(self.nodes):
+            local = maths.compose(node.position, node.quaternion, node.scale)
+            matrices[number] = local if node.parent is None else matrices[node.parent] @ local
+        return matrices
+
+    def _placed(self, geometry: Geometry, skeleton: Skeleton | None, matrix: Array) -> Array:
+        """A surface's vertices at rest, shaped (3, vertices)."""
+        points = np.vstack([geometry.vertices.T, np.ones(len(geometry.vertices))])
+        if skeleton is None or geometry.joints is None or geometry.weights is None:
+            return np.asarray(matrix[:3] @ points)
+        bends = (self._matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3]
+        pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
+        return np.asarray(sum(np.einsum("nij,jn->in", bends[joints], points * weights) for joints, weights in pulls))
+
+    def __repr__(self) -> str:
+        return f"<{self.source.path.name}: {self.triangle_count} triangles, clips {list(self.animations)}>"
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The same names, with a number after each one that repeats an earlier one: "Walk", "Walk 2"."""
+    taken: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        while candidate in taken:
+            taken[name] += 1
+            candidate = f"{name} {taken[name]}"
+        taken[candidate] = 1
+    return list(taken)
+
+
+def glow(light: Array) -> dict[str, Any]:
+    """The arguments of a `Material` that gives off this linear light, of any brightness."""
+    strength = max(float(light.max()), 1)
+    return {"emissive": maths.to_srgb(light / strength).tolist(), "emissive_strength": strength}
