@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -60,10 +61,12 @@ def flies_by_mouse(world: World) -> bool:
     return any(controls.captures_mouse for controls, _, _ in _steered(world, FlyControls))
 
 
-def _steered(world: World, kind: type[Controls]) -> list[tuple[Controls, Transform, Camera | None]]:
+def _steered(world: World, kind: type[Controls]) -> Iterator[tuple[Controls, Transform, Camera | None]]:
     """Everything with these controls, but for cameras that are switched off."""
-    found = [(*parts, world.try_get(entity, Camera)) for entity, parts in world.query(kind, Transform)]
-    return [(controls, transform, camera) for controls, transform, camera in found if not camera or camera.active]
+    for entity, (controls, transform) in world.query(kind, Transform):
+        camera = world.try_get(entity, Camera)
+        if camera is None or camera.active:
+            yield controls, transform, camera
 
 
 @dataclass

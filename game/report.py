@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import asdict, dataclass
 
 from tain.core.schedule import System
 from tain.core.world import World
-
-if TYPE_CHECKING:
-    from tain.systems.render.renderer import Renderer
-
-_COUNTED = ("views", "draw_calls", "triangles", "uploads", "shadow_maps", "cube_faces")
+from tain.systems.render.renderer import Renderer
 
 
 @dataclass(frozen=True)
-class FrameStats:
+class FrameReport:
     """The figures of the last step and the last frame.
 
     Attributes:
@@ -30,7 +25,7 @@ class FrameStats:
     counts: dict[str, int]
 
 
-def frame_stats(world: World, renderer: Renderer | None = None) -> FrameStats:
+def frame_report(world: World, renderer: Renderer | None = None) -> FrameReport:
     """What a world's last step and a renderer's last frame took."""
     systems: dict[str, float] = {}
     for system in (*world.registry.processors, *world.frame_systems):
@@ -38,6 +33,6 @@ def frame_stats(world: World, renderer: Renderer | None = None) -> FrameStats:
             systems[system.name] = systems.get(system.name, 0) + system.seconds
     counts = {"entities": len(world.registry.records)}
     if renderer is None:
-        return FrameStats(systems, {}, counts)
-    drawn = renderer.stats
-    return FrameStats(systems, dict(drawn.seconds), counts | {name: getattr(drawn, name) for name in _COUNTED})
+        return FrameReport(systems, {}, counts)
+    drawn = asdict(renderer.stats)
+    return FrameReport(systems, drawn.pop("seconds"), counts | drawn)

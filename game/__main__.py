@@ -1,0 +1,8 @@
+"""`python -m tain`."""
+
+import sys
+
+from tain.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,182 @@
+"""The `tain` command."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from fractions import Fraction
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from tain.catalogue import copy_level, describe
+from tain.clips import CLIP_SUFFIXES
+from tain.doctor import doctor
+from tain.export import Shot, export_clip, export_picture
+from tain.faults import Fault
+from tain.level import shipped_levels
+from tain.output import PICTURE_OPTIONS, check_writable
+from tain.systems.render.renderer import INSPECTIONS
+from tain.systems.views.quality import QUALITIES
+from tain.window import play
+
+MISTAKE, INTERRUPTED = 1, 130  # exit statuses; argparse gives 2 for wrong usage
+_LEVEL = "a level's .py file, a model file, or a shipped level's name"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    options = _parser().parse_args(arguments)
+    if problem := options.check(options):
+        options.refuse(problem)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that being told to end tidies up too
+    try:
+        return options.run(options) or 0
+    except KeyboardInterrupt:
+        print("tain: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except (Exception, SystemExit) as error:  # a level's exit() is a mistake like any other
+        fault = Fault.of(error)
+        print(fault.traceback if "traceback" in options else f"tain: {fault}", file=sys.stderr)
+        return MISTAKE
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _parser() -> argparse.ArgumentParser:
+    common = argparse.ArgumentParser(add_help=False)
+    common.add_argument(
+        "--traceback", action="store_true", default=argparse.SUPPRESS, help="show the engine's own frames in an error"
+    )
+    parser = argparse.ArgumentParser(
+        "tain",
+        description="A Python game engine whose mirrors are right.",
+        epilog="Start with `tain play`. `tain COMMAND --help` lists a command's options.",
+        parents=[common],
+    )
+    parser.add_argument("--version", action="version", version=f"tain {version('tain')}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, run: Any, check: Any = lambda options: None) -> argparse.ArgumentParser:
+        made = commands.add_parser(name, help=run.__doc__, description=run.__doc__, parents=[common])
+        made.set_defaults(run=run, check=check, refuse=made.error)
+        return made
+
+    _play_options(command("play", _play))
+    _render_options(command("render", _render, _wrong_output))
+    command("levels", _levels)
+    add = command("copy", _copy).add_argument
+    add("name", metavar="LEVEL", help="a shipped level's name")
+    add("destination", metavar="WHERE", nargs="?", type=Path, default=".", help="a folder or .py file (default: here)")
+    command("doctor", _doctor)
+    return parser
+
+
+def _play_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("level", metavar="LEVEL", nargs="?", default="showroom", help=f"{_LEVEL} (default: showroom)")
+    add("--size", metavar="WxH", type=_size, help="the window's size in points (default: 1280x720)")
+    add("--fullscreen", action="store_true", help="fill the screen")
+    add("--screen", metavar="N", type=_count, default=1, help="which screen, from 1")
+    add("--quality", choices=QUALITIES, help="default: full, or software with no GPU")
+    add("--samples", metavar="N", type=_count, help="for antialiasing (default: 4, or 1 with no GPU)")
+    add("--record", metavar="FILE", type=Path, help="write the run's input to a file")
+    add("--replay", metavar="FILE", type=Path, help="play recorded input back")
+
+
+def _play(options: argparse.Namespace) -> None:
+    """Play a level in a window. Saving its file changes the running game."""
+    if options.record:
+        check_writable(options.record)
+    passed = ("size", "fullscreen", "screen", "quality", "samples", "record", "replay")
+    play(options.level, traceback="traceback" in options, **{name: getattr(options, name) for name in passed})
+
+
+def _render_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("level", metavar="LEVEL", help=_LEVEL)
+    add("-o", "--output", metavar="FILE", type=Path, required=True, help="a picture, a video or a GIF, by its suffix")
+    add("--size", metavar="WxH", type=_size, default=(1280, 720), help="in pixels (default: 1280x720)")
+    add("--time", metavar="SECONDS", type=_seconds, help="run the level for this long first")
+    add("--seconds", metavar="SECONDS", type=_seconds, help="write a clip of this length")
+    add("--fps", metavar="N", type=_rate, default="30", help="a clip's frames a second (default: 30)")
+    add("--samples", metavar="N", type=_count, default=4, help="for antialiasing (default: 4)")
+    add("--quality", choices=QUALITIES, default="full", help="default: full")
+    add("--inspect", choices=INSPECTIONS, help="show one of the renderer's inner pictures")
+    add("--replay", metavar="FILE", type=Path, help="give the level recorded input")
+
+
+def _wrong_output(options: argparse.Namespace) -> str | None:
+    output, suffix = options.output, options.output.suffix.lower()
+    if suffix not in (*PICTURE_OPTIONS, *CLIP_SUFFIXES):
+        pictures, clips = ", ".join(PICTURE_OPTIONS), ", ".join(CLIP_SUFFIXES)
+        return f"{output} names no known format. Pictures end in {pictures}; clips in {clips}"
+    if options.seconds is not None and suffix not in CLIP_SUFFIXES:
+        return f"--seconds makes a clip, and {output} is a picture. Use --time, or a .mp4 or .gif"
+    if options.seconds == 0 or (options.seconds is None and suffix not in PICTURE_OPTIONS):
+        return f"give the length of {output}, as in --seconds 5"
+    return None
+
+
+def _render(options: argparse.Namespace) -> None:
+    """Draw a level to a picture, a video or a GIF. It needs no display."""
+    shot = Shot(*(getattr(options, name) for name in Shot._fields))
+    if options.seconds is None:
+        export_picture(shot, options.output)
+    else:
+        export_clip(shot, options.output, options.seconds, options.fps)
+    print(f"Wrote {options.output}")
+
+
+def _levels(options: argparse.Namespace) -> None:
+    """List the shipped levels."""
+    levels = shipped_levels()
+    for name, path in levels.items():
+        print(name.ljust(max(map(len, levels)) + 1), describe(path).partition("\n")[0])
+
+
+def _copy(options: argparse.Namespace) -> None:
+    """Copy a shipped level out for editing, with the files that it needs. It never overwrites."""
+    copy = str(copy_level(options.name, options.destination))
+    quoted = f'"{copy}"' if " " in copy else copy
+    print(f"Copied {options.name}. Run `tain play {quoted}`, then edit the file and save.")
+
+
+def _doctor(options: argparse.Namespace) -> int:
+    """Check this machine's graphics, display, audio and extras."""
+    return 0 if doctor() else MISTAKE
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([1-9][0-9]*)[xX]([1-9][0-9]*)", text)
+    if match is None:
+        raise argparse.ArgumentTypeError(f"expected a width and a height such as 1280x720, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]*", text):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    return _number(text, 0, math.inf, "seconds, 0 or more")
+
+
+def _rate(text: str) -> Fraction:
+    return Fraction(_number(text, 0.01, 1000, "frames a second, from 0.01 to 1000")).limit_denominator(1001)
+
+
+def _number(text: str, least: float, most: float, expected: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not (math.isfinite(number) and least <= number <= most):
+        raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
+    return number

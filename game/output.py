@@ -1,0 +1,62 @@
+"""Writing pictures so that a file is always whole: the old one or the new one."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tain.core.maths import Array
+
+PICTURE_OPTIONS: dict[str, dict[str, object]] = {
+    ".png": {"format": "PNG"},
+    ".jpg": {"format": "JPEG", "quality": 92},
+    ".jpeg": {"format": "JPEG", "quality": 92},
+    ".webp": {"format": "WEBP", "quality": 92},
+    ".bmp": {"format": "BMP"},
+    ".tif": {"format": "TIFF"},
+    ".tiff": {"format": "TIFF"},
+    ".gif": {"format": "GIF"},
+}
+
+
+def check_writable(path: Path) -> None:
+    """Raise `OSError` now if a file could not be written here later."""
+    _new_draft(path).unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A new file to write, which takes the place of `path` only if the block ends well."""
+    draft = _new_draft(path)
+    try:
+        yield draft
+        draft.replace(path.resolve())
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _new_draft(path: Path) -> Path:
+    target = path.resolve()
+    if target.is_dir():
+        raise IsADirectoryError(f"cannot write {path}: it is a folder. Give a file's name")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {target.parent}. Make it first")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(f"cannot write {path}: it is read-only. Choose another name")
+    draft = target.with_name(f".tain-{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(exist_ok=False)
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror}. Choose another folder") from None
+    return draft
+
+
+def save_picture(pixels: Array, path: Path) -> None:
+    """Write RGB bytes in the format that the path's suffix names."""
+    from PIL import Image
+
+    with replacing(path) as draft:
+        Image.fromarray(pixels).save(draft, **PICTURE_OPTIONS[path.suffix.lower()])  # type: ignore[arg-type]

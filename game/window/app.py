@@ -1,0 +1,243 @@
+"""One frame after another: input, the game's steps, the picture, and the engine's own keys."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+from time import perf_counter
+from typing import Self
+
+import pyglet
+
+from tain.components.reflection import Lesson
+from tain.components.window import Quit, WindowSettings, to_window_size
+from tain.core.folders import PathLike
+from tain.core.world import World
+from tain.faults import Fault
+from tain.live.live_level import LiveLevel
+from tain.loop import Loop
+from tain.output import save_picture
+from tain.systems.cameras import wants_mouse
+from tain.systems.controls import flies_by_mouse
+from tain.systems.gamepads import Gamepads
+from tain.systems.render.gl.context import HAS_DISPLAY, GraphicsError
+from tain.systems.render.renderer import INSPECTIONS, Renderer
+from tain.systems.speakers import Speakers
+from tain.systems.views.quality import to_quality
+from tain.window.keys import Events
+from tain.window.lesson import press_lesson_key
+from tain.window.overlay import Overlay
+from tain.window.surface import Surface
+
+SHORTEST_FRAME = 1 / 360  # seconds; it matters only where the driver does not wait for the screen
+HIDDEN_FRAME = 1 / 20
+EVENT_GAP = 0.001  # left between frames, since on macOS pyglet takes one event each time that it finds nothing to do
+
+
+class App:
+    """A level in a window. Make it, `open` it and `run` it, inside a `with`."""
+
+    def __init__(
+        self,
+        level: PathLike,
+        *,
+        record: PathLike | None = None,
+        replay: PathLike | None = None,
+        traceback: bool = False,
+    ) -> None:
+        with ExitStack() as resources:
+            self.live = resources.enter_context(LiveLevel(level))
+            if not HAS_DISPLAY:
+                raise GraphicsError(
+                    f"there is no display to open a window on. `tain render {level} -o picture.png` needs none"
+                )
+            self.loop = resources.enter_context(closing(Loop(self.live, record=record, replay=replay)))
+            self._resources = resources.pop_all()
+        self.world = self.live.world
+        self.fault: Fault | None = None
+        """What the window shows as wrong."""
+        self._traceback = traceback
+        self._draw_fault: Fault | None = None
+        self._blank = World()
+        self._asked = self._settings()
+        self._reloads = self.loop.reloads
+        self._quitting = self._screenshot_due = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    def open(
+        self,
+        *,
+        size: Iterable[int] | None = None,
+        fullscreen: bool = False,
+        screen: int = 1,
+        quality: str | None = None,
+        samples: int | None = None,
+    ) -> None:
+        """Open the window. The arguments are `play`'s."""
+        own, asked = self._resources.enter_context, self._asked
+        tier = to_quality(quality) if quality else None
+        self.surface = Surface(self._title(), asked.size if size is None else to_window_size(size), screen)
+        own(closing(self.surface.window))
+        self.surface.set_fullscreen(fullscreen or (asked.fullscreen and size is None))
+        renderer = self.renderer = own(Renderer(self.surface.pixels, window=self.surface.window))
+        software = renderer.device.software
+        renderer.quality = tier or to_quality("software" if software else "full")
+        renderer.samples = samples or (1 if software else min(4, renderer.device.most_samples))
+        self.speakers, self.gamepads = own(closing(Speakers())), own(closing(Gamepads()))
+        self.loop.after_live_step += [self.speakers.after_step, self._notice_quit]
+        self.overlay = Overlay(self.live, self.loop, self.surface, renderer)
+        self.overlay.notify("F1 for help" + (" · no GPU, so software quality" if software and not tier else ""))
+        self.events = Events(self.surface, self.world.input, self)
+        self.surface.window.push_handlers(on_close=self.quit)
+
+    def run(self) -> None:
+        """Draw frames until the game ends. pyglet's own loop drives them, as some Macs need."""
+        self._last_frame = perf_counter()
+        pyglet.clock.schedule_once(self._tick, 0)
+        try:
+            pyglet.app.run(None)
+        finally:
+            pyglet.clock.unschedule(self._tick)
+
+    def quit(self) -> bool:
+        """End the game after this frame."""
+        self._quitting = True
+        return True  # or pyglet would close the window before the renderer has let go of it
+
+    def take_key(self, name: str) -> bool:
+        """Act on one of the engine's keys, which the game never sees. False for any other."""
+        overlay, events, escape_quits = self.overlay, self.events, not self._settings().claims_escape
+        actions: dict[str, Callable[[], object]] = {
+            "f1": lambda: overlay.toggle_help(escape_quits),
+            "f2": overlay.toggle_settings,
+            "f3": overlay.toggle_stats,
+            "f4": self._inspect_next,
+            "f5": self._restart,
+            "f6": lambda: setattr(self.loop, "paused", not self.loop.paused),
+            "f7": self.loop.single_step,
+            "f8": overlay.timeline.toggle,
+            "f12": lambda: setattr(self, "_screenshot_due", True),
+            "alt+enter": lambda: self.surface.set_fullscreen(not self.surface.fullscreen),
+            **({"escape": self.quit} if escape_quits else {}),
+        }
+        if name in actions:
+            actions[name]()
+            return True
+        if overlay.settings_open and overlay.settings.take_key(name, events.pointer):
+            return True
+        if overlay.timeline.open and overlay.timeline.take_key(name, events.held, events.pointer, self.surface.size):
+            return True
+        for _, (lesson,) in self.world.query(Lesson)[:1]:
+            if changed := press_lesson_key(name, lesson, self.loop):
+                overlay.notify(changed)
+        return False
+
+    def steers_by_mouse(self) -> bool:
+        """Whether the game wants the mouse captured while it runs."""
+        return wants_mouse(self.world) or flies_by_mouse(self.world)
+
+    def _tick(self, _: float) -> None:
+        start = perf_counter()
+        seconds, self._last_frame = start - self._last_frame, start
+        if not self._quitting:
+            self._advance(seconds)
+            self._follow_settings()
+            if not self.surface.minimised:
+                self._draw(seconds)
+        if self._quitting:
+            pyglet.app.exit()
+        else:  # pyglet counts the delay from the start of this tick
+            shortest = HIDDEN_FRAME if self.surface.minimised else SHORTEST_FRAME
+            pyglet.clock.schedule_once(self._tick, max(shortest, perf_counter() - start + EVENT_GAP))
+
+    def _advance(self, seconds: float) -> None:
+        world, loop, surface = self.world, self.loop, self.surface
+        world.input.window_size = surface.size
+        self.gamepads.feed(world.input)
+        if self.overlay.timeline.open:
+            self.overlay.timeline.update(seconds, self.events.held, self.events.pointer, surface.size)
+        loop.advance(0 if self._draw_fault else seconds)  # a game that cannot be seen holds still
+        self._notice_quit(world)
+        self.speakers.update(world, loop.paused)
+        if loop.reloads != self._reloads:
+            self._reloads = loop.reloads
+            self.overlay.notify("Reloaded")
+        shader_error = self.renderer.shader_error
+        self._show(loop.error or self._draw_fault or (Fault.of(shader_error) if shader_error else None))
+        busy = loop.paused or self.fault or self.overlay.needs_pointer
+        surface.capture_mouse(self.steers_by_mouse() and not busy)
+
+    def _draw(self, seconds: float) -> None:
+        renderer, surface = self.renderer, self.surface
+        surface.window.switch_to()
+        renderer.size, renderer.pixel_ratio = surface.pixels, surface.ratio
+        if self._screenshot_due and not self._draw_fault:
+            self._save_screenshot()
+        self._screenshot_due = False
+        overlay = self.overlay.sprites(self.fault, seconds)
+        try:
+            renderer.draw(self.world, self.loop.poses, overlay)
+            self._draw_fault = None
+        except Exception as error:  # the level's doing, such as a shader that has never compiled
+            self._draw_fault = Fault.of(error)
+            renderer.draw(self._blank, None, overlay)
+        surface.window.flip()
+
+    def _show(self, fault: Fault | None) -> None:
+        """Tell the terminal of each fault once."""
+        if fault and str(fault) != str(self.fault):
+            print(f"{fault.traceback}{fault}" if self._traceback else fault, file=sys.stderr, flush=True)
+        elif self.fault and not fault:
+            print("Mended; the game goes on.", file=sys.stderr, flush=True)
+        self.fault = fault
+
+    def _settings(self) -> WindowSettings:
+        """A copy of what the level asks for."""
+        found = self.world.query(WindowSettings)
+        return found[-1][1][0].__copy__() if found else WindowSettings()
+
+    def _title(self) -> str:
+        return self._asked.title or f"{self.live.path.stem} - tain"
+
+    def _follow_settings(self) -> None:
+        before, self._asked = self._asked, self._settings()
+        if self.world.query(WindowSettings):
+            if self._asked.size != before.size and not self.surface.fullscreen:
+                self.surface.resize(self._asked.size)
+            if self._asked.fullscreen != before.fullscreen:
+                self.surface.set_fullscreen(self._asked.fullscreen)
+        if self.surface.window.caption != self._title():
+            self.surface.window.set_caption(self._title())
+
+    def _notice_quit(self, world: World) -> None:
+        if any(isinstance(event, Quit) for event in (*world.delivered, *world.emitted)):
+            self.quit()
+
+    def _restart(self) -> None:
+        self.loop.restart()
+        self.overlay.notify("Restarted")
+
+    def _inspect_next(self) -> None:
+        choices = (None, *INSPECTIONS)
+        self.renderer.inspect = choices[(choices.index(self.renderer.inspect) + 1) % len(choices)]
+
+    def _save_screenshot(self) -> None:
+        """Draw the game without the engine's panels, into a new file in the working directory."""
+        names = (Path(f"{self.live.path.stem}-{number:03}.png").absolute() for number in count(1))
+        try:
+            path = next(name for name in names if not name.exists())
+            self.renderer.draw(self.world, self.loop.poses)
+            save_picture(self.renderer.read(), path)
+        except Exception as error:  # a full disk must not end the game
+            self.overlay.notify(f"No screenshot: {error}")
+        else:
+            self.overlay.notify(f"Saved {path.name}")
+            print(f"Saved {path}", flush=True)

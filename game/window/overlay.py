@@ -1,0 +1,94 @@
+"""Everything that the engine draws over a game, and which of it is open."""
+
+from __future__ import annotations
+
+from time import perf_counter
+
+from tain.catalogue import describe
+from tain.faults import Fault
+from tain.live.live_level import LiveLevel
+from tain.loop import Loop
+from tain.report import frame_report
+from tain.systems.render.renderer import Renderer
+from tain.systems.sprites import Sprite
+from tain.window import panels
+from tain.window.settings import Settings
+from tain.window.sheet import Sheet, lay_out
+from tain.window.surface import Surface
+from tain.window.timeline import HEIGHT, Timeline
+
+NOTICE_SECONDS = 2.5
+STATS_SECONDS = 0.5  # between readings, so that the figures can be read
+
+
+class Overlay:
+    """The panels, the timeline and the status lines."""
+
+    def __init__(self, live: LiveLevel, loop: Loop, surface: Surface, renderer: Renderer) -> None:
+        self.settings = Settings(surface, renderer)
+        self.timeline = Timeline(loop, live.world)
+        self.settings_open = False
+        self._live, self._loop, self._surface, self._renderer = live, loop, surface, renderer
+        self._help: Sheet | None = None
+        self._stats: Sheet | None = None
+        self._notice, self._notice_left = "", 0.0
+        self._frames, self._counted_since, self._rate = 0, perf_counter(), 0.0
+
+    @property
+    def needs_pointer(self) -> bool:
+        """Whether something is open that a captured mouse should be let go for."""
+        return self.settings_open or self.timeline.open or self._help is not None
+
+    def toggle_help(self, escape_quits: bool) -> None:
+        """Open or close F1's panel."""
+        self.settings_open, path = False, self._live.path
+        self._help = (
+            None if self._help else panels.help_sheet(path.stem, describe(path), self._live.world, escape_quits)
+        )
+
+    def toggle_settings(self) -> None:
+        """Open or close F2's panel."""
+        self._help, self.settings_open = None, not self.settings_open
+
+    def toggle_stats(self) -> None:
+        """Open or close F3's panel."""
+        self._stats = None if self._stats else self._read_stats()
+
+    def notify(self, text: str) -> None:
+        """Show a line for a moment."""
+        self._notice, self._notice_left = text, NOTICE_SECONDS
+
+    def sprites(self, fault: Fault | None, seconds: float) -> list[Sprite]:
+        """What to draw over this frame, back to front, `seconds` after the last."""
+        self._count_frame()
+        pixels, ratio = self._surface.pixels, self._surface.ratio
+        sheets = (
+            self._status(fault, seconds),
+            self._stats,
+            fault and panels.fault_sheet(fault),
+            self._help,
+            self.settings.sheet() if self.settings_open else None,
+        )
+        bar = self.timeline.sprites(pixels, ratio) if self.timeline.open else []
+        return bar + [sprite for sheet in sheets if sheet for sprite in lay_out(sheet, pixels, ratio).sprites]
+
+    def _status(self, fault: Fault | None, seconds: float) -> Sheet | None:
+        lines = [self._notice] if self._notice_left > 0 else []
+        self._notice_left -= min(seconds, NOTICE_SECONDS / 4)  # a stall while shaders compile must not use it up
+        if self._renderer.inspect:
+            lines.append(panels.INSPECTION_CAPTIONS[self._renderer.inspect])
+        if self._loop.paused and not (fault or self.timeline.open):
+            lines.append(f"Paused at {self._live.world.time:.2f} s")
+        return panels.status_sheet(lines, HEIGHT + 8 if self.timeline.open else 0) if lines else None
+
+    def _count_frame(self) -> None:
+        self._frames += 1
+        now = perf_counter()
+        if now - self._counted_since >= STATS_SECONDS:
+            self._rate, self._frames, self._counted_since = self._frames / (now - self._counted_since), 0, now
+            self._stats = self._stats and self._read_stats()
+
+    def _read_stats(self) -> Sheet:
+        renderer = self._renderer
+        picture = "{} x {}, ".format(*renderer.size) + f"{renderer.quality.name} quality"
+        return panels.stats_sheet(frame_report(self._live.world, renderer), self._rate, picture)

@@ -1,0 +1,107 @@
+"""pyglet's window, made to behave the same on every system.
+
+With `dpi_scaling="scaled"`, pyglet gives sizes and mouse positions in pixels everywhere. The rest of tain counts in
+points, which are `ratio` pixels each.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import pyglet
+
+from tain.core.errors import NotFoundError
+from tain.systems.render.gl.context import open_window
+
+
+def screens() -> list[Any]:
+    """The display's screens, the main one first."""
+    display = pyglet.display.get_display()
+    main = display.get_default_screen()
+    return sorted(display.get_screens(), key=lambda screen: (screen.x, screen.y) != (main.x, main.y))
+
+
+class Surface:
+    """A resizable window with a GL context. `window` is pyglet's."""
+
+    def __init__(self, title: str, size: tuple[int, int], screen: int) -> None:
+        self.screens = screens()
+        if not 1 <= screen <= len(self.screens):
+            raise NotFoundError(f"there is no screen {screen}; this display has {len(self.screens)}, counted from 1")
+        self.screen, self.minimised, self.captured = screen, False, False
+        self._windowed_size = size
+        self.window = open_window(
+            width=size[0], height=size[1], caption=title, resizable=True, screen=self.screens[screen - 1]
+        )
+        self.window.draw = lambda dt: None  # Windows calls it during a drag, and it would show an undrawn buffer
+        self.window.push_handlers(on_hide=self._hidden, on_show=self._shown, on_deactivate=self._deactivated)
+        if screen != 1:
+            self.move_to_screen(screen)
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """The size of the framebuffer."""
+        width, height = self.window.get_framebuffer_size()
+        return max(width, 1), max(height, 1)
+
+    @property
+    def ratio(self) -> float:
+        """Pixels to the point."""
+        return float(self.window.scale)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The size in points."""
+        width, height = self.pixels
+        return max(round(width / self.ratio), 1), max(round(height / self.ratio), 1)
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether it fills its screen."""
+        return bool(self.window.fullscreen)
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        """A mouse position of pyglet's, in points from the top left."""
+        return x / self.ratio, (self.pixels[1] - 1 - y) / self.ratio
+
+    def resize(self, size: tuple[int, int]) -> None:
+        """Be a window of this many points, leaving fullscreen."""
+        self.window.set_fullscreen(False)
+        factor = self.ratio if sys.platform == "linux" else 1  # only on X11 does set_size take pixels
+        self.window.set_size(*(round(side * factor) for side in size))
+
+    def set_fullscreen(self, fullscreen: bool) -> None:
+        """Fill the screen, or go back to the size from before."""
+        if fullscreen and not self.fullscreen:
+            self._windowed_size = self.size
+            self.window.set_fullscreen(True, self.screens[self.screen - 1])
+        elif self.fullscreen and not fullscreen:
+            self.resize(self._windowed_size)  # left to itself, pyglet would scale the old size a second time
+
+    def move_to_screen(self, number: int) -> None:
+        """Go to the middle of a screen, counted from 1."""
+        fullscreen, screen = self.fullscreen, self.screens[number - 1]
+        self.set_fullscreen(False)
+        self.screen = number
+        width, height = self.size if sys.platform == "darwin" else self.pixels  # macOS lays screens out in points
+        self.window.set_location(
+            screen.x + max(screen.width - width, 0) // 2, screen.y + max(screen.height - height, 0) // 2
+        )
+        self.set_fullscreen(fullscreen)
+
+    def capture_mouse(self, captured: bool) -> None:
+        """Hide the pointer and keep it in the window, or let it go."""
+        if captured != self.captured:
+            self.captured = captured
+            self.window.set_exclusive_mouse(captured)
+
+    def _hidden(self) -> None:
+        self.minimised = True
+
+    def _shown(self) -> None:
+        self.minimised = False
+
+    def _deactivated(self) -> None:
+        if sys.platform == "linux":  # or a key that is let go elsewhere would have its next press taken for a repeat
+            self.window.pressed_keys.clear()
