@@ -48,9 +48,7 @@ class Character(ColumnComponent):
     _jump_grace = Number(0)  # seconds for which it may still jump, having walked off an edge
     _ground: Field[Entity | None, Entity | None] = Field(None)
     _rest = Vector((0, 0, 0))  # the position that the last step left it with
-    _rest_on_ground = Vector((0, 0, 0))  # the same place, in the ground's own space
-    _rest_off_ground = Vector((0, 0, 0))  # what that leaves out, when the ground is scaled flat
-    _ground_yaw = Number(0)  # against its parent's
+    _frames: Field[tuple[float, ...], tuple[float, ...]] = Field(())  # the matrices of its ground and parent then
     _foothold = Number(0)  # how far above its feet it touches the ground
 
     @property

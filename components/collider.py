@@ -12,6 +12,7 @@ import numpy as np
 from tain.assets.bend import bent_vertices
 from tain.components.camera import Camera
 from tain.components.mesh import Mesh, Skin
+from tain.components.model import Model
 from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.columns import Table
@@ -89,12 +90,13 @@ class Collider(ColumnComponent):
     def _joined(self, record: Record) -> None:
         self._start, self._start_teleports = record[Transform].world_position, teleports(record)
         if any(self._pose):  # a copy of one that is in use
-            self._pose = Collider._pose.default
+            self._pose = (0.0,) * _Pose.width
             self._touching = self._inside = self._holding = frozenset()
 
     def _measure_children(self, record: Record, parts: list[Record]) -> None:
         """Bring the box around its `child_meshes` up to date."""
-        checksum = zlib.crc32(b"".join(part[Mesh].geometry.bounds.tobytes() for part in parts))
+        fit = record[Model].fit if Model in record else None
+        checksum = zlib.crc32(b"".join(part[Mesh].geometry.bounds.tobytes() + b"%a" % fit for part in parts))
         if checksum != self._children_checksum:
             points = np.vstack([_outline(part, record) for part in parts] or [np.zeros(3)])
             self._children_checksum = checksum

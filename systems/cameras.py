@@ -14,7 +14,8 @@ from tain.components.transform import Transform
 from tain.core.registry import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.bodies import CHARACTER, bodies_of
+from tain.systems.collision.bodies import bodies_of
+from tain.systems.collision.roster import CHARACTER
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.walker import Surroundings
 
@@ -84,8 +85,7 @@ def _clear_share(world: World, camera: Camera, target: Record, eyes: Vec3, boom:
     if Collider not in world.registry.members:
         return 1.0
     bodies = bodies_of(world)
-    own = np.flatnonzero(bodies.ids == target.entity)
-    surroundings = Surroundings(bodies, own.item() if len(own) else None)
+    surroundings = Surroundings(bodies, bodies.find(target.entity))
     surroundings.passing = set(np.flatnonzero(bodies.kind == CHARACTER).tolist())
     bump = surroundings.cast(Capsule(eyes, eyes, max(_LEAST_ROOM, 2 * camera.near)), boom)
     return 1.0 if bump is None else bump.time

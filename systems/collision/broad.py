@@ -6,25 +6,29 @@ import numpy as np
 
 from tain.core.maths import Array
 
+_FEW_PAIRS = 100_000  # up to which comparing them all is quicker than sorting
 _PAIRS_AT_ONCE = 1 << 18  # bounds the memory that a crowd takes
 
 
 def overlapping(low: Array, high: Array, some: Array, others: Array) -> Array:
     """Pairs of box numbers, shaped (2, pairs), one from `some` and one from `others`, that overlap.
 
-    The corners are shaped (3, boxes). Boxes are sorted along the axis where they are most spread out, and only those
-    that overlap along it are compared.
+    The corners are shaped (3, boxes). Many boxes are sorted along the axis where they are most spread out, and only
+    those that overlap along it are compared. A pair may come twice, and either way round.
     """
-    found = [np.zeros((2, 0), int)]
-    if len(some) and len(others):
-        axis = int(low.std(1).argmax())
-        for outer, inner in ((some, others), (others, some)):
-            for a, b in _starting_within(low[axis], high[axis], outer, inner):
-                for other_axis in (axis - 1, axis - 2):
-                    lows, highs = low[other_axis], high[other_axis]
-                    meet = (lows[a] <= highs[b]) & (lows[b] <= highs[a])
-                    a, b = a[meet], b[meet]
-                found.append(np.array([a, b]))
+    if len(some) * len(others) <= _FEW_PAIRS:
+        meet = low.take(some, 1)[:, :, None] <= high.take(others, 1)[:, None]
+        meet &= high.take(some, 1)[:, :, None] >= low.take(others, 1)[:, None]
+        a, b = np.divmod(np.flatnonzero(meet[0] & meet[1] & meet[2]), len(others))
+        return np.array([some[a], others[b]])
+    found, axis = [], int(low.std(1).argmax())
+    for outer, inner in ((some, others), (others, some)):
+        for a, b in _starting_within(low[axis], high[axis], outer, inner):
+            for other_axis in (axis - 1, axis - 2):
+                lows, highs = low[other_axis], high[other_axis]
+                meet = (lows[a] <= highs[b]) & (lows[b] <= highs[a])
+                a, b = a[meet], b[meet]
+            found.append(np.array([a, b]))
     return np.concatenate(found, 1)
 
 

@@ -14,7 +14,8 @@ from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.bodies import CHARACTER, Bodies, bodies_of
+from tain.systems.collision.bodies import Bodies, bodies_of
+from tain.systems.collision.roster import CHARACTER
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.sweep import sweep
 from tain.systems.collision.walker import SKIN, UP, Bump, Surroundings, Walker
@@ -29,25 +30,25 @@ def move_characters(world: World, dt: float) -> None:
     if Character not in world.registry.members:
         return
     bodies = bodies_of(world)
-    walking = np.flatnonzero(bodies.kind == CHARACTER)
-    pushers = np.flatnonzero(bodies.motion.any(1) & ~bodies.trigger & (bodies.kind != CHARACTER))
+    walking, motions = bodies.kind == CHARACTER, bodies.motions()
+    pushers = _Pushers(bodies, np.flatnonzero(motions.any(0) & ~bodies.trigger & ~walking), motions)
     looking = {camera.target for _, (camera,) in world.query(FirstPersonCamera)}
-    for body in walking[np.argsort(bodies.ids[walking])].tolist():
+    for body in np.flatnonzero(walking).tolist():
         record, capsule = world.record(bodies.entity(body)), bodies.convex(body)
         character, transform = record[Character], record[Transform]
         assert isinstance(capsule, Capsule)
         walker = Walker(Surroundings(bodies, body), capsule, character.step_height, character.max_slope)
         parent = world.try_get(record[Parent].entity, Transform) if Parent in record else None
         above = _NO_PARENT if parent is None else parent.world_matrix[:3]
-        origin = record[Collider]._start = transform.world_position  # wherever it was put, it walks only from there
+        record[Collider]._start = transform.world_position  # wherever it was put, it walks only from there
 
         turn = _ride(bodies, character, walker, transform.position, above)
-        _give_way(bodies, body, pushers, walker, Vec3(*walker.capsule.a) - capsule.a)
+        pushers.push(body, walker, Vec3(*walker.capsule.a) - capsule.a)
         walker.get_clear()
         ground = _travel(character, walker, dt)
 
         moved = Vec3(*walker.capsule.a) - capsule.a
-        if any(moved):
+        if moved.length > 1e-12:
             bodies.shift(body, moved)
             transform.position += moved if parent is None else _unplaced(above, moved)
         if record.entity not in looking:
@@ -57,44 +58,51 @@ def move_characters(world: World, dt: float) -> None:
         character._ground = None if ground is None else bodies.entity(ground.body)
         if ground is not None:
             character._rest, character._foothold = transform.position, ground.point.y - walker.feet
-            _note_rest(character, origin + moved, bodies.matrix(ground.body), above)
+            character._frames = _frames(bodies.matrix(ground.body), above)
 
 
-def _note_rest(character: Character, place: Vec3, ground: Array, above: Array) -> None:
-    character._rest_on_ground = _unplaced(ground, place - ground[:, 3].tolist())
-    character._rest_off_ground = place - _placed(ground, character._rest_on_ground)
-    character._ground_yaw = _yaw(ground) - _yaw(above)
+def _frames(ground: Array, above: Array) -> tuple[float, ...]:
+    return (*ground.ravel().tolist(), *above.ravel().tolist())
 
 
 def _ride(bodies: Bodies, character: Character, walker: Walker, position: Vec3, above: Array) -> float:
     """Go where the ground has gone since the last step. Returns the degrees that it has turned."""
     if character._ground is None:
         return 0.0
-    found = np.flatnonzero(bodies.ids == character._ground)
-    if not len(found) or position.distance(character._rest) > walker.capsule.radius:  # it has been put elsewhere
+    body = bodies.find(character._ground)
+    if body is None or position.distance(character._rest) > walker.capsule.radius:  # it has been put elsewhere
         character._ground, character._jump_grace = None, 0
         return 0.0
-    ground = bodies.matrix(found.item())
-    carried = _placed(ground, character._rest_on_ground) + character._rest_off_ground - _placed(above, character._rest)
-    if carried.length > 1e-9:
-        walker.shove(carried, found.item())
-    return _shortest(_yaw(ground) - _yaw(above) - character._ground_yaw)
+    ground = bodies.matrix(body)
+    if _frames(ground, above) == character._frames:
+        return 0.0
+    ground_before, above_before = np.reshape(character._frames, (2, 3, 4))
+    on_ground = _unplaced(ground_before, _placed(above_before, position) - ground_before[:, 3].tolist())
+    # Its parent has carried it already, and may be the ground itself.
+    walker.shove(_placed(ground - ground_before, on_ground) - _placed(above - above_before, position), body)
+    return _shortest(_yaw(ground) - _yaw(ground_before) - _yaw(above) + _yaw(above_before))
 
 
-def _give_way(bodies: Bodies, body: int, pushers: Array, walker: Walker, carried: Vec3) -> None:
-    """Be pushed along by the solid bodies that ran into it in this step, however fast they went."""
-    if not len(pushers):
-        return
-    low, high, motions = bodies.low[:, body] + carried, bodies.high[:, body] + carried, bodies.motion[pushers].T
-    passed = bodies.low[:, pushers] - np.maximum(motions, 0) <= high[:, None]
-    passed &= bodies.high[:, pushers] - np.minimum(motions, 0) >= low[:, None]
-    for pusher in sorted(pushers[passed.all(0)].tolist(), key=bodies.entity):
-        motion = Vec3(*bodies.motion[pusher].tolist()) - carried
-        if motion.length > SKIN and not bodies.related(body, pusher):
-            obstacle = bodies.obstacle(pusher, low - np.abs(motion), high + np.abs(motion))
-            touch = sweep(walker.capsule.moved(motion), -motion, obstacle, SKIN)
-            if touch is not None:
-                walker.shove(Vec3(*touch.normal) * (motion.dot(touch.normal) * (1 - touch.time)), pusher)
+class _Pushers:
+    """The solid bodies that have moved in this step, and the boxes around their paths."""
+
+    def __init__(self, bodies: Bodies, moving: Array, motions: Array) -> None:
+        self.bodies, self.moving, self.motions = bodies, moving, motions.take(moving, 1)
+        self.low = bodies.low.take(moving, 1) - np.maximum(self.motions, 0)
+        self.high = bodies.high.take(moving, 1) - np.minimum(self.motions, 0)
+
+    def push(self, body: int, walker: Walker, carried: Vec3) -> None:
+        """Push a character along by those that ran into it, however fast they went."""
+        if not len(self.moving):
+            return
+        low, high = self.bodies.low[:, body] + carried, self.bodies.high[:, body] + carried
+        for place in np.flatnonzero(((self.low <= high[:, None]) & (self.high >= low[:, None])).all(0)).tolist():
+            pusher, motion = self.moving.item(place), Vec3(*self.motions[:, place].tolist()) - carried
+            if motion.length > SKIN and not self.bodies.related(body, pusher):
+                obstacle = self.bodies.obstacle(pusher, low - np.abs(motion), high + np.abs(motion))
+                touch = sweep(walker.capsule.moved(motion), -motion, obstacle, SKIN)
+                if touch is not None:
+                    walker.shove(Vec3(*touch.normal) * (motion.dot(touch.normal) * (1 - touch.time)), pusher)
 
 
 def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:

@@ -8,12 +8,13 @@ import numpy as np
 
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
 from tain.core.entity import Entity, EntityLike
-from tain.core.maths import Array, unit
+from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.bodies import CHARACTER, MESH, Bodies, bodies_of
+from tain.systems.collision.bodies import Bodies, bodies_of
 from tain.systems.collision.broad import overlapping
-from tain.systems.collision.shapes import STILL, Capsule, along, minus
+from tain.systems.collision.roster import CHARACTER, MESH
+from tain.systems.collision.shapes import STILL, Capsule, Point, along, minus
 from tain.systems.collision.sweep import TOUCHING, Touch, sweep
 from tain.systems.collision.walker import SKIN
 
@@ -37,32 +38,29 @@ def find_contacts(world: World, dt: float) -> None:
     if Collider not in world.registry.members:
         return
     bodies, known = bodies_of(world), world.derived(_Known)
-    changed, new, renewed = _note_poses(world, bodies)
-    by_id = np.argsort(bodies.ids)
-    settled = np.isin(_decode(known.codes), bodies.ids[~changed]).all(0)
-    pairs = _candidates(bodies, changed, new, by_id)
-    codes = _encode(bodies.ids[pairs])
-    before = np.isin(codes, known.codes) & ~renewed[pairs].any(0)
-    overlap, apart = _screen(bodies, pairs)
-
-    lasting, begun = [known.codes[settled], codes[before & overlap]], []
-    for index in np.flatnonzero(~apart & ~(before & overlap)).tolist():
+    motions = bodies.motions()
+    changed, new, renewed = _note_poses(world, bodies, motions)
+    pairs, codes = _candidates(bodies, motions, changed, new)
+    before = _among(codes, known.codes) & ~renewed[pairs].any(0)
+    overlap, apart = _screen(bodies, motions, pairs)
+    lasting, begun = before & overlap, []
+    for index in np.flatnonzero(~apart & ~lasting).tolist():
         a, b = pairs[:, index].tolist()
         if before[index]:
-            if _meeting(bodies, a, b, moving=False):
-                lasting.append(codes[index : index + 1])
-        elif not bodies.related(a, b) and (touch := _meeting(bodies, a, b, moving=True)):
-            stays = bool(overlap[index]) or _meeting(bodies, a, b, moving=False) is not None
+            lasting[index] = _meeting(bodies, a, b) is not None
+        elif not bodies.related(a, b) and (touch := _meeting(bodies, a, b, *motions[:, (a, b)].T.tolist())):
+            stays = bool(overlap[index]) or _meeting(bodies, a, b) is not None
             begun.append((touch.time, codes.item(index), a, b, touch, stays))
 
-    kept = np.concatenate(lasting)
-    for first, second in _decode(np.setdiff1d(known.codes, kept, assume_unique=True)).T.tolist():
+    kept = _among(_decode(known.codes), bodies.ids[~changed]).all(0) | _among(known.codes, codes[lasting])
+    for first, second in _decode(known.codes[~kept]).T.tolist():
         _end(world, Entity(first), Entity(second))
     for _, _, a, b, touch, stays in sorted(begun):
         _begin(world, bodies, a, b, touch)
         if not stays:
             _end(world, bodies.entity(a), bodies.entity(b))
-    known.codes = np.sort(np.append(kept, np.array([code for _, code, *_, stays in begun if stays], np.int64)))
+    joined = np.array([code for _, code, *_, stays in begun if stays], np.int64)
+    known.codes = np.sort(np.concatenate([known.codes[kept], joined]))
 
 
 def collisions(world: World, kind: type, other: type = Collider) -> Iterator[Pair]:
@@ -99,64 +97,75 @@ def _decode(codes: Array) -> Array:
     return np.array(np.divmod(codes, 1 << _ID_BITS))
 
 
-def _note_poses(world: World, bodies: Bodies) -> tuple[Array, Array, Array]:
+def _among(values: Array, ordered: Array) -> Array:
+    """`np.isin` for a sorted array, at a tenth of its overhead."""
+    return np.asarray(ordered.searchsorted(values, "right") > ordered.searchsorted(values))
+
+
+def _note_poses(world: World, bodies: Bodies, motions: Array) -> Array:
     """Which bodies differ from the last step; which are new; and which are new or have swapped solid for trigger."""
-    table = world.registry.table(Collider)
-    extents = bodies.axes * (bodies.half + bodies.radius[:, None])[..., None]
-    poses = np.concatenate([1 + bodies.trigger[None], bodies.center.T, extents.reshape(-1, 9).T])
-    last = table["_pose"].take(bodies.rows, 1)
-    changed, new = (poses != last).any(0) | bodies.motion.any(1), last[0] == 0
-    table["_pose"][:, bodies.rows[changed]] = poses[:, changed]
-    table["_pose"][:, np.flatnonzero(table["enabled"] == 0)] = 0
+    noted, some = world.registry.table(Collider)["_pose"], np.flatnonzero(bodies.stirred)
+    extents = bodies.axes.take(some, 2) * (bodies.half.take(some, 1) + bodies.radius[some])[:, None]
+    poses = np.concatenate([1 + bodies.trigger[None, some], bodies.center.take(some, 1), extents.reshape(9, len(some))])
+    last, marks = noted.take(bodies.rows[some], 1), np.zeros((3, len(bodies.ids)), bool)
+    marks[:, some] = (poses != last).any(0), last[0] == 0, poses[0] != last[0]
+    marks[0] |= motions.any(0)
+    noted[:, bodies.rows[some]], noted[:, bodies.disabled_rows], bodies.stirred[:] = poses, 0, False
     world.registry.touch(Collider)
-    return changed, new, poses[0] != last[0]
+    return marks
 
 
-def _candidates(bodies: Bodies, changed: Array, new: Array, by_id: Array) -> Array:
-    """Pairs of bodies whose paths come close, each once, with the one that moved further first."""
-    motion, margin = bodies.motion.T, np.where(bodies.kind == CHARACTER, _FEEL, TOUCHING)
-    low, high = bodies.low - np.maximum(motion, 0) - margin, bodies.high - np.minimum(motion, 0) + margin
+def _candidates(bodies: Bodies, motions: Array, changed: Array, new: Array) -> tuple[Array, Array]:
+    """Pairs of bodies whose paths come close, with the one that moved further first; and their codes, sorted."""
+    walking = bodies.kind == CHARACTER
+    margin = np.where(walking, _FEEL, TOUCHING)
+    low, high = bodies.low - np.maximum(motions, 0) - margin, bodies.high - np.minimum(motions, 0) + margin
     # Solid things that arrive together and stand still are scenery, and have not collided with each other.
-    scenery = new & ~bodies.trigger & (bodies.kind != CHARACTER) & ~motion.any(0)
-    found = overlapping(low, high, np.flatnonzero(changed & ~scenery), by_id)
-    found = np.append(found, overlapping(low, high, np.flatnonzero(scenery), np.flatnonzero(~changed)), 1)
-    found = found[:, (found[0] != found[1]) & (bodies.kind[found] != MESH).any(0)]
-    found = by_id[np.searchsorted(bodies.ids[by_id], _decode(np.unique(_encode(bodies.ids[found]))))]
-    speeds = (motion * motion).sum(0)[found]
-    return np.where(speeds[0] >= speeds[1], found, found[::-1])
+    scenery = new & ~(bodies.trigger | walking | motions.any(0))
+    found = overlapping(low, high, np.flatnonzero(changed & ~scenery), np.arange(len(changed)))
+    if scenery.any():
+        found = np.append(found, overlapping(low, high, np.flatnonzero(scenery), np.flatnonzero(~changed)), 1)
+    found = found.compress((found[0] != found[1]) & (bodies.kind[found] != MESH).any(0), 1)
+    found = _decode(np.unique(_encode(found)))
+    speeds = (motions.take(found, 1) ** 2).sum(0)
+    return np.where(speeds[0] >= speeds[1], found, found[::-1]), _encode(bodies.ids[found])
 
 
-def _screen(bodies: Bodies, pairs: Array) -> tuple[Array, Array]:
+def _screen(bodies: Bodies, motions: Array, pairs: Array) -> tuple[Array, Array]:
     """Which pairs surely overlap now, and which were surely apart all through the step. Most are one or the other."""
-    center, axes, half = bodies.center[pairs], bodies.axes[pairs], bodies.half[pairs]
-    radii = (bodies.radius[pairs] + _FEEL * (bodies.kind[pairs] == CHARACTER)).sum(0)
+    center, axes, half, motion = (
+        [array.take(side, -1) for side in pairs] for array in (bodies.center, bodies.axes, bodies.half, motions)
+    )
+    kinds = bodies.kind[pairs]
+    radii = (bodies.radius[pairs] + _FEEL * (kinds == CHARACTER)).sum(0)
     points = [center[0], center[0]]
     for side in (1, 0, 1, 0):  # stepping from one box to the other closes in on their nearest points
-        local = np.einsum("nij,nj->ni", axes[side], points[1 - side] - center[side]).clip(-half[side], half[side])
-        points[side] = center[side] + np.einsum("nij,ni->nj", axes[side], local)
+        local = (axes[side] * (points[1 - side] - center[side])).sum(1)
+        local = np.minimum(np.maximum(local, -half[side]), half[side])
+        points[side] = center[side] + (axes[side] * local[:, None]).sum(0)
     between = points[0] - points[1]
-    overlap = ((between * between).sum(1) <= (radii + TOUCHING / 2) ** 2) & (bodies.kind[pairs] != MESH).all(0)
-    axis = unit(between)
-    reach = (np.abs(np.einsum("snij,nj->sni", axes, axis)) * half).sum((0, 2)) + radii
-    opened = np.maximum((axis * (bodies.motion[pairs[0]] - bodies.motion[pairs[1]])).sum(1), 0)
-    return overlap, (axis * (center[0] - center[1])).sum(1) - reach - opened > 2 * TOUCHING
+    distance = np.sqrt((between * between).sum(0))
+    axis = between / np.maximum(distance, 1e-30)
+    reach = sum((np.abs((axes[side] * axis).sum(1)) * half[side]).sum(0) for side in (0, 1)) + radii
+    opened = np.maximum((axis * (motion[0] - motion[1])).sum(0), 0)
+    gap = (axis * (center[0] - center[1])).sum(0) - reach - opened
+    return (distance <= radii + TOUCHING / 2) & (kinds != MESH).all(0), gap > 2 * TOUCHING
 
 
-def _meeting(bodies: Bodies, a: int, b: int, *, moving: bool) -> Touch | None:
-    """The first touch of two bodies in this step, or their touch as they are now. The normal points to `a`."""
+def _meeting(bodies: Bodies, a: int, b: int, motion_a: Point = STILL, motion_b: Point = STILL) -> Touch | None:
+    """The first touch of two bodies along the motions that brought them where they are. The normal points to `a`."""
     if bodies.kind[a] == MESH:
-        touch = _meeting(bodies, b, a, moving=moving)
+        touch = _meeting(bodies, b, a, motion_b, motion_a)
         return touch and touch._replace(normal=minus(STILL, touch.normal))
-    carried = bodies.motion[b].tolist() if moving else STILL
-    motion = minus(bodies.motion[a].tolist(), carried) if moving else STILL
-    reach = np.abs(motion) + 2 * _FEEL
-    mover, obstacle = bodies.convex(a), bodies.obstacle(b, bodies.low[:, a] - reach, bodies.high[:, a] + reach)
+    motion = minus(motion_a, motion_b)
+    low, high = bodies.low[:, a] - np.maximum(motion, 0), bodies.high[:, a] - np.minimum(motion, 0)
+    mover, obstacle = bodies.convex(a), bodies.obstacle(b, low - _FEEL, high + _FEEL)
     if isinstance(mover, Capsule) and bodies.kind[a] == CHARACTER:
         mover = mover._replace(radius=mover.radius + _FEEL)
     if isinstance(obstacle, Capsule) and bodies.kind[b] == CHARACTER:
         obstacle = obstacle._replace(radius=obstacle.radius + _FEEL)
     touch = sweep(mover.moved(motion, -1), motion, obstacle)
-    return touch and touch._replace(point=along(touch.point, carried, touch.time - 1))
+    return touch and touch._replace(point=along(touch.point, motion_b, touch.time - 1))
 
 
 def _begin(world: World, bodies: Bodies, a: int, b: int, touch: Touch) -> None:

@@ -93,8 +93,12 @@ class Box(NamedTuple):
         return self.axes, self.axes
 
     def _to_world(self, origin: Point, local: Point) -> Point:
-        u, v, w = self.axes
-        return along(along(along(origin, u, local[0]), v, local[1]), w, local[2])
+        (u, v, w), (x, y, z) = self.axes, local
+        return (
+            origin[0] + u[0] * x + v[0] * y + w[0] * z,
+            origin[1] + u[1] * x + v[1] * y + w[1] * z,
+            origin[2] + u[2] * x + v[2] * y + w[2] * z,
+        )
 
 
 class Triangle(NamedTuple):
@@ -151,15 +155,20 @@ def _unit(vector: Point) -> Point | None:
 
 def _between_segments(a: Point, b: Point, c: Point, d: Point) -> tuple[float, Point, Point]:
     """The least distance from ab to cd, the vector that spans it toward ab, and the point of cd where it starts."""
-    first, second, offset = minus(b, a), minus(d, c), minus(a, c)
-    ff, ss, fs = dot(first, first), dot(second, second), dot(first, second)
-    fo, so, spread = dot(first, offset), dot(second, offset), ff * ss - fs * fs
-    s = min(max((fs * so - fo * ss) / spread, 0.0), 1.0) if spread > 1e-14 * ff * ss else 0.0
-    t = min(max((fs * s + so) / ss, 0.0), 1.0) if ss else 0.0
-    s = min(max((fs * t - fo) / ff, 0.0), 1.0) if ff else 0.0
-    point = along(c, second, t)
-    away = minus(along(a, first, s), point)
-    return math.hypot(*away), away, point
+    (ax, ay, az), (cx, cy, cz) = a, c
+    fx, fy, fz, sx, sy, sz = b[0] - ax, b[1] - ay, b[2] - az, d[0] - cx, d[1] - cy, d[2] - cz  # first, second
+    ox, oy, oz = ax - cx, ay - cy, az - cz
+    ff, ss, fs = fx * fx + fy * fy + fz * fz, sx * sx + sy * sy + sz * sz, fx * sx + fy * sy + fz * sz
+    fo, so, spread = fx * ox + fy * oy + fz * oz, sx * ox + sy * oy + sz * oz, ff * ss - fs * fs
+    s = _share(fs * so - fo * ss, spread) if spread > 1e-14 * ff * ss else 0.0
+    t = _share(fs * s + so, ss)
+    s = _share(fs * t - fo, ff)
+    away = ox + fx * s - sx * t, oy + fy * s - sy * t, oz + fz * s - sz * t
+    return math.hypot(*away), away, (cx + sx * t, cy + sy * t, cz + sz * t)
+
+
+def _share(part: float, whole: float) -> float:
+    return 0.0 if part <= 0 else 1.0 if part >= whole else part / whole
 
 
 def _excess(point: Point, half: Point) -> Point:

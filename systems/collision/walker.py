@@ -17,7 +17,7 @@ UP = Vec3(0.0, 1.0, 0.0)
 
 _MOST_SLIDES = 5
 _MOST_STRIDES = 16  # in one step; a faster walker takes longer ones
-_LOOK_AROUND = 0.15  # metres beyond a motion within which obstacles are gathered, for the motions that follow
+_LOOK_AROUND = np.array([0.15, 0.6, 0.15])  # metres beyond a motion that are gathered too, for those that follow
 _TOE = 0.02  # the radius of the ball that feels for the top of a ledge
 
 
@@ -42,12 +42,13 @@ class Surroundings:
 
     def around(self, capsule: Capsule, motion: Point) -> list[tuple[int, Obstacle]]:
         """The obstacles whose boxes a moving capsule's box meets."""
-        reach = capsule.radius + 2 * SKIN
-        ends = list(zip(capsule.a, capsule.b, motion, strict=True))
-        x, y, z = low = [min(a, b) + min(way, 0) - reach for a, b, way in ends]
-        i, j, k = high = [max(a, b) + max(way, 0) + reach for a, b, way in ends]
-        if any(low[axis] < self._low[axis] or high[axis] > self._high[axis] for axis in range(3)):
-            self._gather(low, high)
+        (ax, ay, az), (bx, by, bz), radius = capsule
+        (mx, my, mz), reach = motion, radius + 2 * SKIN
+        x, y, z = min(ax, bx) + min(mx, 0) - reach, min(ay, by) + min(my, 0) - reach, min(az, bz) + min(mz, 0) - reach
+        i, j, k = max(ax, bx) + max(mx, 0) + reach, max(ay, by) + max(my, 0) + reach, max(az, bz) + max(mz, 0) + reach
+        (a, b, c), (d, e, f) = self._low, self._high
+        if x < a or y < b or z < c or i > d or j > e or k > f:
+            self._gather((x, y, z), (i, j, k))
         return [
             (body, obstacle)
             for body, (a, b, c), (d, e, f), obstacle in self._found
@@ -64,13 +65,12 @@ class Surroundings:
         return Bump(touch.time, Vec3(*touch.normal), Vec3(*touch.point), body)
 
     def _gather(self, low: Point, high: Point) -> None:
-        bodies, margin = self.bodies, np.array([1, 4, 1]) * _LOOK_AROUND  # steps are felt for above and below
-        least, greatest = low - margin, high + margin
+        bodies, least, greatest = self.bodies, low - _LOOK_AROUND, high + _LOOK_AROUND
         self._low, self._high = least.tolist(), greatest.tolist()
         self._found = [
             (body, bodies.low[:, body].tolist(), bodies.high[:, body].tolist(), bodies.obstacle(body, least, greatest))
             for body in bodies.near(least, greatest)
-            if self.body is None or not bodies.related(self.body, body)
+            if self.body is None or (body != self.body and not bodies.related(self.body, body))
         ]
 
 
