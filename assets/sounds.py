@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
+from weakref import WeakSet
 
 import numpy as np
 
@@ -28,8 +29,12 @@ _BLOCK = 1 << 18  # frames decoded at a time, so that a long file is never in me
 class Audio:
     """16-bit samples, shaped (frames, 1) or (frames, 2), and how many frames go by in a second."""
 
+    in_use: ClassVar[WeakSet[Audio]] = WeakSet()
     samples: Array
     rate: int
+
+    def __post_init__(self) -> None:
+        self.in_use.add(self)
 
     @property
     def seconds(self) -> float:

@@ -37,7 +37,8 @@ class Bounce(ColumnComponent):
             record[Transform].y += self._lift
 
     def _leaving(self, record: Record) -> None:
-        record[Transform].y -= self._lift
+        if Transform in record:  # a live edit may be taking both off
+            record[Transform].y -= self._lift
 
 
 class Orbit(ColumnComponent):

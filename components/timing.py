@@ -171,7 +171,7 @@ class Tween(ColumnComponent):
             self._try_on(siblings)
 
     def _joined(self, record: Record) -> None:
-        if self.target is not None:
+        if self.target is not None and record.world.alive(self.target):
             try:
                 self._try_on(record.world.record(self.target))
             except (NotFoundError, TypeError, ValueError, AttributeError):
@@ -183,7 +183,9 @@ class Tween(ColumnComponent):
         if record is not None and name in ("to", "start") and value is not None:
             changed = copy.copy(self)
             setattr(changed, name, value)
-            changed._try_on(record if self.target is None else record.world.record(self.target))
+            holder = record if self.target is None else record.world.registry.records.get(self.target)
+            if holder is not None:
+                changed._try_on(holder)
 
     def _changed(self, name: str) -> None:
         if name in ("component", "field", "target"):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
+from weakref import WeakKeyDictionary
 
 from tain.components.sound import Sound
 from tain.components.timing import retire
@@ -15,8 +17,14 @@ from tain.systems.views.camera import active_cameras
 _REMEMBERED = 1000
 
 
-def _history(world: World) -> deque[Sound]:
-    return deque(maxlen=_REMEMBERED)
+@dataclass
+class _Played:
+    history: deque[Sound] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    latest: list[Sound] = field(default_factory=list)
+
+
+# What has been heard is no part of a world's state: it outlasts a change of level, which drops the step's events.
+_played: WeakKeyDictionary[World, _Played] = WeakKeyDictionary()
 
 
 def sounds(world: World, dt: float) -> None:
@@ -26,15 +34,25 @@ def sounds(world: World, dt: float) -> None:
             transform = world.try_get(entity, Transform)
             world.emit(replace(sound, at=transform.world_position) if transform and sound.at is None else sound)
             retire(world.record(entity), Sound)
-    world.after_step(lambda: world.derived(_history).extend(world.events(Sound)))
+    world.after_step(partial(_remember, world, world.emitted))
+
+
+def _remember(world: World, events: list[object]) -> None:
+    latest = [] if world.replaying else [event for event in events if isinstance(event, Sound)]
+    if latest or world in _played:
+        played = _played.setdefault(world, _Played())
+        played.latest = latest
+        played.history += latest
 
 
 def sounds_played(world: World) -> list[Sound]:
-    """Each `Sound` of the steps so far, oldest first, up to the last thousand. It needs no device.
+    """Each `Sound` of the steps so far, oldest first, up to the last thousand. It needs no device."""
+    return list(_played[world].history) if world in _played else []
 
-    Restoring a snapshot or changing level starts the list afresh.
-    """
-    return list(world.derived(_history))
+
+def latest_sounds(world: World) -> list[Sound]:
+    """Each `Sound` of the last step, even if that step ended its level."""
+    return _played[world].latest if world in _played else []
 
 
 def listener(world: World) -> Transform | None:

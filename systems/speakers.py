@@ -1,4 +1,4 @@
-"""Plays a world's sounds through pyglet. pyglet's media code is loaded when there is first something to play."""
+"""Plays a world's sounds through pyglet. Its media code is loaded only for a game that has some."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.transform import Transform
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.sound import heard, listener
+from tain.systems.sound import heard, latest_sounds, listener
 
 VOICES = 32  # the most sounds, and the most loops, at once: drivers have only so many
 _TAIL = 1.0  # seconds past a sound's end after which it is let go, even if its driver has not reported that
@@ -121,7 +121,7 @@ class Speakers:
 
     def after_step(self, world: World) -> None:
         """Start the sounds of the step that has just been played. The same sound twice in a step plays once."""
-        for sound in list(dict.fromkeys(world.events(Sound)))[:VOICES]:
+        for sound in list(dict.fromkeys(latest_sounds(world)))[:VOICES]:
             if len(self._once) == VOICES:
                 self._once.pop(0)[1].stop()
             voice = _Voice.of(sound.clip.value, loop=False, placed=sound.at is not None)
@@ -130,6 +130,8 @@ class Speakers:
 
     def update(self, world: World, paused: bool) -> None:
         """Once a frame: hear from the camera, and start, change or stop loops and music to match their components."""
+        if Audio.in_use:
+            _media()  # opening the device takes a moment, better spent as a level starts than at its first sound
         before, self._last_update = self._last_update, time.monotonic()
         members = world.registry.members
         if not (self._once or self._loops or self._music or SoundLoop in members or Music in members):

@@ -15,8 +15,8 @@ _SHORTEST_PERIOD = 0.001
 def advance(world: World, kind: type[Component], dt: float) -> Array:
     """Add a step to the time of each component of a kind that is not paused. Returns their rows."""
     table = world.registry.table(kind)
-    rows: Array = np.flatnonzero(table.present)
-    rows = rows[table["paused"][rows] == 0]
+    present = np.flatnonzero(table.present)
+    rows: Array = present[table["paused"][present] == 0]
     table["_elapsed"][rows] += dt
     world.registry.touch(kind)
     return rows

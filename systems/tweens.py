@@ -3,6 +3,7 @@
 import numpy as np
 
 from tain.components.timing import Tween, emit_copy, named_component, retire, set_amount, to_amount
+from tain.components.transform import Transform
 from tain.core.columns import Table
 from tain.core.easing import EASINGS
 from tain.core.fields import Number, Paint, Size, Vector
@@ -13,6 +14,7 @@ from tain.core.world import World
 from tain.systems.timers import SLACK, advance, records_in
 
 _ONCE, _SWING = (Tween.repeat.options.index(way) for way in ("once", "swing"))
+_AXES = ("x", "y", "z")
 _CURVES = tuple(EASINGS.values())
 _BOUNDS: dict[type, tuple[float, float]] = {Vector: (-np.inf, np.inf), Size: (-np.inf, np.inf), Paint: (0, 1)}
 
@@ -77,10 +79,9 @@ def _write(world: World, rows: Array, name: str, field: str, values: Array, ends
     subject_rows[targets > 0] = [-1 if holder is None else holder.row for holder in holders]
     found: Array = subject_rows >= 0
     kinds = [kind for kind in registry.members if kind.__name__ == name]
-    if len(kinds) == 1 and (bounds := _plain_bounds(kinds[0], field)):
-        table = registry.table(kinds[0])
-        found &= table.present[subject_rows]
-        column = np.atleast_2d(table[field])
+    if len(kinds) == 1 and (plain := _plain_column(world, kinds[0], field)):
+        column, bounds = plain
+        found &= registry.table(kinds[0]).present[subject_rows]
         column[:, subject_rows[found]] = np.clip(values[: len(column), found], *bounds)
         registry.touch(kinds[0])
         return found
@@ -99,13 +100,15 @@ def _write(world: World, rows: Array, name: str, field: str, values: Array, ends
     return found
 
 
-def _plain_bounds(kind: type, name: str) -> tuple[float, float] | None:
-    """The range of a field that can be written straight into its column, or None if it has to be assigned."""
+def _plain_column(world: World, kind: type, name: str) -> tuple[Array, tuple[float, float]] | None:
+    """A field's numbers and their range if it can be written as a column, or None if it has to be assigned."""
     if not (issubclass(kind, Component) and kind._in_columns):
         return None
     if kind._changing is not Component._changing or kind._changed is not Component._changed:
         return None
-    field = kind._fields.get(name)
+    table, field = world.registry.table(kind), kind._fields.get(name)
+    if kind is Transform and name in _AXES:
+        return table["position"][None, _AXES.index(name)], _BOUNDS[Vector]
     if type(field) is Number and field.above == -np.inf:
-        return field.low, field.high
-    return _BOUNDS.get(type(field))
+        return table[name][None], (field.low, field.high)
+    return (table[name], _BOUNDS[type(field)]) if type(field) in _BOUNDS else None

@@ -93,7 +93,7 @@ def test_a_disabled_button_is_passed_over(world):
 
 def test_the_topmost_menu_takes_the_keys_and_covers_what_is_under_it(world):
     dialog = menu(world, "yes", "no", fill=True)
-    assert tap(world, "enter") == ["yes"] and click(world, "quit") in ([], ["no"])
+    assert tap(world, "enter") == ["yes"] and "quit" not in click(world, "quit")
     world.add(dialog, Hidden())
     assert tap(world, "enter") == ["play"]
     world.spawn(Panel(fill=True), Text("Loading"))

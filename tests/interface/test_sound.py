@@ -126,7 +126,7 @@ def test_a_headless_test_sees_what_was_played(tmp_path):
     soundfile.write(tmp_path / "coin.wav", BEEP, SAMPLE_RATE)
     (tmp_path / "level.py").write_text(
         "from tain import *\ndef setup(world): pass\n"
-        "def update(world, dt):\n    if world.input.pressed('e'): world.emit(Sound('coin.wav', 0.5))\n"
+        "COIN = Sound('coin.wav', 0.5)\ndef update(world, dt):\n    if world.input.pressed('e'): world.emit(COIN)\n"
     )
     world = load(tmp_path / "level.py")
     world.spawn(Timer(1, Sound(BEEP, name="tick")))
@@ -150,6 +150,7 @@ def test_with_whatever_device_there_is_nothing_is_printed():
         "from tain import *; from tain.systems.speakers import Speakers; import sys\n"
         "world, speakers = new_world(), Speakers(); world.step(); speakers.after_step(world)\n"
         "speakers.update(world, False); assert 'pyglet.media' not in sys.modules\n"
+        "BEEP = Sound(tone()); speakers.update(world, False); assert 'pyglet.media' in sys.modules\n"
         "world.spawn(Music(tone(), volume=0)); speakers.update(world, False); assert speakers.players[0].playing\n"
         "speakers.close()"
     )

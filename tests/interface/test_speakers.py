@@ -138,6 +138,20 @@ def test_music_fades_across_and_goes_on_through_levels(speakers, world):
     until(speakers, second_level, lambda players: players == [second] and second.volume == 1)
 
 
+def test_a_sound_is_heard_though_its_step_ends_the_level(speakers, world, tmp_path):
+    (tmp_path / "next.py").write_text("def setup(world): pass")
+
+    def leave(world, dt):
+        if world.input.pressed("e"):
+            world.emit(Sound(LONG))
+            world.change_level(tmp_path / "next.py")
+
+    world.add_system(leave, "late")
+    world.input.tap("e")
+    (player,) = frame(speakers, world)
+    assert world.steps == 0 and frame(speakers, world) == [player] and player.playing
+
+
 def test_music_that_does_not_loop_is_not_started_again(speakers, world):
     world.spawn(Music(SHORT, loop=False))
     (player,) = frame(speakers, world)

@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 from fontpkg_inter import ROOT
+from PIL import ImageFont
 
 from tain import AssetError, LimitError, Text
 from tain.assets.text import render_text, rounded_panel, wrap_text
@@ -69,6 +70,12 @@ def test_bold_and_another_font():
     assert ink("Hello", bold=True).sum() > 1.25 * ink("Hello").sum()
     assert not np.array_equal(ink("Hello", font=ITALIC), ink("Hello"))
     assert ink("jf", font=ITALIC).sum() == ink(" jf ", font=ITALIC).sum()
+
+
+def test_a_font_with_one_weight_can_be_bold_too(tmp_path):
+    font = tmp_path / "plain.otf"
+    font.write_bytes(ImageFont.load_default(10).font_bytes)
+    assert ink("Hello", font=font, bold=True).sum() > 1.25 * ink("Hello", font=font).sum()
 
 
 def test_a_huge_text_stays_within_the_largest_picture():
