@@ -111,7 +111,7 @@ class Panel(Widget):
 
     _positional = 2
     color: Paint = Paint("#12151d")
-    opacity: Number = Number(0.88, low=0, high=1)
+    opacity: Number = Number(0.92, low=0, high=1)
     height: _Length = _Length()
     fill: Flag = Flag(False)
     direction: Choice = Choice("column", "row")
@@ -146,7 +146,7 @@ class Button(Lettered):
     event: Event = Event()
     enabled: Flag = Flag(True)
     focusable: Flag = Flag(True)
-    background: Paint = Paint("#2c3242")
+    background: Paint = Paint("#3a4258")
     highlight: Paint = Paint("#2f6fe4")
     _lit = Flag(False)
 
