@@ -151,16 +151,24 @@ class Successors:
 
     def __init__(self) -> None:
         self.replaced: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
-        self.dropped: WeakKeyDictionary[type, frozenset[str]] = WeakKeyDictionary()  # fields that a class once had
+        self.former_fields: WeakKeyDictionary[type, frozenset[str]] = WeakKeyDictionary()
 
-    def then(self, replaced: dict[Any, Any], dropped: dict[type, frozenset[str]]) -> Successors:
+    def then(self, replaced: dict[Any, Any], former_fields: dict[type, frozenset[str]]) -> Successors:
         """These, followed by one more edit."""
         joined = Successors()
         joined.replaced.update({old: replaced.get(new, new) for old, new in self.replaced.items()} | replaced)
-        for kind, names in [*self.dropped.items(), *dropped.items()]:
+        for kind, names in [*self.former_fields.items(), *former_fields.items()]:
             kind = replaced.get(kind, kind)
-            joined.dropped[kind] = joined.dropped.get(kind, frozenset()) | names
+            joined.former_fields[kind] = joined.former_fields.get(kind, frozenset()) | names
         return joined
+
+
+class UpgradeError(ValueError):
+    """An instance that cannot be brought up to date with its edited class, `kind`."""
+
+    def __init__(self, kind: type, problem: str) -> None:
+        super().__init__(f"{kind.__name__}.{problem}")
+        self.kind = kind
 
 
 class Thaw:
@@ -210,12 +218,20 @@ class Thaw:
         if not PLAIN.issuperset(map(type, content.values())):
             content = {name: self.value(value) for name, value in content.items()}
         fields = getattr(kind, "__dataclass_fields__", None)
-        if self.successors is not None and fields is not None and fields.keys() != content.keys():
-            gone = self.successors.dropped.get(kind, frozenset()) - fields.keys()
-            content = {name: value for name, value in content.items() if name not in gone}
-            self.incomplete += [(into, name) for name in fill_defaults(kind, content)]
+        if fields is not None and fields.keys() != content.keys():
+            content = self.upgraded(into, content)
         set_attributes(into, content)
         return into
+
+    def upgraded(self, instance: object, values: dict[str, Any]) -> dict[str, Any]:
+        """Attributes for an instance whose dataclass may have gained or lost fields since they were taken."""
+        kind: Any = type(instance)
+        if self.successors is None or kind not in self.successors.former_fields:
+            return values
+        former, fields = self.successors.former_fields[kind], getattr(kind, "__dataclass_fields__", ())
+        values = {name: value for name, value in values.items() if name in fields or name not in former}
+        self.incomplete += [(instance, name) for name in fill_defaults(kind, values) if name not in former]
+        return values
 
     def _immutable(self, source: Any, items: list[Any]) -> Any:
         kind = self.current(type(source))
@@ -235,16 +251,17 @@ class Thaw:
         if kind is type(value):
             return value
         if isinstance(value, Enum):
-            return member_named(kind, value.name)
+            try:
+                return member_named(kind, value.name)
+            except KeyError as error:
+                problem = f"{error.args[0]} is gone, but the game still uses it. Put it back, or restart"
+                raise UpgradeError(kind, problem) from None
         return self.done.get(id(value)) or self._record(value, attributes(value), None)
 
 
 def member_named(kind: Any, name: str | None) -> Any:
-    """An enum's member by name; flags may be several, joined by `|`, or none."""
+    """An enum's member by name; flags may be several, joined by `|`, or none. Raises `KeyError`."""
     parts = name.split("|") if name else []
-    for part in parts:
-        if part not in kind.__members__:
-            raise ValueError(f"{kind.__name__}.{part} is gone, but the game still uses it. Put it back, or restart")
     member = kind[parts[0]] if parts else kind(0)
     for part in parts[1:]:
         member |= kind[part]

@@ -10,7 +10,7 @@ import numpy as np
 
 from tain.core.columns import Table
 from tain.core.fields import REQUIRED, Field
-from tain.core.frozen import PLAIN, Freezer, Thaw
+from tain.core.frozen import PLAIN, Freezer, Thaw, UpgradeError
 from tain.core.maths import Array
 from tain.core.registry import Layout, Record, Registry
 from tain.core.schema import Component, set_values
@@ -62,21 +62,21 @@ class Snapshot:
         self._tables: dict[type, TableCopy] = {}
         self._schemas: dict[type, tuple[Mapping[str, Field[Any, Any]], dict[int, dict[str, Any]]]] = {}
         self._objects: dict[type, dict[int, Any]] = {}
-        self.size = 8 * len(self._layouts) + 40 * len(self._parents) + 30_000
-        """About how many bytes it holds, beyond what it shares with `earlier`."""
+        self.sizes = {id(self): 8 * len(self._layouts) + 40 * len(self._parents) + 50_000}
+        """About how many bytes it holds, by the `id` of each piece, since snapshots share pieces."""
         for kind in registry.tables:
             if registry.tables[kind].present.any():
                 shared = earlier._tables.get(kind) if earlier else None
                 copied = self._tables[kind] = TableCopy.of(registry, kind, shared)
-                self.size += 0 if copied is shared else copied.numbers.nbytes + copied.objects.nbytes
+                self.sizes[id(copied)] = copied.numbers.nbytes + copied.objects.nbytes
         records = registry.records
         for kind, members in registry.members.items():
             if not issubclass(kind, Component):
                 self._objects[kind] = {entity: freezer.component(records[entity][kind]) for entity in members}
             elif not kind._in_columns:
                 self._schemas[kind] = kind._fields, {entity: records[entity][kind]._values.copy() for entity in members}
-                self.size += _OBJECT_BYTES * len(members)
-        self.size += _OBJECT_BYTES * len(freezer) + freezer.array_bytes
+                self.sizes[id(self)] += _OBJECT_BYTES * len(members)
+        self.sizes[id(self)] += _OBJECT_BYTES * len(freezer) + freezer.array_bytes
         self.level = world.level
         self.bookmark = None if world.level is None else world.level.bookmark(world)
 
@@ -157,8 +157,11 @@ class Snapshot:
         for old_kind, copied in self._tables.items():
             kind = thaw.current(old_kind)
             table, count = registry.table(kind), len(copied.present)
-            if same_layout(copied.fields, kind._fields):
-                table.numbers[:, :count], table.objects[:, :count] = copied.numbers, copied.objects
+            table.present[:count] = copied.present
+            if _same_layout(copied.fields, kind._fields):
+                rows = True if copied.fields is kind._fields else copied.present  # the others hold the old defaults
+                np.copyto(table.numbers[:, :count], copied.numbers, where=rows)
+                np.copyto(table.objects[:, :count], copied.objects, where=rows)
                 for line in table.objects if thaw.successors else ():
                     for row in np.flatnonzero(copied.present) if _holds_code(line) else ():
                         line[row] = _updated(line[row], thaw)
@@ -203,7 +206,7 @@ def _updated(value: Any, thaw: Thaw) -> Any:
     return thaw.value(Freezer().value(value))
 
 
-def same_layout(old: Mapping[str, Field[Any, Any]], new: Mapping[str, Field[Any, Any]]) -> bool:
+def _same_layout(old: Mapping[str, Field[Any, Any]], new: Mapping[str, Field[Any, Any]]) -> bool:
     """Whether rows of a table made for one set of fields mean the same under another."""
 
     def layout(fields: Mapping[str, Field[Any, Any]]) -> list[object]:
@@ -221,5 +224,5 @@ def fitted(kind: type[Component], state: Mapping[str, Any]) -> dict[str, Any]:
             with suppress(TypeError, ValueError):
                 values[name] = field.accept(kind, state[name])
         if values[name] is REQUIRED:
-            raise ValueError(f"{kind.__name__}.{name} needs a default, for the components that exist already")
+            raise UpgradeError(kind, f"{name} needs a default, for the components that exist already")
     return values

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from tain.core.errors import AssetError, LimitError, NotFoundError
+from tain.core.schedule import System
 
 
 class LevelError(Exception):
@@ -67,6 +68,12 @@ class Fault:
         if self.source:
             lines.append(f"    {self.source}")
         return "\n".join([*lines, self.message, *(f"called from {caller}" for caller in self.callers)])
+
+
+def failed_system(error: BaseException) -> System | None:
+    """The system that was running when an exception was raised."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__) if frame.f_code is System.process.__code__)
+    return next((frame.f_locals["self"] for frame in frames), None)
 
 
 def _message(error: BaseException) -> str:

@@ -15,12 +15,12 @@ class ClassEdits:
 
     def __init__(self) -> None:
         self.replaced: dict[Any, Any] = {}
-        self.dropped: dict[type, frozenset[str]] = {}
+        self.former_fields: dict[type, frozenset[str]] = {}
         self._bodies: list[tuple[type, dict[str, Any]]] = []
 
     def adopt(self, old: type, new: type) -> type:
         """The class to go on with: `old` with the body of `new`, or `new` where their instances differ in build."""
-        self.dropped[old] = frozenset(getattr(old, "__dataclass_fields__", ()))
+        self.former_fields[old] = frozenset(getattr(old, "__dataclass_fields__", ()))
         if _build(old) != _build(new):
             self.replaced[old] = new
             return new

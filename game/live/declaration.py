@@ -44,6 +44,11 @@ def fields_of(component: object) -> dict[str, Any]:
     return attributes(component) if has_attributes(component) else {WHOLE: component}
 
 
+def is_value(component: object) -> bool:
+    """Whether a component is replaced rather than changed, as an enum's member or a frozen dataclass is."""
+    return not has_attributes(component) or getattr(getattr(component, "__dataclass_params__", None), "frozen", False)
+
+
 class Part:
     """One declared component.
 
@@ -110,7 +115,9 @@ class Summariser:
 
     def __init__(self, world: World, is_own: Callable[[type], bool]) -> None:
         self._is_own = is_own
-        self.owners = {id(each): entity for entity, record in world.registry.records.items() for each in record.values()}
+        self.owners = {
+            id(each): entity for entity, record in world.registry.records.items() for each in record.values()
+        }
         self.links: list[Entity] = []
         self.plain = True  # False once a value may change, or may need redirecting
         self._open: set[int] = set()
@@ -127,7 +134,7 @@ class Summariser:
         self.plain = False
         if isinstance(value, Enum):
             return label(kind), value.name
-        if kind is Entity or (id(value) in self.owners and has_attributes(value)):
+        if kind is Entity or (id(value) in self.owners and not is_value(value)):
             self.links.append(value if kind is Entity else Entity(self.owners[id(value)]))
             return (label(kind),)
         if id(value) in self._open:

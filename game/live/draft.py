@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -20,7 +21,7 @@ from tain.core.errors import suggestion
 from tain.core.frozen import Freezer
 from tain.core.world import World
 from tain.faults import LevelError
-from tain.live.declaration import Declared, Part, Site, declare
+from tain.live.declaration import Declared, Part, Site, declare, is_value
 from tain.live.modules import Program
 from tain.live.redirect import Redirect
 from tain.live.systems import LevelSystems
@@ -119,7 +120,8 @@ class Draft:
     def freeze(self) -> None:
         """Make `entities` safe from what play will do to the components."""
         if self._unfrozen:
-            freezer = Freezer(part.component for each in self.entities.values() for part in each.parts.values())
+            components = (part.component for each in self.entities.values() for part in each.parts.values())
+            freezer = Freezer(by_reference=filterfalse(is_value, components))
             for part in self._unfrozen:
                 part.state = {name: freezer.value(value) for name, value in part.state.items()}
 
@@ -133,7 +135,7 @@ class Draft:
             part.links = {name: redirect(linked) for name, linked in part.links.items()}
         for declared in self.entities.values():
             for part in declared.parts.values():
-                part.component = twins[id(part.component)]
+                part.component = twins.get(id(part.component), part.component)
         for reached in (list(self.program.modules.values()), list(self._own), scratch.emitted, self.on_start):
             redirect(reached)
         self.systems.redirect(redirect)

@@ -34,15 +34,13 @@ class LiveLevel:
         self._asset_faults: dict[Path, Fault] = {}
         self._awaited: set[Path] = set()  # files that the last attempt failed to read
         self._closed = False
-        self.guard = Guard()
+        self._watcher, self.guard = Watcher(self._files), Guard()
         self.reloads = 0
         """How many saves the world has taken."""
         self.world: World = new_world()
         """The running world: the same object for as long as this lives."""
         if not self._attempt(lambda: self._level.set_up(self.world)):
             self.world = new_world()
-        self._watcher = Watcher(self._files)
-        self._unchecked = self._watcher.follow()
 
     @property
     def path(self) -> Path:
@@ -54,9 +52,17 @@ class LiveLevel:
         """What is wrong, until a good save mends it. Its `str()` has the file, the line and the source."""
         return self._fault or next(iter(self._asset_faults.values()), None)
 
-    @error.setter
-    def error(self, fault: Fault | None) -> None:
-        self._fault = fault
+    def report(self, error: BaseException) -> Fault:
+        """Make an exception the `error`, until a save of the level or of the file at fault."""
+        fault = self._fault = Fault.of(error)
+        self._awaited = {*_unread_files(error), *filter(None, [fault.path])}
+        self._watcher.follow()
+        return fault
+
+    def dismiss(self, fault: Fault | None) -> None:
+        """Take back a reported fault, if it still stands."""
+        if self._fault is fault:
+            self._fault = None
 
     def poll(self) -> bool:
         """Apply the saves that have finished, and return whether the world took one. It never waits."""
@@ -64,23 +70,20 @@ class LiveLevel:
             return False
         if isinstance(self.world.level, RunningLevel) and self.world.level is not self._level:
             self._level = self._tried = self.world.level
-            self._unchecked += [*self._watcher.follow(), *self._level.program.sources]
+            self._watcher.follow(*self._level.program.sources)
         saved, unseen = self._watcher.poll()
-        unseen, self._unchecked = unseen + self._unchecked, []
         if not (saved or unseen):
             return False
         refreshed = self._refresh_assets(saved, unseen)
         took = bool(refreshed)
         if self._code_changed(saved, unseen) or any(map(_spawns_entities, refreshed)):
             took |= self._start() if self.world.level is None else self._reload()
-            self._unchecked = self._watcher.follow()
         self.reloads += took
         return took
 
     def restart(self) -> None:
         """Start the level again from its files. If they are broken, the game stays as it is and `error` says why."""
         self._start()
-        self._unchecked += self._watcher.follow()
 
     def close(self) -> None:
         """Stop watching. The world stays usable."""
@@ -113,10 +116,11 @@ class LiveLevel:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self._fault, self._awaited = Fault.of(error), set(_unread_files(error))
+            self.report(error)
             return False
         self._fault, self._awaited = None, set()
         self._asset_faults.clear()
+        self._watcher.follow()
         return True
 
     def _mending_files(self) -> set[Path]:

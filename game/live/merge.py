@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,13 +10,13 @@ from typing import Any, NamedTuple
 from tain.components.motion import Bounce
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
-from tain.core.frozen import Freezer, Thaw, attributes, fill_defaults, set_attributes
+from tain.core.frozen import Freezer, Thaw, attributes, set_attributes
 from tain.core.registry import Record
 from tain.core.schema import Component, from_state, state_of
 from tain.core.snapshot import fitted
 from tain.core.world import World
 from tain.faults import LevelError
-from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of
+from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of, is_value
 
 _POSE = ("position", "quaternion", "_angles", "_aim", "_aimed")
 
@@ -118,10 +119,7 @@ class Merge:
             component = state[WHOLE]
         else:
             component = component if made is type(component) else made.__new__(made)
-            gone = self._thaw.successors.dropped.get(made, ()) if self._thaw.successors else ()
-            state = {name: state[name] for name in state if name not in gone or name in made.__dataclass_fields__}
-            fill_defaults(made, state)
-            set_attributes(component, state)
+            set_attributes(component, self._thaw.upgraded(component, state))
         self._registry.attach(record, kind, component)
         self._touched[record.entity] = record
 
@@ -140,7 +138,9 @@ class Merge:
             return
         component, was, now = record[kind], old.values(), new.values()
         edited = [
-            name for name in now if name not in was or was[name] != now[name] or old.links.get(name) != new.links.get(name)
+            name
+            for name in now
+            if name not in was or was[name] != now[name] or old.links.get(name) != new.links.get(name)
         ]
         frozen = new.frozen()
         values = {name: self._thaw.value(frozen[name]) for name in edited}
@@ -148,6 +148,9 @@ class Merge:
             self._put_on(record, new.kind, new.component, frozen)
         elif not isinstance(component, Component):
             kept = {name: value for name, value in attributes(component).items() if name in now or name not in was}
+            if is_value(component):  # others may share it
+                component = copy.copy(component)
+                self._registry.attach(record, kind, component)
             set_attributes(component, kept | values)
         else:
             if kind is Transform:

@@ -8,16 +8,19 @@ import linecache
 import site
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib.machinery import PathFinder
-from importlib.util import decode_source, resolve_name
+from importlib.util import resolve_name
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
+from weakref import WeakValueDictionary
 
 from tain import levels
 from tain.core.frozen import Successors
+from tain.faults import LevelError
 from tain.live.classes import ClassEdits
 
 SHIPPED = Path(levels.__file__).resolve().parent
@@ -32,13 +35,14 @@ class Source:
 
     name: str  # dotted, from the level's folder
     text: bytes
-    classes: dict[ClassKey, type] = field(default_factory=dict)
+    # Held weakly: a class that is defined inside `setup` may refer to the world.
+    classes: WeakValueDictionary[ClassKey, type] = field(default_factory=WeakValueDictionary)
     class_lines: dict[str, int] = field(default_factory=dict)
     functions: dict[str, FunctionType] = field(default_factory=dict)
     statements: dict[int, str] = field(default_factory=dict)  # by line: the calls that cover it, in a standard form
 
 
-_last_run: dict[Path, tuple[bytes, dict[ClassKey, type]]] = {}  # so that two loads of one file share their classes
+_last_run: dict[Path, tuple[bytes, Mapping[ClassKey, type]]] = {}  # so that two loads of one file share their classes
 
 
 class Program:
@@ -50,31 +54,33 @@ class Program:
         self.sources: dict[Path, Source] = {}
         self.missing: set[Path] = set()
         """Files that would mend an import that failed."""
-        self._earlier = {**earlier._earlier, **earlier.sources} if earlier else {}
+        self._earlier: dict[Path, Source] = {}
+        if earlier is not None:
+            self._earlier = earlier._earlier | {_key(path): source for path, source in earlier.sources.items()}
         self._edits: ClassEdits | None = ClassEdits()
         self._displaced: dict[str, ModuleType | None] = {}
         self._builtins = {**vars(builtins), "__import__": self._import}
 
     def run(self) -> ModuleType:
         """Run the level's own file."""
-        return self._execute(self.path.resolve().stem, self.path)
+        return self._execute(self.path.stem, self.path)
 
     def successors(self, so_far: Successors | None) -> Successors:
         """What this run has made of the classes and functions of the earlier ones."""
         assert self._edits is not None
         replaced = dict(self._edits.replaced)
         for path, source in self.sources.items():
-            before = self._earlier[path].functions if path in self._earlier else {}
+            before = self._earlier[_key(path)].functions if _key(path) in self._earlier else {}
             replaced |= {before[name]: function for name, function in source.functions.items() if name in before}
-        return (so_far or Successors()).then(replaced, self._edits.dropped)
+        return (so_far or Successors()).then(replaced, self._edits.former_fields)
 
     def keep(self) -> None:
         """Make this the run that counts."""
         for path, source in self.sources.items():
-            if path in self._earlier:  # a class that is commented out may come back
-                source.classes = self._earlier.pop(path).classes | source.classes
+            if _key(path) in self._earlier:  # a class that is commented out may come back
+                source.classes = self._earlier.pop(_key(path)).classes | source.classes
             shared = {key: kind for key, kind in source.classes.items() if "<locals>" not in key[0]}
-            _last_run[path.resolve()] = source.text, shared
+            _last_run[path.resolve()] = source.text, WeakValueDictionary(shared)
         self._edits = None
         self._displaced.clear()
 
@@ -88,11 +94,11 @@ class Program:
             else:
                 sys.modules[name] = module
 
-    def classes(self) -> dict[str, type]:
-        """The classes that the level defines, by module and qualified name."""
+    def classes(self, with_earlier: bool = False) -> dict[str, type]:
+        """The classes that the level defines, by module and qualified name; and those of the levels before it."""
         return {
             f"{source.name}:{name}" + (f"#{repeat}" if repeat else ""): kind
-            for source in self.sources.values()
+            for source in (*(self._earlier.values() if with_earlier else ()), *self.sources.values())
             for (name, repeat), kind in source.classes.items()
         }
 
@@ -110,17 +116,18 @@ class Program:
         if is_package:
             module.__path__ = [str(path.parent)]
         self.modules[name] = module
-        if path.parent.is_dir() and is_package and not path.exists():
+        if is_package and not path.exists():
             return module  # a folder of modules with no __init__.py
         source = self.sources[path] = Source(name, b"")
-        known = self._known_classes(path, module.__name__, text := path.read_bytes())
-        source.text = text
+        if not path.exists():
+            raise LevelError("this file is gone. Put it back to go on editing", path)
+        text = source.text = path.read_bytes()
+        known = self._known_classes(path, module.__name__, text)
         self._displaced.setdefault(module.__name__, sys.modules.get(module.__name__))
         sys.modules[module.__name__] = module  # dataclasses look for it there, and so will a test's import
         try:
             linecache.cache.pop(str(path), None)
             tree = ast.parse(text, str(path))
-            decode_source(text)  # the parser lets bad bytes in comments through
             _prepare(tree, source)
             hook = partial(self._define, source, known, Counter())
             vars(module)["__builtins__"] = {**self._builtins, _HOOK: hook}
@@ -140,10 +147,10 @@ class Program:
             return ".".join([levels.__name__, *real.relative_to(SHIPPED).with_suffix("").parts])
         return f"tain_level.{name}" if _is_library(name.partition(".")[0]) else name
 
-    def _known_classes(self, path: Path, public_name: str, text: bytes) -> dict[ClassKey, type]:
+    def _known_classes(self, path: Path, public_name: str, text: bytes) -> Mapping[ClassKey, type]:
         """The classes that this file's definitions are to go into."""
-        if path in self._earlier:
-            return self._earlier[path].classes
+        if _key(path) in self._earlier:
+            return self._earlier[_key(path)].classes
         real = path.resolve()
         ran, classes = _last_run.get(real, (None, {}))
         if ran is not None and ran != text:
@@ -155,13 +162,14 @@ class Program:
                     return _classes_in(module, name)
         return classes
 
-    def _define(self, source: Source, known: dict[ClassKey, type], counts: Counter[str], new: Any) -> Any:
+    def _define(self, source: Source, known: Mapping[ClassKey, type], counts: Counter[str], new: Any) -> Any:
         """Decorates each class statement."""
         if self._edits is None or not isinstance(new, type):
             return new
         key = new.__qualname__, counts[new.__qualname__]
         counts[new.__qualname__] += 1
-        kind = source.classes[key] = self._edits.adopt(known[key], new) if key in known else new
+        old = known.get(key)
+        kind = source.classes[key] = new if old is None else self._edits.adopt(old, new)
         return kind
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
@@ -217,6 +225,11 @@ class Program:
         return None
 
 
+def _key(path: Path) -> Path:
+    """The same for a file however its folder was reached, and wherever the file itself is linked to."""
+    return path.parent.resolve() / path.name
+
+
 @cache
 def _is_library(name: str) -> bool:
     folders = [*site.getsitepackages(), site.getusersitepackages()]
@@ -238,8 +251,7 @@ def _prepare(tree: ast.Module, source: Source) -> None:
         if isinstance(node, ast.ClassDef):
             source.class_lines[node.name] = node.lineno
             first = node.decorator_list[0] if node.decorator_list else node
-            hook = ast.Name(_HOOK, ast.Load(), lineno=first.lineno, col_offset=0)
-            node.decorator_list.insert(0, ast.fix_missing_locations(hook))
+            node.decorator_list.insert(0, ast.copy_location(ast.Name(_HOOK, ast.Load()), first))
         elif isinstance(node, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return) and node.value:
             lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
             source.statements |= dict.fromkeys(lines, ast.unparse(node.value))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
+from operator import is_not
+from types import BuiltinMethodType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
 import esper
@@ -56,13 +58,16 @@ class Redirect:
         if isinstance(value, Enum):
             return value
         if isinstance(value, tuple | frozenset):
-            items = list(map(self, value))
-            if any(new is not old for new, old in zip(items, value, strict=True)):
-                return rebuilt(type(value), items)
-        elif isinstance(value, dict):
-            refill(value, [(self(key), self(item)) for key, item in value.items()])
+            return value if (items := self._changed(value)) is None else rebuilt(type(value), items)
+        if isinstance(value, dict):
+            keys, items = self._changed(value), self._changed(value.values())
+            if keys or items:
+                refill(value, list(zip(keys or value, items or value.values(), strict=True)))
         elif isinstance(value, list | set | deque):
-            refill(value, list(map(self, value)))
+            if items := self._changed(value):
+                refill(value, items)
+        elif isinstance(value, GeneratorType):
+            self(gc.get_referents(value))  # its closure and its containers; its own variables cannot be set
         elif isinstance(value, MethodType):
             return MethodType(self(value.__func__), self(value.__self__))
         elif isinstance(value, BuiltinMethodType) and self(value.__self__) is not value.__self__:
@@ -85,6 +90,12 @@ class Redirect:
             self(type(value))
             set_attributes(value, self(attributes(value)))
         return value
+
+    def _changed(self, values: Iterable[Any]) -> list[Any] | None:
+        """The values redirected, or None if that changes none of them."""
+        old = list(values)
+        new = list(map(self, old))
+        return new if any(map(is_not, old, new)) else None
 
     def _function(self, function: FunctionType) -> None:
         for cell in function.__closure__ or ():

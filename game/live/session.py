@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from tain.components.transform import Parent, Transform
 from tain.core import limits
 from tain.core.entity import Entity
-from tain.core.frozen import Successors, Thaw
+from tain.core.frozen import Successors, Thaw, UpgradeError
 from tain.core.schedule import System
+from tain.core.schema import Component
+from tain.core.snapshot import Snapshot
 from tain.core.world import World
 from tain.faults import LevelError
-from tain.live.declaration import Declaration, Site
+from tain.live.declaration import Declaration, Site, is_value
 from tain.live.draft import Draft, collector_paused
 from tain.live.identity import match
 from tain.live.merge import Merge, Shelf
@@ -36,7 +38,7 @@ class RunningLevel:
         self.path, self.editable = path, editable
         self.program = self.attempt = Program(path, earlier.program if earlier else None)
         """`program` is the code that runs, and `attempt` the last that was tried."""
-        self.successors: Successors | None = None
+        self.successors: Successors | None = earlier.successors if earlier else None
         self.roster: Mapping[Entity, tuple[str | None, Site]] = {}
         """The name of each declared entity, and where it was spawned."""
         self._systems: LevelSystems | None = None
@@ -46,7 +48,7 @@ class RunningLevel:
 
     def set_up(self, world: World) -> None:
         """Run the level on a world that has nothing but the standard systems."""
-        with self._trying(self.program):
+        with self._trying(self.program, world):
             draft = Draft(self.program, world)
             if self.editable:
                 draft.declare()
@@ -59,29 +61,26 @@ class RunningLevel:
 
     def enter(self, world: World, keep: Collection[Entity] = (), first_id: int = 1) -> None:
         """Run the level, and put it in place of all that a world holds but for `keep`. All or nothing."""
-        registry, before = world.registry, world.snapshot()
-        with self._trying(self.program):
+        registry, kept = world.registry, [each for each in keep if world.alive(each)]
+        for member in kept:
+            kept += world.children(member)
+        with self._trying(self.program, world):
+            _clear(world, set(kept))
+            cleared = world.snapshot()
             draft = self._draft(self.program, world)
-            kept = [each for each in keep if world.alive(each)]
-            for member in kept:
-                kept += world.children(member)
+            thaw = Thaw(self.program.successors(self.successors))
+            cleared.put_back(world, thaw)
             names = {world.name(each): each for each in kept}
             pairs = {each: names[new.name] for each, new in draft.entities.items() if new.name and new.name in names}
             scratch, outvoted = draft.world, list(pairs)
             for member in outvoted:  # a namesake's children go with it
                 outvoted += scratch.children(member)
             ids = self._move(draft, world, pairs, first_id)
-            try:
-                _clear(world, set(kept))
-                world.steps, world.folder, registry.ids.upcoming = 0, self.program.folder, first_id
-                world.emitted, world.delivered = scratch.emitted, []
-                world.random.setstate(scratch.random.getstate())
-                declaration = Declaration(draft.entities)
-                Merge(world, {}, Thaw(), declaration).apply(Declaration(), leave={ids[each] for each in outvoted})
-                registry.ids.upcoming = max(registry.ids.upcoming, first_id + scratch.registry.ids.upcoming - 1)
-            except BaseException:
-                world.restore(before)
-                raise
+            world.steps, world.emitted, registry.ids.upcoming = 0, scratch.emitted, self._unused_id
+            world.random.setstate(scratch.random.getstate())
+            declaration = Declaration(draft.entities)
+            Merge(world, {}, thaw, declaration).apply(Declaration(), leave={ids[each] for each in outvoted})
+        self.successors = thaw.successors
         self._commit(draft, world, declaration)
         world.jumps += 1
         for action in draft.on_start:
@@ -89,24 +88,18 @@ class RunningLevel:
 
     def reload(self, world: World) -> None:
         """Run the level's files again, and merge what they now declare into the world. All or nothing."""
-        with collector_paused():
-            before, jumps = world.snapshot(), world.jumps
-        program, old, changing = Program(self.path, self.program), self._declaration, False
-        try:
-            with self._trying(program):
-                draft = self._draft(program, world)
-                thaw, changing = Thaw(program.successors(self.successors)), True
-                before.put_back(world, thaw)  # which brings every instance up to date with its class
-                self._move(draft, world, match(old, draft.entities, self._shelf), self._unused_id)
-                declaration = _following(old, draft)
-                merge = Merge(world, self._shelf, thaw, declaration)
-                merge.apply(old)
-                _check_complete(thaw, program)
-        except BaseException:
-            if changing:
-                world.restore(before)
-            world.jumps = jumps
-            raise
+        program, old = Program(self.path, self.program), self._declaration
+        with self._trying(program, world) as before:
+            draft = self._draft(program, world)
+            thaw = Thaw(program.successors(self.successors))
+            before.put_back(world, thaw)  # which brings every instance up to date with its class
+            self._move(draft, world, match(old, draft.entities, self._shelf), self._unused_id)
+            declaration = _following(old, draft)
+            merge = Merge(world, self._shelf, thaw, declaration)
+            merge.apply(old)
+            for instance, name in thaw.incomplete:
+                if not hasattr(instance, name):
+                    raise UpgradeError(type(instance), f"{name} needs a default, for the instances made in play")
         self.program, self.successors, self._shelf = program, thaw.successors, merge.shelf
         self._commit(draft, world, declaration)
         for system in LevelSystems.listed(world):
@@ -129,14 +122,19 @@ class RunningLevel:
             self._shelf = merge.shelf
 
     @contextmanager
-    def _trying(self, program: Program) -> Iterator[None]:
+    def _trying(self, program: Program, world: World) -> Iterator[Snapshot]:
+        """If the block raises, the classes and the world are put back as they were."""
         self.attempt = program
-        try:
-            with collector_paused():
-                yield
-        except BaseException:
-            program.undo()
-            raise
+        with collector_paused():
+            before = world.snapshot()
+            try:
+                yield before
+            except BaseException as error:
+                program.undo()
+                before.put_back(world, Thaw())
+                if isinstance(error, UpgradeError):
+                    raise LevelError(str(error), *program.place_of(error.kind)) from error
+                raise
         program.keep()
 
     def _draft(self, program: Program, world: World) -> Draft:
@@ -158,6 +156,8 @@ class RunningLevel:
             record = world.registry.records.get(pairs.get(entity, 0)) or {}
             before = known.get(pairs[entity]) if entity in pairs else None
             for name, part in declared.parts.items():
+                if not isinstance(part.component, Component) and is_value(part.component):
+                    continue
                 twin = record.get(part.kind)
                 if twin is None and before:  # it is out of the world now, but a rewind or a save may bring it back
                     twin = getattr(before.parts.get(name) or before.former.get(name), "component", None)
@@ -196,6 +196,7 @@ def _clear(world: World, kept: set[Entity]) -> None:
     for entity in world.entities():
         if entity not in kept:
             world.despawn(entity)
+    world.emitted, world.delivered = [], []
     if not kept:
         registry.free_rows, registry.row_count = [], 0
 
@@ -211,12 +212,3 @@ def _following(old: Declaration, draft: Draft) -> Declaration:
     removed = {entity: declared for entity, declared in old.entities.items() if entity not in new}
     retired = removed | {entity: declared for entity, declared in old.retired.items() if entity not in new}
     return Declaration(new, dict(islice(retired.items(), limits.REMEMBERED_ENTITIES.most)), set(removed))
-
-
-def _check_complete(thaw: Thaw, program: Program) -> None:
-    for instance, name in thaw.incomplete:
-        if not hasattr(instance, name):
-            kind = type(instance)
-            path, line = program.place_of(kind)
-            problem = f"{kind.__name__}.{name} needs a default, for the instances that were made in play"
-            raise LevelError(problem, path, line)

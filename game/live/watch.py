@@ -32,9 +32,11 @@ class Watcher:
         self._aliases: dict[str, Path] = {}  # events name the file that a link points to
         self._folders: dict[str, Any] = {}
         self._touched: set[Path] = set()
+        self._unseen: set[Path] = set()
         self._last_event = self._last_sweep = 0.0
         self._observer = Observer()
         self._observer.start()
+        self.follow()
 
     def dispatch(self, event: Any) -> None:
         """Called by watchdog, on its own thread."""
@@ -43,16 +45,18 @@ class Watcher:
                 self._last_event = time.monotonic()
                 self._touched.add(path)
 
-    def follow(self) -> list[Path]:
-        """Catch up with `wanted`. Returns the files that were not watched before."""
+    def follow(self, *suspect: Path) -> None:
+        """Catch up with `wanted`. The next `poll` lists the new files, and the `suspect` ones, as unseen."""
         from watchdog import events
 
         wanted = set(self._wanted())
+        self._unseen.update(suspect, wanted - self._marks.keys())
         if wanted == self._marks.keys():
-            return []
-        new = [path for path in wanted if path not in self._marks]
+            return
         self._marks = {path: self._marks[path] if path in self._marks else _mark(path) for path in wanted}
-        self._aliases = {str(name): path for path in wanted for name in (path.parent.resolve() / path.name, path.resolve())}
+        self._aliases = {
+            str(name): path for path in wanted for name in (path.parent.resolve() / path.name, path.resolve())
+        }
         folders = set(map(os.path.dirname, self._aliases))
         kinds = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent]
         handler: Any = self
@@ -61,12 +65,11 @@ class Watcher:
         for folder in folders - self._folders.keys():
             with suppress(OSError):  # no such folder, or the system has no watches left: the sweep still sees it
                 self._folders[folder] = self._observer.schedule(handler, folder, event_filter=list(kinds))
-        return new
 
     def poll(self) -> tuple[list[Path], list[Path]]:
-        """The files whose saves have finished since the last call, and those that are newly watched."""
+        """The files whose saves have finished since the last call, and those that may have been saved unseen."""
         now = time.monotonic()
-        if now - self._last_event < QUIET or not (self._touched or now - self._last_sweep > _SWEEP):
+        if now - self._last_event < QUIET or not (self._touched or self._unseen or now - self._last_sweep > _SWEEP):
             return [], []
         marks = {path: _mark(path) for path in self._marks}
         changed = [path for path, mark in marks.items() if mark != self._marks[path] or path in self._touched]
@@ -80,7 +83,9 @@ class Watcher:
             return [], []
         self._marks, self._last_sweep = marks, now
         self._touched.difference_update(changed)
-        return changed, self.follow()
+        self.follow()
+        unseen, self._unseen = list(self._unseen), set()
+        return changed, unseen
 
     def close(self) -> None:
         """End watchdog's threads."""

@@ -1,0 +1,1 @@
+"""Saved games and recordings: files of data that never run code."""

@@ -1,0 +1,77 @@
+"""The container that saves and recordings share: one JSON object in a gzip stream, with a format and a version."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tain.core import limits
+from tain.core.errors import AssetError, LimitError, suggestion
+from tain.output import replacing
+
+
+class SaveError(ValueError):
+    """A game that cannot be saved, or a save or recording that cannot be read. The message says which and why."""
+
+
+def write_document(path: Path, kind: str, version: int, body: dict[str, Any]) -> None:
+    """Write a file whole or not at all."""
+    text = json.dumps({"format": f"tain {kind}", "version": version, **body}, separators=(",", ":"), allow_nan=False)
+    data = text.encode()
+    _check_size(data, path)  # never write what could not be read back
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(gzip.compress(data, compresslevel=3, mtime=0))
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+
+
+def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
+    """A file's object, if it is of this kind and no newer than `newest`."""
+    if not path.is_file():
+        hint = suggestion(path.name, (each.name for each in path.parent.glob("*")))
+        raise SaveError(f"{path}: no such {kind}.{hint}")
+    try:
+        with gzip.open(path) as file:
+            data = file.read(limits.SAVE_BYTES.most + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise SaveError(f"{path}: damaged, or not a tain {kind} ({error})") from None
+    _check_size(data, path)
+    with reading(path, kind):
+        document: dict[str, Any] = json.loads(data)
+        found, version = document["format"], typed(document["version"], int)
+    if found != f"tain {kind}":
+        raise SaveError(f"{path}: not a tain {kind}; it says that it is a {str(found)[:40]!r}")
+    if not 1 <= version <= newest:
+        raise SaveError(f"{path}: a {kind} of version {version}, and this tain reads up to {newest}. Update tain")
+    return document
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a malformed document causes into one refusal that names the file."""
+    try:
+        yield
+    except (SaveError, AssetError, LimitError) as error:
+        raise type(error)(f"{path}: {error}") from None
+    except RecursionError:
+        raise LimitError(f"{path}: past the limit of {limits.SAVE_NESTING.most} {limits.SAVE_NESTING.what}") from None
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        raise SaveError(f"{path}: a damaged {kind} ({type(error).__name__}: {str(error)[:200]})") from None
+
+
+def typed(value: Any, kind: type) -> Any:
+    """A value from a document, if it is of exactly this type."""
+    if type(value) is not kind:
+        raise TypeError(f"expected {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def _check_size(data: bytes, path: Path) -> None:
+    limits.SAVE_BYTES.check(len(data), str(path))
+    limits.SAVE_VALUES.check(sum(map(data.count, (b",", b"[", b"{"))), str(path))

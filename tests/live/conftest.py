@@ -1,0 +1,9 @@
+import pytest
+from live.editing import Editor
+
+
+@pytest.fixture
+def editor(tmp_path):
+    editor = Editor(tmp_path)
+    yield editor
+    editor.close()
