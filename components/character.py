@@ -10,6 +10,7 @@ from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.fields import Field, Flag, Number, Vector
 from tain.core.input import checked_key
+from tain.core.registry import Record
 from tain.core.schema import ColumnComponent, Component
 from tain.core.vector import Vec3, VecLike, to_vector
 
@@ -98,3 +99,7 @@ class PlayerControls(Component):
     right: Keys = Keys(("d", "pad_left_stick_right", "pad_right"))
     jump: Keys = Keys(("space", "pad_a"))
     _steering = Flag(False)  # whether the character's `move` is the keys' doing
+
+    def _leaving(self, record: Record) -> None:
+        if self._steering and Character in record:
+            record[Character].move = Vec3()

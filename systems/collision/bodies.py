@@ -151,10 +151,10 @@ class Bodies:
         if self._parts:
             self._box_groups(bodies, matrices, boxes)
         linear, kind = matrices[:, :3], self.kind[bodies]
-        center = (linear * boxes[0]).sum(1) + matrices[:, 3]
         upright = kind == CHARACTER
-        if upright.any():  # which keep their shape as they turn
+        if upright.any():  # whose capsules stay as they are, however they turn or lean
             linear[..., upright] = np.eye(3)[..., None] * np.sqrt((linear[..., upright] ** 2).sum(0)).round(9)
+        center = (linear * boxes[0]).sum(1) + matrices[:, 3]
         made_from = np.concatenate([linear.reshape(9, len(bodies)), boxes[1], kind[None]])
         reshaped = (made_from != self._made_from.take(bodies, 1)).any(0)
         if reshaped.any():

@@ -16,6 +16,7 @@ Gap: TypeAlias = tuple[float, Point, Point]
 UP = (0.0, 1.0, 0.0)
 STILL = (0.0, 0.0, 0.0)
 _TINY = 1e-9
+_UPWARD = 0.01  # metres by which the way out of a box may be longer if it is up: what is half in a floor ends on it
 
 
 def dot(a: Point, b: Point) -> float:
@@ -75,12 +76,13 @@ class Box(NamedTuple):
             normal = self._to_world(STILL, along(STILL, outside, 1 / distance))
             return distance, normal, self._to_world(self.center, minus(nearest, outside))
         end = along(start, way)
-        depth, axis, side = min(
-            (half[axis] - min(side * start[axis], side * end[axis]), axis, side)
+        exits = [
+            (half[axis] - min(side * start[axis], side * end[axis]), along(STILL, self.axes[axis], side))
             for axis in range(3)
             for side in (1, -1)
-        )
-        return -depth, along(STILL, self.axes[axis], side), self._to_world(self.center, nearest)
+        ]
+        depth, normal = min(exits, key=lambda each: each[0] - _UPWARD * each[1][1])
+        return -depth, normal, self._to_world(self.center, nearest)
 
     def span(self, axis: Point) -> tuple[float, float]:
         """The least and greatest of its points' dot products with an axis."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from tain.core.vector import Vec3
 from tain.systems.collision.bodies import Bodies
+from tain.systems.collision.roster import CHARACTER
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, dot
 from tain.systems.collision.sweep import Obstacle, pieces, sweep
 
@@ -81,6 +82,7 @@ class Walker:
         self.surroundings, self.step_height = surroundings, step_height
         self.capsule = capsule._replace(radius=capsule.radius - SKIN)
         self._least_up = math.cos(math.radians(max_slope)) - 1e-6  # of the normal of a slope that can be walked
+        self._least_sliding = math.sqrt(1 - self._least_up**2)  # the share of a fall that goes on along a steeper one
 
     @property
     def feet(self) -> float:
@@ -130,9 +132,10 @@ class Walker:
         return ground
 
     def glide(self, motion: Vec3) -> bool:
-        """Go level, and up what can be walked up; steeper slopes are walls. Returns whether it met a wall."""
+        """Go level, and up what can be walked up; steeper slopes are walls. Returns whether one may be a step."""
         walls: list[Vec3] = []
         wish = level = motion
+        may_step = False
         for _ in range(_MOST_SLIDES):
             bump = self._advance(motion)
             if bump is None:
@@ -141,13 +144,14 @@ class Walker:
             wish, level = wish * (1 - bump.time), level * (1 - bump.time)
             if normal.y >= self._least_up:
                 motion = level.replace(y=-level.dot(normal) / normal.y)
-            else:
-                wall = normal.replace(y=0).normalized()
-                if level.dot(wall) > -1e-9:  # only its climbing ran into this, as under a ceiling
-                    wall = -level.normalized() if normal.y < 0 else wall
-                walls.append(wall)
-                motion = level = _deflected(wish, walls)
-        return bool(walls)
+                continue
+            wall = normal.replace(y=0).normalized()
+            if normal.y < 0 and level.dot(wall) > -1e-9:  # only its climbing ran into this ceiling
+                wall = -level.normalized()
+            walls.append(wall)
+            motion = level = _deflected(wish, walls)
+            may_step |= self.surroundings.bodies.kind.item(bump.body) != CHARACTER
+        return may_step
 
     def fall(self, drop: float, heading: Vec3) -> Bump | None:
         """Go down, sliding off what is too steep to stand on. Returns the ground, if it got there."""
@@ -159,13 +163,9 @@ class Walker:
             normals.append(bump.normal)
             wish *= 1 - bump.time
             motion = _deflected(wish, normals)
-            if motion.length < wish.length * self._least_sliding():
+            if motion.length < wish.length * self._least_sliding:
                 return bump  # wedged between steep slopes, from where it must be able to jump
         return None
-
-    def _least_sliding(self) -> float:
-        """The share of a fall that is left along the steepest slope that holds a walker."""
-        return math.sqrt(1 - self._least_up**2)
 
     def _advance(self, motion: Vec3) -> Bump | None:
         """Go straight until something is in the way."""
@@ -187,7 +187,7 @@ class Walker:
                 if ground is not None and ground.point.y - foothold <= self.step_height + SKIN:
                     return ground
             self.capsule = stopped
-        downhill = min(motion.length, self.capsule.radius) * self._least_sliding() / self._least_up
+        downhill = min(motion.length, self.capsule.radius) * self._least_sliding / self._least_up
         return self._settle(self.step_height + downhill + 2 * SKIN, motion)
 
     def _settle(self, drop: float, heading: Vec3) -> Bump | None:

@@ -1,11 +1,12 @@
 """Characters, on levels made by hand."""
 
 import math
+from itertools import combinations
 
 import pytest
 from pytest import approx
 
-from tain import Character, Collided, Collider, Mesh, Parent, Spin, Transform, new_world, touching
+from tain import Character, Collided, Collider, Mesh, Parent, Spin, Transform, Vec3, new_world, touching
 
 SHAPES = pytest.mark.parametrize("shape", ["box", "mesh"])
 
@@ -306,3 +307,56 @@ def test_walks_in_world_space_under_a_turned_and_scaled_parent():
     world.add("hero", Parent(world.spawn(Transform(rotation=(0, 70, 0), scale=2))))
     world.run(1)
     assert transform.world_position == approx((4, 0, 0), abs=1e-3)
+
+
+@SHAPES
+@pytest.mark.parametrize("body", [Mesh.cube(2), Mesh.capsule(0.4, 2)])
+def test_ends_on_top_of_a_plane_that_cuts_it_in_half(shape, body):
+    world = new_world()
+    world.spawn(Mesh.plane(9, 9), Collider(shape))
+    hero = world.spawn(body, Character())
+    world.step(5)
+    assert world.get(hero, Transform).position == approx((0, 1, 0), abs=1e-3)
+
+
+@SHAPES
+@pytest.mark.parametrize("speed", [1, 40])
+@pytest.mark.parametrize("way", [(1, 0, 0), (0, -1, 0)])
+def test_is_not_squeezed_through_a_wall_or_the_floor(shape, speed, way):
+    world = new_world()
+    world.spawn(Mesh.plane(99, 99), Collider(shape))
+    block(world, (1, 0, 0), (0.01, 99, 99), shape)
+    transform = world.get(world.spawn(Character()), Transform)
+    press = world.get(block(world, Vec3(0, 1, 0) - Vec3(*way) * 2.5, (2, 2, 2), shape), Transform)
+    world.add_system(lambda world, dt: setattr(press, "position", press.position + Vec3(*way) * speed * dt))
+    for _ in range(300 // speed):
+        world.step()
+        assert transform.x < 0.65 and transform.y > -0.003
+
+
+def test_is_caught_by_a_lift_that_shoots_up_from_below():
+    world = new_world()
+    transform = world.get(world.spawn(Character()), Transform)
+    lift = world.get(block(world, (0, -10, 0), (2, 0.02, 2)), Transform)
+    world.add_system(lambda world, dt: setattr(lift, "y", lift.y + 200 * dt))
+    world.step(20)
+    assert transform.y == approx(lift.y + 0.01, abs=0.01)
+
+
+def test_a_crowd_presses_nobody_through_a_wall():
+    world, _, transform = level()
+    block(world, (-0.5, 1, 0), (0.01, 2, 20))
+    crowd = [world.spawn(Character(), Transform((1 + i % 3, 0, i // 3 - 1.2))) for i in range(9)]
+    world.add_system(lambda world, dt: [world.get(each, Character).walk_toward((0, 0, 0)) for each in crowd])
+    world.run(1.5)
+    places = [transform.position] + [world.get(each, Transform).position for each in crowd]
+    assert all(place.x > -0.15 and abs(place.y) < 1e-3 for place in places)
+    assert min(a.distance(b) for a, b in combinations(places, 2)) > 0.69
+
+
+def test_leaning_to_face_something_does_not_move_it():
+    world, _, transform = level(turn_speed=0)
+    world.step()
+    transform.face((1, 9, 0))
+    world.run(0.5)
+    assert transform.position == approx((0, 0, 0), abs=1e-5)

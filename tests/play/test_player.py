@@ -1,6 +1,7 @@
 """First- and third-person players, played through input alone."""
 
 import random
+import time
 
 import pytest
 from pytest import approx
@@ -13,6 +14,7 @@ from tain import (
     DirectionalLight,
     FirstPersonCamera,
     FollowCamera,
+    LiveLevel,
     Material,
     Mesh,
     Mirror,
@@ -22,8 +24,14 @@ from tain import (
     PlayerControls,
     Spin,
     Transform,
+    TriggerLeft,
+    collisions,
+    load,
+    load_game,
     new_world,
     raycast,
+    save_game,
+    touching,
 )
 from tain.systems.cameras import wants_mouse
 
@@ -85,6 +93,15 @@ def test_a_menu_can_free_the_mouse_and_stop_the_player(rig):
     world.step(5)
     assert not wants_mouse(world) and (player.position, camera.rotation) == before
     assert not wants_mouse(game(rig, mouse_look=False)[0])
+
+
+def test_taking_the_controls_away_stops_the_player():
+    world, player, _ = game(FollowCamera)
+    world.input.press("w")
+    world.run(0.5)
+    world.remove("player", PlayerControls)
+    world.run(0.5)
+    assert player.z == approx(-2)
 
 
 @RIGS
@@ -178,6 +195,71 @@ def test_a_restored_snapshot_plays_on_exactly_as_the_first_time(rig):
         world.restore(snapshot)
         assert play(world, 40) == first
         assert sum(map(len, first[1::2])) > 3
+
+
+LEVEL = """
+from tain import *
+
+def setup(world):
+    world.spawn(Mesh.plane(60, 60), Collider())
+    world.spawn(Mesh.box(9, 2, 1), Transform((0, 1, -4)), Collider(), name="wall")
+    world.spawn(Mesh.cube(), Transform((0, 1, -3)), Collider(trigger=True), name="zone")
+    world.spawn(Mesh.box(1, 0.2, 1), Orbit(radius=2), Collider())
+    world.spawn(Character(speed=4), PlayerControls(), name="player")
+    world.spawn(FollowCamera("player"), name="camera")
+"""
+
+
+@pytest.fixture
+def level(tmp_path):
+    (tmp_path / "level.py").write_text(LEVEL)
+    return tmp_path / "level.py"
+
+
+def walk_into_the_zone(world):
+    world.input.press("w")
+    world.run(1.5)
+    world.input.release("w")
+    assert touching(world, "zone", Character) == [world.entity("player")]
+
+
+def test_a_saved_game_plays_on_exactly_as_the_first_time(level):
+    world, other = load(level), load(level)
+    walk_into_the_zone(world)
+    save_game(world, level.with_name("game.save"))
+    load_game(other, level.with_name("game.save"))
+    log = play(world, 120)
+    assert play(other, 120) == log
+    assert any(isinstance(event, TriggerLeft) for events in log[1::2] for event in events)
+
+
+def test_a_live_edit_changes_the_level_and_leaves_the_player_be(level):
+    with LiveLevel(level) as live:
+        world = live.world
+        walk_into_the_zone(world)
+        level.write_text(LEVEL.replace("speed=4", "speed=2").replace("(0, 1, -4)", "(0, 1, 4)"))
+        deadline = time.monotonic() + 10
+        while not live.poll():
+            assert live.error is None and time.monotonic() < deadline
+            time.sleep(0.01)
+        world.step()
+        assert not list(collisions(world, Character)), "nothing that it touches is met anew"
+        assert touching(world, "zone", Character) == [world.entity("player")]
+        world.input.press("w")
+        world.run(1)
+        assert world.get("player", Transform).position == approx((0, 0, -5.15), abs=0.01)
+
+
+def test_a_kept_player_walks_on_in_the_next_level(level):
+    world = load(level)
+    walk_into_the_zone(world)
+    world.change_level(level, keep=["player"])
+    world.input.press("s")
+    world.run(0.1)
+    player = world.get("player", Transform).position
+    assert player == approx((0, 0, -2.75), abs=0.01)
+    assert touching(world, "player") == [world.get("player", Character).ground, world.entity("zone")]
+    assert world.get("camera", Transform).position.z > player.z + 5
 
 
 def test_mistakes_are_named():
