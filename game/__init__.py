@@ -6,6 +6,7 @@ from tain._area_interface import *  # noqa: F403
 from tain._area_live import *  # noqa: F403
 from tain._area_models import *  # noqa: F403
 from tain._area_window import *  # noqa: F403
+from tain.assets import patterns
 from tain.assets.shader import Shader
 from tain.assets.texture import Cubemap, Texture
 from tain.components.camera import Camera, PostEffect
@@ -34,7 +35,7 @@ __all__ = [
     "DirectionalLight", "Entity", "Environment", "Flag", "Fog", "Hidden", "Integer", "Lesson", "LimitError", "Material",
     "Mesh", "Mirror", "NotFoundError", "Number", "Orbit", "Paint", "Parent", "PointLight", "PostEffect", "Reflective",
     "Shader", "Spin", "SpotLight", "Texture", "Transform", "Vec3", "Vector", "World", "load", "mirror_planes",
-    "new_world", "QUALITIES", "Quality", "Renderer", "ShaderError", "plan_views",
+    "new_world", "QUALITIES", "Quality", "Renderer", "ShaderError", "plan_views", "patterns",
 ]  # fmt: skip
 __all__ += (
     _area_interface.__all__ + _area_gameplay.__all__ + _area_live.__all__ + _area_models.__all__ + _area_window.__all__

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -152,7 +152,7 @@ class Painter:
 
     def screen_program(self, fragment: str, defines: str = "", shader: Shader | None = None) -> Program:
         """Get ready to `cover` the viewport with a fragment shader."""
-        program = self.programs.get(Variant("screen.vert", fragment, defines, shader and shader.source))
+        program = self.programs.get(Variant("screen.vert", fragment, defines, shader.source if shader else None))
         program.use()
         if shader:
             self.set_parameters(program, shader)
@@ -217,7 +217,7 @@ class Painter:
         return drawable
 
     def _compile(self, batch: Batch, drawable: _Drawable, role: str) -> Program:
-        user = batch.look.shader and batch.look.shader.source
+        user = batch.look.shader.source if batch.look.shader else None
         if role is MASK and not drawable.cuts_out:
             variant = Variant("mesh.vert", "mask.frag", drawable.shape)
         elif role in (MASK, "CHECK"):
@@ -230,7 +230,7 @@ class Painter:
         return program
 
 
-def defines_of(features: dict[str, object]) -> str:
+def defines_of(features: Mapping[str, object]) -> str:
     """The names of the features that are on."""
     return " ".join([name for name, on in features.items() if on])
 

@@ -52,7 +52,7 @@ def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | 
     lines = [solo, skinned, hidden_from, flipped, registry.table(Mesh)["geometry"]]
     lines += [materials[name] for name in (*MAPS, "shader", "unlit", "double_sided", "casts_shadow", "alpha")]
     lines += [materials["opacity"] < 1, materials["roughness"] < 1, materials["metallic"] > 0]
-    lines.append(materials["emissive"].any(0))
+    lines.append(materials["emissive"].max(0) > 0)
     return np.array([line[rows] for line in lines])
 
 

@@ -72,7 +72,7 @@ def camera_lens(camera: Camera, placement: Array, size: tuple[int, int], aspect:
 def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:
     """A camera that frames the scene, for a level that has none. It holds still through built-in animation."""
     centre, radius = _rough_extent(world)
-    half_angle = math.atan(math.tan(math.radians(Camera.fov.default / 2)) * min(aspect, 1))
+    half_angle = math.atan(math.tan(math.radians(Camera().fov / 2)) * min(aspect, 1))
     distance = radius / math.sin(half_angle)
     camera = Camera(near=distance / 100, far=distance * 20)
     return camera, Transform(position=centre + _FRAMING_DIRECTION * distance, look_at=centre)

@@ -64,7 +64,7 @@ def gather_lights(world: World, scene: Scene) -> Lighting:
     """The lights that are on, or a sun and a plain sky for a level that has nothing of the kind."""
     records, hidden = world.registry.records, scene.hidden
     directional, environments = world.query(DirectionalLight), world.query(Environment)
-    local = [*world.query(PointLight), *world.query(SpotLight)]
+    local: list[tuple[Entity, tuple[PointLight | SpotLight]]] = [*world.query(PointLight), *world.query(SpotLight)]
     limits.SUNS.check(len(directional))
     limits.LAMPS.check(len(local))
     bare = not (directional or local or environments)

@@ -28,7 +28,7 @@ class Quality:
 
     name: str = "full"
     most_pixels: int | None = None
-    views: int = 512
+    views: int = 1024
     shadow_size: int = 2048
     soft_shadows: bool = True
     anisotropy: int = 8

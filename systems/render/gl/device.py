@@ -97,7 +97,11 @@ class Device:
         self._pipeline: Pipeline | None = None
         self._level = -1
         self._faces: tuple[str | None, bool] | None = None
-        self.program = self.vertex_array = self.framebuffer = self._scissor = self._depths = None
+        self._scissor: Box | None = None
+        self._depths: tuple[float, float] | None = None
+        self.program: Resource | None = None
+        self.vertex_array: Resource | None = None
+        self.framebuffer: Resource | None = None
         self._second_clip: bool | None = None
         self.textures: dict[int, Any] = {}
         self.samplers: dict[int, Any] = {}

@@ -159,7 +159,7 @@ class _Captures:
         others = self._chrome_in(sight) if sees_chrome else {}
         stale = []
         for face, root, start, end in zip(faces, roots, starts, [*starts[1:], len(sight.views)], strict=True):
-            seen = sight.seen[start:end].any(0)
+            seen = sight.seen[start:end].max(0)
             shining = [
                 (shine.role, shine.numbers, edition)
                 for entity, (shine, edition) in others.items()
@@ -180,5 +180,5 @@ class _Captures:
         probe.state, probe.sees = state, [(entity, edition) for entity, (_, edition) in others.items()]
 
     def _chrome_in(self, sight: Sight) -> Mapping[Entity, tuple[Shine, object]]:
-        seen = sight.seen.any(0)
+        seen = sight.seen.max(0)
         return {entity: self.first(entity) for entity, other in self.chromes.items() if seen[other.cluster]}

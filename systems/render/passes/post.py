@@ -48,7 +48,7 @@ def post_program(frame: Frame, shot: Shot) -> Program:
     """Get ready to finish a shot."""
     effect = _effect(frame, shot)
     features = {f"TONE_{shot.camera.tone_map.upper()}": True, "USER": effect, "ORTHOGRAPHIC": shot.lens.orthographic}
-    return frame.painter.screen_program("post.frag", defines_of(features), effect and effect.shader)
+    return frame.painter.screen_program("post.frag", defines_of(features), effect.shader if effect else None)
 
 
 def _finished(frame: Frame, number: int, shot: Shot) -> Target:

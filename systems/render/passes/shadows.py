@@ -6,7 +6,6 @@ from itertools import count
 
 import esper
 
-from tain.core.maths import Array
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device, Pipeline
 from tain.systems.render.gl.textures import DepthLayers, Target
@@ -48,7 +47,7 @@ class ShadowPass(esper.Processor):
             _updated(frame, "u_sun_shadows", shadows.sun_maps, frame.quality.shadow_size),
             _updated(frame, "u_small_shadows", shadows.small_maps, shadows.small_size),
         ]
-        frame.shadow_maps = [atlas and atlas.texture for atlas in atlases]
+        frame.shadow_maps = [atlas.texture if atlas else None for atlas in atlases]
         frame.light_state = (frame.light_state, [atlas and atlas.edition for atlas in atlases])
 
 
@@ -75,7 +74,7 @@ def _redraw(frame: Frame, atlas: _Atlas, maps: list[ShadowMap], side: int) -> No
         numbers = [layer, next(incoming)] if each.incoming else [layer]
         if each.skip is not None:
             seen[layer, each.skip] = False
-        casters: Array = seen[numbers].any(0) if each.incoming else seen[layer]
+        casters = seen[numbers].max(0) if each.incoming else seen[layer]
         shown = (each.view.matrix.tobytes(), each.mirror, scene.signature(casters), painter.programs.edition)
         if shown != atlas.shown[layer]:
             stale.append((layer, numbers, shown))
