@@ -7,7 +7,7 @@ import math
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -104,7 +104,8 @@ def from_pillow(picture: Any) -> Image:
         from PIL import ImageCms
 
         inks = io.BytesIO(picture.info["icc_profile"])
-        picture = ImageCms.profileToProfile(picture, inks, ImageCms.createProfile("sRGB"), outputMode="RGB")
+        with suppress(ImageCms.PyCMSError):  # a profile left over from before it was converted to inks
+            picture = ImageCms.profileToProfile(picture, inks, ImageCms.createProfile("sRGB"), outputMode="RGB")
     mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
     return from_array(np.asarray(picture.convert(mode + "A" * picture.has_transparency_data)))
 

@@ -147,7 +147,7 @@ class Model(ColumnComponent):
         if self._record is not None:
             self._update_parts(self.parts)
             numbers = self.data.rest_poses[places, None] if numbers is None else numbers
-            write_poses(self._record.world, np.array([self._node_rows()]).T, places, numbers)
+            write_poses(self._record.world, np.array([self._node_rows()], int).T, places, numbers)
 
     def _node_rows(self) -> list[int]:
         """The row of each node in its world's tables, or -1 for one that has been despawned."""

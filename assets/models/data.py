@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tain.assets.geometry import Geometry
-from tain.assets.models.clips import Clip
+from tain.assets.models.clips import POSE, Clip
 from tain.assets.models.source import Source
 from tain.core import maths
 from tain.core.limits import MODEL_PARTS, MODEL_TRIANGLES
@@ -21,6 +22,8 @@ from tain.core.vector import Vec3
 
 TWO_SIDED: Mapping[str, Any] = MappingProxyType({"double_sided": True})
 """The material of formats that cannot say which side is the front: their authors saw both."""
+
+_MOMENTS = 9  # at which a clip is measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,7 @@ class ModelData:
     def __post_init__(self) -> None:
         MODEL_PARTS.check(sum(max(len(node.surfaces), 1) for node in self.nodes))
         MODEL_TRIANGLES.check(self.triangle_count)
-        if not np.abs(self._matrices).max(initial=0) < 1e30:
+        if not np.abs(self._matrices(self.rest_poses)).max(initial=0) < 1e30:
             raise ValueError("its parts are scaled or moved past any size that can be drawn")
 
     @cached_property
@@ -75,10 +78,20 @@ class ModelData:
     @cached_property
     def bounds(self) -> tuple[Vec3, Vec3]:
         """The least and greatest corner of the box around it at rest, in the file's own units."""
+        return self._bounds_in([self.rest_poses])
+
+    def bounds_during(self, clip: str) -> tuple[Vec3, Vec3]:
+        """The box around it at several moments spread over one of its clips."""
+        animation = self.animations[clip]
+        poses = np.tile(self.rest_poses, (_MOMENTS, 1))
+        poses[:, animation.places] = animation.sample(np.linspace(0, animation.duration, _MOMENTS)).T
+        return self._bounds_in(poses)
+
+    def _bounds_in(self, moments: Iterable[Array]) -> tuple[Vec3, Vec3]:
         corners = []
-        for node, matrix in zip(self.nodes, self._matrices, strict=True):
+        for matrices, (number, node) in product(map(self._matrices, moments), enumerate(self.nodes)):
             for surface in node.surfaces:
-                points = self._placed(surface.geometry, node.skeleton, matrix)
+                points = _placed(surface.geometry, node.skeleton, matrices, number)
                 corners += [points.min(1), points.max(1)]
         extremes = np.array(corners or [(0, 0, 0)], float)
         return Vec3(*extremes.min(0).tolist()), Vec3(*extremes.max(0).tolist())
@@ -104,25 +117,25 @@ class ModelData:
         """Each node's position, quaternion and scale, in one line."""
         return np.array([number for node in self.nodes for number in (*node.position, *node.quaternion, *node.scale)])
 
-    @cached_property
-    def _matrices(self) -> Array:
+    def _matrices(self, poses: Array) -> Array:
         matrices = np.zeros((len(self.nodes), 4, 4))
-        for number, node in enumerate(self.nodes):
-            local = maths.compose(node.position, node.quaternion, node.scale)
+        for number, (node, pose) in enumerate(zip(self.nodes, poses.reshape(-1, POSE).tolist(), strict=True)):
+            local = maths.compose(pose[:3], pose[3:7], pose[7:])
             matrices[number] = local if node.parent is None else matrices[node.parent] @ local
         return matrices
 
-    def _placed(self, geometry: Geometry, skeleton: Skeleton | None, matrix: Array) -> Array:
-        """A surface's vertices at rest, shaped (3, vertices)."""
-        points = np.vstack([geometry.vertices.T, np.ones(len(geometry.vertices))])
-        if skeleton is None or geometry.joints is None or geometry.weights is None:
-            return np.asarray(matrix[:3] @ points)
-        bends = (self._matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3]
-        pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
-        return np.asarray(sum(np.einsum("nij,jn->in", bends[joints], points * weights) for joints, weights in pulls))
-
     def __repr__(self) -> str:
-        return f"<{self.source.path.name}: {self.triangle_count} triangles, clips {list(self.animations)}>"
+        return f"<{self.source.path.name}: {self.triangle_count} triangles, {len(self.animations)} clips>"
+
+
+def _placed(geometry: Geometry, skeleton: Skeleton | None, matrices: Array, node: int) -> Array:
+    """A surface's vertices, given every node's matrix, shaped (3, vertices)."""
+    points = np.vstack([geometry.vertices.T, np.ones(len(geometry.vertices))])
+    if skeleton is None or geometry.joints is None or geometry.weights is None:
+        return np.asarray(matrices[node, :3] @ points)
+    bends = (matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3]
+    pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
+    return np.asarray(sum(np.einsum("nij,jn->in", bends[joints], points * weights) for joints, weights in pulls))
 
 
 def distinct(names: Sequence[str]) -> list[str]:

@@ -12,12 +12,10 @@ from tain.assets.models.clips import PROPERTIES, Clip, Track, unit_quaternions
 from tain.assets.models.data import ModelData, Node, Skeleton, Surface, distinct
 from tain.assets.models.gltf_document import Document, pick, sized
 from tain.assets.models.gltf_materials import Materials, extension
-from tain.assets.models.gltf_meshes import read_primitive
+from tain.assets.models.gltf_meshes import Geometries
 from tain.assets.models.source import Source
 from tain.core.limits import MODEL_DEPTH, MODEL_PARTS
 from tain.core.maths import IDENTITY, Array, Quaternion
-
-_PRIMITIVE_COST = 1000  # as many numbers take as long to unpack as the smallest primitive does
 
 
 @dataclass
@@ -45,7 +43,7 @@ class _Scene:
         self.document = document
         self.nodes: list[Node] = []
         self.places: dict[int, int] = {}
-        self._materials = Materials(document)
+        self._materials, self._geometries = Materials(document), Geometries(document)
         self._meshes: dict[tuple[int, tuple[float, ...]], tuple[Surface, ...]] = {}
         self._skeletons: dict[int, Skeleton] = {}
         self._parts = 0
@@ -114,12 +112,11 @@ class _Scene:
         self.document.spend(len(weights))
         key = (mesh, tuple(weights))
         if key not in self._meshes:
-            surfaces = []
-            for primitive in self.document.root.meshes[mesh].primitives:
-                self.document.spend(_PRIMITIVE_COST * (1 + len(primitive.targets)))
-                if geometry := read_primitive(self.document, primitive, weights):
-                    surfaces.append(Surface(geometry, *self._materials.get(primitive.material)))
-            self._meshes[key] = tuple(surfaces)
+            self._meshes[key] = tuple(
+                Surface(geometry, *self._materials.get(primitive.material))
+                for primitive in self.document.root.meshes[mesh].primitives
+                if (geometry := self._geometries.get(primitive, weights))
+            )
         return self._meshes[key]
 
     def _skinned(self, node: Node, number: int) -> Node:

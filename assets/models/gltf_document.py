@@ -18,7 +18,7 @@ import numpy as np
 import pygltflib
 
 from tain.assets.models.source import Source
-from tain.core.limits import MODEL_EXPANSION
+from tain.core.limits import MODEL_EXPANSION, MODEL_PARTS
 from tain.core.maths import Array
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ _SUPPORTED = {
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _EXPECTED = {int: "a whole number", float: "a finite number", str: "text", bool: "true or false", list: "a list"}
-_SMALLEST_ALLOWANCE = 2**14  # bytes that even a smaller file is credited with
+_SMALLEST_ALLOWANCE = 2**18  # bytes that even a smaller file is credited with
 
 
 @dataclass
@@ -119,6 +119,7 @@ class Document:
         version = decode(pygltflib.Asset, tree.get("asset", {}), "asset").version
         if not version.startswith("2"):
             raise ValueError(f"it is glTF {version}; export it as glTF 2")
+        MODEL_PARTS.check(len(_of(list, tree.get("nodes") or [], "nodes")))
         self.root = decode(pygltflib.GLTF2, tree, "")
         if lacking := sorted(set(self.root.extensionsRequired) - _SUPPORTED):
             raise ValueError(f"it requires {' and '.join(lacking)}, which tain lacks; export it again without that")

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _WRAPS = {pygltflib.CLAMP_TO_EDGE: "clamp", pygltflib.MIRRORED_REPEAT: "mirror"}
 _ALPHAS = {"MASK": "cutout", "BLEND": "blend"}
+_SHEEN = 0.25  # the share of it that joins the colour; dark velvet gets all of its colour that way
 _CLEAREST_GLASS = 0.2  # the opacity that stands in for full transmission
 
 
@@ -44,6 +45,12 @@ class _SpecularGlossiness:
 @dataclass
 class _EmissiveStrength:
     emissiveStrength: float = 1
+
+
+@dataclass
+class _Sheen:
+    sheenColorFactor: list[float] | None = None
+    sheenColorTexture: pygltflib.TextureInfo | None = None
 
 
 @dataclass
@@ -88,6 +95,9 @@ class Materials:
                 roughnessFactor=1 - gloss,
             )
         base = np.clip(sized(pbr.baseColorFactor, (1, 1, 1, 1), "baseColorFactor"), 0, 1)
+        sheen = extension(material, "KHR_materials_sheen", _Sheen)
+        if not sheen.sheenColorTexture:
+            base[:3] += _SHEEN * np.array(sized(sheen.sheenColorFactor, (0, 0, 0), "sheenColorFactor"))
         alpha = _ALPHAS.get(material.alphaMode, "opaque")
         opacity = base[3] if alpha == "blend" else 1
         cutoff = 0.5 if material.alphaCutoff is None else max(material.alphaCutoff, 0)

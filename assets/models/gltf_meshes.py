@@ -12,10 +12,30 @@ from tain.assets.geometry import Geometry
 from tain.assets.models.gltf_document import Document
 from tain.core.maths import Array, unit
 
+_Morphs = list[tuple[dict[str, int], float]]  # the accessors of each target that counts, and its weight
+_PRIMITIVE_COST = 500  # as many numbers take as long to unpack as the smallest primitive does
 
-def read_primitive(document: Document, primitive: Any, morph_weights: Sequence[float]) -> Geometry | None:
-    """A primitive's triangles, with its morph targets mixed in; None for points and lines."""
-    attributes = primitive.attributes if isinstance(primitive.attributes, dict) else {}
+
+class Geometries:
+    """Reads each primitive of a document once, however many meshes repeat it in other materials."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._read: dict[str, Geometry | None] = {}
+
+    def get(self, primitive: Any, morph_weights: Sequence[float]) -> Geometry | None:
+        """A primitive's triangles, with its morph targets mixed in; None for points and lines."""
+        attributes = primitive.attributes if isinstance(primitive.attributes, dict) else {}
+        morphs = [pair for pair in zip(primitive.targets, morph_weights, strict=False) if pair[1]]
+        key = repr((attributes, primitive.indices, primitive.mode, morphs))
+        self.document.spend(len(key) + len(primitive.targets))
+        if key not in self._read:
+            self.document.spend(_PRIMITIVE_COST * (1 + len(morphs)))
+            self._read[key] = _geometry(self.document, primitive, attributes, morphs)
+        return self._read[key]
+
+
+def _geometry(document: Document, primitive: Any, attributes: dict[str, int], morphs: _Morphs) -> Geometry | None:
     triangles = _triangles(document, primitive, attributes["POSITION"]) if "POSITION" in attributes else ()
     if not len(triangles):
         return None
@@ -26,8 +46,8 @@ def read_primitive(document: Document, primitive: Any, morph_weights: Sequence[f
         if name not in attributes:
             return None
         rows = document.rows(attributes[name], *widths, only=used).astype(np.float64)
-        for target, weight in zip(primitive.targets, morph_weights, strict=False):
-            if weight and name in target:
+        for target, weight in morphs:
+            if name in target:
                 rows = rows + weight * document.rows(target[name], rows.shape[1], only=used)
         return rows if name == "POSITION" else np.nan_to_num(rows, posinf=0, neginf=0)
 

@@ -17,6 +17,7 @@ from tain.assets.models.source import Source
 from tain.assets.texture import Texture
 from tain.core.maths import to_linear, to_srgb
 
+_NO_MATERIAL = {"", "(null)", "None", "default"}  # as exporters write it
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
     rf"-(s|o|t|mm|bm|boost|texres)((?:\s+{_NUMBER}(?=\s)){{1,3}})\s+|-(clamp|blendu|blendv|cc|imfchan|type)\s+(\S+)\s+"
@@ -40,16 +41,19 @@ def statements(text: str) -> Iterator[tuple[int, str, str]]:
 def read_materials(source: Source, libraries: list[str], used: Collection[str]) -> dict[str, dict[str, Any]]:
     """Arguments for `Material`, by name. A file that is missing, as so many are, gets a warning."""
     definitions: dict[str, _Definition] = {}
-    for file in dict.fromkeys(file for library in libraries for file in _find_library(source, library)):
+    files = dict.fromkeys(file for library in libraries for file in _find_library(source, library))
+    for file in files:
         text = source.text(file)
         # Blender writes light as it works with it; other programs write colours as the screen shows them.
         linear = "blender" in text[:80].lower()
         definition = _Definition(source, file, linear)
         for line, keyword, rest in statements(text):
             if keyword == "newmtl":
-                definition = definitions[rest] = _Definition(source, file, linear)
+                definition = definitions[" ".join(rest.split())] = _Definition(source, file, linear)
             elif rest:
                 definition.statements[keyword] = (line, rest)
+    if files and (unknown := set(used) - definitions.keys() - _NO_MATERIAL):
+        source.warn(f"its material {min(unknown)!r} is not in {next(iter(files)).name}, so it is plain white")
     return {name: definition.material() for name, definition in definitions.items() if name in used}
 
 

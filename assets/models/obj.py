@@ -83,7 +83,7 @@ def _parse(text: str) -> _Contents:
             elif keyword == "s":
                 smoothing = smoothing_groups.setdefault("".join(words).lower(), len(smoothing_groups))
             elif keyword == "usemtl":
-                material = rest
+                material = " ".join(rest.split())
             elif keyword == "mtllib":
                 contents.libraries[rest] = None
         except ValueError:

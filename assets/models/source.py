@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from tain.assets.cache import Asset
 from tain.assets.images import Image, count_pixels, decode_image
-from tain.core.limits import MODEL_PIXELS
+from tain.core.limits import MODEL_FILES, MODEL_PIXELS
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*:")  # a root, a network share, a drive or a URL
 _images: WeakValueDictionary[Hashable, Asset[Image]] = WeakValueDictionary()
@@ -30,6 +30,7 @@ class Source:
         self._side_images: dict[Path, Asset[Image] | None] = {}
         self._counted: set[Hashable] = set()
         self._pixels = 0
+        self._sought: set[str] = set()
 
     @property
     def side_files(self) -> tuple[Path, ...]:
@@ -61,6 +62,8 @@ class Source:
         are sought by their last part, beside the model and in a `textures` folder.
         """
         folder, name = folder or self.path.parent, name.replace("\\", "/").replace("\0", "")
+        self._sought.add(name)
+        MODEL_FILES.check(len(self._sought))
         last = name.rpartition("/")[2].rpartition(":")[2]
         places = [place for place in (name, last, f"textures/{last}") if not _ABSOLUTE.match(place)]
         for place in places:

@@ -135,6 +135,10 @@ def test_a_skin_ignores_its_own_node_and_keeps_the_four_strongest_joints(tmp_pat
     assert (geometry.joints[0].tolist(), geometry.weights[0].tolist()) == ([1, 0, 0, 0], [0.75, 0.25, 0, 0])
 
 
+def test_the_box_that_a_clip_sweeps(tmp_path):
+    assert load_model(arm().save(tmp_path / "arm.glb")).bounds_during("Rise") == ((-0.5, 0, 0), (0.5, 6, 0))
+
+
 def test_every_part_of_a_material(tmp_path):
     gltf = Gltf()
     sampler = gltf.add("samplers", wrapS=33071, wrapT=33648, magFilter=9728)
@@ -176,6 +180,9 @@ def test_alpha_modes_and_material_extensions(tmp_path):
     clear = {"KHR_materials_transmission": {"transmissionFactor": 1}}
     assert material_of(Gltf(), tmp_path, pbrMetallicRoughness=faint, extensions=clear).opacity < 0.5
     assert material_of(Gltf(), tmp_path, extensions={"KHR_materials_unlit": {}}).unlit
+    velvet = {"KHR_materials_sheen": {"sheenColorFactor": [0, 0, 1]}}
+    black = {"baseColorFactor": [0, 0, 0, 1]}
+    assert material_of(Gltf(), tmp_path, pbrMetallicRoughness=black, extensions=velvet).color[2] > 0.4
     older = {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 1], "glossinessFactor": 0.75}}
     glossy = material_of(Gltf(), tmp_path, extensions=older)
     assert (*glossy.color, glossy.roughness, glossy.metallic) == pytest.approx((0, 1, 0, 0.25, 0))
@@ -257,7 +264,9 @@ def zeros(gltf):
 
 def overlapping(gltf):
     primitive = gltf.primitive(np.zeros((30_000, 3)), None, attributes={"TEXCOORD_0": gltf.accessor(SQUARE_UVS * 7500)})
-    gltf.node(mesh=gltf.add("meshes", primitives=[primitive] * 5000))
+    aliases = [gltf.add("accessors", **gltf.json["accessors"][1]) for _ in range(2000)]
+    primitives = [{"attributes": primitive["attributes"] | {"POSITION": alias}} for alias in aliases]
+    gltf.node(mesh=gltf.add("meshes", primitives=primitives))
 
 
 def deep(gltf):

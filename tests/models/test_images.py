@@ -32,8 +32,9 @@ def test_greys_of_every_depth(tmp_path):
     assert saved(PIL.Image.new("LA", (1, 1), (7, 99)), tmp_path / "d.png") == [[[7, 99]]]
 
 
-def test_cmyk(tmp_path):
-    pixels = saved(PIL.Image.new("CMYK", (8, 8), (0, 255, 255, 0)), tmp_path / "red.jpg")
+@pytest.mark.parametrize("profile", [None, b"not one for inks"])
+def test_cmyk(tmp_path, profile):
+    pixels = saved(PIL.Image.new("CMYK", (8, 8), (0, 255, 255, 0)), tmp_path / "red.jpg", icc_profile=profile)
     assert np.allclose(pixels, (255, 0, 0), atol=2)
 
 

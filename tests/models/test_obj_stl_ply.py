@@ -115,6 +115,11 @@ def test_missing_materials_warn_and_are_found_when_they_arrive(load, tmp_path):
         assert surfaces(load_model(tmp_path / "a.obj"))[1].material["opacity"] == 0.25
 
 
+def test_a_material_that_is_not_defined_warns(load):
+    with pytest.warns(UserWarning, match=r"'Red paint' is not in things\.mtl"):
+        load("a.obj", OBJ, things_mtl=MTL.replace("Red", "Blue"))
+
+
 def test_a_renamed_obj_finds_the_materials_of_its_own_name(load):
     assert surfaces(load("b.obj", OBJ, b_mtl=MTL))[1].material["opacity"] == 0.25
 
@@ -177,6 +182,8 @@ def test_a_bad_material_is_named_by_file_and_line(load):
         material_of(load, "newmtl m\nKd 0,5 0,5 0,5")
 
 
-def test_an_endless_polygon_is_refused(load):
+def test_endless_polygons_and_lists_of_files_are_refused(load):
+    with pytest.raises(LimitError, match="files that a model names"):
+        load("b.obj", CORNERS + "f 1 2 3\nmtllib " + " ".join(map(str, range(5000))))
     with pytest.raises(LimitError, match="corners in one polygon"):
         load("a.obj", CORNERS + "f" + " 1 2 3" * 10_000)
