@@ -14,6 +14,8 @@ from tain.components.reflection import Attenuated, Mirror, Reflective
 from tain.core.maths import Array
 from tain.core.world import World
 
+_STATE = ("path", "clip", "speed", "loop", "_cue", "_layers", "_entities")  # the fields that a role is made from
+
 
 class _Plan:
     """What the systems have worked out, so that they go through the models only in a step when one has changed."""
@@ -22,6 +24,8 @@ class _Plan:
         self.parts_key: object = None
         self.clips_key: object = None
         self.troupes: list[_Troupe] = []
+        self.roles: dict[int, _Role] = {}  # by row
+        self.roles_key: object = None
 
 
 def update_models(world: World, dt: float) -> None:
@@ -40,15 +44,27 @@ def update_models(world: World, dt: float) -> None:
         plan.parts_key = key
 
 
+class _Role:
+    """What one model brings to its troupe. It holds for as long as the model's `state` is the same."""
+
+    def __init__(self, model: Model) -> None:
+        if model.data.animations or model._layers:
+            model._follow_cue()
+        self.state = tuple([getattr(model, name) for name in _STATE])
+        self.row, self.asset, self.clips = model._row, model.path, tuple([layer.name for layer in model._layers])
+        self.layers = np.array([layer[1:] for layer in model._layers])
+        self.node_rows = np.array(model._node_rows() if self.clips else (), int)
+
+
 class _Troupe:
     """Copies of one model that have the same clips in their layers."""
 
-    def __init__(self, models: list[Model]) -> None:
-        self.data = models[0].data
-        self.clips = [self.data.animations[layer.name] for layer in models[0]._layers]
-        self.rows = np.array([model._row for model in models])
-        self.layers = np.array([[layer[1:] for layer in model._layers] for model in models]).transpose(1, 2, 0)
-        self.node_rows = np.array([model._node_rows() for model in models], int).T
+    def __init__(self, roles: list[_Role]) -> None:
+        self.data = roles[0].asset.value
+        self.clips = [self.data.animations[name] for name in roles[0].clips]
+        self.rows = np.array([role.row for role in roles])
+        self.layers = np.array([role.layers for role in roles]).transpose(1, 2, 0)
+        self.node_rows = np.array([role.node_rows for role in roles]).T.copy()
 
     def pose(self, world: World, elapsed: Array, faded: Array) -> None:
         layers = [
@@ -58,14 +74,21 @@ class _Troupe:
         write_poses(world, self.node_rows, *blend(self.data.rest_poses, layers))
 
 
-def _troupes(world: World) -> list[_Troupe]:
-    alike: dict[object, list[Model]] = {}
-    for _, (model,) in world.query(Model):
-        if model.data.animations or model._layers:
-            model._follow_cue()
-        if layers := model._layers:
-            alike.setdefault((model.path, *[layer.name for layer in layers]), []).append(model)
-    return list(map(_Troupe, alike.values()))
+def _recast(world: World, plan: _Plan) -> None:
+    """Sort the models into troupes again. Only those that have changed are looked at closely."""
+    table, key = world.registry.table(Model), (world.stamp(ModelPart), Asset.reloads)
+    known, plan.roles, plan.roles_key = plan.roles if key == plan.roles_key else {}, {}, key
+    rows, fields = np.flatnonzero(table.present), [table.fields[name] for name in _STATE]
+    columns = [table.objects[each.object_column] if each.keeps_object else table[each.name] for each in fields]
+    alike: dict[object, list[_Role]] = {}
+    for row, state in zip(rows.tolist(), zip(*[column[rows].tolist() for column in columns], strict=True), strict=True):
+        role = known.get(row)
+        if role is None or role.state != state:
+            role = _Role(world.get(world.registry.row_ids[row], Model))
+        plan.roles[row] = role
+        if role.clips:
+            alike.setdefault((role.asset, role.clips), []).append(role)
+    plan.troupes = list(map(_Troupe, alike.values()))
 
 
 def play_clips(world: World, dt: float) -> None:
@@ -75,7 +98,7 @@ def play_clips(world: World, dt: float) -> None:
         return
     plan, table = world.derived(_Plan), registry.table(Model)
     if plan.clips_key != (world.stamp(Model, ModelPart), Asset.reloads):
-        plan.troupes = _troupes(world)
+        _recast(world, plan)
     elapsed, faded, ended = table["_elapsed"], table["_faded"], []
     for troupe in plan.troupes:
         rows, fading = troupe.rows, troupe.rows[faded[troupe.rows] < 1]
