@@ -13,6 +13,7 @@ from tain.assets.bend import bent_vertices
 from tain.components.camera import Camera
 from tain.components.mesh import Mesh, Skin
 from tain.components.model import Model
+from tain.components.motion import Orbit
 from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.columns import Table
@@ -88,7 +89,8 @@ class Collider(ColumnComponent):
     _holding: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())  # those that entered it, as a trigger
 
     def _joined(self, record: Record) -> None:
-        self._start, self._start_teleports = record[Transform].world_position, teleports(record)
+        self._start = record[Transform].world_position
+        self._start_teleports = -1 if Orbit in record else teleports(record)  # an orbit may have yet to place it
         if any(self._pose):  # a copy of one that is in use
             self._pose = (0.0,) * _Pose.width
             self._touching = self._inside = self._holding = frozenset()

@@ -7,6 +7,7 @@ import numpy as np
 from tain.assets.bvh import BoxTest, triangles_near
 from tain.components.character import Character
 from tain.components.collider import Collider
+from tain.components.game_cameras import FirstPersonCamera
 from tain.components.mesh import Mesh
 from tain.components.transform import Transform
 from tain.core.entity import Entity
@@ -104,17 +105,20 @@ class Bodies:
     def related(self, a: int, b: int) -> bool:
         """Whether two bodies pass through each other unnoticed: one is a part of the other, or ignores it.
 
-        A character is no part of what it hangs from, so it can stand on the room that is its parent.
+        A character is no part of what it hangs from, so it can stand on the room that is its parent. What hangs from
+        a first-person camera is held by the camera's target.
         """
         registry = self.world.registry
-        ignores, characters = registry.table(Collider)["ignores"], registry.members.get(Character, ())
+        ignores = registry.table(Collider)["ignores"]
         for one, other in ((a, b), (b, a)):
             whole, ignored = self.ids.item(one), ignores.item(self.rows.item(one))
             ancestor, is_part = self.ids.item(other), True
             while ancestor is not None:
-                if ancestor == ignored or (ancestor == whole and is_part):
+                record = registry.records[ancestor]
+                holder = record[FirstPersonCamera].target if FirstPersonCamera in record else ancestor
+                if ignored in (ancestor, holder) or (is_part and whole in (ancestor, holder)):
                     return True
-                ancestor, is_part = registry.parents.get(ancestor), is_part and ancestor not in characters
+                ancestor, is_part = registry.parents.get(ancestor), is_part and Character not in record
         return False
 
     def _triangles(self, row: int, low: Array, high: Array) -> Array:

@@ -16,6 +16,7 @@ from tain import (
     Hidden,
     Mesh,
     Model,
+    Orbit,
     Parent,
     Spin,
     Transform,
@@ -198,6 +199,12 @@ def test_teleporting_and_placing_touch_nothing_on_the_way(world):
     assert events(world) == []
     world.add_system(lambda world, dt: cart.teleport((0, 0, 0)))
     assert events(world, 2) == []
+
+
+def test_what_is_spawned_into_an_orbit_has_not_come_from_the_origin(world):
+    world.spawn(Collider(trigger=True))
+    world.add_system(lambda world, dt: world.spawn(Collider(), Orbit(center=(0, 9, 0))))
+    assert events(world) == []
 
 
 def test_a_fast_character_collects_all_that_it_passes(world):

@@ -131,6 +131,14 @@ def test_a_first_person_body_shows_in_a_mirror_but_not_in_the_way():
     assert 50 < reds() < 1000
 
 
+def test_what_a_first_person_player_holds_is_not_in_their_way():
+    world, player, _ = game(FirstPersonCamera)
+    held = world.spawn(Mesh.cube(), Parent("camera"), Transform((0, 0, -0.6)), Collider())
+    world.input.press("w")
+    world.run(1)
+    assert player.position == approx((0, 1, -4), abs=1e-4) and touching(world, held) == []
+
+
 @pytest.mark.parametrize("shape", ["box", "mesh"])
 def test_a_follow_camera_never_has_a_wall_between_it_and_the_player(shape):
     world, player, camera = game(FollowCamera)
