@@ -21,13 +21,14 @@ import numpy as np
 import pyglet
 from PIL import Image
 
-from tain import QUALITIES
+from tain import QUALITIES, Lesson, Transform
 from tain.window.app import App
 from tain.window.keys import BUTTON_NAMES, KEY_NAMES
 
 ACTIONS_A_SECOND = 12
 READINGS = 30
 MOST_GROWTH = {"MB": 1.05, "GL objects": 1.05, "threads": 1.0}  # from the run's middle third to its last
+PATIENCE = 20  # seconds for a mended fault to go
 USUAL_SIZE = (640, 360)
 
 LEVEL = '''\
@@ -71,9 +72,10 @@ LEVEL_FAULTS = [
     {"in_setup": "raise SystemExit"},
     {"in_setup": "Material(texture='gone.png')"},
     {"in_update": "world.get('nobody', Transform)"},
+    {"in_update": "while True: pass"},
 ]
 SYMBOLS = {name: symbol for symbol, name in KEY_NAMES.items()}
-KEYS = [*"sagcxxx", "left", "right", "up", "down", "shift", "space", "f1", "f3", "f4", "f7", "f12"]
+KEYS = [*"sagcxxx", "left", "right", "up", "down", "shift", "space", "f4", "f7", "f12"]
 
 
 class Files:
@@ -100,7 +102,7 @@ class Files:
 
     def save_levels(self, in_setup="pass", in_update="pass"):
         chance = self.chance
-        values = {"radius": chance.uniform(0.5, 1), "cubes": chance.randrange(9), "color": chance.getrandbits(24)}
+        values = {"radius": chance.uniform(0.5, 1), "cubes": chance.randrange(1, 9), "color": chance.getrandbits(24)}
         values |= {"field": chance.choice(["", "\n    power: int = 1"]), "in_setup": in_setup, "in_update": in_update}
         for room, other in ("ab", "ba"):
             self.save(f"{room}.py", LEVEL.format(room=room, other=other, **values))
@@ -118,9 +120,10 @@ class Player:
 
     def __init__(self, app, files, chance):
         self.app, self.files, self.chance = app, files, chance
-        self.done = Counter()
+        self.done, self.open_panels = Counter(), set()
         self.weights = {self.key: 30, self.mouse: 20, self.edit: 6, self.fault: 1, self.rewind: 2, self.resize: 1.5}
-        self.weights |= {self.change_level: 1, self.quality: 0.5, self.fullscreen: 0.2, self.restart: 0.1, self.go: 6}
+        self.weights |= {self.change_level: 1, self.quality: 0.5, self.fullscreen: 0.2, self.restart: 0.1}
+        self.weights |= {self.panel: 2, self.go: 6}
 
     def __call__(self):
         (action,) = self.chance.choices(list(self.weights), list(self.weights.values()))
@@ -145,6 +148,11 @@ class Player:
         self.send("on_mouse_motion", x, y, 0, 0)
         self.send(chance.choice(["on_mouse_press", "on_mouse_release"]), x, y, chance.choice(list(BUTTON_NAMES)), 0)
         self.send("on_mouse_scroll", x, y, 0, chance.choice([-1, 0, 1]))
+
+    def panel(self):
+        name = self.chance.choice(["f1", "f3"])
+        self.open_panels ^= {name}
+        self.tap(name)
 
     def edit(self):
         self.files.mend()
@@ -171,6 +179,7 @@ class Player:
 
     def quality(self):
         self.tap("f2", "right", "f2")
+        self.open_panels.discard("f1")  # which F2 has closed
 
     def fullscreen(self):
         self.tap("enter", modifiers=pyglet.window.key.MOD_ALT)
@@ -180,10 +189,16 @@ class Player:
 
     def tidy(self):
         """Put the window as it is at every reading, so that readings can be compared."""
+        app = self.app
+        self.send("on_deactivate")  # lets go of every key
         self.files.mend()
-        self.app.surface.resize(USUAL_SIZE)
-        self.app.renderer.quality, self.app.renderer.inspect = QUALITIES["software"], None
         self.go()
+        self.tap(*self.open_panels)
+        self.open_panels.clear()
+        app.surface.resize(USUAL_SIZE)
+        app.renderer.quality, app.renderer.inspect = QUALITIES["software"], None
+        app.world.add("camera", Transform((0, 3, 8), look_at=(0, 1, 0)))
+        app.world.add("sun", Lesson())
         for screenshot in Path().glob("?-*.png"):
             screenshot.unlink()
 
@@ -201,13 +216,16 @@ def script(app, player, seconds, readings):
             player()
             yield 1 / ACTIONS_A_SECOND
         player.tidy()
+        deadline = time.monotonic() + PATIENCE
+        while app.fault and time.monotonic() < deadline:
+            yield 0.1
+        if app.fault:
+            sys.exit(f"FAIL: a fault is still shown after every file was mended:\n{app.fault.traceback}")
         for _ in range(10):
             yield 0.1
         readings.append(reading(app))
         figures = "  ".join(f"{value:6.0f} {name}" for name, value in readings[-1].items())
         print(f"{time.monotonic() - start:6.0f} s  {figures}  {app.loop.reloads:5} reloads", flush=True)
-        if app.fault:
-            sys.exit(f"FAIL: a fault is still shown after every file was mended:\n{app.fault.traceback}")
     app.quit()
 
 

@@ -19,7 +19,7 @@ from tain.doctor import doctor
 from tain.export import Shot, export_clip, export_picture
 from tain.faults import Fault
 from tain.level import shipped_levels
-from tain.output import PICTURE_OPTIONS, check_writable
+from tain.output import PICTURE_OPTIONS
 from tain.systems.render.renderer import INSPECTIONS
 from tain.systems.views.quality import QUALITIES
 from tain.window import play
@@ -90,8 +90,6 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
 
 def _play(options: argparse.Namespace) -> None:
     """Play a level in a window. Saving its file changes the running game."""
-    if options.record:
-        check_writable(options.record)
     passed = ("size", "fullscreen", "screen", "quality", "samples", "record", "replay")
     play(options.level, traceback="traceback" in options, **{name: getattr(options, name) for name in passed})
 

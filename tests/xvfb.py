@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
-DEADLINE = 60  # seconds; only a failing test waits this long
+DEADLINE = 30  # seconds; only a failing test waits this long
 
 
 @contextmanager

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from tain.core.folders import PathLike
+from tain.level import find_level
+from tain.output import check_writable
+from tain.saving.document import SaveError
+from tain.saving.recording import Recording
 
 
 def play(
@@ -34,8 +39,25 @@ def play(
         replay: A file of recorded input to play back.
         traceback: Print the engine's own frames with each of the level's faults.
     """
+    find_level(level)
+    if record is not None:
+        _check_record(Path(record))
+    from tain.systems.render.gl.context import HAS_DISPLAY, GraphicsError
+
+    if not HAS_DISPLAY:
+        raise GraphicsError(f"there is no display to open a window on. `tain render {level} -o picture.png` needs none")
     from tain.window.app import App
 
     with App(level, record=record, replay=replay, traceback=traceback) as app:
         app.open(size=size, fullscreen=fullscreen, screen=screen, quality=quality, samples=samples)
         app.run()
+
+
+def _check_record(path: Path) -> None:
+    """A recording replaces only another, since `tain play --record level.py` is an easy slip to make."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size:
+        try:
+            Recording(path)
+        except SaveError:
+            raise FileExistsError(f"{path} is not a recording, so it is left as it is. Record to a new name") from None

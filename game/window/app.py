@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
+from copy import copy
 from itertools import count
 from pathlib import Path
 from time import perf_counter
@@ -23,7 +24,6 @@ from tain.output import save_picture
 from tain.systems.cameras import wants_mouse
 from tain.systems.controls import flies_by_mouse
 from tain.systems.gamepads import Gamepads
-from tain.systems.render.gl.context import HAS_DISPLAY, GraphicsError
 from tain.systems.render.renderer import INSPECTIONS, Renderer
 from tain.systems.speakers import Speakers
 from tain.systems.views.quality import to_quality
@@ -50,17 +50,14 @@ class App:
     ) -> None:
         with ExitStack() as resources:
             self.live = resources.enter_context(LiveLevel(level))
-            if not HAS_DISPLAY:
-                raise GraphicsError(
-                    f"there is no display to open a window on. `tain render {level} -o picture.png` needs none"
-                )
             self.loop = resources.enter_context(closing(Loop(self.live, record=record, replay=replay)))
             self._resources = resources.pop_all()
         self.world = self.live.world
         self.fault: Fault | None = None
         """What the window shows as wrong."""
         self._traceback = traceback
-        self._draw_fault: Fault | None = None
+        self._undrawable = False
+        self._picture_trouble: tuple[str, Fault] | None = None  # the renderer's error, and the fault made of it
         self._blank = World()
         self._asked = self._settings()
         self._reloads = self.loop.reloads
@@ -164,14 +161,13 @@ class App:
         self.gamepads.feed(world.input)
         if self.overlay.timeline.open:
             self.overlay.timeline.update(seconds, self.events.held, self.events.pointer, surface.size)
-        loop.advance(0 if self._draw_fault else seconds)  # a game that cannot be seen holds still
+        loop.advance(0 if self._undrawable else seconds)  # a game that cannot be seen holds still
         self._notice_quit(world)
         self.speakers.update(world, loop.paused)
         if loop.reloads != self._reloads:
             self._reloads = loop.reloads
             self.overlay.notify("Reloaded")
-        shader_error = self.renderer.shader_error
-        self._show(loop.error or self._draw_fault or (Fault.of(shader_error) if shader_error else None))
+        self._show(loop.error or (self._picture_trouble[1] if self._picture_trouble else None))
         busy = loop.paused or self.fault or self.overlay.needs_pointer
         surface.capture_mouse(self.steers_by_mouse() and not busy)
 
@@ -179,17 +175,26 @@ class App:
         renderer, surface = self.renderer, self.surface
         surface.window.switch_to()
         renderer.size, renderer.pixel_ratio = surface.pixels, surface.ratio
-        if self._screenshot_due and not self._draw_fault:
+        if self._screenshot_due and not self._undrawable:
             self._save_screenshot()
         self._screenshot_due = False
         overlay = self.overlay.sprites(self.fault, seconds)
         try:
             renderer.draw(self.world, self.loop.poses, overlay)
-            self._draw_fault = None
         except Exception as error:  # the level's doing, such as a shader that has never compiled
-            self._draw_fault = Fault.of(error)
+            self._note_picture(error, undrawable=True)
             renderer.draw(self._blank, None, overlay)
+        else:
+            self._note_picture(renderer.shader_error, undrawable=False)
         surface.window.flip()
+
+    def _note_picture(self, error: Exception | None, undrawable: bool) -> None:
+        """The same error comes with every frame. Only the first reads its source line, which may since have changed."""
+        self._undrawable = undrawable
+        if error is None:
+            self._picture_trouble = None
+        elif self._picture_trouble is None or self._picture_trouble[0] != str(error):
+            self._picture_trouble = str(error), Fault.of(error)
 
     def _show(self, fault: Fault | None) -> None:
         """Tell the terminal of each fault once."""
@@ -202,14 +207,14 @@ class App:
     def _settings(self) -> WindowSettings:
         """A copy of what the level asks for."""
         found = self.world.query(WindowSettings)
-        return found[-1][1][0].__copy__() if found else WindowSettings()
+        return copy(found[-1][1][0]) if found else WindowSettings()
 
     def _title(self) -> str:
-        return self._asked.title or f"{self.live.path.stem} - tain"
+        return self._settings().title or f"{self.live.path.stem} - tain"
 
     def _follow_settings(self) -> None:
-        before, self._asked = self._asked, self._settings()
-        if self.world.query(WindowSettings):
+        if self.world.query(WindowSettings):  # a level that asks for nothing leaves the window as it is
+            before, self._asked = self._asked, self._settings()
             if self._asked.size != before.size and not self.surface.fullscreen:
                 self.surface.resize(self._asked.size)
             if self._asked.fullscreen != before.fullscreen:

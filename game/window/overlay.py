@@ -15,7 +15,7 @@ from tain.window import panels
 from tain.window.settings import Settings
 from tain.window.sheet import Sheet, lay_out
 from tain.window.surface import Surface
-from tain.window.timeline import HEIGHT, Timeline
+from tain.window.timeline import Timeline
 
 NOTICE_SECONDS = 2.5
 STATS_SECONDS = 0.5  # between readings, so that the figures can be read
@@ -67,10 +67,13 @@ class Overlay:
             self._stats,
             fault and panels.fault_sheet(fault),
             self._help,
-            self.settings.sheet() if self.settings_open else None,
         )
         bar = self.timeline.sprites(pixels, ratio) if self.timeline.open else []
-        return bar + [sprite for sheet in sheets if sheet for sprite in lay_out(sheet, pixels, ratio).sprites]
+        above = (pixels[0], round(bar[0].top)) if bar else pixels
+        layouts = [lay_out(sheet, above, ratio) for sheet in sheets if sheet]
+        if self.settings_open:
+            layouts.append(self.settings.layout())
+        return bar + [sprite for layout in layouts for sprite in layout.sprites]
 
     def _status(self, fault: Fault | None, seconds: float) -> Sheet | None:
         lines = [self._notice] if self._notice_left > 0 else []
@@ -79,7 +82,7 @@ class Overlay:
             lines.append(panels.INSPECTION_CAPTIONS[self._renderer.inspect])
         if self._loop.paused and not (fault or self.timeline.open):
             lines.append(f"Paused at {self._live.world.time:.2f} s")
-        return panels.status_sheet(lines, HEIGHT + 8 if self.timeline.open else 0) if lines else None
+        return panels.status_sheet(lines) if lines else None
 
     def _count_frame(self) -> None:
         self._frames += 1

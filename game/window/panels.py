@@ -31,11 +31,11 @@ LEVEL_KEYS: dict[type, tuple[tuple[str, str], ...]] = {
     Lesson: LESSON_KEYS,
 }
 INSPECTION_CAPTIONS = {
-    "stencil": "Stencil: how many mirrors deep each pixel lies",
+    "stencil": "Stencil: how many mirrors deep each pixel lies, from grey for none through blue and green to red",
     "cubemap": "Cubemap: the six faces that a curved mirror sees",
     "shadow": "Shadow map: depth as the light sees it",
 }
-_MOST_SYSTEMS = 8
+_MOST_SYSTEMS = 6
 _MOST_LETTERS = 900  # of a fault's message; the terminal has it whole
 
 
@@ -65,9 +65,9 @@ def _beside(left: list[Row], right: list[Row]) -> list[Row]:
     return [(*row, Cell(" "), *right[n]) if n < len(right) else row for n, row in enumerate(left)]
 
 
-def stats_sheet(stats: FrameReport, frames_a_second: float, picture: str) -> Sheet:
+def stats_sheet(report: FrameReport, frames_a_second: float, picture: str) -> Sheet:
     """Time by system and by pass, and the counts."""
-    slowest = sorted(stats.systems.items(), key=lambda item: -item[1])
+    slowest = sorted(report.systems.items(), key=lambda item: -item[1])
     systems = dict(slowest[:_MOST_SYSTEMS])
     if rest := slowest[_MOST_SYSTEMS:]:
         systems[f"{len(rest)} more"] = sum(seconds for _, seconds in rest)
@@ -75,9 +75,9 @@ def stats_sheet(stats: FrameReport, frames_a_second: float, picture: str) -> She
         title(f"{frames_a_second:.0f} frames a second"),
         note(picture),
         *_times("Systems", systems),
-        *_times("Passes", stats.passes),
+        *_times("Passes", report.passes),
         SPACE,
-        *(_figure(name.replace("_", " ").capitalize(), f"{count:,}") for name, count in stats.counts.items()),
+        *(_figure(name.replace("_", " ").capitalize(), f"{count:,}") for name, count in report.counts.items()),
     )
     return Sheet(rows, (1, 0), widest=300)
 
@@ -110,6 +110,6 @@ def fault_sheet(fault: Fault) -> Sheet:
     return Sheet(rows, (0, 0), widest=760)
 
 
-def status_sheet(lines: Iterable[str], lift: float) -> Sheet:
+def status_sheet(lines: Iterable[str]) -> Sheet:
     """A few short lines at the bottom of the window."""
-    return Sheet(tuple((Cell(line, 15),) for line in lines), (0, 1), widest=760, padding=10, lift=lift)
+    return Sheet(tuple((Cell(line, 15),) for line in lines), (0, 1), widest=760, padding=10)

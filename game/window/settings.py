@@ -8,7 +8,7 @@ from typing import Any
 
 from tain.systems.render.renderer import Renderer
 from tain.systems.views.quality import QUALITIES
-from tain.window.sheet import ACCENT, CARD, CHIP, DIM, INK, SPACE, Cell, Row, Sheet, lay_out, note, title
+from tain.window.sheet import ACCENT, CARD, CHIP, DIM, INK, SPACE, Cell, Layout, Row, Sheet, lay_out, note, title
 from tain.window.surface import Surface
 
 SIZES = ((960, 540), (1280, 720), (1600, 900), (1920, 1080))
@@ -30,7 +30,7 @@ class Settings:
         self._surface, self._renderer = surface, renderer
         self._row = 0
 
-    def sheet(self) -> Sheet:
+    def layout(self) -> Layout:
         """The panel as things are now."""
         device, (width, height) = self._renderer.device, self._surface.pixels
         rows = (
@@ -45,7 +45,7 @@ class Settings:
             SPACE,
             note("Click, or choose with the arrow keys. F2 closes this."),
         )
-        return Sheet(rows, (0.5, 0.5), widest=760, padding=22)
+        return lay_out(Sheet(rows, (0.5, 0.5), widest=760, padding=22), (width, height), self._surface.ratio)
 
     def take_key(self, name: str, pointer: tuple[float, float]) -> bool:
         """Act on a key or button. False if it is not one of the panel's."""
@@ -58,7 +58,7 @@ class Settings:
             at = values.index(setting.value) + (1 if name == "right" else -1) if setting.value in values else 0
             setting.choose(values[at % len(values)])
         elif name == "mouse_left":
-            tag = lay_out(self.sheet(), self._surface.pixels, ratio).tag_at(pointer[0] * ratio, pointer[1] * ratio)
+            tag = self.layout().tag_at(pointer[0] * ratio, pointer[1] * ratio)
             if tag is not None:
                 self._row, option = tag
                 settings[self._row].choose(list(settings[self._row].options)[option])

@@ -46,14 +46,13 @@ def note(text: str) -> Row:
 class Sheet:
     """A card. The cells of rows that have several line up in columns, and a lone cell wraps across them all.
 
-    `anchor` is its place, as shares of the free space from the left and from the top; `lift` raises it in points.
+    `anchor` is its place, as shares of the free space from the left and from the top.
     """
 
     rows: tuple[Row, ...]
     anchor: tuple[float, float]
     widest: float = 560
     padding: float = PADDING
-    lift: float = 0
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,6 @@ def covers(sprite: Sprite, x: float, y: float) -> bool:
 def lay_out(sheet: Sheet, window: tuple[int, int], ratio: float) -> Layout:
     """Place a sheet in a window of so many pixels, shrinking it if it would not fit."""
     room = [side - 2 * MARGIN * ratio for side in window]
-    room[1] -= sheet.lift * ratio
     scale = ratio
     while True:
         layout = _at_scale(sheet, room[0], scale)

@@ -134,7 +134,7 @@ def test_a_video_has_the_size_rate_and_colours_asked_for(tain, name, size):
         assert video.streams.video[0].average_rate == 25
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
     assert (len(frames), frames[0].shape[1::-1]) == (25, size)
-    assert frames[0][2, 2] == pytest.approx((0x20, 0x60, 0xC0), abs=4)
+    assert frames[0][2, 2].tolist() == pytest.approx((0x20, 0x60, 0xC0), abs=4)
     assert_one_even_turn(frames)
 
 
@@ -205,6 +205,7 @@ def test_the_engines_frames_are_shown_on_request(tain):
         ("render level.py -o nowhere/a.png", "nowhere"),
         ("render level.py -o taken.png", "folder"),
         ("render level.py -o level.py/a.gif --seconds 1", "cannot write"),
+        ("play --record level.py level.py", "not a recording"),
         ("play level.py --record nowhere/run.tain", "nowhere"),
         ("render level.py -o a.png --size 99999x10", "limit"),
         ("render level.py -o a.mp4 --seconds 1e9", "limit"),

@@ -22,9 +22,9 @@ def setup(world):
     world.spawn(Camera(), Transform((0, 3, 8), look_at=(0, 0, 0)), tain.OrbitControls(), name="camera")
     world.spawn(Environment(background="#404040"), Lesson(), Score(), name="stage")
     gloss = np.full((2, 2), 190, np.uint8)
-    world.spawn(Mesh.plane(3, 3), Material("black", unlit=True), Mirror(gloss_map=gloss), Attenuated(4), name="floor")
+    world.spawn(Mesh.plane(3, 3), Material("black", unlit=True), Mirror(gloss_map=gloss), Attenuated(0.5), name="floor")
     world.spawn(Mesh.box(1, 2.4, 1), Material(PILLAR, unlit=True), Transform((0, 1.2, 0)), name="pillar")
-    world.spawn(Mesh.cube(0.4), Material("#0000ff", unlit=True), Transform((1, -0.3, 0.3)), name="sunken")
+    world.spawn(Mesh.cube(0.4), Material("#0000ff", unlit=True), Transform((1, -0.3, -0.2)), name="sunken")
     world.add_system(report, "frame")
 
 

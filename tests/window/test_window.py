@@ -75,20 +75,20 @@ def lab(display, tmp_path):
 def test_the_camera_moves_even_while_paused_and_escape_ends_the_game(lab):
     lab.key("F6")
     assert lab.stands_still()
-    picture = lab.picture()
-    with lab.holding("Right"):
-        lab.until(lambda: lab["position"][0] > 2)
+    pillar = count(lab.picture(), "#ff0000")
+    with lab.holding("Up"):
+        lab.until(lambda: lab["rotation"][0] < -88)
     lab.settle()
-    assert (lab.picture() != picture).any(2).mean() > 0.02
+    assert 0 < count(lab.picture(), "#ff0000") < 0.8 * pillar  # its top is smaller than its side
 
     distance = np.linalg.norm(lab["position"])
     lab.point(300, 100)
     lab.xdotool("click", 4)
     lab.until(lambda: np.linalg.norm(lab["position"]) < distance - 0.5)
     pitch = lab["rotation"][0]
-    lab.xdotool("mousedown", 1, "mousemove_relative", 0, 50, "mouseup", 1)
+    lab.xdotool("mousedown", 1, "mousemove_relative", "--", 0, -50, "mouseup", 1)
     lab.settle()
-    assert lab["rotation"][0] == pytest.approx(pitch - 50 * 0.3)
+    assert lab["rotation"][0] == pytest.approx(pitch + 50 * 0.3)
 
     lab.key("Escape")
     assert lab.status() == 0
@@ -101,7 +101,7 @@ def test_each_lesson_key_changes_the_picture_as_described(lab):
         lab.settle()
         return lab.picture()
 
-    reflection, past_the_edge, over_the_sunken = (245, 320), (275, 320), np.s_[:340, :, 2]
+    reflection, past_the_edge, over_the_sunken = (228, 320), (275, 320), np.s_[:340, :, 2]
     start = after("z")
     assert start[reflection][0] > 100
     assert tuple(start[past_the_edge]) == (64, 64, 64)
@@ -156,7 +156,7 @@ def test_a_save_shows_and_no_fault_costs_the_game(lab):
         line = lab.edit(good, bad)
         lab.until(lambda: lab.shows(ALARM), "the fault's panel")
         lab.settle()
-        assert lab.shows("#00ff00") or lab.shows("#404040")
+        assert lab.shows("#00ff00")
         assert lab.terminal.count(kind) == 1
         assert all(part in lab.terminal for part in ("lab.py", str(line), bad))
         lab.edit(bad, good)
