@@ -120,7 +120,7 @@ class ModelData:
     def _matrices(self, poses: Array) -> Array:
         matrices = np.zeros((len(self.nodes), 4, 4))
         for number, (node, pose) in enumerate(zip(self.nodes, poses.reshape(-1, POSE).tolist(), strict=True)):
-            local = maths.compose(pose[:3], pose[3:7], pose[7:])
+            local = maths.compose(pose[:3], tuple(pose[3:7]), pose[7:])
             matrices[number] = local if node.parent is None else matrices[node.parent] @ local
         return matrices
 
