@@ -57,6 +57,7 @@ def git_url(source):
 def test_the_wheel_holds_every_source_file_and_nothing_else(source, wheel):
     files = (path.relative_to(source) for folder in FOLDERS for path in (source / folder).rglob("*") if path.is_file())
     expected = {"tain/" + path.as_posix().removeprefix("game/") for path in files}
+    expected = {name.replace("tain/pytest_plugin/", "tain_pytest/") for name in expected}  # it must load without tain
     names = set(zipfile.ZipFile(wheel).namelist())
     assert {name for name in names if ".dist-info/" not in name} == expected
     assert "tain/py.typed" in names
