@@ -36,7 +36,7 @@ def setup(world: World) -> None:
     world.spawn(Mesh.plane(13, 13), Material(texture=marble), Mirror(0.6), Attenuated(2), name="floor")
 
     chrome, pose = Reflective(resolution=512), Transform((0, 0.06, 0), rotation=(0, -8, 0))
-    world.spawn(Mesh.teapot(2), chrome, pose, Bounce(0.45, period=2.4), name="teapot")
+    world.spawn(Mesh.teapot(2, 36), chrome, pose, Bounce(0.45, period=2.4), name="teapot")
     for i, color in enumerate(JEWELS):
         orbit = Orbit(center=(0, 0.6, 0), radius=3.3, speed=18, phase=360 * i / len(JEWELS) - 4)
         world.spawn(

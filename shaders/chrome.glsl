@@ -4,49 +4,59 @@ uniform samplerCube u_cubemap, u_distances;  // one texture, read filtered and u
 uniform vec4 u_chrome[3];                    // tint and share; centre and roughness; side as a power of two
 
 #ifdef MARCH_STEPS
-const float THICKNESS = 1.12;  // how far behind a captured surface, by distance from the centre, is still inside it
-
-// The ray is followed by the direction in which the centre sees it, from its start (0) to infinity (1), which spends
-// the steps evenly over the cubemap. Above 1, the result means that the ray is behind the captured surface.
-float depth_ratio(vec3 start, vec3 ray, float start_distance, float along) {
-    vec3 direction = mix(start, ray, along);
-    float captured = textureLod(u_distances, direction, 0.0).a;
-    return length(direction) * start_distance / (captured * (1.0005 - along));
+float captured_distance(vec3 direction) {
+    return textureLod(u_distances, direction, 0.0).a;
 }
 
-// Narrows a crossing down. Returns where it is, and how far the ray is behind the surface there.
-vec2 refined(vec3 start, vec3 ray, float start_distance, float behind, float ratio) {
-    float before = behind - 1.0 / float(MARCH_STEPS);
-    for (int i = 0; i < REFINE_STEPS; i++) {
-        float middle = 0.5 * (before + behind), here = depth_ratio(start, ray, start_distance, middle);
-        ratio = here > 1.0 ? here : ratio;
-        behind = here > 1.0 ? middle : behind;
-        before = here > 1.0 ? before : middle;
+#if MARCH_STEPS == 0
+// A quick guess: twice over, take the surroundings for a sphere of the distance found where the last guess pointed.
+vec4 march(vec3 offset, vec3 ray) {
+    float along = dot(offset, ray), aside2 = dot(offset, offset) - along * along;
+    vec3 guess = ray + offset * inversesqrt(dot(offset, offset) + 1e-12) * 0.25;
+    for (int i = 0; i < 2; i++) {
+        float radius = captured_distance(guess);
+        guess = offset + ray * max(sqrt(max(radius * radius - aside2, 0.0)) - along, 0.0);
     }
-    return vec2(behind, ratio * (1.0005 - behind) / (1.0005 - before));
+    return vec4(guess, 1.0);
+}
+#else
+const float THICKNESS = 1.1;  // how far behind a captured surface, by distance from the centre, is still inside it
+const float STEP = 1.0 / float(MARCH_STEPS);
+
+// The ray is followed by the direction in which the centre sees it, from its start (0) to infinity (1), which spends
+// the steps evenly over the cubemap. This is its distance from the centre there, given (start distance, 2 - 2 cos).
+float ray_distance(vec2 shape, float along) {
+    return shape.x * sqrt(1.0 - shape.y * (along * (1.0 - along))) / (1.0005 - along);
 }
 
 // The direction, from the centre, of what the ray meets; w is 0 if that is the sky.
 vec4 march(vec3 offset, vec3 ray) {
     float start_distance = length(offset) + 1e-9;
-    vec3 start = offset / start_distance;
-    vec2 first = vec2(0.0), last = vec2(0.0);
-    float previous = 0.0, least = 1.0;
+    vec3 start = offset / start_distance, sweep = ray - start;
+    vec2 shape = vec2(start_distance, min(dot(sweep, sweep), 4.0));
+    // A surface that is nearer than the ray already was is one that the ray passes behind, and it may meet another.
+    float hit = 2.0, before = start_distance, farthest = 0.0;
+    bool behind = false;
     for (int i = 1; i <= MARCH_STEPS; i++) {
-        float along = float(i) / float(MARCH_STEPS), ratio = depth_ratio(start, ray, start_distance, along);
-        last = ratio > 1.0 && previous <= 1.0 ? vec2(along, ratio) : last;
-        first = first.x == 0.0 ? last : first;
-        least = min(least, ratio * (1.0005 - along));
-        previous = ratio;
+        float along = float(i) * STEP, here = ray_distance(shape, along), surface = captured_distance(start + sweep * along);
+        bool crosses = here > surface && (!behind || before < surface) && before < surface * THICKNESS;
+        hit = min(hit, crosses ? along : 2.0);
+        behind = here > surface;
+        farthest = max(farthest, surface);
+        before = here;
     }
-    if (first.x == 0.0) return vec4(ray, 1.0);
-    // A crossing far behind the surface is the ray passing behind something, and it may meet something else later.
-    vec2 hit = refined(start, ray, start_distance, first.x, first.y);
-    if (hit.y > THICKNESS && last.x > first.x) hit = refined(start, ray, start_distance, last.x, last.y);
-    bool open_air = least < 2.0 * start_distance / SKY_DISTANCE;
-    if (hit.y > THICKNESS) return vec4(ray, open_air ? 0.0 : 1.0);
-    return vec4(mix(start, ray, hit.x), 1.0);
+    bool missed = hit > 1.5;
+    float stride = 0.5 * STEP, along = hit - stride;
+    for (int i = 0; i < 4; i++) {
+        bool past = ray_distance(shape, along) > captured_distance(start + sweep * along);
+        hit = past ? along : hit;
+        stride *= 0.5;
+        along += past ? -stride : stride;
+    }
+    // In a closed room a ray that meets nothing has met something hidden, and what lies its way is the best guess.
+    return missed ? vec4(ray, behind && farthest > 0.9 * SKY_DISTANCE ? 0.0 : 1.0) : vec4(start + sweep * hit, 1.0);
 }
+#endif
 #endif
 
 vec3 chrome_sees(Surface s) {
@@ -65,12 +75,14 @@ vec3 chrome_sees(Surface s) {
     hit = mix(vec4(normalize(hit.xyz), hit.w), vec4(ray, 1.0), wide);
 #endif
     vec3 seen = textureLod(u_cubemap, hit.xyz, level).rgb;
-#ifdef SHOWS_SKY
-    if (hit.w < 1.0) seen = mix(textureLod(u_sky, ray, level_for(u_chrome[1].w, u_lights.sky.z)).rgb, seen, hit.w);
-    return seen;
+#if !defined(SHOWS_SKY)
+    vec3 sky = u_lights.background.rgb;
+#elif defined(BLURRED)
+    vec3 sky = textureLod(u_sky, ray, max(level + u_lights.sky.z - u_chrome[2].x, 0.0)).rgb;
 #else
-    return mix(u_lights.background.rgb, seen, hit.w);
+    vec3 sky = textureLod(u_backdrop, ray, 0.0).rgb;
 #endif
+    return hit.w < 1.0 && MARCH_STEPS > 0 ? mix(sky, seen, hit.w) : seen;
 #else
     return textureLod(u_cubemap, ray, level).rgb;
 #endif

@@ -1,4 +1,5 @@
 // The frame's lights, in the order that systems/views/shadows.py writes them.
+#ifdef SUNS
 struct Sun {
     vec4 toward;  // w: its first shadow layer
     vec4 color;   // w: metres across a texel of its wide map
@@ -27,4 +28,10 @@ layout(std140) uniform LightBlock {
 #endif
 } u_lights;
 
-uniform samplerCube u_sky;
+// Texels by which a shadow lookup is lifted off its surface: about the width of its filter.
+#ifdef SOFT_SHADOWS
+const float SHADOW_LIFT = 2.2;
+#else
+const float SHADOW_LIFT = 1.5;
+#endif
+#endif

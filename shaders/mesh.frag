@@ -14,7 +14,7 @@ layout(location = 0, index = 1) out vec4 o_keep;
 
 void main() {
     Surface s = surface_here();
-    float height = dot(u_view.front, vec4(s.position, 1.0));
+    float height = v_to_eye.w;
     float keep = 0.0, cover = 1.0;
 
 #ifdef ALL_REFLECTION
@@ -51,11 +51,11 @@ void main() {
     keep = 1.0 - cover;
 #endif
 
-    o_color = vec4(color * u_view.weight * cover, 1.0);
+    o_color = vec4(color * v_weight.rgb * cover, 1.0);
 #if defined(STORES_HEIGHT)
     o_color = min(vec4(o_color.rgb, max(height, 0.0)), SKY_DISTANCE);
 #elif defined(STORES_DISTANCE)
-    o_color = min(vec4(o_color.rgb, length(offset_to_eye(s.position))), SKY_DISTANCE);
+    o_color = min(vec4(o_color.rgb, length(v_to_eye.xyz)), SKY_DISTANCE);
 #elif defined(STORES_LIGHT)
     o_color = min(o_color, SKY_DISTANCE);
 #endif

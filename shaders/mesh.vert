@@ -2,6 +2,7 @@
 #include "view.glsl"
 #define VARYING out
 #include "varyings.glsl"
+#include "lights.glsl"
 
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;
@@ -54,6 +55,7 @@ void main() {
 
 #ifdef SURFACE
     v_position = position.xyz;
+    v_to_eye = vec4(u_view.eye.xyz - position.xyz * u_view.eye.w, dot(u_view.front, position));
     mat3 lines = mat3(placement);
     mat3 cofactors = mat3(cross(lines[1], lines[2]), cross(lines[2], lines[0]), cross(lines[0], lines[1]));
     vec3 normal = a_normal * cofactors;
@@ -70,6 +72,19 @@ void main() {
 #endif
 #ifdef USER
     v_local_position = a_position;
+#endif
+#ifdef SUNS
+    v_weight = vec4(u_view.weight, u_lights.background.w);
+#if SUNS > 0
+    v_sun_toward = u_lights.suns[0].toward.xyz;
+    v_sun_color = u_lights.suns[0].color.rgb;
+    v_sun_shadow = position * u_lights.suns[0].wide;
+    v_sun_lift = v_normal * mat3(u_lights.suns[0].wide) * (SHADOW_LIFT * u_lights.suns[0].color.w);
+#endif
+#if LAMPS > 0
+    v_lamp_position = u_lights.lamps[0].position;
+    v_lamp_color = u_lights.lamps[0].color;
+#endif
 #endif
 #endif
 }

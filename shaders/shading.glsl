@@ -21,6 +21,22 @@ void add_light(Surface s, vec3 toward, vec3 color) {
 #endif
 }
 
+// The flags are constants at each call, so a lamp pays only for the kind of shadow that it has.
+void add_lamp(Surface s, vec3 normal, Lamp lamp, bool all_round_shadows, bool shadows) {
+    vec3 away = s.position - lamp.position.xyz;
+    float distance2 = dot(away, away) + 1e-6, nearness = inversesqrt(distance2), reach = nearness * nearness;
+    vec3 toward = away * -nearness;
+    if (all_round_shadows) {
+        reach *= point_shadow(lamp, away, distance2 * nearness, normal);
+    } else {
+#ifdef SPOTS
+        reach *= smoothstep(0.0, 1.0, dot(lamp.cone, vec4(toward, 1.0)));
+        if (shadows) reach *= spot_shadow(lamp, s.position, distance2 * nearness, normal);
+#endif
+    }
+    add_light(s, toward, lamp.color.rgb * reach);
+}
+
 vec3 sky_irradiance(vec3 n) {
     return max(
         u_lights.harmonics[0].rgb + u_lights.harmonics[1].rgb * n.x + u_lights.harmonics[2].rgb * n.y
@@ -43,7 +59,7 @@ vec3 sky_reflection(Surface s) {
 
 vec3 shade(Surface s) {
     vec3 position = s.position, normal = geometric_normal();
-    g_diffuse = vec3(u_lights.background.w);
+    g_diffuse = vec3(v_weight.w);
     g_highlight = vec3(0.0);
 #ifdef SKY_LIGHT
     g_diffuse += sky_irradiance(s.normal);
@@ -51,11 +67,14 @@ vec3 shade(Surface s) {
     g_diffuse *= s.occlusion;
 
 #if SUNS + THROWN > 0
-    for (int i = 0; i < SHADOWED_SUNS; i++) {
+#if SUNS > 0
+    add_light(s, v_sun_toward, v_sun_color * (SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : 1.0));
+#endif
+    for (int i = 1; i < SHADOWED_SUNS; i++) {
         Sun sun = u_lights.suns[i];
-        add_light(s, sun.toward.xyz, sun.color.rgb * sun_shadow(sun, position, normal));
+        add_light(s, sun.toward.xyz, sun.color.rgb * sun_shadow(sun, false, position, normal));
     }
-    for (int i = SHADOWED_SUNS; i < SUNS; i++) {
+    for (int i = max(SHADOWED_SUNS, 1); i < SUNS; i++) {
         add_light(s, u_lights.suns[i].toward.xyz, u_lights.suns[i].color.rgb);
     }
     for (int i = SUNS; i < SUNS + THROWN; i++) {
@@ -64,21 +83,13 @@ vec3 shade(Surface s) {
     }
 #endif
 #if LAMPS > 0
-    for (int i = 0; i < LAMPS; i++) {
-        Lamp lamp = u_lights.lamps[i];
-        vec3 away = position - lamp.position.xyz;
-        float distance2 = dot(away, away) + 1e-6, nearness = inversesqrt(distance2), reach = nearness * nearness;
-        vec3 toward = away * -nearness;
-        if (i < SHADOWED_POINTS) {
-            reach *= point_shadow(lamp, away, distance2 * nearness, normal);
-        } else {
-#ifdef SPOTS
-            reach *= smoothstep(0.0, 1.0, dot(lamp.cone, vec4(toward, 1.0)));
-            if (i < SHADOWED_LAMPS) reach *= spot_shadow(lamp, position, distance2 * nearness, normal);
-#endif
-        }
-        add_light(s, toward, lamp.color.rgb * reach);
-    }
+    Lamp first = u_lights.lamps[0];
+    first.position = v_lamp_position;
+    first.color = v_lamp_color;
+    add_lamp(s, normal, first, SHADOWED_POINTS > 0, SHADOWED_LAMPS > 0);
+    for (int i = 1; i < SHADOWED_POINTS; i++) add_lamp(s, normal, u_lights.lamps[i], true, true);
+    for (int i = max(SHADOWED_POINTS, 1); i < SHADOWED_LAMPS; i++) add_lamp(s, normal, u_lights.lamps[i], false, true);
+    for (int i = max(SHADOWED_LAMPS, 1); i < LAMPS; i++) add_lamp(s, normal, u_lights.lamps[i], false, false);
 #endif
 
 #ifdef METAL

@@ -1,11 +1,5 @@
-// How much of each light reaches a point. A lookup is lifted off its surface by about its filter's width.
+// How much of each light reaches a point.
 uniform sampler2DArrayShadow u_sun_shadows, u_small_shadows;
-
-#ifdef SOFT_SHADOWS
-const float SHADOW_LIFT = 2.2;
-#else
-const float SHADOW_LIFT = 1.5;
-#endif
 
 float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
 #ifdef SOFT_SHADOWS
@@ -20,7 +14,10 @@ float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
 #endif
 }
 
-float sun_shadow(Sun sun, vec3 position, vec3 normal) {
+float sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
+#if !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
+    if (first) return shadow_taps(u_sun_shadows, v_sun_shadow + v_sun_lift, 0.0);
+#endif
     vec3 lift = normal * SHADOW_LIFT;
     vec3 at = vec4(position + lift * sun.color.w, 1.0) * sun.wide;
     float layer = sun.toward.w;

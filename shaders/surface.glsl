@@ -95,7 +95,7 @@ Surface surface_here() {
     s.occlusion = 1.0;
     s.emissive = vec3(0.0);
     s.position = v_position;
-    s.to_eye = normalize(offset_to_eye(v_position));
+    s.to_eye = normalize(v_to_eye.xyz);
 #ifdef NORMAL_MAP
     s.normal = bumped(s.normal);
 #endif

@@ -1,11 +1,13 @@
 // What mesh.vert hands on. VARYING is `out` there and `in` after it.
 #ifdef SURFACE
 VARYING vec3 v_position;
+VARYING vec4 v_to_eye;  // of any length; w is the height in front of the view's mirror
 #ifdef FLAT
-flat VARYING vec3 v_normal;
+#define AS_NORMAL flat  // only a triangle's last vertex has its normal
 #else
-VARYING vec3 v_normal;
+#define AS_NORMAL smooth
 #endif
+AS_NORMAL VARYING vec3 v_normal;
 flat VARYING vec4 v_color;     // linear colour, opacity
 flat VARYING vec4 v_finish;    // roughness, metallic, normal strength, occlusion strength
 flat VARYING vec4 v_emissive;  // linear colour, cutoff
@@ -17,5 +19,13 @@ VARYING vec4 v_vertex_color;
 #endif
 #ifdef USER
 VARYING vec3 v_local_position;
+#endif
+#ifdef SUNS
+// Software GL reads a uniform anew for every few pixels, so the ones that every pixel needs come this way instead.
+flat VARYING vec4 v_weight;  // w: ambient
+flat VARYING vec3 v_sun_toward, v_sun_color;
+flat VARYING vec4 v_lamp_position, v_lamp_color;
+VARYING vec3 v_sun_shadow;
+AS_NORMAL VARYING vec3 v_sun_lift;
 #endif
 #endif

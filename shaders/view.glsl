@@ -11,7 +11,3 @@ layout(std140, row_major) uniform ViewBlock {
 
 // Stands for the sky's distance; a half float holds it.
 const float SKY_DISTANCE = 60000.0;
-
-vec3 offset_to_eye(vec3 position) {
-    return u_view.eye.xyz - position * u_view.eye.w;
-}

@@ -53,11 +53,15 @@ class Images:
 
     def bound(
         self, texture: Texture, use: str, geometry: Geometry | None, quality: Quality
-    ) -> tuple[Texture2D, Sampler]:
-        """A texture and the sampler for it on a geometry."""
+    ) -> tuple[Texture2D, tuple[Sampler, Sampler]]:
+        """A texture and its samplers on a geometry: a coarse one and a fine one."""
         wrap = texture.wrap or (("clamp", "clamp") if _stays_inside(texture, geometry) else ("repeat", "repeat"))
-        kind = "blocky" if not texture.smooth else "trilinear" if quality.blends_mipmaps else "bilinear"
-        return self.texture(texture.image, use), self.sampler(kind, wrap, quality.anisotropy if texture.smooth else 1)
+        coarse = self.sampler("bilinear" if texture.smooth else "blocky", wrap)
+        sharp = texture.smooth and quality.blends_mipmaps
+        return self.texture(texture.image, use), (
+            coarse,
+            self.sampler("trilinear", wrap, quality.anisotropy) if sharp else coarse,
+        )
 
 
 def _stays_inside(texture: Texture, geometry: Geometry | None) -> bool:

@@ -38,9 +38,9 @@ class _Drawable:
     shape: str  # the defines that every role needs
     surface: str  # and those for its material
     cuts_out: bool
-    textures: list[tuple[int, Texture2D, Sampler]]
+    textures: list[tuple[int, Texture2D, tuple[Sampler, Sampler]]]  # the samplers for coarse and for fine work
     placed_maps: tuple[float, ...]
-    programs: dict[str, Program] = field(default_factory=dict)
+    programs: tuple[dict[str, Program], ...] = field(default_factory=lambda: ({}, {}))
 
 
 class Painter:
@@ -55,6 +55,9 @@ class Painter:
         self.corners = VertexArray(device)
         self.in_use: set[Hashable] = set()
         self.lighting = ""  # the defines that describe the frame's lights
+        self.fine = (
+            True  # False for captures, whose texels are too small on screen to show soft shadows or fine filtering
+        )
         self._views = Buffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
         self._padding = np.zeros(self._stride // 4 - _VIEW_FLOATS)
@@ -89,7 +92,7 @@ class Painter:
         if defines != self.lighting:
             self.lighting = defines
             for drawable in self._drawables.values():
-                drawable.programs.clear()
+                drawable.programs = ({}, {})
 
     def load(self, views: Sequence[View]) -> None:
         """Upload the views that are about to be drawn, in place of the last ones."""
@@ -120,11 +123,11 @@ class Painter:
     def program_for(self, batch: Batch, role: str) -> Program:
         """Get ready to draw a batch in a role. The program is returned for the role's own uniforms."""
         drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
-        program = self._program = drawable.programs.get(role) or self._compile(batch, drawable, role)
+        program = self._program = drawable.programs[self.fine].get(role) or self._compile(batch, drawable, role)
         program.use()
         if role is not MASK or drawable.cuts_out:
-            for unit, texture, sampler in drawable.textures:
-                texture.bind(unit, sampler)
+            for unit, texture, samplers in drawable.textures:
+                texture.bind(unit, samplers[self.fine])
             if drawable.placed_maps:
                 program.set("u_maps", drawable.placed_maps)
             if batch.look.shader:
@@ -175,8 +178,8 @@ class Painter:
                 wanted = f"{parts} number{'s' * (parts > 1)}" if parts else "a Texture"
                 raise ShaderError(shader.source.path, None, f"the uniform {name!r} takes {wanted}, not {value!r}")
             if isinstance(value, Texture):
-                texture, sampler = self.images.bound(value, "color", None, self.quality)
-                texture.bind(unit, sampler)
+                texture, samplers = self.images.bound(value, "color", None, self.quality)
+                texture.bind(unit, samplers[self.fine])
                 value, unit = (unit,), unit + 1
             program.set(name, value)
 
@@ -223,10 +226,9 @@ class Painter:
         elif role in (MASK, "CHECK"):
             variant = Variant("mesh.vert", "mask.frag", f"{drawable.shape} {drawable.surface}", user)
         else:
-            variant = Variant(
-                "mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {self.lighting} {role}", user
-            )
-        program = drawable.programs[role] = self.programs.get(variant)
+            lighting = f"{self.lighting} SOFT_SHADOWS" if self.fine and self.quality.soft_shadows else self.lighting
+            variant = Variant("mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {lighting} {role}", user)
+        program = drawable.programs[self.fine][role] = self.programs.get(variant)
         return program
 
 

@@ -17,7 +17,7 @@ from tain.systems.render.canvas import Canvas
 from tain.systems.render.gl.device import Pipeline
 from tain.systems.render.gl.textures import Sampler, Target, TextureCube
 from tain.systems.render.painter import MASK, Painter
-from tain.systems.render.programs import UNITS
+from tain.systems.render.programs import UNITS, Variant
 from tain.systems.views.batches import Batch
 from tain.systems.views.culling import Draw, Sight, draws
 from tain.systems.views.finish import Finish
@@ -27,6 +27,7 @@ from tain.systems.views.view import EVERYWHERE, Lens, View
 
 SKY_DISTANCE = 60000.0
 _GAP = 2e-6  # between slices of depth, where the sky goes
+_SKY_VARIANT = Variant("sky.vert", "sky.frag", "")
 _OUTSIDE = (0.0, 0.0, 0.0, -1.0)  # what a layer holds outside its mirror
 
 
@@ -74,8 +75,10 @@ class Tree:
     sight: Sight
     bounces: int
     shines: Mapping[Entity, Shine] = field(default_factory=dict)
+    fine: bool = True
 
     def __post_init__(self) -> None:
+        self.painter.fine = self.fine
         self.device, self.scene = self.painter.device, self.painter.scene
         self.slices = depth_slices(self.bounces)
         self.draws = dict(zip(self.sight.views, draws(self.scene, self.sight.seen), strict=True))
@@ -163,7 +166,7 @@ class Tree:
         beyond = self.slices[view.level][1] + _GAP / 2
         self.device.depth_range((beyond, beyond))
         self.device.apply(_SKY[view.level > 0], view.level)
-        self.painter.screen_program("sky.frag", "ORTHOGRAPHIC" * view.orthographic)
+        self.painter.programs.get(_SKY_VARIANT).use()
         self.painter.cover()
 
     def draw_see_through(

@@ -78,7 +78,7 @@ def gather_lights(world: World, scene: Scene) -> Lighting:
         for entity, (light,) in local
         if not hidden[records[entity].row]
     ]
-    lamps.sort(key=lambda lamp: not lamp.shadows)
+    lamps.sort(key=lambda lamp: (not lamp.shadows, lamp.axis is not None))
     around = environments[-1][1][0] if environments else _DEFAULT_SKY if bare else _NIGHT
     sky, fogs = around.sky, world.query(Fog)
     sky_light = 0.0 if sky is None else float(sky.hdr) if around.sky_light is None else around.sky_light

@@ -33,7 +33,7 @@ class Chrome(NamedTuple):
     cluster: int
     settings: Reflective
     centre: Array
-    radius: float
+    radius: float  # half of its middle dimension: a spout does not make a teapot need more pixels
 
     def lenses(self, size: int) -> list[Lens]:
         """One for each face of its cubemap."""
@@ -47,7 +47,7 @@ def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
         batch = scene.solos.get(entity)
         if batch is not None and settings.reflectivity:
             box = scene.boxes[:, batch.first]
-            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], float(box[4:].max()))
+            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], sorted(box[4:].tolist())[1])
     return found
 
 

@@ -21,7 +21,7 @@ class Quality:
         anisotropy: Texture taps along a slanted surface.
         blends_mipmaps: Read two mipmap levels instead of the nearest one.
         cubemap_size: A cap on `Reflective.resolution`.
-        march_steps: Steps of a reflected ray through a cubemap.
+        march_steps: Steps of a reflected ray through a cubemap. With 0, where it lands is guessed.
         capture_bounces: How deep flat mirrors go inside a cubemap.
         blur_taps: Samples to each side of a rough mirror's pixel.
     """
@@ -48,7 +48,7 @@ QUALITIES = {
     for quality in (
         Quality(),
         Quality("medium", 1920 * 1080, 256, 1024, False, 1, True, 256, 16, 1, 6),
-        Quality("software", 960 * 540, 64, 1024, False, 1, False, 128, 8, 0, 3),
+        Quality("software", 960 * 540, 64, 1024, False, 1, False, 128, 0, 0, 3),
     )
 }
 

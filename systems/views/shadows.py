@@ -27,7 +27,7 @@ class ShadowMap(NamedTuple):
     """One layer of depth. A mirror's also has `incoming`, the sun's view of it, and is dark outside the mirror."""
 
     view: View
-    skip: int | None = None  # a cluster that is left out
+    skip: tuple[int, ...] = ()  # clusters that are left out
     incoming: View | None = None
     mirror: MirrorPlane | None = None
 
@@ -49,14 +49,15 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, lens: Lens)
     fits = [_fit(scene, sun.toward) for sun in casting]
     close = any(fit.width > 1.5 * _CLOSE_MAP for fit in fits)
     sun_maps: list[ShadowMap] = []
-    for sun, (basis, centre, width, depths, floor) in zip(casting, fits, strict=True):
+    floor, floor_top = _floor(scene) if casting or lighting.lamps else ((), 0.0)
+    for sun, (basis, centre, width, depths) in zip(casting, fits, strict=True):
         wide = _parallel_view(basis, centre, width, depths, size, width / size)
         views = [wide]
         if close:
             ahead = basis[:2] @ (lens.rays[:3, 3] + lens.front[:3] * _CLOSE_MAP / 4)
             views.append(_parallel_view(basis, ahead, _CLOSE_MAP, depths, size, _CLOSE_MAP / 16))
         numbers += _sun_numbers(sun, len(sun_maps), wide, width / size, views[-1], _CLOSE_MAP / size)
-        sun_maps += [ShadowMap(view, floor) for view in views]
+        sun_maps += [ShadowMap(view, floor if sun.toward.y > 0 else ()) for view in views]
     for sun in lighting.suns[len(casting) :]:
         numbers += [*sun.toward, 0, *sun.color, 0] + [0] * 28
 
@@ -70,9 +71,22 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, lens: Lens)
     for lamp in lighting.lamps:
         views, reach = _lamp_views(lamp, small) if lamp.shadows else ([], 1.0)
         numbers += _lamp_numbers(lamp, len(small_maps), views, reach, small)
-        own = scene.cluster_of(scene.solos[lamp.entity]) if lamp.entity in scene.solos else None
-        small_maps += [ShadowMap(view, own) for view in views]
+        skip = floor if lamp.position.y > floor_top else ()
+        skip += (scene.cluster_of(scene.solos[lamp.entity]),) if lamp.entity in scene.solos else ()
+        small_maps += [ShadowMap(view, skip) for view in views]
     return Shadows(sun_maps, small_maps, small, close, numbers)
+
+
+def _floor(scene: Scene) -> tuple[tuple[int, ...], float]:
+    """A cluster that everything else stands on or above, if there is one, and its top. Light from above can skip it."""
+    heights, halves = scene.clusters[1], scene.clusters[5]
+    if len(heights) > 1:
+        tops, bottoms = heights + halves, heights - halves
+        lowest = int(tops.argmin())
+        bottoms[lowest] = np.inf
+        if bottoms.min() > tops[lowest] - 1e-4 and scene.is_convex(lowest):
+            return (lowest,), float(tops[lowest])
+    return (), 0.0
 
 
 def _basis(ahead: Vec3) -> Array:
@@ -87,27 +101,23 @@ class _Fit(NamedTuple):
     centre: Array
     width: float
     depths: tuple[float, float]
-    floor: int | None  # a cluster that can shadow nothing
 
 
 def _fit(scene: Scene, toward: Vec3) -> _Fit:
     basis, casters = _basis(-toward), scene.casters
     if not casters.any():
-        return _Fit(basis, np.zeros(2), 1.0, (-1.0, 1.0), None)
+        return _Fit(basis, np.zeros(2), 1.0, (-1.0, 1.0))
     centres, halves = basis @ scene.clusters[:3], np.abs(basis) @ scene.clusters[4:]
     low, high = centres - halves, centres + halves
     depths = (16 * math.floor(low[2].min() / 16 - 0.01), 16 * math.ceil(high[2].max() / 16 + 0.01))
     least, most = low[:2, casters].min(1), high[:2, casters].max(1)
     # A floor cannot shadow itself, so shadows lie within the outline of all the rest.
-    widest, floor = int((halves[0] * halves[1] * casters).argmax()), None
+    widest = int((halves[0] * halves[1] * casters).argmax())
     if len(casters) > 1 and scene.is_convex(widest):
         rest = np.arange(len(casters)) != widest
         least, most = np.maximum(least, low[:2, rest].min(1)), np.minimum(most, high[:2, rest].max(1))
-        top = scene.clusters[1, widest] + scene.clusters[5, widest]
-        if toward.y > 0 and (scene.clusters[1, rest] - scene.clusters[5, rest]).min() > top - 1e-4:
-            floor = widest
     width = 2 ** (math.ceil(2 * math.log2(max(float((most - least).max()), 1e-3) * 1.02)) / 2)
-    return _Fit(basis, (least + most) / 2, width, depths, floor)
+    return _Fit(basis, (least + most) / 2, width, depths)
 
 
 def _parallel_view(
@@ -142,7 +152,7 @@ def _thrown_map(sun: Sun, reach: float, size: int) -> tuple[ShadowMap, float]:
         depth = front * 2 / (reach + abs(plane[3])) - EVERYWHERE
         return _depth_view(np.vstack([on_mirror @ slide, depth, EVERYWHERE]), size, front)
 
-    return ShadowMap(along(sun.toward), None, along(sun.source), sun.mirror), 2 * float(halves.max()) / size
+    return ShadowMap(along(sun.toward), (), along(sun.source), sun.mirror), 2 * float(halves.max()) / size
 
 
 def _lamp_views(lamp: Lamp, size: int) -> tuple[list[View], float]:

@@ -88,17 +88,16 @@ class _Captures:
         """Whether it reads blurred levels: to be rough, or to be as smooth as the edges around it."""
         return bool(chrome.settings.roughness) or self.frame.samples > 1
 
-    def shine(self, chrome: Chrome, cube: Cube, marches: bool, blurs: bool | None = None) -> Shine:
+    def shine(self, chrome: Chrome, cube: Cube, marches: bool, first: bool = False) -> Shine:
         frame, settings = self.frame, chrome.settings
-        blurs = self.blurs(chrome) if blurs is None else blurs
+        blurs = bool(settings.roughness) if first else self.blurs(chrome)
         if blurs:
             cube.prefilter(frame.painter)
-        steps = frame.quality.march_steps
         features = {
             "CHROME": True,
             "BLURRED": blurs,
             "ALL_REFLECTION": settings.reflectivity == 1,
-            f"MARCH_STEPS={steps} REFINE_STEPS={3 if steps < 16 else 4}": marches and steps,
+            f"MARCH_STEPS={0 if first else frame.quality.march_steps}": marches,
         }
         numbers = (
             *(*settings.tint.linear, settings.reflectivity),
@@ -122,10 +121,9 @@ class _Captures:
             return self.given(chrome), settings.cubemap.revision
         if entity not in self._firsts:
             side = min(max(settings.resolution // 2, 1), _FIRST_SIDE, self.frame.quality.cubemap_size)
-            blurs = bool(settings.roughness)
-            probe = self._probe(chrome, "first", side, blurs)
+            probe = self._probe(chrome, "first", side, bool(settings.roughness))
             self._refresh(chrome, probe, ALL_FACES, mirror_bounces=0, sees_chrome=False)
-            self._firsts[entity] = self.shine(chrome, probe.cube, settings.parallax, blurs), probe.edition
+            self._firsts[entity] = self.shine(chrome, probe.cube, settings.parallax, first=True), probe.edition
         return self._firsts[entity]
 
     def final(self, chrome: Chrome, side: int, faces: Sequence[int]) -> _Probe:
@@ -171,7 +169,7 @@ class _Captures:
                 frame.stats.views += end - start
         if stale:
             shines = {entity: shine for entity, (shine, _) in others.items()}
-            tree = Tree(frame.painter, frame.lighting, probe.canvas, sight, self.bounces, shines)
+            tree = Tree(frame.painter, frame.lighting, probe.canvas, sight, self.bounces, shines, fine=False)
             for face, root, shown in stale:
                 tree.draw(root, lenses[face], probe.targets[face], "STORES_DISTANCE")
                 probe.shown[face] = shown

@@ -68,7 +68,6 @@ def _defines(frame: Frame) -> str:
     }
     features = {
         "SPOTS": any(lamp.axis for lamp in lighting.lamps),
-        "SOFT_SHADOWS": frame.quality.soft_shadows,
         "CLOSE_MAPS": frame.shadows.close_maps,
         "FOG": lighting.fog,
         "SKY": lighting.sky,

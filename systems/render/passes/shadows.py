@@ -72,8 +72,8 @@ def _redraw(frame: Frame, atlas: _Atlas, maps: list[ShadowMap], side: int) -> No
     stale = []
     for layer, each in enumerate(maps):
         numbers = [layer, next(incoming)] if each.incoming else [layer]
-        if each.skip is not None:
-            seen[layer, each.skip] = False
+        for cluster in each.skip:
+            seen[layer, cluster] = False
         casters = seen[numbers].max(0) if each.incoming else seen[layer]
         shown = (each.view.matrix.tobytes(), each.mirror, scene.signature(casters), painter.programs.edition)
         if shown != atlas.shown[layer]:
