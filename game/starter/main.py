@@ -1,0 +1,47 @@
+"""Find the teapot: the mirror gives it away.
+
+WASD walks, Space jumps and the mouse looks around. Edit this file and save it while the game runs.
+"""
+
+from dataclasses import dataclass
+
+from tain import Collider, Material, Mesh, Sound, Spin, Text, Transform, Vec3, World, patterns, tone, touching
+
+from scenery import spawn_courtyard, spawn_daylight, spawn_mirror, spawn_player
+
+HIDING_PLACES = [Vec3(-3.5, 0, -5.5), Vec3(4, 0, -4.5), Vec3(-6, 0, 2.5)]
+CHIME = Sound(tone(880, 0.4) + tone(1320, 0.4), name="chime")
+
+
+@dataclass
+class Score:
+    """A component is plain data. Keep the game's state in components, and it survives each save of this file."""
+
+    found: int = 0
+
+
+def setup(world: World) -> None:
+    """Says what is in the level."""
+    spawn_daylight(world)
+    spawn_courtyard(world)
+    spawn_mirror(world, 0, -8.8)
+    spawn_player(world)
+
+    crate = Material(texture=patterns.planks(framed=True))
+    for place in HIDING_PLACES:
+        world.spawn(Mesh.cube(2), crate, Transform(place + Vec3(-0.1 * place.x, 1, 2)), Collider())
+
+    glaze = Material("#f02848", roughness=0.3)
+    world.spawn(Mesh.teapot(0.9, 24), glaze, Transform(HIDING_PLACES[0]), Spin(), Collider(trigger=True), name="teapot")
+    world.spawn(Score(), Text("Find the teapot", size=28, bold=True), name="score")
+    world.spawn(Text("WASD walks, Space jumps, the mouse looks around, Esc quits", size=18, anchor="bottom"))
+
+
+def update(world: World, dt: float) -> None:
+    """Runs sixty times a second."""
+    if world.entity("player") in touching(world, "teapot"):
+        score = world.single(Score)
+        score.found += 1
+        world.get("score", Text).text = f"Teapots found: {score.found}"
+        world.get("teapot", Transform).teleport(HIDING_PLACES[score.found % len(HIDING_PLACES)])
+        world.emit(CHIME)
