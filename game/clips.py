@@ -49,7 +49,8 @@ def save_clip(frames: Iterable[Array], path: Path, size: tuple[int, int], fps: F
 
 def _timed_pictures(frames: Iterable[Array], fps: Fraction) -> Iterator[Image.Image]:
     for number, pixels in enumerate(frames):
-        picture = Image.fromarray(pixels).quantize()
+        settled = len(pixels) * len(pixels[0]) // 100  # refining the palette until then keeps small vivid things vivid
+        picture = Image.fromarray(pixels).quantize(kmeans=settled)
         # A GIF counts in hundredths of a second. Rounding each frame's start, not its length, keeps the pace.
         picture.info["duration"] = 10 * (round(100 * (number + 1) / fps) - round(100 * number / fps))
         yield picture

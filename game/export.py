@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tain.clips import GIF_FPS, check_clip, save_clip
+from tain.core import limits
 from tain.core.maths import Array
 from tain.core.world import STEPS_PER_SECOND
 from tain.level import load
@@ -35,6 +36,7 @@ class Shot(NamedTuple):
 
 def export_picture(shot: Shot, path: Path) -> None:
     """Write one frame. With a recording and no time, it is the recording's last."""
+    limits.RENDER_SECONDS.check(shot.time or 0)
     check_writable(path)
     recording = None if shot.replay is None else Recording(shot.replay)
     step = len(recording or ()) if shot.time is None else round(shot.time * STEPS_PER_SECOND)
@@ -49,6 +51,7 @@ def export_clip(shot: Shot, path: Path, seconds: float, fps: Fraction) -> None:
     if path.suffix.lower() == ".gif" and fps > GIF_FPS:
         print(f"A GIF plays at most {GIF_FPS} frames a second, so it gets that many.", file=sys.stderr)
         fps = Fraction(GIF_FPS)
+    limits.RENDER_SECONDS.check((shot.time or 0) + seconds)
     count = max(round(Fraction(seconds) * fps), 1)
     check_writable(path)
     check_clip(path, shot.size, count)

@@ -41,7 +41,7 @@ class Overlay:
 
     def toggle_help(self, escape_quits: bool) -> None:
         """Open or close F1's panel."""
-        self.settings_open, path = False, self._live.path
+        self.settings_open, self._notice_left, path = False, 0, self._live.path
         self._help = (
             None if self._help else panels.help_sheet(path.stem, describe(path), self._live.world, escape_quits)
         )
@@ -73,7 +73,7 @@ class Overlay:
         layouts = [lay_out(sheet, above, ratio) for sheet in sheets if sheet]
         if self.settings_open:
             layouts.append(self.settings.layout())
-        return bar + [sprite for layout in layouts for sprite in layout.sprites]
+        return bar + [layout.sprite for layout in layouts]
 
     def _status(self, fault: Fault | None, seconds: float) -> Sheet | None:
         lines = [self._notice] if self._notice_left > 0 else []

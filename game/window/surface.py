@@ -67,7 +67,7 @@ class Surface:
 
     def resize(self, size: tuple[int, int]) -> None:
         """Be a window of this many points, leaving fullscreen."""
-        self.window.set_fullscreen(False)
+        self._switch(fullscreen=False)
         factor = self.ratio if sys.platform == "linux" else 1  # only on X11 does set_size take pixels
         self.window.set_size(*(round(side * factor) for side in size))
 
@@ -75,7 +75,7 @@ class Surface:
         """Fill the screen, or go back to the size from before."""
         if fullscreen and not self.fullscreen:
             self._windowed_size = self.size
-            self.window.set_fullscreen(True, self.screens[self.screen - 1])
+            self._switch(fullscreen=True)
         elif self.fullscreen and not fullscreen:
             self.resize(self._windowed_size)  # left to itself, pyglet would scale the old size a second time
 
@@ -95,6 +95,12 @@ class Surface:
         if captured != self.captured:
             self.captured = captured
             self.window.set_exclusive_mouse(captured)
+
+    def _switch(self, fullscreen: bool) -> None:
+        """pyglet replaces the system's window, and the keys' releases can get lost with the old one."""
+        if fullscreen != self.fullscreen:
+            self.window.set_fullscreen(fullscreen, self.screens[self.screen - 1])
+            pyglet.clock.schedule_once(lambda _: self.window.dispatch_event("on_deactivate"), 0)
 
     def _hidden(self) -> None:
         self.minimised = True

@@ -208,7 +208,8 @@ def test_the_engines_frames_are_shown_on_request(tain):
         ("play --record level.py level.py", "not a recording"),
         ("play level.py --record nowhere/run.tain", "nowhere"),
         ("render level.py -o a.png --size 99999x10", "limit"),
-        ("render level.py -o a.mp4 --seconds 1e9", "limit"),
+        ("render level.py -o a.png --time 1e9", "limit"),
+        ("render level.py -o a.mp4 --seconds 9000", "limit"),
         ("render level.py -o a.gif --seconds 600", "limit"),
     ],
 )

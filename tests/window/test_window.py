@@ -248,6 +248,20 @@ def test_resizing_fullscreen_and_minimising(lab):
     lab.until(lambda: lab["size"] == [960, 540])
 
 
+def test_a_click_in_the_graphics_panel_switches_antialiasing_on(lab):
+    def shades():
+        lab.settle()
+        return len(np.unique(lab.picture()[:340] @ (1, 1 << 8, 1 << 16)))
+
+    before = shades()
+    lab.key("F2")
+    lab.until(lambda: lab.shows(ACCENT))
+    top, left = np.argwhere((lab.picture() == ImageColor.getrgb(ACCENT)).all(2))[0]  # "software", over "4 samples"
+    lab.click(left + 20, top + 35)
+    lab.key("F2")
+    assert shades() > before
+
+
 def test_a_hidpi_screen_gets_more_pixels_for_the_same_points(tmp_path):
     with virtual_display(dpi=192) as display, Lab(display, tmp_path, "--size", "400x300") as lab:
         assert lab.box()[2:] == (800, 600)
