@@ -11,7 +11,8 @@ from tain.systems.render.painter import Painter
 from tain.systems.render.programs import UNITS
 from tain.systems.views.view import View
 
-_SPREAD = 0.35  # radians that a reflected ray strays by at roughness 1; it goes with the square of roughness
+_SPREAD = 0.25  # radians that a reflected ray strays by at roughness 1; it goes with the square of roughness
+_WIDEST = 0.04  # of the picture's height
 _ORTHOGRAPHIC_DISTANCE = 20.0  # metres of reflected ray after which the blur of parallel rays levels off
 
 
@@ -26,14 +27,18 @@ def blurred(painter: Painter, canvas: Canvas, layer: Target, view: View, roughne
     left, bottom, width, height = view.scissor
     painter.device.apply(FLAT)
     painter.device.scissor(view.scissor)
-    for direction in ((1, 0), (0, 1)):
-        source, layer = layer.color, canvas.target(direction, "half", resolved=True, depth=False)
+    # Strides that double with weights 1, 2, 1 give a bell; strides that triple with equal ones a box, in fewer rounds.
+    growth, side = (2, 1 / 4) if painter.quality.fine_blur else (3, 1 / 3)
+    stride, variance, rounds = 1, 0.0, 0
+    while not rounds or variance < min(widest, _WIDEST * canvas.size[1]) ** 2:
+        source, layer = layer.color, canvas.target(("blur", rounds % 2), "half", resolved=True, depth=False)
         assert source is not None
         layer.bind()
         source.bind(UNITS["u_layer"], painter.images.sampler("nearest"))
-        defines = f"SAMPLES={getattr(source, 'samples', 1)} TAPS={painter.quality.blur_taps}"
-        program = painter.screen_program("blur.frag", defines)
-        program.set("u_blur", (*direction, widest, eye_height + 1e-6))
+        program, added = painter.screen_program("blur.frag", f"SAMPLES={source.samples}"), 2 * side * stride**2
+        program.set("u_blur", (widest + 1e-6, eye_height + 1e-6, stride, 0))
+        program.set("u_round", (variance, 1 / added, side * (1 - 2 * side), side * side))
         program.set("u_box", (left, bottom, left + width - 0.5, bottom + height - 0.5))
         painter.cover()
+        stride, variance, rounds = stride * growth, variance + added, rounds + 1
     return layer

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import PIL.Image
 
 from tain.assets.cache import Asset
 from tain.assets.geometry import Geometry
@@ -16,7 +17,7 @@ from tain.systems.views.quality import Quality
 
 
 class Images:
-    """Uploads each image once for each way that it is read: as "color", as "data" or as "gloss"."""
+    """Uploads each image once for each way that it is read: as "color", "transparent", "data" or "gloss"."""
 
     def __init__(self, device: Device, pool: Pool) -> None:
         self.device, self.pool = device, pool
@@ -48,7 +49,8 @@ class Images:
         elif image.hdr:
             format, pixels = "half", _rgba(pixels.clip(0, 60000).astype(np.float16), 1)
         else:
-            format, pixels = "srgb" if use == "color" else "bytes", _rgba(pixels, 255)
+            format, pixels = "bytes" if use == "data" else "srgb", _rgba(pixels, 255)
+            pixels = _bled(pixels) if use == "transparent" else pixels
         return Texture2D(self.device, format, (pixels.shape[1], pixels.shape[0]), pixels, mipmaps)
 
     def bound(
@@ -81,6 +83,15 @@ def _rgba(pixels: Array, solid: float) -> Array:
     rgba[..., :3] = pixels if channels == 3 else pixels[..., :1]
     rgba[..., 3] = pixels[..., 1] if channels == 2 else solid
     return rgba
+
+
+def _bled(pixels: Array) -> Array:
+    """With clear pixels in the colour of solid ones nearby, or filtering would draw theirs as a fringe."""
+    picture, clear = PIL.Image.fromarray(pixels), pixels[..., 3] < 8
+    nearby = np.asarray(picture.reduce(8).resize(picture.size, PIL.Image.Resampling.BILINEAR))  # both weigh by alpha
+    bled = pixels.copy()
+    bled[clear, :3] = nearby[clear, :3]
+    return bled
 
 
 def _halved(pixels: Array) -> Array:

@@ -25,7 +25,7 @@ from tain.systems.views.scene import Scene
 from tain.systems.views.view import View
 
 MASK = "MASK"  # the role that draws outlines only
-_MAP_USES = ("color", "data", "data", "data", "color", "gloss")
+_MAP_USES = ("data", "data", "data", "color", "gloss")  # of the maps after the texture
 _UNPLACED = (1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _VIEW_FLOATS = 48
 
@@ -188,8 +188,9 @@ class Painter:
         geometry, gloss = look.geometry, finish and finish.gloss
         gloss_in_texture = gloss is not None and gloss is look.maps[0] and gloss.image.value.transparency != "opaque"
         maps = (*look.maps, None if gloss_in_texture else gloss)
+        uses = ("color" if look.ignores_alpha or look.alpha == "opaque" else "transparent", *_MAP_USES)
         textures = [
-            (unit, *self.images.bound(texture, _MAP_USES[unit], geometry, self.quality))
+            (unit, *self.images.bound(texture, uses[unit], geometry, self.quality))
             for unit, texture in enumerate(maps)
             if texture
         ]

@@ -243,8 +243,8 @@ class Tree:
     def cover_role(self, finish: Finish, strength: float, stores: str, layer: Target | None) -> str:
         """The role in which a mirror's own surface is drawn over its view."""
         role = f"{stores} MIRROR FRESNEL" if finish.fresnel else f"{stores} MIRROR"
-        if layer:
-            role += f" SAMPLES={getattr(layer.color, 'samples', 1)}"
+        if layer and layer.color:
+            role += f" SAMPLES={layer.color.samples}"
             return f"{role} SEE_THROUGH BLENDS" if finish.alpha == "blend" else role
         if finish.reflectivity == strength == 1 and not finish.gloss:
             measures = stores in ("STORES_HEIGHT", "STORES_DISTANCE")

@@ -52,7 +52,7 @@ def _shot(
     box = viewport_box(camera, size)
     scale = min(math.sqrt((quality.most_pixels or math.inf) / (size[0] * size[1])), 1.0)
     drawn = max(round(box[2] * scale), 1), max(round(box[3] * scale), 1)
-    lens = camera_lens(camera, placement, drawn, box[2] / box[3])
+    lens = camera_lens(camera, scene.planner.clear_of_mirrors(placement), drawn, box[2] / box[3])
     hiding = camera.hides is not None
     unseen = [owner for owner, batch in scene.solos.items() if batch.hidden_from & bit] if hiding else ()
     exposure = camera.exposure

@@ -19,6 +19,7 @@ from tain.systems.views.finish import Finish
 from tain.systems.views.view import EVERYWHERE, WHITE, Lens, Light, View
 
 SLACK = 1e-4  # metres that a reflection reaches behind its mirror, so that no crack shows where things touch it
+_CLOSEST = 2e-3  # metres
 _FAINTEST = 0.5 / (255 * 12.92)  # the linear light that takes black halfway to the next 8-bit value
 _SMALLEST = 1e-3  # pixels
 _FADE_BAND = 2.0  # views up to this many times the size of the first one dropped are partly faded
@@ -51,6 +52,15 @@ class Planner:
         most = max((len(mirror.outline) for mirror in self.mirrors), default=MOST_CORNERS)
         padded = [mirror.outline.take(range(most), 0, mode="clip") for mirror in self.mirrors]
         self.corners = np.array(padded).reshape(-1, 4)
+
+    def clear_of_mirrors(self, placement: Array) -> Array:
+        """A camera's matrix, moved off any mirror that is so close that 32-bit floats could not tell the sides apart."""
+        heights = self.planes[:, :3] @ placement[:3, 3] + self.planes[:, 3]
+        for plane, height in zip(self.planes, heights.tolist(), strict=True):
+            if 1e-7 < height < _CLOSEST:
+                placement = placement.copy()
+                placement[:3, 3] += plane[:3] * (_CLOSEST - height)
+        return placement
 
     def plan(self, lens: Lens, bounces: int, budget: int, weight: Light = WHITE, unseen: Sequence[int] = ()) -> View:
         """The view through a lens, with at most `budget` mirror views below it. The lens ignores `unseen` entities."""

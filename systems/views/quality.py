@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tain.core import limits
 from tain.core.errors import NotFoundError, suggestion
@@ -19,11 +19,11 @@ class Quality:
         shadow_size: Pixels along a side of a directional light's shadow map. Other lights have half.
         soft_shadows: Four filtered taps of a shadow map instead of one.
         anisotropy: Texture taps along a slanted surface.
-        blends_mipmaps: Read two mipmap levels instead of the nearest one.
+        blends_mipmaps: Read two mipmap levels, with `anisotropy`, instead of the nearest one.
         cubemap_size: A cap on `Reflective.resolution`.
         march_steps: Steps of a reflected ray through a cubemap. With 0, where it lands is guessed.
         capture_bounces: How deep flat mirrors go inside a cubemap.
-        blur_taps: Samples to each side of a rough mirror's pixel.
+        fine_blur: Blur rough mirrors with a bell curve instead of a box.
     """
 
     name: str = "full"
@@ -36,21 +36,36 @@ class Quality:
     cubemap_size: int = limits.CUBEMAP_RESOLUTION.most
     march_steps: int = 24
     capture_bounces: int = 2
-    blur_taps: int = 10
+    fine_blur: bool = True
 
     def __post_init__(self) -> None:
         limits.VIEWS.check(self.views, "Quality.views")
         limits.PICTURE_SIDE.check(self.shadow_size, "Quality.shadow_size")
 
 
-QUALITIES = {
-    quality.name: quality
-    for quality in (
-        Quality(),
-        Quality("medium", 1920 * 1080, 256, 1024, False, 1, True, 256, 16, 1, 6),
-        Quality("software", 960 * 540, 64, 1024, False, 1, False, 128, 0, 0, 3),
-    )
-}
+_MEDIUM = Quality(
+    "medium",
+    1920 * 1080,
+    views=256,
+    shadow_size=1024,
+    soft_shadows=False,
+    anisotropy=4,
+    cubemap_size=256,
+    march_steps=16,
+    capture_bounces=1,
+)
+_SOFTWARE = replace(
+    _MEDIUM,
+    name="software",
+    most_pixels=960 * 540,
+    views=160,
+    blends_mipmaps=False,
+    cubemap_size=128,
+    march_steps=0,
+    capture_bounces=0,
+    fine_blur=False,
+)
+QUALITIES = {quality.name: quality for quality in (Quality(), _MEDIUM, _SOFTWARE)}
 
 
 def to_quality(quality: Quality | str) -> Quality:

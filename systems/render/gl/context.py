@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyglet
 
@@ -36,9 +36,14 @@ HAS_DISPLAY = not pyglet.options.headless
 _ADVICE = "Install a GL driver: on Debian or Ubuntu, `apt install libgl1 libegl1 libgl1-mesa-dri`"
 
 try:
-    from pyglet import gl as gl
+    import pyglet.gl
 except (ImportError, AttributeError) as error:
     raise GraphicsError(f"OpenGL cannot be loaded ({error}). {_ADVICE}") from None
+
+if TYPE_CHECKING:
+    from pyglet import gl as gl
+else:
+    gl = sys.modules["pyglet.gl"]  # `from pyglet import gl` may give a lazy proxy, which doubles the cost of a call
 
 
 def open_window(**options: Any) -> Any:

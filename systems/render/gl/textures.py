@@ -51,6 +51,8 @@ class Sampler(Resource):
 class Texture(Resource):
     """Any kind of texture."""
 
+    samples = 1
+
     def __init__(self, device: Device, kind: int, format: str = "", size: tuple[int, int] = (0, 0)) -> None:
         super().__init__(device, gl.glGenTextures, gl.glDeleteTextures)
         self.kind, self.format, self.size = kind, format, size
@@ -195,7 +197,7 @@ class Target(Resource):
 
     def copy_to(self, other: Target, box: Box, depth: bool = False) -> None:
         """Copy the whole picture into a box of another target, scaling it or averaging its samples."""
-        averaging = getattr(self.color, "samples", 1) > 1
+        averaging = self.color is not None and self.color.samples > 1
         self.device.apply(FLAT if averaging else RAW)  # samples are averaged as linear light
         self.device.scissor(box)
         self.device.framebuffer = None

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from render.stage import BLACK, BLUE, GREEN, RED, count, cube_over_floor, flat, linear, middle, stage
+
+from tain import (
+    DirectionalLight,
+    LiveLevel,
+    Material,
+    Mesh,
+    PostEffect,
+    Reflective,
+    Shader,
+    ShaderError,
+    Texture,
+    Transform,
+)
+
+INK = "uniform vec3 ink;\nvoid surface(inout Surface s) {\n    s.color = ink;\n}\n"
+
+
+@pytest.fixture
+def glsl(tmp_path):
+    def write(text, name="user.glsl"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def test_a_surface_function_shows_in_mirrors_and_cubemaps(shoot, glsl):
+    world = cube_over_floor()
+    world.get("cube", Material).shader = Shader(glsl(INK), ink="lime")
+    picture = shoot(world)
+    assert min(count(picture[:64], GREEN), count(picture[64:], GREEN)) > 300
+    world.get("cube", Transform).position = (0, 3, 9)
+    world.get("cube", Transform).scale = 3
+    world.spawn(Mesh.sphere(1.5), Transform((0, 1.5, 0)), Reflective())
+    assert count(shoot(world), GREEN) > 10
+
+
+def test_each_material_has_its_own_parameters(shoot, glsl):
+    world, path = stage(), glsl(INK)
+    for x, parameters in ((-1.5, {"ink": "red"}), (0, {}), (1.5, {"ink": (0, 0, 1)})):
+        world.spawn(Mesh.cube(), flat("white", shader=Shader(path, **parameters)), Transform((x, 0, 0)))
+    assert [tuple(shoot(world)[64, x]) for x in (45, 96, 147)] == [RED, BLACK, BLUE]
+
+
+def test_a_shader_can_read_a_texture_and_the_time(shoot, glsl):
+    path = glsl(
+        "uniform sampler2D paint;\nvoid surface(inout Surface s) { s.color = texture(paint, s.uv).rgb * time; }"
+    )
+    world = stage()
+    world.spawn(Mesh.cube(), flat("white", shader=Shader(path, paint=Texture(np.full((1, 1, 3), GREEN, np.uint8)))))
+    world.run(0.5)
+    assert linear(middle(shoot(world))) == pytest.approx([0, 0.5, 0], abs=0.01)
+
+
+def test_holes_that_move_with_time_are_in_the_shadow_too(shoot, glsl):
+    world = stage()
+    world.spawn(DirectionalLight((0, -1, -1)))
+    world.spawn(Mesh.quad(9, 9), Transform((0, 0, -1)))
+    dissolving = flat("red", shader=glsl("void surface(inout Surface s) { s.alpha = step(time, s.uv.x); }"))
+    world.spawn(Mesh.quad(2, 1), dissolving, Transform((0, 1, 0.5)))
+    whole = count(shoot(world), BLACK)
+    world.run(0.5)
+    assert count(shoot(world), BLACK) == pytest.approx(whole / 2, rel=0.1)
+
+
+@pytest.mark.parametrize("samples", [1, 4])
+@pytest.mark.parametrize("camera", [{}, {"ortho_height": 4}])
+def test_a_post_effect_reads_colour_and_depth(renderer, shoot, glsl, samples, camera):
+    renderer.samples = samples
+    path = glsl(
+        "uniform float far;\nvec3 effect(vec2 uv) { return vec3(0.0, scene_color(uv).r, scene_depth(uv) / far); }"
+    )
+    world = stage(**camera)
+    world.spawn(Mesh.cube(2), flat("red"))
+    world.add("camera", PostEffect(Shader(path, far=10)))
+    assert linear(middle(shoot(world))) == pytest.approx([0, 1, 0.4], abs=0.01)
+
+
+def test_a_file_as_editors_save_it_compiles(shoot, glsl):
+    world = stage()
+    path = glsl("\ufeff#version 330 core\r\n// é\r\nuniform float time;\r\n" + INK.replace("\n", "\r\n"))
+    world.spawn(Mesh.cube(), flat("white", shader=Shader(path, ink="red")))
+    assert middle(shoot(world)) == RED
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("void surface(inout Surface s) {\n\n    s.color = nothing;\n}", 3, "nothing"),
+        ("void surfase(inout Surface s) {}", None, "void surface"),
+        ("void surface(inout Surface s) {", None, "brace"),
+    ],
+)
+def test_a_bad_shader_is_named_with_its_line_and_leaves_the_picture(renderer, shoot, glsl, text, line, words):
+    world = cube_over_floor()
+    before = shoot(world)
+    world.get("cube", Material).shader = path = glsl(text)
+    for _ in range(2):
+        with pytest.raises(ShaderError, match=words) as caught:
+            renderer.draw(world)
+    assert (caught.value.path, caught.value.line) == (path, line)
+    assert (renderer.read() == before).all()
+
+
+def test_wrong_parameters_are_named(renderer, glsl):
+    with pytest.raises(ValueError, match=r"no uniform 'inc'.*'ink'"):
+        Shader(glsl(INK), inc=1)
+    world = cube_over_floor()
+    world.get("cube", Material).shader = Shader(glsl(INK), ink=1)
+    with pytest.raises(ShaderError, match="'ink' takes 3 numbers"):
+        renderer.draw(world)
+
+
+def test_a_saved_shader_takes_effect_and_a_bad_save_keeps_the_last_good_one(renderer, shoot, glsl):
+    glsl(INK)
+    level = glsl(
+        "from tain import *\ndef setup(world):\n"
+        "    world.spawn(Mesh.sphere(), Material(unlit=True, shader=Shader('user.glsl', ink='red')))\n",
+        "level.py",
+    )
+    with LiveLevel(level) as live:
+
+        def save(text):
+            glsl(text)
+            live.world.query(Material)[0][1][0].shader.source.refresh()
+            return middle(shoot(live.world))
+
+        assert middle(shoot(live.world)) == RED
+        assert save(INK.replace("= ink", "= ink.grb")) == GREEN
+        objects = renderer.gl_objects
+        assert save(INK.replace("= ink", "= = ink")) == GREEN
+        assert renderer.shader_error.line == 3
+        assert save(INK.replace("= ink", "= ink.bgr")) == BLUE
+        assert renderer.shader_error is None
+        assert renderer.gl_objects == objects
