@@ -68,9 +68,9 @@ def history_cost(path: Path, frames: int) -> tuple[float, float, float]:
             return loop.poses
 
         totals = [0.0, 0.0]
-        for _ in range(frames // 20):  # in turns, so that both meet the same load on the machine
+        for _ in range(4):  # in turns, so that both meet the same load on the machine
             for index, frame in enumerate((plain_frame, loop_frame)):
-                totals[index] += timed(lambda: [frame() for _ in range(20)])  # noqa: B023
+                totals[index] += timed(lambda: all(frame() is not True for _ in range(frames // 4)))  # noqa: B023
         first, last = loop.span
         seek = max(timed(lambda: loop.seek(first + (last - first) * part // 7)) for part in range(7))  # noqa: B023
     return totals[0] / frames, totals[1] / frames, seek

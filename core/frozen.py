@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import sys
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum
+from itertools import chain
 from types import FunctionType, NoneType, SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -19,6 +21,7 @@ from tain.core.vector import Color, Vec3
 
 PLAIN = frozenset({NoneType, bool, int, float, complex, str, bytes, range, Entity, Vec3, Color, np.float64})
 """Types whose values never change and hold nothing that does."""
+OBJECT_BYTES = 400  # about what one frozen object costs
 
 
 def attributes(owner: object) -> dict[str, Any]:
@@ -95,18 +98,39 @@ class Frozen:
         self.source, self.content = source, content
 
 
+class _FrozenRecords:
+    """Many objects of plain values. Most snapshots are never restored, so a `Frozen` for each is made only then."""
+
+    def __init__(self, sources: list[Any], contents: list[dict[str, Any]]) -> None:
+        self._sources, self._contents = sources, contents
+
+    def __iter__(self) -> Iterator[Frozen]:
+        return map(Frozen, self._sources, self._contents)
+
+
 class Freezer:
     """Freezes values. An object that is reached twice is frozen once, so what was shared stays shared."""
 
     def __init__(self, by_reference: Iterable[object] = ()) -> None:
         self._done: dict[int, Any] = {id(each): each for each in by_reference}
-        self.array_bytes = 0
+        self._bulk = 0
 
-    def __len__(self) -> int:
-        return len(self._done)
+    @property
+    def size(self) -> int:
+        """About how many bytes have been frozen."""
+        return self._bulk + OBJECT_BYTES * len(self._done)
 
-    def component(self, component: object) -> Any:
-        """Freeze a component that declares no schema. Unlike a value inside one, it need not be a dataclass."""
+    def components(self, components: list[Any]) -> Iterable[Any]:
+        """Freeze components of one type that declares no schema. Unlike a value inside one, it need be no dataclass."""
+        first = components[0]
+        if has_attributes(first) and not hasattr(first, "__slots__") and len(set(map(type, components))) == 1:
+            contents = list(map(dict.copy, map(vars, components)))
+            if PLAIN.issuperset(map(type, chain.from_iterable(map(dict.values, contents)))):
+                self._bulk += len(contents) * (sys.getsizeof(contents[0]) + 32 * len(contents[0]))
+                return _FrozenRecords(components, contents)
+        return list(map(self._component, components))
+
+    def _component(self, component: object) -> Any:
         done = self._done.get(id(component))
         if type(done) is Frozen:
             return done
@@ -121,7 +145,7 @@ class Freezer:
         if is_record(value):
             return self._record(value)
         if isinstance(value, np.ndarray) and value.flags.writeable:
-            self.array_bytes += value.nbytes
+            self._bulk += value.nbytes
             frozen = self._done[id(value)] = Frozen(value, value.copy())
         elif isinstance(value, dict):
             frozen = self._done[id(value)] = Frozen(value, [])
@@ -132,7 +156,7 @@ class Freezer:
                 return value
             frozen = self._done[id(value)] = Frozen(value, [])
             frozen.content = list(value if plain else map(self.value, value))
-            self.array_bytes += 8 * len(value)
+            self._bulk += 8 * len(value)
         else:
             return value
         return frozen

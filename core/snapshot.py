@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from tain.core.columns import Table
+from tain.core.entity import Entity
 from tain.core.fields import REQUIRED, Field
-from tain.core.frozen import PLAIN, Freezer, Thaw, UpgradeError
+from tain.core.frozen import OBJECT_BYTES, PLAIN, Freezer, Thaw, UpgradeError
 from tain.core.maths import Array
 from tain.core.registry import Layout, Record, Registry
 from tain.core.schema import Component, set_values
 
 if TYPE_CHECKING:
     from tain.core.world import World
-
-_OBJECT_BYTES = 400  # about what one frozen object costs
 
 
 class TableCopy(NamedTuple):
@@ -45,6 +44,14 @@ class TableCopy(NamedTuple):
         return {name: field.load(table, row) for name, field in self.fields.items()}
 
 
+class _Members(NamedTuple):
+    """Who has a type of component, and those components."""
+
+    stamp: int
+    entities: list[int]
+    components: list[Any]
+
+
 class Snapshot:
     """What `World.snapshot` returns. It can be restored any number of times."""
 
@@ -61,7 +68,7 @@ class Snapshot:
         self._events = freezer.value(list(world.emitted)), freezer.value(list(world.delivered))
         self._tables: dict[type, TableCopy] = {}
         self._schemas: dict[type, tuple[Mapping[str, Field[Any, Any]], dict[int, dict[str, Any]]]] = {}
-        self._objects: dict[type, dict[int, Any]] = {}
+        self._objects: dict[type, tuple[_Members, Iterable[Any]]] = {}
         self.sizes = {id(self): 8 * len(self._layouts) + 40 * len(self._parents) + 50_000}
         """About how many bytes it holds, by the `id` of each piece, since snapshots share pieces."""
         for kind in registry.tables:
@@ -72,11 +79,14 @@ class Snapshot:
         records = registry.records
         for kind, members in registry.members.items():
             if not issubclass(kind, Component):
-                self._objects[kind] = {entity: freezer.component(records[entity][kind]) for entity in members}
+                known = earlier._objects[kind][0] if earlier and kind in earlier._objects else None
+                if known is None or known.stamp != registry.member_stamps[kind]:
+                    known = _Members(registry.member_stamps[kind], list(members), [records[e][kind] for e in members])
+                self._objects[kind] = known, freezer.components(known.components)
             elif not kind._in_columns:
                 self._schemas[kind] = kind._fields, {entity: records[entity][kind]._values.copy() for entity in members}
-                self.sizes[id(self)] += _OBJECT_BYTES * len(members)
-        self.sizes[id(self)] += _OBJECT_BYTES * len(freezer) + freezer.array_bytes
+                self.sizes[id(self)] += OBJECT_BYTES * len(members)
+        self.sizes[id(self)] += freezer.size
         self.level = world.level
         self.bookmark = None if world.level is None else world.level.bookmark(world)
 
@@ -94,15 +104,18 @@ class Snapshot:
                 del registry.tables[kind]
         stand_ins = self._stand_ins(registry, thaw)
         objects = {
-            kind: {entity: thaw.value(frozen, stand_ins.get((entity, kind))) for entity, frozen in each.items()}
-            for kind, each in self._objects.items()
+            kind: {
+                entity: thaw.value(each, stand_ins.get((entity, kind)))
+                for entity, each in zip(members.entities, frozen, strict=True)
+            }
+            for kind, (members, frozen) in self._objects.items()
         }
         self._put_entities(registry, thaw, objects)
         self._put_values(registry, thaw)
         registry.parents.clear()
         registry.children.clear()
         for child, parent in self._parents.items():
-            registry.link(child, parent)
+            registry.link(Entity(child), parent)
         registry.doomed.clear()
         registry.doomed.update(self._doomed)
         registry.ids.upcoming = self._upcoming
@@ -117,7 +130,7 @@ class Snapshot:
         """Choose objects for components that cannot be the ones they were: in another world, or of a replaced class."""
         if not thaw.copying and all(thaw.current(kind) is kind for kind in (*self._tables, *self._schemas)):
             return {}
-        found = {}
+        found: dict[tuple[int, type], Any] = {}
         for layout in filter(None, self._layouts):
             record: Mapping[type, Any] = registry.records.get(layout.entity) or {}
             for kind, component in layout.components.items():
@@ -163,7 +176,7 @@ class Snapshot:
                 np.copyto(table.numbers[:, :count], copied.numbers, where=rows)
                 np.copyto(table.objects[:, :count], copied.objects, where=rows)
                 for line in table.objects if thaw.successors else ():
-                    for row in np.flatnonzero(copied.present) if _holds_code(line) else ():
+                    for row in np.flatnonzero(copied.present).tolist() if _holds_code(line) else ():
                         line[row] = _updated(line[row], thaw)
             else:
                 for row in np.flatnonzero(copied.present).tolist():

@@ -169,7 +169,7 @@ class World(Store):
         def put_back() -> None:
             own = snapshot.is_of(self)
             level = snapshot.level if own else None
-            thaw = Thaw(level and level.successors, copying=not own)
+            thaw = Thaw(level.successors if level else None, copying=not own)
             snapshot.put_back(self, thaw)
             for system in [*self.registry.processors, *self.frame_systems]:
                 if isinstance(system, System) and (system.added_in or 0) > snapshot.steps:
@@ -186,7 +186,7 @@ class World(Store):
         `level` is a path relative to the current level, or a shipped name. The entities in `keep` and their children
         stay as they are, and win over their namesakes. If the new level fails to set up, nothing changes.
         """
-        kept = [keep] if isinstance(keep, str | int) else list(keep)
+        kept: list[EntityLike] = [keep] if isinstance(keep, str | int) else list(keep)
         if self.after_setup is not None:
             raise RuntimeError("change_level belongs in a system; to build on another level, call its setup")
         self.after_step(World.plan_level_change(self, level, kept))

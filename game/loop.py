@@ -45,6 +45,8 @@ class Loop:
         self._owed = 0.0  # seconds that have passed and have not been stepped yet
         self._fault: Fault | None = None
         self._resume_when_mended = False
+        self._rerunning = False  # whether recorded steps are running again, in real time, under edited code
+        self._tuning_from: int | None = None  # the step that each save goes back to, to run them again
         self._broken_systems: list[System] = []
         self._begin_run()
 
@@ -144,8 +146,7 @@ class Loop:
     def _begin_history(self) -> None:
         world = self._world
         self._history, self._writes = History(world), WriteLog(world)
-        self._rerunning = False  # whether recorded steps are running again, in real time, under edited code
-        self._tuning_from: int | None = None  # the step that each save goes back to, to run them again
+        self._rerunning, self._tuning_from = False, None
         self._expected = world.jumps, world.steps
         self._interpolation.forget()
 
@@ -210,7 +211,7 @@ class Loop:
         """Run one step. If it fails, go back to before it and pause."""
         world = self._world
         step, world.replaying = world.steps, replaying
-        error = self._guarded(tick.play, world)
+        error = self.live.guard.run(STEP_SECONDS, tick.play, world)
         world.replaying = False
         if error is not None:
             self._go_to(step)
@@ -235,20 +236,10 @@ class Loop:
         self._interpolation.forget()
 
     def _frame(self, seconds: float) -> None:
-        error = self._guarded(self._world.frame, seconds, self._broken_systems)
+        error = self.live.guard.run(STEP_SECONDS, self._world.frame, seconds, self._broken_systems)
         if error is not None:
             self._broken_systems += filter(None, [failed_system(error)])  # so that the camera's still run
             self._stop(error)
-
-    def _guarded(self, action: Callable[..., object], *arguments: object) -> BaseException | None:
-        try:
-            with self.live.guard.within(STEP_SECONDS):
-                action(*arguments)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            return error
-        return None
 
     def _stop(self, error: BaseException) -> None:
         self._resume_when_mended |= not self._paused

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from enum import Enum
 from functools import partial
 from types import FunctionType, MethodType
@@ -161,7 +161,9 @@ class Summariser:
         if isinstance(value, Component) or is_record(value) or self._is_own(type(value)):
             return self._content(dict(sorted(fields_of(value).items())))
         # Any other object is the same as before if it says so, or if it has no way of saying.
-        return None if type(value).__eq__ is object.__eq__ else value if type(value).__hash__ else repr(value)
+        if not any("__eq__" in vars(base) for base in type(value).__mro__[:-1]):
+            return None
+        return value if isinstance(value, Hashable) else repr(value)
 
 
 def _order(item: Any) -> Any:

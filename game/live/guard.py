@@ -5,11 +5,16 @@ from __future__ import annotations
 import ctypes
 import sys
 import threading
-from time import monotonic
+from collections.abc import Callable
+from pathlib import Path
+from time import monotonic, sleep
 from types import FrameType
+
+from tain.faults import is_users
 
 _DEBUGGERS = ("bdb", "pdb", "ipdb", "pudb", "debugpy", "pydevd", "_pydevd")
 _TICK = 0.05
+_STOPPED = 1.0  # a tick this long means that the whole process was stopped: by a debugger, or a closed lid
 
 
 class Stuck(BaseException):
@@ -20,29 +25,33 @@ class Stuck(BaseException):
 
 
 class Guard:
-    """`with guard.within(seconds):` raises `Stuck` in the block if it takes longer, not counting a debugger's stops."""
+    """Runs a user's code so that no mistake in it ends or hangs the program. Close it to end its thread."""
 
     def __init__(self) -> None:
         self._deadline: float | None = None
-        self._seconds, self._thread_id, self._fired = 0.0, 0, False
-        self._lock, self._closed = threading.Lock(), threading.Event()
+        self._seconds, self._thread_id = 0.0, 0
+        self._firing = False
+        self._closed = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="tain guard", daemon=True)
         self._thread.start()
 
-    def within(self, seconds: float) -> Guard:
-        """Set the time for the next block."""
-        self._seconds = seconds
-        return self
-
-    def __enter__(self) -> None:
-        self._thread_id, self._deadline = threading.get_ident(), monotonic() + self._seconds
-
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._deadline = None
-            if self._fired:
-                self._fired = False
-                _raise_in(self._thread_id, None)  # in case it has yet to land
+    def run(self, seconds: float, action: Callable[..., object], *arguments: object) -> BaseException | None:
+        """Call something, and return what it raised: `Stuck` after `seconds`, not counting a debugger's stops."""
+        self._seconds, self._thread_id = seconds, threading.get_ident()
+        try:
+            try:
+                self._deadline = monotonic() + seconds
+                action(*arguments)
+            finally:
+                self._deadline = None
+                while self._firing:  # an interruption that is on its way must land here
+                    sleep(0)
+                self._deadline = None  # which the other thread may have just moved
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return error
+        return None
 
     def close(self) -> None:
         """End the thread."""
@@ -53,27 +62,29 @@ class Guard:
         woke = monotonic()
         while not self._closed.wait(_TICK):
             slept, woke = monotonic() - woke, monotonic()
-            with self._lock:
-                if self._deadline is None or woke < self._deadline - self._seconds + _TICK:
-                    continue
-                # If this thread overslept, the whole process was stopped: by a debugger, or a closed lid.
-                if slept > 1 or _in_debugger(sys._current_frames().get(self._thread_id)):
-                    self._deadline = woke + self._seconds
-                elif woke > self._deadline:
-                    self._deadline, self._fired = woke + 1, True  # and again, if a bare `except` catches it
-                    _raise_in(self._thread_id, Stuck)
+            deadline = self._deadline
+            if deadline is not None and woke > deadline - self._seconds + 2 * _TICK:
+                self._firing = True
+                self._look(woke, slept)
+                self._firing = False
+
+    def _look(self, now: float, slept: float) -> None:
+        frames, deadline = _guarded_frames(sys._current_frames().get(self._thread_id)), self._deadline
+        if deadline is None:
+            return
+        if slept > _STOPPED or any(frame.f_globals.get("__name__", "").startswith(_DEBUGGERS) for frame in frames):
+            self._deadline = now + self._seconds
+        elif now > deadline and any(is_users(Path(frame.f_code.co_filename)) for frame in frames):
+            self._deadline = now + _STOPPED  # and again, if a bare `except` catches it
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread_id), ctypes.py_object(Stuck))
 
 
-def _raise_in(thread_id: int, error: type[BaseException] | None) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread_id), error and ctypes.py_object(error))
-
-
-def _in_debugger(frame: FrameType | None) -> bool:
-    """Whether a debugger has stopped the guarded code. One that only started the program is further up."""
-    while frame is not None and not (module := frame.f_globals.get("__name__", "")).startswith("tain.live"):
-        if module.startswith(_DEBUGGERS):
-            return True
-        if module == "tain.loop":
-            break
+def _guarded_frames(frame: FrameType | None) -> list[FrameType]:
+    """The calls under way inside `Guard.run`. A debugger that only started the program is further up."""
+    frames = []
+    while frame is not None:
+        if frame.f_code is Guard.run.__code__:
+            return frames
+        frames.append(frame)
         frame = frame.f_back
-    return False
+    return []

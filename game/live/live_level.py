@@ -110,12 +110,8 @@ class LiveLevel:
         return self._attempt(lambda: self._level.reload(self.world))
 
     def _attempt(self, action: Callable[[], None]) -> bool:
-        try:
-            with self.guard.within(SETUP_SECONDS):
-                action()
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
+        error = self.guard.run(SETUP_SECONDS, action)
+        if error is not None:
             self.report(error)
             return False
         self._fault, self._awaited = None, set()
@@ -158,7 +154,7 @@ class LiveLevel:
 
 
 def _files_of(asset: Asset[Any]) -> list[Path]:
-    return [asset.path, *getattr(asset.value, "files", ())]
+    return list(filter(None, [asset.path, *getattr(asset.value, "files", ())]))
 
 
 def _spawns_entities(asset: Asset[Any]) -> bool:

@@ -36,8 +36,10 @@ class RunningLevel:
 
     def __init__(self, path: Path, editable: bool, earlier: RunningLevel | None = None) -> None:
         self.path, self.editable = path, editable
-        self.program = self.attempt = Program(path, earlier.program if earlier else None)
-        """`program` is the code that runs, and `attempt` the last that was tried."""
+        self.program: Program = Program(path, earlier.program if earlier else None)
+        """The code that runs."""
+        self.attempt = self.program
+        """The code that was last tried."""
         self.successors: Successors | None = earlier.successors if earlier else None
         self.roster: Mapping[Entity, tuple[str | None, Site]] = {}
         """The name of each declared entity, and where it was spawned."""
@@ -153,7 +155,7 @@ class RunningLevel:
             unused += entity not in pairs
         self._unused_id, known = unused, {**self._declaration.retired, **self._declaration.entities}
         for entity, declared in draft.entities.items():
-            record = world.registry.records.get(pairs.get(entity, 0)) or {}
+            record: Mapping[type, Any] = world.registry.records.get(pairs.get(entity, 0)) or {}
             before = known.get(pairs[entity]) if entity in pairs else None
             for name, part in declared.parts.items():
                 if not isinstance(part.component, Component) and is_value(part.component):

@@ -22,7 +22,6 @@ class LevelSystems:
         self._standard = [system.target for system in standard]
         self._removed = [system.target for system in standard if system not in now]
         self._displaced = [system for system in standard if system not in now]
-        # esper holds handlers weakly, and breaks if one dies while another world is current: so hold them here.
         handlers = world.registry.handlers
         self._handlers = [(name, each()) for name, references in handlers.items() for each in references if each()]
 
@@ -60,7 +59,8 @@ class LevelSystems:
         for processor in filter(None, map(_processor, self._added)):
             registry.processor_types[type(processor)] = processor
         for name, handler in self._handlers:
-            registry.handlers.setdefault(name, set()).add(_weak(handler))
+            with registry.current():
+                esper.set_handler(name, handler)
 
 
 def _rank(system: Any, standard: list[Any]) -> int:

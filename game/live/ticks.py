@@ -57,9 +57,10 @@ class WriteLog:
 
     def since(self) -> tuple[Write, ...]:
         """What has been written since `step_ended`."""
-        registry, writes = self._world.registry, []
+        registry = self._world.registry
         if registry.value_stamps == self._values:
             return ()
+        writes: list[Write] = []
         self.missed |= registry.member_stamps != self._members
         for kind, stamp in registry.value_stamps.items():
             if stamp != self._values.get(kind) and issubclass(kind, Component) and kind is not Parent:

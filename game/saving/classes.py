@@ -1,4 +1,4 @@
-"""The names that classes go by in a file. A name is only ever looked up among classes that exist: nothing is imported."""
+"""The names that classes go by in a file. They are looked up among classes that exist: nothing is imported."""
 
 from __future__ import annotations
 
@@ -55,7 +55,8 @@ class ClassNames:
             if len(set(moved)) == 1 or in_world or name in _written:
                 return (in_world or moved or [_written[name]])[-1]
             modules = [each for each in [sys.modules.get(module_name)] if each and _is_games_own(each)]
-        for found in modules:
+        for module in modules:
+            found: Any = module
             for part in qualified.split("."):
                 found = getattr(found, "__dict__", {}).get(part)
             if isinstance(found, type) and _plain_name(found) == name:

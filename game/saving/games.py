@@ -134,7 +134,7 @@ def _other_level(world: World, named: Any) -> Path | None:
     if "shipped" in named:
         path = shipped_levels()[named["shipped"]]
         return None if world.level is not None and world.level.path.resolve() == path else path
-    name = typed(named["file"], str)
+    name: str = typed(named["file"], str)
     if world.folder is not None and Path(name).name == name:
         near = [each for each in (world.folder.parent, *world.folder.glob("*/")) if each.name == named["folder"]]
         for path in (folder / name for folder in (*near, world.folder)):

@@ -42,7 +42,7 @@ class Recorder:
         """Write what there is so far."""
         writer, runs = Writer(self._world), []
         for tick, same in groupby(self._ticks):
-            run = {"steps": sum(1 for _ in same)}
+            run: dict[str, Any] = {"steps": sum(1 for _ in same)}
             for field in dataclasses.fields(Reading):
                 if (value := getattr(tick.reading, field.name)) != field.default:
                     run[field.name] = sorted(value) if isinstance(value, frozenset) else value
@@ -120,7 +120,9 @@ def _reading(run: dict[str, Any]) -> Reading:
 
     pressures = tuple((checked_key(typed(key, str)), to_number(amount)) for key, amount in run.get("pressures", ()))
     return Reading(
-        *map(keys, ("held", "pressed", "released")),
+        held=keys("held"),
+        pressed=keys("pressed"),
+        released=keys("released"),
         pressures=pressures,
         mouse=pair("mouse", to_number),
         mouse_delta=pair("mouse_delta", to_number),

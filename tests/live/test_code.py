@@ -17,7 +17,8 @@ CAPTURES = {
     "world": "def push(_, dt): w.get('ball', Transform).x += STEP",
     "default": "def push(world, dt, e=ball): world.get(e, Transform).x += STEP",
     "keyword": "def push(world, dt, *, t=transform): t.x += STEP",
-    "container": "found = {'balls': [(ball,)]}\n    def push(world, dt): world.get(found['balls'][0][0], Transform).x += STEP",
+    "container": "found = {'balls': [(ball,)]}\n"
+    "    def push(world, dt): world.get(found['balls'][0][0], Transform).x += STEP",
     "method": "get = w.get\n    def push(world, dt): get(ball, Transform).x += STEP",
     "global": "global BALL; BALL = ball\n    def push(world, dt): world.get(BALL, Transform).x += STEP",
     "partial": "import functools; push = functools.partial(lambda t, w, dt: setattr(t, 'x', t.x + STEP), transform)",
