@@ -20,6 +20,7 @@ from tain.export import Shot, export_clip, export_picture
 from tain.faults import Fault
 from tain.level import shipped_levels
 from tain.output import PICTURE_OPTIONS
+from tain.scaffold import installed_from, new_project
 from tain.systems.render.renderer import INSPECTIONS
 from tain.systems.views.quality import QUALITIES
 from tain.window import play
@@ -66,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         made.set_defaults(run=run, check=check, refuse=made.error)
         return made
 
+    command("new", _new).add_argument("folder", metavar="DIR", type=Path, help="the project's folder")
     _play_options(command("play", _play))
     _render_options(command("render", _render, _wrong_output))
     command("levels", _levels)
@@ -74,6 +76,17 @@ def _parser() -> argparse.ArgumentParser:
     add("destination", metavar="WHERE", nargs="?", type=Path, default=".", help="a folder or .py file (default: here)")
     command("doctor", _doctor)
     return parser
+
+
+def _new(options: argparse.Namespace) -> None:
+    """Write a small playable project, with tests. It never overwrites."""
+    origin = installed_from()
+    new_project(options.folder, origin)
+    print(
+        f"Wrote a new project. Next:\n\n    cd {_quoted(options.folder)}\n    tain play main.py\n    python -m pytest"
+    )
+    if origin is None:
+        print("\nIt is not known where this tain came from, so pyproject.toml leaves it out. Fill in its line there.")
 
 
 def _play_options(parser: argparse.ArgumentParser) -> None:
@@ -139,14 +152,17 @@ def _levels(options: argparse.Namespace) -> None:
 
 def _copy(options: argparse.Namespace) -> None:
     """Copy a shipped level out for editing, with the files that it needs. It never overwrites."""
-    copy = str(copy_level(options.name, options.destination))
-    quoted = f'"{copy}"' if " " in copy else copy
-    print(f"Copied {options.name}. Run `tain play {quoted}`, then edit the file and save.")
+    copy = copy_level(options.name, options.destination)
+    print(f"Copied {options.name}. Run `tain play {_quoted(copy)}`, then edit the file and save.")
 
 
 def _doctor(options: argparse.Namespace) -> int:
     """Check this machine's graphics, display, audio and extras."""
     return 0 if doctor() else MISTAKE
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def _size(text: str) -> tuple[int, int]:

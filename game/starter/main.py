@@ -29,12 +29,12 @@ def setup(world: World) -> None:
 
     crate = Material(texture=patterns.planks(framed=True))
     for place in HIDING_PLACES:
-        world.spawn(Mesh.cube(2), crate, Transform(place + Vec3(-0.1 * place.x, 1, 2)), Collider())
+        world.spawn(Mesh.cube(2), crate, Transform(place + Vec3(0.15, 1, 2)), Collider())
 
     glaze = Material("#f02848", roughness=0.3)
     world.spawn(Mesh.teapot(0.9, 24), glaze, Transform(HIDING_PLACES[0]), Spin(), Collider(trigger=True), name="teapot")
     world.spawn(Score(), Text("Find the teapot", size=28, bold=True), name="score")
-    world.spawn(Text("WASD walks, Space jumps, the mouse looks around, Esc quits", size=18, anchor="bottom"))
+    world.spawn(Text("WASD walks, Space jumps\nThe mouse looks around, Esc quits", size=18, anchor="top_right"))
 
 
 def update(world: World, dt: float) -> None:

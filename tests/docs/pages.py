@@ -77,7 +77,8 @@ def run_page(page, renderer):
             play(tain.load(level))
         if tests:
             _forget_modules_under(Path.cwd())
-            status = pytest.main(["-q", "-p", "no:cacheprovider", "--basetemp", ".temporary", *sorted(tests)])
+            # A page has no stored pictures, so its tests store their own, as on a reader's first run.
+            status = pytest.main(["-q", "--tain-update", "--basetemp", ".temporary", *sorted(tests)])
             assert status == pytest.ExitCode.OK, f"the tests on {page.name} fail"
 
 

@@ -1,0 +1,70 @@
+site_name: tain
+site_description: A Python game engine whose mirrors are right
+
+theme:
+  name: readthedocs
+  highlightjs: false # pygments colours the code as the site is built
+  navigation_depth: 2
+
+extra_css: [style.css]
+
+exclude_docs: |
+  *.py
+  __pycache__/
+
+validation:
+  omitted_files: warn
+  anchors: warn
+
+nav:
+  - Start:
+      - index.md
+      - tutorial.md
+      - gallery.md
+  - Making a game:
+      - levels.md
+      - components.md
+      - reflections.md
+      - models.md
+      - moving.md
+      - input.md
+      - timers.md
+      - interface.md
+      - shaders.md
+  - Running it:
+      - command-line.md
+      - window.md
+      - live-editing.md
+      - time.md
+      - testing.md
+  - Looking up:
+      - reference.md
+      - limits.md
+      - performance.md
+      - architecture.md
+
+markdown_extensions:
+  - pymdownx.highlight:
+      noclasses: true
+  - pymdownx.superfences
+
+plugins:
+  - search
+  # It finds `tain` on sys.path, in the tree of links that the Makefile's strict editable install makes.
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            extensions: [docs/reference_fields.py]
+            filters: ["!^_"]
+            heading_level: 3
+            inherited_members: true
+            line_length: 90
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
