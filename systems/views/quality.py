@@ -66,6 +66,7 @@ _SOFTWARE = replace(
     fine_blur=False,
 )
 QUALITIES = {quality.name: quality for quality in (Quality(), _MEDIUM, _SOFTWARE)}
+"""Each ready-made `Quality`, by its name."""
 
 
 def to_quality(quality: Quality | str) -> Quality:
