@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ class Columns:
             raise AttributeError(f"{kind.__name__} has no column {name!r}; it has {known}.{suggestion(name, known)}")
         if field not in self._lent:
             column, rows = self._table[name], self._rows
-            self._lent[field] = (column[..., rows].copy() if isinstance(rows, slice) else column.take(rows, -1)).T
+            self._lent[field] = (column[..., rows] if isinstance(rows, slice) else column.take(rows, -1)).T
         return self._lent[field]
 
     def __setattr__(self, name: str, values: Any) -> None:
@@ -103,20 +104,38 @@ class Columns:
         if values is not array:
             array[...] = values
 
-    def check(self) -> None:
-        """Raise if an array that was lent holds a number that its field would refuse."""
-        kind = self._table.kind
+    def settle(self) -> ValueError | None:
+        """Store what was lent as a copy. A field with a number that it would refuse goes back to its default there."""
+        error = None
         for field, array in self._lent.items():
-            if not np.isfinite(array).all():
-                culprit = self.entities[np.argwhere(~np.isfinite(array))[0, 0]]
-                where = f"{kind.__name__}.{field.name} of entity {culprit}"
-                raise ValueError(f"{where} is not finite; look for a division by zero")
-            if array.size and isinstance(field, Number | Integer | Flag | Paint):
-                for extreme in (float(array.min()), float(array.max())):
-                    field.accept(kind, (extreme,) * 3 if isinstance(field, Paint) else extreme)
+            try:
+                self._check(field, array)
+            except ValueError as refusal:
+                error = error or refusal
+                for index in range(len(array)):
+                    if not _accepts(field, array[index].tolist()):
+                        array[index] = 0 if field.default is REQUIRED else field.default
+            if not np.may_share_memory(array, self._table.numbers):  # it was gathered, or the table has grown since
+                for line, values in enumerate(np.atleast_2d(array.T), field.column):
+                    self._table.numbers[line, self._rows] = values
+        return error
 
-    def write_back(self) -> None:
-        """Store the arrays that were lent."""
-        for field, array in self._lent.items():
-            for line, values in enumerate(np.atleast_2d(array.T), field.column):
-                self._table.numbers[line, self._rows] = values
+    def _check(self, field: Field[Any, Any], array: Array) -> None:
+        kind = self._table.kind
+        if not math.isfinite(
+            np.einsum("ij->" if array.ndim == 2 else "i->", array)
+        ):  # the quickest way to see them all
+            for index, *_ in np.argwhere(~np.isfinite(array))[:1]:
+                where = f"{kind.__name__}.{field.name} of entity {self.entities[index]}"
+                raise ValueError(f"{where} is not finite; look for a division by zero")
+        if array.size and isinstance(field, Number | Integer | Flag | Paint):
+            for extreme in (float(array.min()), float(array.max())):
+                field.accept(kind, (extreme,) * 3 if isinstance(field, Paint) else extreme)
+
+
+def _accepts(field: Field[Any, Any], value: Any) -> bool:
+    try:
+        field.convert(value)
+    except (TypeError, ValueError):
+        return False
+    return True

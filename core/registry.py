@@ -143,7 +143,7 @@ class Registry:
         self.processor_types: dict[type, esper.Processor] = {}
         self.handlers = _HandlersByEvent()
         self._layouts: list[Layout | None] = []
-        self._stale_layouts: set[int] = set()
+        self._stale_layouts = bytearray(len(self.row_ids))  # a flag for each row
         self._esper_queries: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
 
     @contextmanager
@@ -177,11 +177,11 @@ class Registry:
         """What each row holds, as of now. Only the rows that changed since the last call cost anything."""
         layouts = self._layouts
         layouts[self.row_count :] = [None] * (self.row_count - len(layouts))
-        for row in self._stale_layouts:
-            if row < self.row_count:
-                record = self.records.get(self.row_ids.item(row))
-                layouts[row] = None if record is None else Layout(record.entity, record.name, dict(record))
-        self._stale_layouts.clear()
+        stale = np.frombuffer(self._stale_layouts, bool, self.row_count)
+        for row in np.flatnonzero(stale).tolist():
+            record = self.records.get(self.row_ids.item(row))
+            layouts[row] = None if record is None else Layout(record.entity, record.name, dict(record))
+        stale[:] = False
         return layouts
 
     def rename(self, record: Record, name: str | None) -> None:
@@ -191,7 +191,7 @@ class Registry:
         if name is not None:
             self.names[name] = record.entity
         record.name = name
-        self._stale_layouts.add(record.row)
+        self._stale_layouts[record.row] = 1
 
     def touch(self, kind: type) -> None:
         """Note that values of this component type changed."""
@@ -222,7 +222,8 @@ class Registry:
         """Have this many rows, used or free."""
         self.row_count = row_count
         if row_count > len(self.row_ids):
-            capacity = row_count + row_count // 2
+            capacity = row_count + row_count // 4 + 16
+            self._stale_layouts = self._stale_layouts + bytes(capacity - len(self.row_ids))
             self.row_ids = np.concatenate([self.row_ids, np.zeros(capacity - len(self.row_ids), np.int64)])
             for table in self.tables.values():
                 table.grow(capacity)
@@ -236,14 +237,14 @@ class Registry:
         self.doomed.discard(record.entity)
         if record.name is not None:
             del self.names[record.name]
-        self._stale_layouts.add(record.row)
+        self._stale_layouts[record.row] = 1
         self.row_ids[record.row] = 0
         heapq.heappush(self.free_rows, record.row)
 
     def attach(self, record: Record, kind: type, component: Any) -> None:
         """Put a component that is on no entity on one that has none of its type."""
         dict.__setitem__(record, kind, component)
-        self._stale_layouts.add(record.row)
+        self._stale_layouts[record.row] = 1
         members = self.members.get(kind)
         if members is None:
             members = self.members[kind] = set()
@@ -263,7 +264,7 @@ class Registry:
     def detach(self, record: Record, kind: type) -> None:
         """Take a component off its entity. It keeps its last values."""
         component = dict.pop(record, kind)
-        self._stale_layouts.add(record.row)
+        self._stale_layouts[record.row] = 1
         self.forget_members(record.entity, (kind,))
         self.touch_members(kind)
         if isinstance(component, Component):

@@ -232,7 +232,8 @@ class Store:
             transforms.position += velocities.linear * dt
         ```
 
-        The arrays are checked and stored when the block ends, all or none. Spawn and despawn after it.
+        The arrays are good until the block ends, so spawn and despawn after it. A number that its field would refuse,
+        such as NaN, raises then, and that entity's field goes back to its default.
         """
         registry = self.registry
         if not kinds:
@@ -248,10 +249,9 @@ class Store:
             yield lent
             if members != [registry.member_stamps.get(kind) for kind in kinds]:
                 raise RuntimeError("spawn and despawn after a `with world.columns(...)` block, not inside it")
-            for columns in lent:
-                columns.check()
-            for columns in lent:
-                columns.write_back()
+            for error in [columns.settle() for columns in lent]:
+                if error:
+                    raise error
         finally:
             for kind in kinds:
                 registry.touch(kind)
