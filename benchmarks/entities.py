@@ -1,4 +1,4 @@
-"""Times large worlds: `python benchmarks/entities.py`. Each figure is a median, with its yardstick from the same run."""
+"""Times large worlds: `python benchmarks/entities.py`. Each figure is a median, beside its yardstick."""
 
 import math
 import os
@@ -110,9 +110,8 @@ def at_scale(count):
     with Renderer((1280, 720)) as renderer:
         (moving,) = median_ms(lambda: (world.step(), renderer.draw(world)))
         (still,) = median_ms(lambda: renderer.draw(world))
-    print(
-        f"{count:>7,} cubes: spawned in {seconds:.2f} s and {megabytes:.0f} MB; a frame {moving:.2f} ms, or {still:.2f} ms still"
-    )
+    print(f"{count:>7,} cubes: spawned in {seconds:.2f} s and {megabytes:.0f} MB;", end=" ")
+    print(f"a frame takes {moving:.2f} ms, or {still:.2f} ms if they are still")
 
 
 if __name__ == "__main__":
