@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tain import LiveLevel, Loop, load, load_game, save_game
+from tain import LiveLevel, Loop, Renderer, load, load_game, save_game
 from tain.core.world import STEP
 from tain.level import shipped_levels
 from tain.systems.transforms import Interpolation
@@ -76,6 +76,19 @@ def history_cost(path: Path, frames: int) -> tuple[float, float, float]:
     return totals[0] / frames, totals[1] / frames, seek
 
 
+def drawing_cost(path: Path) -> float:
+    """The least seconds that it takes to draw a frame of a level, at 640x360."""
+    world, times = load(path), []
+    with Renderer(size=(640, 360)) as renderer:
+        for _ in range(6):
+            world.step()
+            start = time.perf_counter()
+            renderer.draw(world)
+            renderer.read()
+            times.append(time.perf_counter() - start)
+    return min(times)
+
+
 def timed(action: Callable[[], object]) -> float:
     """The processor seconds that something takes."""
     start = time.thread_time()
@@ -105,12 +118,13 @@ def main() -> None:
         for what, edit in edits.items():
             print(f"  10,000 entities, {what}: {save_to_world(crowd(10_000), edit, 5) * 1000:.0f} ms")
 
-        print("Keeping history, in a frame that draws nothing")
+        print("What the loop, with its history, adds to a frame")
         for count, frames in ((20, 4000), (1000, 2000), (10_000, 1000), (100_000, 600)):
             plain, kept, seek = history_cost(crowd(count), frames)
+            added, drawn = kept - plain, plain + drawing_cost(crowd(count))
             print(
-                f"  {count:,} entities: {plain * 1000:.3f} ms without, {kept * 1000:.3f} ms with "
-                f"({kept / plain - 1:+.0%}); a seek takes up to {seek * 1000:.0f} ms"
+                f"  {count:,} entities: {added * 1000:.3f} ms, which is {added / drawn:.1%} of a drawn frame and "
+                f"{added / plain:.0%} of one that draws nothing; a seek takes up to {seek * 1000:.0f} ms"
             )
 
         world, file = load(crowd(10_000)), folder / "game.save"

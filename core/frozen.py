@@ -22,6 +22,7 @@ from tain.core.vector import Color, Vec3
 PLAIN = frozenset({NoneType, bool, int, float, complex, str, bytes, range, Entity, Vec3, Color, np.float64})
 """Types whose values never change and hold nothing that does."""
 OBJECT_BYTES = 400  # about what one frozen object costs
+_SINGLE_VALUES = (Enum, tuple, list, dict, set, deque, int, float, np.ndarray, FunctionType)
 
 
 def attributes(owner: object) -> dict[str, Any]:
@@ -52,7 +53,7 @@ def is_record(value: object) -> bool:
 
 def has_attributes(component: object) -> bool:
     """Whether a component that declares no schema is made of attributes, rather than being one value."""
-    if isinstance(component, Enum | tuple | list | dict | set | deque | int | float | np.ndarray | FunctionType):
+    if isinstance(component, _SINGLE_VALUES):
         return False
     return hasattr(component, "__dict__") or hasattr(component, "__slots__")
 
@@ -124,7 +125,7 @@ class Freezer:
         """Freeze components of one type that declares no schema. Unlike a value inside one, it need be no dataclass."""
         first = components[0]
         if has_attributes(first) and not hasattr(first, "__slots__") and len(set(map(type, components))) == 1:
-            contents = list(map(dict.copy, map(vars, components)))
+            contents = [component.__dict__.copy() for component in components]
             if PLAIN.issuperset(map(type, chain.from_iterable(map(dict.values, contents)))):
                 self._bulk += len(contents) * (sys.getsizeof(contents[0]) + 32 * len(contents[0]))
                 return _FrozenRecords(components, contents)

@@ -119,8 +119,10 @@ class Snapshot:
         registry.doomed.clear()
         registry.doomed.update(self._doomed)
         registry.ids.upcoming = self._upcoming
-        for kind in {*registry.members, *registry.tables}:
+        for kind in list(registry.member_stamps):
             registry.touch_members(kind)
+            if thaw.current(kind) is not kind:
+                del registry.member_stamps[kind], registry.value_stamps[kind]
         world.steps, world.input.reading = self.steps, self._reading
         world.random.setstate(self._random)
         world.emitted, world.delivered = (list(thaw.value(events)) for events in self._events)

@@ -16,6 +16,8 @@ class ClassEdits:
     def __init__(self) -> None:
         self.replaced: dict[Any, Any] = {}
         self.former_fields: dict[type, frozenset[str]] = {}
+        self.merged: list[tuple[type, type]] = []
+        """Each new class that gave its body to an old one, and that old one."""
         self._bodies: list[tuple[type, dict[str, Any]]] = []
 
     def adopt(self, old: type, new: type) -> type:
@@ -25,6 +27,7 @@ class ClassEdits:
             self.replaced[old] = new
             return new
         self._bodies.append((old, _body(old)))
+        self.merged.append((new, old))
         body = _body(new)
         for value in body.values():
             _point_super_at(old, new, value)

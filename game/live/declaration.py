@@ -6,7 +6,9 @@ import dataclasses
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Mapping
 from enum import Enum
-from functools import partial
+from functools import cache, partial
+from itertools import compress
+from operator import ne
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
@@ -14,6 +16,7 @@ import numpy as np
 
 from tain.assets.cache import Shared, fingerprint
 from tain.core.entity import Entity
+from tain.core.fields import Field
 from tain.core.frozen import PLAIN, attributes, has_attributes, is_record
 from tain.core.schema import Component, state_of
 from tain.core.snapshot import TableCopy
@@ -63,7 +66,7 @@ class Part:
 
     def __init__(self, kind: type, component: Any, summaries: dict[str, Any], links: Mapping[str, Any]) -> None:
         self.kind, self.component, self.summaries, self.links = kind, component, summaries, links
-        self.key: object = tuple(summaries.items())
+        self.key: Any = tuple(summaries.items())
         self.state = summaries
 
     def values(self) -> dict[str, Any]:
@@ -73,6 +76,15 @@ class Part:
     def frozen(self) -> dict[str, Any]:
         """Each field's frozen value."""
         return self.state
+
+    def edits(self, old: Part) -> dict[str, Any]:
+        """The frozen values of the fields that differ from an earlier declaration."""
+        was, now, frozen = old.values(), self.values(), self.frozen()
+        return {
+            name: frozen[name]
+            for name in now
+            if name not in was or was[name] != now[name] or old.links.get(name) != self.links.get(name)
+        }
 
 
 class RowPart(Part):
@@ -89,6 +101,19 @@ class RowPart(Part):
         return self._table.state(self._row)
 
     frozen = values
+
+    def edits(self, old: Part) -> dict[str, Any]:
+        if not isinstance(old, RowPart):
+            return super().edits(old)
+        table: Any = self._table
+        was, now = memoryview(old.key).cast("d").tolist(), memoryview(self.key).cast("d").tolist()
+        owners = _column_owners(self.kind)
+        return {field.name: field.load(table, self._row) for field in compress(owners, map(ne, was, now))}
+
+
+@cache
+def _column_owners(kind: Any) -> list[Field[Any, Any]]:
+    return [field for field in kind._fields.values() for _ in range(field.width)]
 
 
 @dataclasses.dataclass(slots=True)

@@ -81,7 +81,7 @@ class Guard:
 
 def _guarded_frames(frame: FrameType | None) -> list[FrameType]:
     """The calls under way inside `Guard.run`. A debugger that only started the program is further up."""
-    frames = []
+    frames: list[FrameType] = []
     while frame is not None:
         if frame.f_code is Guard.run.__code__:
             return frames

@@ -74,10 +74,13 @@ class LiveLevel:
         saved, unseen = self._watcher.poll()
         if not (saved or unseen):
             return False
-        refreshed = self._refresh_assets(saved, unseen)
+        refreshed, broken = self._refresh_assets(saved, unseen)
         took = bool(refreshed)
         if self._code_changed(saved, unseen) or any(map(_spawns_entities, refreshed)):
             took |= self._start() if self.world.level is None else self._reload()
+        elif broken and self._fault is None:
+            self._reload()  # which fails at the line that asks for the file, if `setup` does
+        self._asset_faults |= {path: fault for path, fault in broken.items() if path.exists()}
         self.reloads += took
         return took
 
@@ -135,8 +138,9 @@ class LiveLevel:
         sources = self._tried.attempt.sources
         return any(path in sources and _bytes(path) != sources[path].text for path in saved + unseen)
 
-    def _refresh_assets(self, saved: list[Path], unseen: list[Path]) -> list[Asset[Any]]:
-        refreshed, were_saved, are_new = [], set(saved), set(unseen)
+    def _refresh_assets(self, saved: list[Path], unseen: list[Path]) -> tuple[list[Asset[Any]], dict[Path, Fault]]:
+        """The assets that were read again, and the faults of those that could not be."""
+        refreshed, broken, were_saved, are_new = [], {}, set(saved), set(unseen)
         for asset in file_assets():
             assert asset.path is not None
             files = _files_of(asset)
@@ -149,8 +153,8 @@ class LiveLevel:
                 except Exception as error:
                     if was_saved:  # or it is what some other level left behind
                         fault = Fault.of(error)
-                        self._asset_faults[asset.path] = Fault(fault.message, asset.path, traceback=fault.traceback)
-        return refreshed
+                        broken[asset.path] = Fault(fault.message, asset.path, traceback=fault.traceback)
+        return refreshed, broken
 
 
 def _files_of(asset: Asset[Any]) -> list[Path]:

@@ -7,18 +7,19 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tain.components.motion import Bounce
+from tain.components.motion import Bounce, Orbit
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
 from tain.core.frozen import Freezer, Thaw, attributes, set_attributes
 from tain.core.registry import Record
-from tain.core.schema import Component, from_state, state_of
+from tain.core.schema import Component, from_state
 from tain.core.snapshot import fitted
 from tain.core.world import World
 from tain.faults import LevelError
-from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of, is_value
+from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of, is_value, label
 
 _POSE = ("position", "quaternion", "_angles", "_aim", "_aimed")
+_ORBIT, _TRANSFORM = label(Orbit), label(Transform)
 
 
 class Shelved(NamedTuple):
@@ -58,12 +59,14 @@ class Merge:
         for entity in removed + renamed:  # first, since another entity may be taking the name
             if entity in records:
                 self._registry.rename(records[entity], None)
+        created = set()
         for entity, declared in new.items():
             before = old.entities.get(entity) or old.retired.get(entity)
             if entity in leave:
                 continue
             if before is None:
                 self._edit(self._registry.create(entity, None), Declared(None, declared.site, {}), declared)
+                created.add(entity)
                 continue
             if entity not in old.entities:
                 self._unshelve(entity)
@@ -74,6 +77,8 @@ class Merge:
             if record is not None:
                 self._edit(record, before, declared)
         self._settle()
+        if self._world.steps == 0:
+            self._undo_hooks(created)
         self._shelve(removed)
         self._registry.ids.upcoming = max(self._registry.ids.upcoming, max(new, default=0) + 1)
         for key in list(self.shelf):
@@ -89,6 +94,9 @@ class Merge:
             self._registry.rename(record, after.name)
         for name in before.parts.keys() - after.parts.keys():
             self._take_off(record, name, before.parts[name])
+        if _ORBIT in before.parts and _ORBIT not in after.parts and _TRANSFORM in after.parts and Transform in record:
+            position = after.parts[_TRANSFORM].frozen()["position"]  # every axis was the orbit's doing
+            write_fields(record[Transform], {"position": position + _lift(record)})
         for name, part in after.parts.items():
             old = before.parts.get(name)
             if old is None:
@@ -136,30 +144,25 @@ class Merge:
         kind = self._thaw.current(new.kind)
         if kind not in record:  # play has taken it off
             return
-        component, was, now = record[kind], old.values(), new.values()
-        edited = [
-            name
-            for name in now
-            if name not in was or was[name] != now[name] or old.links.get(name) != new.links.get(name)
-        ]
-        frozen = new.frozen()
-        values = {name: self._thaw.value(frozen[name]) for name in edited}
+        component, values = record[kind], {name: self._thaw.value(value) for name, value in new.edits(old).items()}
         if WHOLE in values:
-            self._put_on(record, new.kind, new.component, frozen)
+            self._put_on(record, new.kind, new.component, new.frozen())
         elif not isinstance(component, Component):
-            kept = {name: value for name, value in attributes(component).items() if name in now or name not in was}
+            gone = old.values().keys() - new.values().keys()
+            kept = {name: value for name, value in attributes(component).items() if name not in gone}
             if is_value(component):  # others may share it
                 component = copy.copy(component)
                 self._registry.attach(record, kind, component)
             set_attributes(component, kept | values)
         else:
             if kind is Transform:
-                values = _edited_pose(record, was, now, values)
-            elif not _runs_entities(new):  # what systems keep is merged only while play has not touched it
-                before = old.frozen()
-                played = [n for n in values if n[0] == "_" and n in before and getattr(component, n) != before[n]]
-                values = {name: value for name, value in values.items() if name not in played}
-                self._hooks.append((record, component, [name for name in values if name[0] != "_"]))
+                values = _edited_pose(record, old.values(), new.values(), values)
+            elif not _runs_entities(new):
+                for name in [name for name in values if name.startswith("_")]:
+                    live = getattr(component, name)  # what systems keep is merged only while play has not touched it
+                    if old.frozen().get(name, live) != live:
+                        del values[name]
+                self._hooks.append((record, component, [name for name in values if not name.startswith("_")]))
             if kind is Parent:
                 self._registry.link(record.entity, None)
             write_fields(component, values)
@@ -184,11 +187,26 @@ class Merge:
             self._world.despawn(entity)
         with self._world.active():
             for record, component, names in self._hooks:
-                if isinstance(component, Component) and component._record is record:
+                if isinstance(component, Component) and component._record is record and self._can_react(component):
                     if names is None:
                         component._joined(record)
                     for name in names or ():
                         component._changed(name)
+
+    def _undo_hooks(self, created: set[Entity]) -> None:
+        """At time 0 a new entity is exactly as declared, though `setup` may have changed it after its hooks ran."""
+        hooked = {record.entity for record, component, _ in self._hooks if getattr(component, "_has_hooks", False)}
+        for entity in hooked & created & self._registry.records.keys():
+            for part in self._new.entities[entity].parts.values():
+                component = self._registry.records[entity].get(part.kind)
+                if isinstance(component, Component):
+                    state = part.frozen()
+                    write_fields(component, {n: self._thaw.value(state[n]) for n in state if n in component._fields})
+
+    def _can_react(self, component: Component) -> bool:
+        """Hooks count on what a component refers to, which play may have despawned."""
+        targets = [getattr(component, field.name) for field in component._references]
+        return all(target is None or target in self._registry.records for target in targets)
 
     def _shelve(self, removed: list[Entity]) -> None:
         records, going = self._registry.records, set(removed)
@@ -229,14 +247,18 @@ def write_fields(component: Component, values: Mapping[str, Any]) -> None:
 
 def _edited_pose(record: Record, was: dict[str, Any], now: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
     """Position and scale merge by axis, but a pose that looks at a point makes sense only whole."""
-    live, lift = state_of(record[Transform]), (0, record[Bounce]._lift if Bounce in record else 0, 0)
+    live, lift = record[Transform], _lift(record)
     if now["_aimed"] and not values.keys().isdisjoint(_POSE):
         values |= {name: now[name] for name in _POSE} | {"position": now["position"] + lift}
     elif "position" in values:
-        values["position"] = _by_axis(live["position"], was["position"], now["position"], lift)
+        values["position"] = _by_axis(live.position, was["position"], now["position"], lift)
     if "scale" in values:
-        values["scale"] = _by_axis(live["scale"], was["scale"], now["scale"], (0, 0, 0))
+        values["scale"] = _by_axis(live.scale, was["scale"], now["scale"], (0, 0, 0))
     return values
+
+
+def _lift(record: Record) -> tuple[float, float, float]:
+    return 0, record[Bounce]._lift if Bounce in record else 0, 0
 
 
 def _by_axis(live: Any, was: Any, now: Any, offset: Any) -> list[float]:

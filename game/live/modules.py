@@ -22,6 +22,7 @@ from tain import levels
 from tain.core.frozen import Successors
 from tain.faults import LevelError
 from tain.live.classes import ClassEdits
+from tain.live.redirect import Redirect
 
 SHIPPED = Path(levels.__file__).resolve().parent
 _HOOK = "__tain_class__"
@@ -63,7 +64,11 @@ class Program:
 
     def run(self) -> ModuleType:
         """Run the level's own file."""
-        return self._execute(self.path.stem, self.path)
+        module, edits = self._execute(self.path.stem, self.path), self._edits
+        if edits is not None and edits.merged:  # a decorator or a base class may have filed the new class away
+            own, modules = set(self.classes().values()), list(self.modules.values())
+            Redirect({}, {id(new): old for new, old in edits.merged}, own.__contains__, modules)(modules)
+        return module
 
     def successors(self, so_far: Successors | None) -> Successors:
         """What this run has made of the classes and functions of the earlier ones."""

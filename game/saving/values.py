@@ -80,7 +80,8 @@ class Writer:
         if isinstance(value, Enum):
             return {"enum": [self.names.name(kind), value.name]}
         if can_hold(kind):
-            return {"object": [self.names.name(kind), self.fields(kind, _state(value), depth + 1)]}
+            states = [self.fields(kind, state, depth + 1) for state in _states(value)]
+            return {"object": [self.names.name(kind), *states]}
         what = f"the class {value.__name__}" if isinstance(value, type) else f"a {kind.__qualname__}"
         raise SaveError(f"holds {what}, which a save cannot hold")
 
@@ -104,15 +105,18 @@ class Writer:
         return self._numbers[shared]
 
 
-def _state(value: Any) -> dict[str, Any]:
+def _states(value: Any) -> list[dict[str, Any]]:
+    """An object's fields, and then any other attributes that it has, as `__post_init__` may set."""
     if isinstance(value, Component):
         state, fields = state_of(value), value._fields
         if type(value).__module__.startswith("tain.components."):  # their defaults are part of the format
-            return {name: each for name, each in state.items() if each != fields[name].default}
-        return state
+            state = {name: each for name, each in state.items() if each != fields[name].default}
+        return [state]
     if isinstance(value, tuple):
-        return dict(zip(type(value)._fields, value, strict=True))  # type: ignore[attr-defined]
-    return {name: each for name, each in attributes(value).items() if name in value.__dataclass_fields__}
+        return [dict(zip(type(value)._fields, value, strict=True))]  # type: ignore[attr-defined]
+    others = attributes(value)
+    state = {name: others.pop(name) for name in value.__dataclass_fields__ if name in others}
+    return [state, others] if others else [state]
 
 
 class Reader:
@@ -162,7 +166,7 @@ class Reader:
         """An object's state."""
         return {name: self.value(value, depth) for name, value in typed(data, dict).items()}
 
-    def _instance(self, tag: str, name: str, content: Any, *, depth: int) -> Any:
+    def _instance(self, tag: str, name: str, content: Any, others: Any = None, *, depth: int) -> Any:
         kind = self.names.find(typed(name, str))
         if kind is None or issubclass(kind, Enum) != (tag == "enum"):
             raise SaveError(f"it holds a {name!r}, and this game has no such {'enum' if tag == 'enum' else 'class'}")
@@ -183,7 +187,7 @@ class Reader:
         if named_tuple:
             return tuple.__new__(kind, [state[field] for field in known])
         instance = object.__new__(kind)
-        set_attributes(instance, state)
+        set_attributes(instance, self.fields(others or {}, depth + 1) | state)
         return instance
 
 

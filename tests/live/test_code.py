@@ -193,6 +193,20 @@ def update(w, dt): w.emit((w.single(Mode) == EASY, w.single(Mode) == HARD)); w.a
     assert world.events(tuple) == [(False, True)]
 
 
+def test_a_class_that_files_itself_away_is_still_the_same_class(editor):
+    world = editor.start("""
+        KINDS = []
+        class Enemy:
+            def __init_subclass__(cls): KINDS.append(cls)
+        class Bat(Enemy): pass
+        def setup(w): w.spawn(KINDS[0]())  # end
+        def update(w, dt): w.spawn(KINDS[0]()); w.emit(len(w.query(Bat)))
+    """)
+    editor.edit("# end", "# edited")
+    world.step()
+    assert world.events(int) == [2]
+
+
 def test_a_failed_save_leaves_the_classes_as_they_were(editor):
     world = editor.start("class Coin:\n    def worth(self): return 1\ndef setup(w):\n    w.spawn(Coin())  # end")
     editor.change("return 1", "return 2")

@@ -86,6 +86,15 @@ def test_a_new_radius_keeps_the_angle_and_a_new_orbit_joins_at_the_clock(editor)
     assert world.get("moon", Transform).position == pytest.approx((0, 0, -3))
     assert world.get("b", Transform).position == pytest.approx((0, 0, -1))
     assert world.get("moon", Orbit).speed == 10
+    editor.edit("Orbit(radius=3, speed=10)", "Transform((0, 2, 0))")
+    assert world.get("moon", Transform).position == (0, 2, 0)
+
+
+def test_a_new_component_may_refer_to_what_play_despawned(editor):
+    world = editor.start("def setup(w):\n    w.spawn(Transform(), name='hero')  # end")
+    world.despawn("hero")
+    editor.edit("  # end", "; w.spawn(FollowCamera('hero'), name='eye')")
+    assert world.has("eye", Camera)
 
 
 @pytest.mark.parametrize(
@@ -257,6 +266,12 @@ def test_an_edit_that_the_live_world_cannot_take_changes_nothing(editor):
     error = editor.refuse("Transform()", "Parent('a')")
     assert "cycle" in str(error) and error.path == editor.path
     assert picture_of(world) == before and world.children("b") == [world.entity("a")]
+
+
+def test_a_declaration_is_the_state_when_setup_returns(editor):
+    world = editor.start("def setup(w):\n    pass")
+    editor.edit("pass", "w.get(w.spawn(Orbit(), Collider()), Transform).position = (7, 7, 7)")
+    assert picture_of(world) == picture_of(load(editor.path))
 
 
 def random_level(generator):

@@ -93,6 +93,22 @@ def test_values_keep_their_types(file, value):
     assert repr(other.single(Holder).value) == repr(value)
 
 
+@dataclass
+class Meter:
+    most: int
+
+    def __post_init__(self):
+        self.left = self.most
+
+
+def test_attributes_that_are_not_fields_are_saved_too(file):
+    world, other = World(), World()
+    world.get(world.spawn(Meter(5)), Meter).left = 2
+    save_game(world, file)
+    load_game(other, file)
+    assert vars(other.single(Meter)) == {"most": 5, "left": 2}
+
+
 def test_every_built_in_component_goes_through_snapshot_merge_and_save(editor, file):
     import tain
 

@@ -141,11 +141,21 @@ def test_a_texture_reloads_and_a_broken_one_keeps_the_last_picture(editor):
     editor.taken()
     assert image.value.pixels.max() == 20
     (editor.folder / "wall.png").write_bytes(b"not a picture")
-    assert "wall.png" in str(editor.settle())
+    error = editor.settle()
+    assert "wall.png" in error.message and (error.path, error.line) == (editor.path, 5)
     assert image.value.pixels.max() == 20
     paint(editor.folder / "wall.png", 30)
     editor.taken()
     assert image.value.pixels.max() == 30
+
+
+def test_deleting_a_texture_that_is_no_longer_used_is_no_fault(editor):
+    paint(editor.folder / "old.png", 10)
+    editor.start("def setup(w): w.spawn(Material(texture='old.png'))")
+    editor.edit("texture='old.png'", "")
+    (editor.folder / "old.png").unlink()
+    time.sleep(0.7)
+    assert not editor.live.poll() and editor.live.error is None
 
 
 def test_a_texture_that_was_missing_is_waited_for(editor):
