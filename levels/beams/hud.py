@@ -1,0 +1,66 @@
+"""What is on the screen during play: the room's goal, its hints, the crosshair and what the keys would do."""
+
+import sounds
+from hands import can_lift
+from rooms import ROOMS
+from state import Crystal, Game, Hands, Stand
+from style import CREAM, LIGHT, MIST, NIGHT
+
+from tain import Hidden, Panel, Parent, Text, World
+
+KEYBOARD = {"walk": "WASD", "look": "Mouse", "turn": "Left / right click", "carry": "E", "hint": "H", "pause": "Esc"}
+GAMEPAD = {"walk": "Left stick", "look": "Right stick", "turn": "LB / RB", "carry": "A", "hint": "Y", "pause": "Start"}
+
+
+def spawn(world: World) -> None:
+    hud = Parent(world.spawn(Panel(opacity=0, fill=True), Hidden(), name="hud"))
+    card = Parent(world.spawn(Panel(NIGHT, 0.7, anchor="top_left", align="left", padding=14, gap=4), hud))
+    world.spawn(Text(size=22, color=LIGHT["gold"], bold=True), card, name="room name")
+    world.spawn(Text(size=17, color=CREAM), card, name="goal")
+    world.spawn(Text(size=17, color=LIGHT["blue"], width=480), card, name="hint")
+    world.spawn(Panel(CREAM, anchor="center", width=6, height=6), hud, name="crosshair")
+    world.spawn(Panel(NIGHT, 0.7, anchor="bottom", offset=(0, -70), padding=10), Text(size=18), hud, name="prompt")
+    world.spawn(Text(size=15, color=MIST, anchor="bottom"), hud, name="keys")
+
+
+def update(world: World) -> None:
+    game, keys, hands = world.single(Game), world.input, world.single(Hands)
+    room = ROOMS[game.room]
+    if keys.pressed("uses_gamepad") or any(keys.mouse_delta):
+        game.gamepad = keys.pressed("uses_gamepad")
+    if keys.pressed("hint"):
+        game.hints = (game.hints + 1) % (len(room.hints) + 1)
+        world.emit(sounds.CLICK)
+    names = GAMEPAD if game.gamepad else KEYBOARD
+    crystals = [crystal.lit for _, (crystal,) in world.query(Crystal) if crystal.color != "green"]
+    lamps = "●" * sum(crystals) + "○" * crystals.count(False)
+    say(world, "room name", f"{game.room + 1}  {room.name}  {lamps}")
+    say(world, "goal", "The door is open. Walk into the light." if game.won else room.goal)
+    hint = f"Hint {game.hints} of {len(room.hints)}: {room.hints[game.hints - 1]}"
+    say(world, "hint", hint if game.hints and not game.won else "")
+    say(world, "keys", "{walk}: walk      {look}: look      {hint}: hint      {pause}: pause".format_map(names))
+    say(world, "prompt", prompt(world, hands).format_map(names))
+    crosshair, size = world.get("crosshair", Panel), 12 if hands.aimed else 6
+    if crosshair.width != size:
+        crosshair.width = crosshair.height = size
+
+
+def prompt(world: World, hands: Hands) -> str:
+    if hands.held:
+        return "{turn}: turn      {carry}: put down" if hands.spot else "Face a free slab to put it down"
+    if not hands.aimed:
+        return ""
+    if not world.get(hands.aimed, Stand).portable:
+        return "{turn}: turn"
+    return "{turn}: turn      " + ("{carry}: pick up" if can_lift(world, hands.aimed) else "Go closer to pick it up")
+
+
+def say(world: World, name: str, words: str) -> None:
+    """Set a text, which is hidden while it has nothing to say."""
+    text = world.get(name, Text)
+    if text.text != words:
+        text.text = words
+    if words:
+        world.remove(name, Hidden)
+    elif not world.has(name, Hidden):
+        world.add(name, Hidden())
