@@ -137,8 +137,10 @@ class Program:
             hook = partial(self._define, source, known, Counter())
             vars(module)["__builtins__"] = {**self._builtins, _HOOK: hook}
             exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
-        except BaseException:
+        except BaseException as error:
             del self.modules[name]
+            if isinstance(error, SyntaxError) and error.filename is None:  # as for a file with null bytes
+                error.filename = str(path)
             raise
         for key, value in vars(module).items():
             if isinstance(value, FunctionType) and value.__globals__ is vars(module):

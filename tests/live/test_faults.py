@@ -45,6 +45,12 @@ def test_a_fault_in_a_save_loses_nothing(editor, monkeypatch, line, words):
     editor.edit(line, "pass  # in setup")
 
 
+def test_a_file_that_is_not_text_is_named(editor):
+    editor.start(GOOD)
+    editor.path.write_bytes(b"\0" * 64)
+    assert editor.settle().path == editor.path
+
+
 def test_a_fault_in_a_module_names_that_module_and_its_caller(editor):
     editor.write("def build(): pass", "rules.py")
     editor.start("import rules\ndef setup(w): rules.build()")
