@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import shutil
 import statistics
 import tempfile
@@ -67,6 +68,7 @@ def history_cost(path: Path, frames: int) -> tuple[float, float, float]:
             loop.advance(STEP)
             return loop.poses
 
+        gc.collect()  # or the worlds of earlier measurements are freed during this one
         totals = [0.0, 0.0]
         for _ in range(4):  # in turns, so that both meet the same load on the machine
             for index, frame in enumerate((plain_frame, loop_frame)):
