@@ -13,7 +13,7 @@ SOURCE := assets components core game levels shaders systems
 FILES := $(firstword $(shell find $(SOURCE) -type f ! -name '*.pyc' ! -name '.*' | sort | cksum))
 READY := build/ready-$(FILES)
 
-.PHONY: play test lint format docs clean
+.PHONY: play test lint format docs gallery clean
 
 play: $(READY)-play
 	@if $(BIN)/python -c 'from tain.systems.render.gl.context import HAS_DISPLAY as found; exit(not found)' 2>/dev/null; then \
@@ -38,6 +38,9 @@ format: $(READY)-lint
 
 docs: $(READY)-docs
 	$(BIN)/mkdocs build --strict
+
+gallery: $(READY)-play
+	$(BIN)/python docs/gallery.py
 
 clean:
 	rm -rf .venv build dist site *.egg-info

@@ -21,6 +21,7 @@ nav:
       - index.md
       - tutorial.md
       - gallery.md
+      - beams.md
   - Making a game:
       - levels.md
       - components.md

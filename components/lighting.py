@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tain.assets.texture import Cubemap, CubemapLike
 from tain.components.transform import Transform
+from tain.core import limits
 from tain.core.fields import Direction, Field, Flag, Number, Paint
 from tain.core.schema import Component
 
@@ -11,6 +12,7 @@ from tain.core.schema import Component
 class DirectionalLight(Component):
     """Light from far away, such as the sun's. `direction` is the way it travels, in world space."""
 
+    _limit = limits.SUNS
     direction: Direction = Direction((0, -1, 0))
     color: Paint = Paint((1, 1, 1))
     intensity: Number = Number(1, low=0)
@@ -21,6 +23,7 @@ class PointLight(Component):
     """Light from the entity's position, falling off as 1/d². A mesh on the same entity never shadows it."""
 
     _needs = (Transform,)
+    _limit = limits.LAMPS
     color: Paint = Paint((1, 1, 1))
     intensity: Number = Number(1, low=0)
     shadows: Flag = Flag(True)
@@ -33,6 +36,7 @@ class SpotLight(Component):
     """
 
     _needs = (Transform,)
+    _limit = limits.LAMPS
     color: Paint = Paint((1, 1, 1))
     intensity: Number = Number(1, low=0)
     angle: Number = Number(45, above=0, high=160)

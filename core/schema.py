@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transf
 from tain.core.entity import Entity
 from tain.core.errors import suggestion
 from tain.core.fields import REQUIRED, Field, Reference
+from tain.core.limits import Limit
 
 if TYPE_CHECKING:
     from tain.core.columns import Table
@@ -79,6 +80,7 @@ class Component(metaclass=_Schema):
     _positional: ClassVar[int | None] = None  # how many arguments may be given by position
     _needs: ClassVar[tuple[type[Component], ...]] = ()  # added, at their defaults, where missing
     _in_columns: ClassVar[bool] = False
+    _limit: ClassVar[Limit | None] = None  # on how many components that share this limit a world may have
 
     def __init__(self, *ordered: Any, **named: Any) -> None:
         kind = type(self)

@@ -71,6 +71,9 @@ class Store:
                 for needed in component._needs:
                     if needed not in arriving and not (record and needed in record):
                         arriving[needed] = needed()
+                if (limit := component._limit) and not (record and kind in record):
+                    members = self.registry.members
+                    limit.check(1 + sum(len(members[k]) for k in members if getattr(k, "_limit", None) is limit))
                 if component._has_hooks:
                     hooked.append(component)
             elif isinstance(component, type):

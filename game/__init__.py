@@ -1,42 +1,158 @@
 """tain: a Python game engine whose mirrors are right."""
 
-from tain import _area_gameplay, _area_interface, _area_live, _area_models, _area_window
-from tain._area_gameplay import *  # noqa: F403
-from tain._area_interface import *  # noqa: F403
-from tain._area_live import *  # noqa: F403
-from tain._area_models import *  # noqa: F403
-from tain._area_window import *  # noqa: F403
 from tain.assets import patterns
+from tain.assets.models import load_model
+from tain.assets.models.data import ModelData
 from tain.assets.shader import Shader
+from tain.assets.sounds import SAMPLE_RATE, sound_clip, tone
 from tain.assets.texture import Cubemap, Texture
+from tain.components.actions import Actions
 from tain.components.camera import Camera, PostEffect
+from tain.components.character import Character, PlayerControls
+from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
+from tain.components.controls import FlyControls, OrbitControls
+from tain.components.game_cameras import FirstPersonCamera, FollowCamera
 from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
 from tain.components.material import Material
 from tain.components.mesh import Mesh
+from tain.components.model import Model
+from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit, Spin
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
+from tain.components.sound import Music, Sound, SoundLoop, Volume
+from tain.components.timing import Lifetime, Timer, TimerDone, Tween
 from tain.components.transform import Hidden, Parent, Transform
+from tain.components.ui import Button, Clicked, Panel, Text
+from tain.components.window import Quit, WindowSettings
 from tain.core.entity import Entity
 from tain.core.errors import AssetError, LimitError, NotFoundError
 from tain.core.fields import Flag, Integer, Number, Paint, Vector
 from tain.core.schema import ColumnComponent, Component
+from tain.core.snapshot import Snapshot
 from tain.core.vector import Color, Vec3
 from tain.core.world import World
+from tain.faults import Fault, LevelError
 from tain.level import load
+from tain.live.live_level import LiveLevel
+from tain.loop import Loop
+from tain.report import FrameReport, frame_report
+from tain.saving.document import SaveError
+from tain.saving.games import load_game, save_folder, save_game
+from tain.saving.recording import replay
 from tain.standard import new_world
+from tain.systems.buttons import pointer_over_ui, ui_box
+from tain.systems.collision.contacts import collisions, touching
+from tain.systems.raycast.picking import Ray, mouse_ray, pick
+from tain.systems.raycast.rays import Hit, ray_path, raycast
 from tain.systems.reflection import mirror_planes
-from tain.systems.render.errors import ShaderError
+from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
+from tain.systems.sound import sounds_played
 from tain.systems.views.plan import plan_views
 from tain.systems.views.quality import QUALITIES, Quality
+from tain.window import play
 
 __all__ = [
-    "AssetError", "Attenuated", "Bounce", "Camera", "Color", "ColumnComponent", "Component", "Cubemap",
-    "DirectionalLight", "Entity", "Environment", "Flag", "Fog", "Hidden", "Integer", "Lesson", "LimitError", "Material",
-    "Mesh", "Mirror", "NotFoundError", "Number", "Orbit", "Paint", "Parent", "PointLight", "PostEffect", "Reflective",
-    "Shader", "Spin", "SpotLight", "Texture", "Transform", "Vec3", "Vector", "World", "load", "mirror_planes",
-    "new_world", "QUALITIES", "Quality", "Renderer", "ShaderError", "plan_views", "patterns",
-]  # fmt: skip
-__all__ += (
-    _area_interface.__all__ + _area_gameplay.__all__ + _area_live.__all__ + _area_models.__all__ + _area_window.__all__
-)
+    "QUALITIES",
+    "SAMPLE_RATE",
+    "Actions",
+    "AssetError",
+    "Attenuated",
+    "Bounce",
+    "Button",
+    "Camera",
+    "Character",
+    "Clicked",
+    "Collided",
+    "Collider",
+    "Color",
+    "ColumnComponent",
+    "Component",
+    "Cubemap",
+    "DirectionalLight",
+    "Entity",
+    "Environment",
+    "Fault",
+    "FirstPersonCamera",
+    "Flag",
+    "FlyControls",
+    "Fog",
+    "FollowCamera",
+    "FrameReport",
+    "GraphicsError",
+    "Hidden",
+    "Hit",
+    "Integer",
+    "Lesson",
+    "LevelError",
+    "Lifetime",
+    "LimitError",
+    "LiveLevel",
+    "Loop",
+    "Material",
+    "Mesh",
+    "Mirror",
+    "Model",
+    "ModelData",
+    "ModelPart",
+    "Music",
+    "NotFoundError",
+    "Number",
+    "Orbit",
+    "OrbitControls",
+    "Paint",
+    "Panel",
+    "Parent",
+    "PlayerControls",
+    "PointLight",
+    "PostEffect",
+    "Quality",
+    "Quit",
+    "Ray",
+    "Reflective",
+    "Renderer",
+    "SaveError",
+    "Shader",
+    "ShaderError",
+    "Snapshot",
+    "Sound",
+    "SoundLoop",
+    "Spin",
+    "SpotLight",
+    "Text",
+    "Texture",
+    "Timer",
+    "TimerDone",
+    "Transform",
+    "TriggerEntered",
+    "TriggerLeft",
+    "Tween",
+    "Vec3",
+    "Vector",
+    "Volume",
+    "WindowSettings",
+    "World",
+    "collisions",
+    "frame_report",
+    "load",
+    "load_game",
+    "load_model",
+    "mirror_planes",
+    "mouse_ray",
+    "new_world",
+    "patterns",
+    "pick",
+    "plan_views",
+    "play",
+    "pointer_over_ui",
+    "ray_path",
+    "raycast",
+    "replay",
+    "save_folder",
+    "save_game",
+    "sound_clip",
+    "sounds_played",
+    "tone",
+    "touching",
+    "ui_box",
+]

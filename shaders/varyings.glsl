@@ -23,9 +23,13 @@ VARYING vec3 v_local_position;
 #ifdef SUNS
 // Software GL reads a uniform anew for every few pixels, so the ones that every pixel needs come this way instead.
 flat VARYING vec4 v_weight;  // w: ambient
-flat VARYING vec3 v_sun_toward, v_sun_color;
+#if LAMPS > 0
 flat VARYING vec4 v_lamp_position, v_lamp_color;
+#endif
+#if SUNS > 0
+flat VARYING vec3 v_sun_toward, v_sun_color;
 VARYING vec3 v_sun_shadow;
 AS_NORMAL VARYING vec3 v_sun_lift;
+#endif
 #endif
 #endif

@@ -42,7 +42,8 @@ def play(
     find_level(level)
     if record is not None:
         _check_record(Path(record))
-    from tain.systems.render.gl.context import HAS_DISPLAY, GraphicsError
+    from tain.systems.render.errors import GraphicsError
+    from tain.systems.render.gl.context import HAS_DISPLAY
 
     if not HAS_DISPLAY:
         raise GraphicsError(f"there is no display to open a window on. `tain render {level} -o picture.png` needs none")

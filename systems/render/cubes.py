@@ -54,10 +54,7 @@ class Cube:
         program = painter.screen_program("cube_face.frag", "PREFILTER")
         self.texture.bind(UNITS["u_cubemap"], painter.images.sampler("linear"))
         for level in range(1, self.texture.levels):
-            self.texture.show_levels(0, self.texture.levels - 1)  # some drivers attach only a level that shows
-            for face in range(6):
-                self.open_face(face, level)
-            self.texture.show_levels(level - 1, level - 1)
+            self.texture.show_levels(level - 1, level)  # the sampler reads only the first, so the second can be drawn
             program.set("u_texel", (1 / (self.side >> level),))
             for face in range(6):
                 self.open_face(face, level)

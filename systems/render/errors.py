@@ -3,6 +3,10 @@
 from pathlib import Path
 
 
+class GraphicsError(RuntimeError):
+    """There is no OpenGL 3.3 to draw with, or no display for a window."""
+
+
 class ShaderError(ValueError):
     """GLSL that does not compile, with the file and line that the driver blames."""
 

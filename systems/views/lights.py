@@ -65,7 +65,7 @@ def gather_lights(world: World, scene: Scene) -> Lighting:
     records, hidden = world.registry.records, scene.hidden
     directional, environments = world.query(DirectionalLight), world.query(Environment)
     local: list[tuple[Entity, tuple[PointLight | SpotLight]]] = [*world.query(PointLight), *world.query(SpotLight)]
-    limits.SUNS.check(len(directional))
+    limits.SUNS.check(len(directional))  # spawning checks too, but a save or a live edit does not spawn
     limits.LAMPS.check(len(local))
     bare = not (directional or local or environments)
     shining = [light for entity, (light,) in directional if light.intensity and not hidden[records[entity].row]]

@@ -54,7 +54,7 @@ class Planner:
         self.corners = np.array(padded).reshape(-1, 4)
 
     def clear_of_mirrors(self, placement: Array) -> Array:
-        """A camera's matrix, moved off any mirror that is so close that 32-bit floats could not tell the sides apart."""
+        """A camera's matrix, moved off any mirror so close that 32-bit floats could not tell its sides apart."""
         heights = self.planes[:, :3] @ placement[:3, 3] + self.planes[:, 3]
         for plane, height in zip(self.planes, heights.tolist(), strict=True):
             if 1e-7 < height < _CLOSEST:

@@ -165,14 +165,13 @@ def test_a_lamps_own_mesh_does_not_shadow_it_and_a_hidden_lamp_is_off(shoot):
     assert shoot(world).max() == 0
 
 
-def test_every_lamp_up_to_the_limit_counts(renderer, shoot):
+def test_every_lamp_up_to_the_limit_counts(shoot):
     world = wall(Material())
     for i in range(64):
         world.spawn(PointLight(intensity=1 / 32, shadows=i < 2), Transform((0, 0, 2)))
     assert linear(middle(shoot(world)))[0] == pytest.approx(0.5, abs=0.01)
-    world.spawn(PointLight())
     with pytest.raises(LimitError, match="64 point and spot lights"):
-        renderer.draw(world)
+        world.spawn(SpotLight())
 
 
 @pytest.mark.parametrize("spread", [3, 150])

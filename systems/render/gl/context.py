@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyglet
 
-
-class GraphicsError(RuntimeError):
-    """There is no OpenGL 3.3 to draw with."""
+from tain.systems.render.errors import GraphicsError
 
 
 def _display_answers() -> bool:

@@ -184,10 +184,6 @@ class Device:
             gl.glClearDepth(depth)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
-    def flush(self) -> None:
-        """Have the driver start on what it has been given."""
-        gl.glFlush()
-
     def close(self) -> None:
         """Delete every object."""
         if self.window.context is not None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.render.gl.context import GraphicsError, gl
+from tain.systems.render.errors import GraphicsError
+from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import FLAT, RAW, Device, Resource
 from tain.systems.views.view import Box
 

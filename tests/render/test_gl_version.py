@@ -1,0 +1,44 @@
+"""Mesa accepts newer GL than it was asked for, but macOS does not."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import tain
+
+# Each of these has been checked against the OpenGL 3.3 core specification. Check a new one before adding it.
+GL_3_3 = """
+ActiveTexture AttachShader BindBuffer BindBufferRange BindFramebuffer BindSampler BindTexture BindVertexArray
+BlendFuncSeparate BlitFramebuffer BufferData CheckFramebufferStatus Clear ClearBufferfv ClearDepth ColorMask
+CompileShader CreateProgram CreateShader CullFace DeleteBuffers DeleteFramebuffers DeleteProgram DeleteSamplers
+DeleteShader DeleteTextures DeleteVertexArrays DepthFunc DepthMask DepthRange Disable DrawArrays DrawBuffer
+DrawElementsInstanced Enable EnableVertexAttribArray FramebufferTexture2D FramebufferTextureLayer FrontFace
+GenBuffers GenFramebuffers GenSamplers GenTextures GenVertexArrays GenerateMipmap GetActiveUniform GetIntegerv
+GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexImage GetUniformBlockIndex
+GetUniformLocation LinkProgram PixelStorei PolygonOffset ReadBuffer ReadPixels SamplerParameterf SamplerParameteri
+Scissor ShaderSource StencilFunc StencilMask StencilOp TexBuffer TexImage2D TexImage2DMultisample TexImage3D
+TexParameteri Uniform1fv Uniform1i Uniform1iv Uniform2fv Uniform2iv Uniform3fv Uniform3iv Uniform4fv Uniform4iv
+UniformBlockBinding UniformMatrix3fv UseProgram VertexAttribPointer Viewport
+"""
+ROOT = Path(tain.__file__).resolve().parents[1]
+SOURCE = [
+    path for folder in ("game", "systems", "components", "assets", "core") for path in (ROOT / folder).rglob("*.py")
+]
+
+
+def calls(path):
+    return set(re.findall(r"\bgl([A-Z][a-z]\w+)", path.read_text(encoding="utf-8")))
+
+
+def test_every_gl_call_is_in_3_3_core():
+    assert set().union(*map(calls, SOURCE)) == set(GL_3_3.split())
+
+
+def test_only_the_gl_package_calls_gl():
+    assert {path.parent for path in SOURCE if calls(path)} == {ROOT / "systems" / "render" / "gl"}
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "shaders").glob("*.[fgv]*")), ids=lambda path: path.name)
+def test_no_shader_asks_for_more_or_writes_depth(path):
+    assert not re.search(r"#version|#extension|gl_FragDepth", path.read_text(encoding="ascii", errors="replace"))
