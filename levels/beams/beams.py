@@ -1,21 +1,8 @@
 """A first-person puzzle: turn and carry mirrors to lead beams of light to their crystals.
 
 W, A, S and D walk and the mouse looks. Left and right click, or Q and R, turn a mirror. E picks one up or puts it down.
-H gives a hint, and Esc pauses. A gamepad works too.
+Z looks closer, H gives a hint, and Esc pauses. A gamepad works too.
 """
-
-import court
-import hands
-import hud
-import light
-import menus
-import pieces
-import progress
-import sounds
-import terrace
-from rooms import ROOMS
-from state import Beams, Enter, Exit, Game, Hands, Show
-from style import CREAM, NIGHT, shining
 
 from tain import (
     Actions,
@@ -41,11 +28,25 @@ from tain import (
     touching,
 )
 
+import court
+import hands
+import hud
+import light
+import menus
+import pieces
+import progress
+import sounds
+import terrace
+from rooms import ROOMS
+from state import Beams, Enter, Exit, Game, Hands, Show
+from style import CREAM, DAYLIGHT, NIGHT, shining
+
 SUNLIGHT = (0.8, -0.55, 0.3)
 ACTIONS = Actions(
-    turn_left=("mouse_left", "q", "pad_left_shoulder", "pad_left_trigger"),
-    turn_right=("mouse_right", "r", "pad_right_shoulder", "pad_right_trigger"),
+    turn_left=("mouse_left", "q", "pad_left_shoulder"),
+    turn_right=("mouse_right", "r", "pad_right_shoulder"),
     carry=("e", "space", "pad_a", "pad_x"),
+    zoom=("z", "shift", "mouse_middle", "pad_left_trigger", "pad_right_trigger"),
     hint=("h", "pad_y"),
     pause=("escape", "pad_start"),
     uses_gamepad=("pad_a", "pad_left_stick_up", "pad_right_stick_left", "pad_right_stick_right"),
@@ -67,11 +68,11 @@ def setup(world: World) -> None:
 
     shape = Collider(size=(0.7, 1.8, 0.7), center=(0, 0.9, 0))
     pieces.body(world, world.spawn(PlayerControls(jump=()), Character(4.5, step_height=0), shape, name="player"))
-    world.spawn(FirstPersonCamera("player"), Camera(fov=62, near=0.05, bounces=2), name="eyes")
+    world.spawn(FirstPersonCamera("player"), Camera(fov=hands.FOV, near=0.05, bounces=2), name="eyes")
     world.spawn(Camera(fov=40, far=600, bounces=2, shift=(-0.15, 0)), name="onlooker")
 
     hud.spawn(world)
-    world.spawn(Panel("#ffe9bd", 1, fill=True, order=9, fade=1), name="curtain")
+    world.spawn(Panel(DAYLIGHT, 1, fill=True, order=9, fade=1), name="curtain")
     show(world, "title")
     light.shine(world)
     light.charge(world, light.CHARGE_SECONDS)  # so that the very first frame is lit
@@ -80,7 +81,7 @@ def setup(world: World) -> None:
 def update(world: World, dt: float) -> None:
     game = world.single(Game)
     if game.screen == "playing":
-        play(world, game)
+        play(world, game, dt)
     elif game.screen in ("title", "ending"):
         terrace.drift(world)
     follow_menus(world, game)
@@ -89,7 +90,8 @@ def update(world: World, dt: float) -> None:
         light.charge(world, dt)
 
 
-def play(world: World, game: Game) -> None:
+def play(world: World, game: Game, dt: float) -> None:
+    hands.zoom(world, dt)
     hands.use_hands(world)
     if light.unlock(world) and not game.won:
         game.won, game.solved = True, max(game.solved, game.room + 1)

@@ -1,5 +1,21 @@
 """What the player does to mirrors: aims at one, turns it, picks it up and puts it down."""
 
+from tain import (
+    Camera,
+    Collider,
+    Entity,
+    FirstPersonCamera,
+    Hidden,
+    Material,
+    Parent,
+    Transform,
+    Tween,
+    Vec3,
+    World,
+    pick,
+    raycast,
+)
+
 import sounds
 from light import NOT_SOLID
 from pieces import UP
@@ -7,8 +23,7 @@ from rooms import NOTCH, ROOMS, cell_at, middle
 from state import Game, Hands, Stand
 from style import GLEAM
 
-from tain import Collider, Entity, Hidden, Material, Parent, Transform, Tween, Vec3, World, pick, raycast
-
+FOV, CLOSE_FOV = 62, 22
 REACH = 4.5  # metres; no less than the furthest that a mirror can be put down, so that it can always be had back
 SLACK = 0.4  # how far the gaze may stray, 5 m ahead, before the aim lets go of a mirror that has turned edge on
 
@@ -30,6 +45,15 @@ def use_hands(world: World) -> None:
         elif hands.held or hands.aimed:
             world.emit(sounds.REFUSE)
     show_marker(world, hands)
+
+
+def zoom(world: World, dt: float) -> None:
+    """Look closer while the key is held, and turn more slowly to match."""
+    lens, rig = world.get("eyes", Camera), world.get("eyes", FirstPersonCamera)
+    wanted = CLOSE_FOV if world.input.held("zoom") else FOV
+    if abs(wanted - lens.fov) > 0.01:
+        lens.fov += (wanted - lens.fov) * 12 * dt
+        rig.sensitivity, rig.stick_speed = 0.12 * lens.fov / FOV, 180 * lens.fov / FOV
 
 
 def aim(world: World, hands: Hands) -> None:
@@ -79,15 +103,19 @@ def in_sight(world: World, spot: Vec3, *ignored: Entity) -> bool:
 
 
 def free_spot(world: World) -> Vec3 | None:
-    """The middle of the slab that the player looks at, or of one just ahead, if a mirror can stand there."""
+    """The middle of the slab that the player looks at, or else of the one just ahead, if either is free."""
     eyes, player = world.get("eyes", Transform), world.get("player", Transform)
     ahead = eyes.forward.replace(y=0)
     to_floor = eyes.y * ahead.length / max(-eyes.forward.y, 0.01)
-    cell = cell_at(player.position + ahead.normalized() * min(max(to_floor, 1.8), 3))
-    spot = middle(cell)
-    taken = any(place.position == spot for _, (place, _) in world.query(Transform, Stand))
-    paved = ROOMS[world.single(Game).room].cells.get(cell, "#") in ".@ms"
-    return spot if paved and not taken and spot.distance(player.position) > 0.9 and in_sight(world, spot) else None
+    cells = ROOMS[world.single(Game).room].cells
+    taken = [place.position for _, (place, _) in world.query(Transform, Stand)]
+    for distance in (min(max(to_floor, 1.8), 3), 1.8):
+        cell = cell_at(player.position + ahead.normalized() * distance)
+        spot = middle(cell)
+        free = cells.get(cell, "#") in ".@ms" and spot not in taken and spot.distance(player.position) > 0.9
+        if free and in_sight(world, spot):
+            return spot
+    return None
 
 
 def pick_up(world: World, hands: Hands, stand: Entity) -> None:
@@ -96,7 +124,7 @@ def pick_up(world: World, hands: Hands, stand: Entity) -> None:
     world.remove(stand, Tween)
     world.get(stand, Collider).enabled = False
     world.add(stand, Parent("eyes"))
-    set_pose(world, stand, Vec3(0.27, -0.29, -0.36), turn=-30, scale=0.12)
+    set_pose(world, stand, Vec3(0.27, -0.25, -0.36), turn=-65, scale=0.1)
     world.emit(sounds.LIFT)
 
 

@@ -1,15 +1,23 @@
 """What is on the screen during play: the room's goal, its hints, the crosshair and what the keys would do."""
 
+from tain import Hidden, Panel, Parent, Text, World
+
 import sounds
 from hands import can_lift
 from rooms import ROOMS
 from state import Crystal, Game, Hands, Stand
 from style import CREAM, LIGHT, MIST, NIGHT
 
-from tain import Hidden, Panel, Parent, Text, World
-
-KEYBOARD = {"walk": "WASD", "look": "Mouse", "turn": "Left / right click", "carry": "E", "hint": "H", "pause": "Esc"}
-GAMEPAD = {"walk": "Left stick", "look": "Right stick", "turn": "LB / RB", "carry": "A", "hint": "Y", "pause": "Start"}
+KEYS = {  # on the keyboard, and on a gamepad
+    "walk": ("WASD", "Left stick"),
+    "look": ("Mouse", "Right stick"),
+    "turn": ("Left / right click", "LB / RB"),
+    "carry": ("E", "A"),
+    "zoom": ("Z", "LT"),
+    "hint": ("H", "Y"),
+    "pause": ("Esc", "Start"),
+}
+ALWAYS = "{walk}: walk      {look}: look      {zoom}: look closer      {hint}: hint      {pause}: pause"
 
 
 def spawn(world: World) -> None:
@@ -20,7 +28,7 @@ def spawn(world: World) -> None:
     world.spawn(Text(size=17, color=LIGHT["blue"], width=480), card, name="hint")
     world.spawn(Panel(CREAM, anchor="center", width=6, height=6), hud, name="crosshair")
     world.spawn(Panel(NIGHT, 0.7, anchor="bottom", offset=(0, -70), padding=10), Text(size=18), hud, name="prompt")
-    world.spawn(Text(size=15, color=MIST, anchor="bottom"), hud, name="keys")
+    world.spawn(Panel(NIGHT, 0.6, anchor="bottom", padding=6), Text(size=15, color=MIST), hud, name="keys")
 
 
 def update(world: World) -> None:
@@ -31,14 +39,14 @@ def update(world: World) -> None:
     if keys.pressed("hint"):
         game.hints = (game.hints + 1) % (len(room.hints) + 1)
         world.emit(sounds.CLICK)
-    names = GAMEPAD if game.gamepad else KEYBOARD
+    names = {action: both[game.gamepad] for action, both in KEYS.items()}
     crystals = [crystal.lit for _, (crystal,) in world.query(Crystal) if crystal.color != "green"]
-    lamps = "●" * sum(crystals) + "○" * crystals.count(False)
-    say(world, "room name", f"{game.room + 1}  {room.name}  {lamps}")
+    dots = "●" * sum(crystals) + "○" * crystals.count(False)
+    say(world, "room name", f"{game.room + 1}  {room.name}  {dots}")
     say(world, "goal", "The door is open. Walk into the light." if game.won else room.goal)
     hint = f"Hint {game.hints} of {len(room.hints)}: {room.hints[game.hints - 1]}"
     say(world, "hint", hint if game.hints and not game.won else "")
-    say(world, "keys", "{walk}: walk      {look}: look      {hint}: hint      {pause}: pause".format_map(names))
+    say(world, "keys", ALWAYS.format_map(names))
     say(world, "prompt", prompt(world, hands).format_map(names))
     crosshair, size = world.get("crosshair", Panel), 12 if hands.aimed else 6
     if crosshair.width != size:

@@ -2,17 +2,17 @@
 
 from collections import deque
 
+from tain import Entity, Material, Mesh, Mirror, Parent, PointLight, Spin, Transform, Tween, Vec3, World, raycast
+
 import sounds
 from pieces import BALL, UP
 from state import Barrier, Beams, Crystal, Lamp, Lens, Splitter, Stand
 from style import GLEAM, LIGHT, haze
 
-from tain import Entity, Material, Mesh, Mirror, Parent, PointLight, Spin, Transform, Tween, Vec3, World, raycast
-
 NOT_SOLID = ("beams", "player", "eyes", "marker")  # rays pass through these and their children
 CHARGE_SECONDS = 0.5  # so that a beam that only sweeps past wakes nothing
 MOST_STRETCHES = 32
-GLOWS = ("glow 1", "glow 2", "glow 3")  # the same lights serve every room, since a new number of them compiles shaders
+GLOWS = ("glow 1", "glow 2")  # the same lights serve every room, since a new number of them compiles shaders
 TUBE = Mesh.line([(0, 0, 0.5), (0, 0, -0.5)], width=1)
 
 
@@ -74,7 +74,7 @@ def charge(world: World, dt: float) -> None:
     """Brighten each crystal that has its light, and dim the others."""
     glows = iter(GLOWS)
     for _, (place, crystal) in world.query(Transform, Crystal):
-        before, glow = crystal.charge, next(glows, None)
+        before, glow = crystal.charge, None if crystal.color == "green" else next(glows, None)
         crystal.charge = min(max(before + (dt if crystal.shone_on else -dt) / CHARGE_SECONDS, 0), 1)
         if crystal.charge == before:
             continue

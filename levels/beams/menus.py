@@ -1,10 +1,10 @@
 """The title, the pause menu and the ending. Each button carries the event that it stands for."""
 
+from tain import Button, Entity, Panel, Parent, Quit, Text, Volume, World
+
 from rooms import ROOMS
 from state import Enter, Game, Show
 from style import CREAM, LIGHT, MIST, NIGHT
-
-from tain import Button, Entity, Panel, Parent, Quit, Text, Volume, World
 
 
 def button(world: World, menu: Entity, name: str, text: str, event: object = None, width: float = 300) -> Entity:
@@ -22,8 +22,14 @@ def page(world: World, heading: str, size: float, words: str) -> Entity:
 
 def title(world: World, game: Game) -> None:
     menu = page(world, "BEAMS", 76, "Night is falling on the lake.\nLead the light home.")
-    room = game.solved % len(ROOMS)
-    button(world, menu, "play", f"Continue: room {room + 1}" if room else "Begin", Enter(room))
+    room, afresh = game.solved % len(ROOMS), "Play again" if game.solved else "Begin"
+    button(
+        world,
+        menu,
+        "play",
+        f"Continue: room {room + 1}" if room else afresh,
+        Enter(room),
+    )
     if game.solved:
         row = world.spawn(Panel(opacity=0, direction="row", padding=0, gap=4), Parent(menu))
         for i in range(len(ROOMS)):

@@ -1,10 +1,25 @@
 """The things that stand in a room, and the player's body."""
 
+from tain import Collider, Entity, Material, Mesh, Mirror, Parent, Spin, Transform, Vec3, World
+
 from rooms import BEAM_HEIGHT, CELL, NOTCH
 from state import Barrier, Crystal, Exit, InRoom, Lamp, Lens, Splitter, Stand
-from style import BRASS, CREAM, LIGHT, NIGHT, SILVER, SLATE, TRIM, block, drum, gleaming, haze, joined, shining
-
-from tain import Collider, Entity, Material, Mesh, Mirror, Parent, Spin, Transform, Vec3, World
+from style import (
+    BRASS,
+    CREAM,
+    DAYLIGHT,
+    LIGHT,
+    NIGHT,
+    SILVER,
+    SLATE,
+    TRIM,
+    block,
+    drum,
+    gleaming,
+    haze,
+    joined,
+    shining,
+)
 
 PANE = Mesh.quad(1.1, 1.7)
 PANE_MIDDLE = (0, 1.35, 0)
@@ -65,7 +80,7 @@ def lens(world: World, at: Vec3, color: str) -> None:
 def door(world: World, at: Vec3, facing: float) -> None:
     """A slab that sinks into the floor, and the light that waits behind it."""
     doorway = world.spawn(Transform(at, (0, facing, 0)), InRoom())
-    world.spawn(Mesh.quad(CELL, 3.4), shining("#ffe9bd"), Transform((0, 1.7, -0.6)), Parent(doorway))
+    world.spawn(Mesh.quad(CELL, 3.4), shining(DAYLIGHT), Transform((0, 1.7, -0.6)), Parent(doorway))
     world.spawn(Collider(size=(CELL, 4, 1.2), trigger=True), Transform((0, 0, -0.3)), Exit(), Parent(doorway))
     slab = joined([block(0, 1.45, 0.85, (CELL, 2.9, 0.2))])
     slab_entity = world.spawn(slab, SLATE, Collider(), Barrier(is_gate=False), Parent(doorway))

@@ -2,9 +2,9 @@
 
 import json
 
-from rooms import ROOMS
-
 from tain import save_folder
+
+from rooms import ROOMS
 
 
 def read() -> int:

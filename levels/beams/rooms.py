@@ -139,7 +139,7 @@ ROOMS = (
     ),
     Room(
         "Through the looking glass",
-        "There is no way round the wall. But what you can see, you can turn.",
+        "There is no way round the wall. But whatever you can see, you can turn.",
         (
             "From the water's edge, the great mirror shows the court behind the wall. Beams bounce off it, too.",
             "Send the beam slantwise at the great mirror. Then aim at the reflections of the hidden mirrors.",
@@ -149,10 +149,10 @@ ROOMS = (
         # = = = = = = = # #
         # ~ ~ ~ ~ ~ ~ ~ ~ #
         # ~ ~ ~ ~ ~ ~ ~ ~ #
-        # . . . # . . M . #
+        D . . . # . . M . #
         # M . . # . . . . #
         # ^ . . # . . M O #
-        D . @ . # # # # # #
+        # . @ . # # # # # #
         # # # # #
         """,
         turns=(7, 1, 0),

@@ -7,7 +7,7 @@ import numpy as np
 from tain import Material, Mesh, Transform
 
 LIGHT = {"gold": "#ffc247", "rose": "#ff4f8b", "blue": "#3fc8ff", "green": "#5cf2a0"}
-NIGHT, CREAM, MIST = "#14122b", "#fff3dc", "#b9b3d9"
+NIGHT, DAYLIGHT, CREAM, MIST = "#14122b", "#ffe2a8", "#fff3dc", "#b9b3d9"
 
 WALL = Material("#c9a9a0", shader="masonry.glsl")
 PAVING = Material("#6f6f96", shader="paving.glsl")

@@ -2,13 +2,13 @@
 
 import math
 
+from tain import Transform, Tween, Vec3, World
+
 import court
 from pieces import BALL
 from rooms import TERRACE
 from state import InRoom
 from style import LIGHT, haze
-
-from tain import Transform, Tween, Vec3, World
 
 MIDDLE = Vec3(6.8, 1.0, 6.5)
 

@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 from beams.player import SOLUTIONS, rooms, state
 
-from tain import Mirror, Parent, Transform, Vec3, raycast, sounds_played
+from tain import Camera, Mirror, Parent, Transform, Vec3, raycast, sounds_played
+from tain.testing import hold
 
 NUMBERS = range(1, len(rooms.ROOMS) + 1)
 
@@ -49,6 +50,14 @@ def test_no_line_of_sight_reaches_a_hidden_mirror(start_in, number, hidden):
         assert hit.root != stand and hit.distance < eyes.distance(edge) - 1
 
 
+def test_the_one_mirror_in_plain_sight_cannot_win_the_looking_glass_room(start_in):
+    player = start_in(6)
+    for notch in range(8):
+        player.turn((1, 4), notch)
+        player.wait(0.25)
+        assert not player.world.single(state.Crystal).shone_on
+
+
 def test_without_the_great_mirror_the_hidden_ones_cannot_be_aimed_at(start_in):
     player = start_in(6)
     player.go((2, 3))
@@ -91,6 +100,16 @@ def test_the_aim_stays_on_a_mirror_that_turns_edge_on(start_in):
     assert player.world.get(stand, state.Stand).turn == 8
     player.aim((5, 1))
     assert player.hands.aimed is None and player.reads("prompt") == ""
+
+
+def test_looking_closer_narrows_the_view_while_it_is_held(start_in):
+    player = start_in(6)
+    lens = player.world.get("eyes", Camera)
+    usual = lens.fov
+    hold(player.world, "z", seconds=0.5)
+    assert lens.fov < usual / 2
+    player.wait(1)
+    assert lens.fov == pytest.approx(usual, abs=0.1)
 
 
 def test_a_fixed_mirror_cannot_be_picked_up(start_in):
