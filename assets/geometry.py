@@ -28,6 +28,7 @@ class Geometry(Shared):
     colors: Array | None
     joints: Array | None
     weights: Array | None
+    stretch_of: tuple[Geometry, tuple[float, ...]] | None = None  # a shape and a scale that draw the same picture
 
     @classmethod
     def of(
@@ -57,6 +58,23 @@ class Geometry(Shared):
             if rows is not None and len(rows) != len(points):
                 raise ValueError(f"a mesh with {len(points)} vertices needs as many {name}, not {len(rows)}")
         return cls._intern(fingerprint(*arrays.values()), **arrays)
+
+    def stretched(self, *scale: float) -> Geometry:
+        """A scaled copy that shares this one's draw call. With normals, the scale must be the same on each axis."""
+        copy = Geometry.of(self.vertices * np.array(scale), self.triangles, self.normals, self.uvs)
+        if copy is not self:
+            copy.stretch_of = self, scale
+        return copy
+
+    @cached_property
+    def uv_bounds(self) -> Array | None:
+        """For each of its two sets of texture coordinates, the corners of the rectangle that they lie in."""
+        if self.uvs is None or not len(self.uvs):
+            return None
+        spans = [
+            (uvs.min(0), uvs.max(0)) for uvs in (self.uvs, self.uvs if self.second_uvs is None else self.second_uvs)
+        ]
+        return np.array([[low, (low[0], high[1]), (high[0], low[1]), high] for low, high in spans])
 
     @cached_property
     def bounds(self) -> Array:

@@ -34,15 +34,20 @@ def grid_triangles(rows: int, columns: int) -> Array:
 
 
 @_remembered
+def _square(top: tuple[int, int, int]) -> Geometry:
+    return Geometry.of(_QUAD_CORNERS @ [(1, 0, 0), top], _QUAD_TRIANGLES, uvs=_QUAD_UVS)
+
+
+@_remembered
 def quad(width: float, height: float) -> Geometry:
     """A rectangle that faces +Z."""
-    return Geometry.of(_QUAD_CORNERS @ [(width, 0, 0), (0, height, 0)], _QUAD_TRIANGLES, uvs=_QUAD_UVS)
+    return _square((0, 1, 0)).stretched(width, height, 1)
 
 
 @_remembered
 def plane(width: float, depth: float) -> Geometry:
     """A rectangle that faces +Y."""
-    return Geometry.of(_QUAD_CORNERS @ [(width, 0, 0), (0, 0, -depth)], _QUAD_TRIANGLES, uvs=_QUAD_UVS)
+    return _square((0, 0, -1)).stretched(width, 1, depth)
 
 
 @_remembered
@@ -58,8 +63,13 @@ def disc(radius: float, segments: int) -> Geometry:
 @_remembered
 def box(width: float, height: float, depth: float) -> Geometry:
     """A box with the whole texture on each side."""
+    return _unit_cube().stretched(width, height, depth)
+
+
+@_remembered
+def _unit_cube() -> Geometry:
     outward = np.cross(_BOX_SIDES[:, 0], _BOX_SIDES[:, 1])
-    corners = (_QUAD_CORNERS @ _BOX_SIDES + outward[:, None] / 2) * (width, height, depth)
+    corners = _QUAD_CORNERS @ _BOX_SIDES + outward[:, None] / 2
     triangles = _QUAD_TRIANGLES + 4 * np.arange(6)[:, None, None]
     return Geometry.of(corners, triangles, uvs=np.tile(_QUAD_UVS, (6, 1)))
 
@@ -84,9 +94,14 @@ def lathe(profile: Array, slopes: Array, segments: int) -> Geometry:
 @_remembered
 def sphere(radius: float, segments: int) -> Geometry:
     """A ball with `segments` around its equator."""
+    return _unit_sphere(segments).stretched(radius, radius, radius)
+
+
+@_remembered
+def _unit_sphere(segments: int) -> Geometry:
     down = np.linspace(0, np.pi, max(segments // 2, 2) + 1)
     outward = np.stack([np.sin(down).round(15), np.cos(down)], 1)
-    return lathe(radius * outward, outward, segments)
+    return lathe(outward, outward, segments)
 
 
 @_remembered

@@ -2,12 +2,11 @@
 #include "view.glsl"
 #include "surface.glsl"
 
-uniform vec4 u_fill;
 layout(location = 0) out vec4 o_color;
 
 void main() {
 #ifdef SURFACE
     surface_here();
 #endif
-    o_color = u_fill;
+    o_color = v_role;
 }

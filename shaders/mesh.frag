@@ -32,7 +32,7 @@ void main() {
     vec2 share = mirror_share(s, sine);
 #ifdef SAMPLES
     vec4 seen = faded_reflection(sine);
-    color = color * (1.0 - share.x * seen.a) + share.x * u_mirror[0].rgb * seen.rgb;
+    color = color * (1.0 - share.x * seen.a) + share.x * TINT * seen.rgb;
 #else
     color *= 1.0 - share.x;
     keep = share.y;

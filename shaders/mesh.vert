@@ -16,6 +16,7 @@ uniform samplerBuffer u_placements;  // three texels each: the lines of a world 
 uniform samplerBuffer u_paints;      // four texels each
 uniform isamplerBuffer u_order;
 uniform int u_first;
+uniform vec4 u_role[2];
 
 // A mirror is marked by one program and covered by another, and both must hit the same pixels.
 invariant gl_Position;
@@ -53,6 +54,10 @@ void main() {
     gl_ClipDistance[1] = u_view.level > 0.0 ? dot(u_view.front, position) - 2e-4 : 1.0;
 #endif
 
+#if defined(MIRROR) || defined(MASK)
+    v_role = u_role[0];
+    v_role_more = u_role[1];
+#endif
 #ifdef SURFACE
     v_position = position.xyz;
     v_to_eye = vec4(u_view.eye.xyz - position.xyz * u_view.eye.w, dot(u_view.front, position));

@@ -1,11 +1,15 @@
 // A flat mirror's share of its pixel.
 #ifdef MIRROR
-uniform vec4 u_mirror[2];  // tint and reflectivity; strength and 1 / the fade's distance
+#define TINT v_role.rgb
+#define REFLECTIVITY v_role.w
+#define STRENGTH v_role_more.x
+#define FADE_RATE v_role_more.y  // 1 / its distance
+
 uniform sampler2D u_gloss_map;
 
 // The share before any fade, and that over the most it can be, by which the reflection was already multiplied.
 vec2 mirror_share(Surface s, float sine) {
-    float gloss = 1.0, most = u_mirror[0].w;
+    float gloss = 1.0, most = REFLECTIVITY;
 #if defined(GLOSS_IN_TEXTURE)
     gloss = g_texture_alpha;
 #elif defined(GLOSS_MAP)
@@ -16,7 +20,7 @@ vec2 mirror_share(Surface s, float sine) {
     gloss *= mix(most, 1.0, grazing2 * grazing2 * grazing);
     most = 1.0;
 #endif
-    return vec2(gloss * most * u_mirror[1].x, gloss);
+    return vec2(gloss * most * STRENGTH, gloss);
 }
 
 #ifdef SAMPLES
@@ -29,7 +33,7 @@ vec4 faded_reflection(float sine) {
     for (int i = 0; i < SAMPLES; i++) {
         vec4 seen = layer_sample(ivec2(gl_FragCoord.xy), i);
         float counts = SAMPLES > 1 ? step(-0.5, seen.a) : 1.0;
-        sum += counts * (1.0 - sine * clamp(seen.a * u_mirror[1].y, 0.0, 1.0)) * vec4(seen.rgb, 1.0);
+        sum += counts * (1.0 - sine * clamp(seen.a * FADE_RATE, 0.0, 1.0)) * vec4(seen.rgb, 1.0);
         inside += counts;
     }
     return sum / max(inside, 1.0);

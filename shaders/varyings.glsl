@@ -1,11 +1,14 @@
 // What mesh.vert hands on. VARYING is `out` there and `in` after it.
+#if defined(MIRROR) || defined(MASK)
+flat VARYING vec4 v_role, v_role_more;  // a mask's colour; a mirror's numbers
+#endif
 #ifdef SURFACE
 VARYING vec3 v_position;
 VARYING vec4 v_to_eye;  // of any length; w is the height in front of the view's mirror
 #ifdef FLAT
 #define AS_NORMAL flat  // only a triangle's last vertex has its normal
 #else
-#define AS_NORMAL smooth
+#define AS_NORMAL centroid  // with several samples, a value from outside a thin triangle would sparkle
 #endif
 AS_NORMAL VARYING vec3 v_normal;
 flat VARYING vec4 v_color;     // linear colour, opacity
@@ -15,10 +18,10 @@ flat VARYING vec4 v_emissive;  // linear colour, cutoff
 VARYING vec4 v_uvs;
 #endif
 #ifdef COLORS
-VARYING vec4 v_vertex_color;
+centroid VARYING vec4 v_vertex_color;
 #endif
 #ifdef USER
-VARYING vec3 v_local_position;
+centroid VARYING vec3 v_local_position;
 #endif
 #ifdef SUNS
 // Software GL reads a uniform anew for every few pixels, so the ones that every pixel needs come this way instead.

@@ -68,9 +68,9 @@ class Images:
 
 def _stays_inside(texture: Texture, geometry: Geometry | None) -> bool:
     """Whether a mesh shows the image once at most, so that its far edge should not bleed in."""
-    uvs = geometry and (geometry.second_uvs if texture.uv_set and geometry.second_uvs is not None else geometry.uvs)
-    if uvs is None or not len(uvs):  # type: ignore[arg-type]
+    if geometry is None or geometry.uv_bounds is None:
         return False
+    uvs = geometry.uv_bounds[texture.uv_set]
     matrix = np.array(texture.uv_matrix).reshape(2, 3)
     return bool(np.abs(uvs @ matrix[:, :2].T + matrix[:, 2] - 0.5).max() <= 0.5 + 1e-5)
 

@@ -2,52 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from tain.assets.cache import Asset
 from tain.assets.shader import Shader
 from tain.assets.texture import Texture
+from tain.systems.render.drawable import Drawable, Recipe, make_drawable
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.buffers import Buffer, TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import Program
-from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
-from tain.systems.render.meshes import COPIES, SMALL, MeshBuffers
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
 from tain.systems.views.batches import Batch
-from tain.systems.views.looks import MAPS
 from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
 from tain.systems.views.view import View
 
 MASK = "MASK"  # the role that draws outlines only
-_MAP_USES = ("data", "data", "data", "color", "gloss")  # of the maps after the texture
-_UNPLACED = (1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+_SHORT_CALL = 30_000  # triangles
 _VIEW_FLOATS = 48
-
-
-@dataclass(slots=True)
-class _Drawable:
-    """A batch's GL objects, and its programs by role."""
-
-    mesh: MeshBuffers
-    shape: str  # the defines that every role needs
-    surface: str  # and those for its material
-    cuts_out: bool
-    textures: list[tuple[int, Texture2D, tuple[Sampler, Sampler]]]  # the samplers for coarse and for fine work
-    placed_maps: tuple[float, ...]
-    programs: tuple[dict[str, Program], ...] = field(default_factory=lambda: ({}, {}))
 
 
 class Painter:
     """Holds a scene on the device and draws its batches. A *role* is the defines that a pass adds to a batch's own."""
 
     def __init__(self, device: Device) -> None:
-        self.device = device
+        self.device, self._software = device, device.info.software
         self.uploaded = Pool(patient=True)
         self.programs, self.images = Programs(device), Images(device, self.uploaded)
         self.placements, self.paints = TexelBuffer(device), TexelBuffer(device)
@@ -55,15 +39,16 @@ class Painter:
         self.corners = VertexArray(device)
         self.in_use: set[Hashable] = set()
         self.lighting = ""  # the defines that describe the frame's lights
-        self.fine = (
-            True  # False for captures, whose texels are too small on screen to show soft shadows or fine filtering
-        )
+        self.fine = True  # False in captures, where soft shadows and fine filtering would not show
         self._views = Buffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
         self._padding = np.zeros(self._stride // 4 - _VIEW_FLOATS)
         self._slots: dict[View, int] = {}
         self._view: View | None = None
-        self._drawables: dict[Batch, _Drawable] = {}
+        self._recipes: dict[Batch, Recipe] = {}
+        self._drawables: dict[Batch, Drawable] = {}
+        self._by_recipe: dict[Recipe, Drawable] = {}  # these outlast the batches, which every spawn replaces
+        self._made_with: tuple[object, ...] = ()
         self._made_for: tuple[object, ...] = ()
 
     def begin(self, scene: Scene, quality: Quality, time: float) -> None:
@@ -74,24 +59,29 @@ class Painter:
         self.paints.hold(scene.paints)
         for name, buffer in (("u_placements", self.placements), ("u_paints", self.paints), ("u_order", self.order)):
             buffer.bind(UNITS[name])
-        glosses = [(entity, finish.gloss) for entity, finish in scene.finishes.items()]
-        made_for = (scene.batches, glosses, quality, self.programs.edition)
-        if made_for != self._made_for:
-            self._drawables.clear()
-            looks = [batch.look for batch in scene.batches]
-            textures = [texture for look in looks for texture in look.maps] + [gloss for _, gloss in glosses]
-            self.in_use = {(each.image, each.image.revision) for each in textures if each}
-            self.in_use |= {look.geometry for look in looks}
-            for batch in scene.batches:
-                if batch.look.shader:  # a bad one is found now, before the last picture has been drawn over
-                    self.program_for(batch, "CHECK")
-            self._made_for = made_for
+        made_with = (quality, self.programs.edition, Asset.reloads)
+        if made_with != self._made_with:
+            self._made_with, self._made_for, self._by_recipe = made_with, (), {}
+        if (scene.batches, scene.finishes) != self._made_for:
+            self._follow_batches(scene)
+            self._made_for = (scene.batches, scene.finishes)
+
+    def _follow_batches(self, scene: Scene) -> None:
+        self._drawables, self._recipes = {}, {batch: Recipe.of(batch, scene) for batch in scene.batches}
+        wanted = set(self._recipes.values())
+        self._by_recipe = {recipe: drawable for recipe, drawable in self._by_recipe.items() if recipe in wanted}
+        textures = [texture for recipe in wanted for texture in (*recipe.look.maps, recipe.gloss) if texture]
+        self.in_use = {(texture.image, texture.image.revision) for texture in textures}
+        self.in_use |= {recipe.look.geometry for recipe in wanted}
+        for batch in scene.batches:
+            if batch.look.shader:  # a bad one is found now, before the last picture has been drawn over
+                self.program_for(batch, "CHECK")
 
     def light_with(self, defines: str) -> None:
         """Say what lights there are."""
         if defines != self.lighting:
             self.lighting = defines
-            for drawable in self._drawables.values():
+            for drawable in self._by_recipe.values():
                 drawable.programs = ({}, {})
 
     def load(self, views: Sequence[View]) -> None:
@@ -139,9 +129,11 @@ class Painter:
         mesh, program = self._drawable.mesh, self._program
         self.device.cull(culled, self._mirrored != batch.flipped)
         whole, rest = divmod(count, mesh.copies)
-        if whole:
-            program.start_at(first)
-            mesh.draw(0, mesh.triangles * mesh.copies, whole)
+        # Software GL sorts a call's triangles on one thread before its others can fill them, so it gets shorter calls.
+        most = _SHORT_CALL // (mesh.triangles * mesh.copies + 1) + 1 if self._software else whole + 1
+        for done in range(0, whole, most):
+            program.start_at(first + done * mesh.copies)
+            mesh.draw(0, mesh.triangles * mesh.copies, min(whole - done, most))
         if rest:
             program.start_at(first + count - rest)
             mesh.draw(0, mesh.triangles * rest, 1)
@@ -183,63 +175,21 @@ class Painter:
                 value, unit = (unit,), unit + 1
             program.set(name, value)
 
-    def _prepare(self, batch: Batch) -> _Drawable:
-        look, finish = batch.look, self.scene.finishes.get(batch.entity) if batch.entity else None
-        geometry, gloss = look.geometry, finish and finish.gloss
-        gloss_in_texture = gloss is not None and gloss is look.maps[0] and gloss.image.value.transparency != "opaque"
-        maps = (*look.maps, None if gloss_in_texture else gloss)
-        uses = ("color" if look.ignores_alpha or look.alpha == "opaque" else "transparent", *_MAP_USES)
-        textures = [
-            (unit, *self.images.bound(texture, uses[unit], geometry, self.quality))
-            for unit, texture in enumerate(maps)
-            if texture
-        ]
-        placed = tuple([number for texture in maps for number in _placement(texture)])
-        placed = () if placed == _UNPLACED * len(maps) else placed
-        uvs = bool(textures or look.shader)
-        many = batch.count >= COPIES and len(geometry.triangles) <= SMALL and look.alpha != "blend"
-        settings = (uvs, COPIES if many else 1, finish is not None)
-        mesh = self.uploaded.get((geometry, *settings), lambda: MeshBuffers(self.device, geometry, *settings))
-        shape = {"SKINNED": batch.skinned, "TWO_SIDED": look.two_sided, f"COPIES={COPIES}": many}
-        surface = {
-            "SURFACE": True,
-            "FLAT": geometry.normals is None,
-            "UVS": uvs,
-            "COLORS": geometry.colors is not None,
-            "PLACED_MAPS": placed,
-            "GLOSS_IN_TEXTURE": gloss_in_texture,
-            "USER": look.shader,
-            "CUTOUT": look.alpha == "cutout",
-            "IGNORES_ALPHA": look.ignores_alpha,
-            "UNLIT": look.unlit,
-            "GLOSSY": look.glossy,
-            "METAL": look.metal,
-            "EMISSIVE": look.emissive,
-        } | {name.upper(): texture for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)}
-        drawable = _Drawable(mesh, defines_of(shape), defines_of(surface), look.alpha == "cutout", textures, placed)
-        self._drawables[batch] = drawable
+    def _prepare(self, batch: Batch) -> Drawable:
+        recipe = self._recipes[batch]
+        if recipe not in self._by_recipe:
+            self._by_recipe[recipe] = make_drawable(recipe, self.images, self.quality)
+        drawable = self._drawables[batch] = self._by_recipe[recipe]
         return drawable
 
-    def _compile(self, batch: Batch, drawable: _Drawable, role: str) -> Program:
+    def _compile(self, batch: Batch, drawable: Drawable, role: str) -> Program:
         user = batch.look.shader.source if batch.look.shader else None
         if role is MASK and not drawable.cuts_out:
-            variant = Variant("mesh.vert", "mask.frag", drawable.shape)
+            variant = Variant("mesh.vert", "mask.frag", f"MASK {drawable.shape}")
         elif role in (MASK, "CHECK"):
-            variant = Variant("mesh.vert", "mask.frag", f"{drawable.shape} {drawable.surface}", user)
+            variant = Variant("mesh.vert", "mask.frag", f"MASK {drawable.shape} {drawable.surface}", user)
         else:
             lighting = f"{self.lighting} SOFT_SHADOWS" if self.fine and self.quality.soft_shadows else self.lighting
             variant = Variant("mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {lighting} {role}", user)
         program = drawable.programs[self.fine][role] = self.programs.get(variant)
         return program
-
-
-def defines_of(features: Mapping[str, object]) -> str:
-    """The names of the features that are on."""
-    return " ".join([name for name, on in features.items() if on])
-
-
-def _placement(texture: Texture | None) -> tuple[float, ...]:
-    if texture is None:
-        return _UNPLACED
-    matrix = texture.uv_matrix
-    return (*matrix[:3], texture.uv_set, *matrix[3:], 0.0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
@@ -22,9 +23,11 @@ from tain.systems.views.quality import Quality, to_quality
 
 if TYPE_CHECKING:
     from tain.systems.render.frame import Frame
-    from tain.systems.render.gl.device import DeviceInfo
+    from tain.systems.render.gl.device import Device, DeviceInfo
+    from tain.systems.render.gl.textures import Target
 
 INSPECTIONS = ("stencil", "cubemap", "shadow")
+_abandoned: list[Device] = []  # freed when the next renderer is made, as the collector may run in mid-frame
 
 
 class Renderer:
@@ -64,9 +67,12 @@ class Renderer:
         self.stats = FrameStats()
         """What the last frame cost."""
         self._windowed = window is not None
+        while _abandoned:
+            _abandoned.pop().close()
         self._device = Device(window)
         self._painter, self._scene, self._targets = Painter(self._device), Scene(), Pool()
-        self._frame: Frame | None = None
+        self._output: Target | None = None
+        weakref.finalize(self, _abandoned.append, self._device)
         self._closed = False
 
     @property
@@ -133,6 +139,9 @@ class Renderer:
 
     def draw(self, world: World, poses: Array | None = None, overlay: Sequence[Sprite] = ()) -> None:
         """Draw a frame. It never changes the world. `poses` and `overlay` are for the window."""
+        self._draw(world, poses, overlay)
+
+    def _draw(self, world: World, poses: Array | None, overlay: Sequence[Sprite]) -> Frame:
         from tain.systems.render.frame import Frame
         from tain.systems.render.gl.textures import Target
 
@@ -151,14 +160,15 @@ class Renderer:
         self._targets.sweep()
         self._painter.uploaded.sweep(self._painter.in_use)
         stats.draw_calls, stats.triangles, stats.uploads = device.draw_calls, device.triangles, device.uploads
-        self._frame, self.stats = frame, stats
+        self._output, self.stats = frame.output, stats
+        return frame
 
     def read(self) -> Array:
         """The last frame as height x width x 3 bytes, top row first."""
         self._begin()
-        if self._frame is None:
+        if self._output is None:
             raise RuntimeError("nothing has been drawn yet: call draw(world) before read()")
-        return self._frame.output.read()
+        return self._output.read()
 
     def capture(self, world: World, entity: EntityLike) -> Cubemap:
         """Draw a frame, and return what a `Reflective` entity sees, at its full resolution.
@@ -167,9 +177,7 @@ class Renderer:
         """
         from tain.systems.render.passes.cubemaps import capture
 
-        self.draw(world)
-        assert self._frame is not None
-        return Cubemap(capture(self._frame, world.entity(entity)))
+        return Cubemap(capture(self._draw(world, None, ()), world.entity(entity)))
 
     def _begin(self) -> None:
         if self._closed:
@@ -179,7 +187,7 @@ class Renderer:
     def close(self) -> None:
         """Free all that it holds. Harmless twice."""
         if not self._closed:
-            self._closed, self._frame = True, None
+            self._closed = True
             self._device.close()
 
     def __enter__(self) -> Self:

@@ -218,7 +218,7 @@ class Tree:
         device.apply(_varied(_MARK, backdrop is not None, None, close), parent.level)
         program = painter.program_for(batch, MASK)
         if backdrop:
-            program.set("u_fill", backdrop)
+            program.set("u_role", backdrop)
         painter.draw_face(batch, view.mirror.face, batch.first, culled)
 
         self.draw_view(view, layer or target, "STORES_HEIGHT" if layer else stores, layers + bool(layer))
@@ -233,7 +233,7 @@ class Tree:
         role = self.cover_role(finish, view.strength, stores, layer)
         device.apply(_varied(_COVER, role is not MASK, "keep" if "BLENDS" in role else None, close), view.level)
         numbers = (*finish.tint, finish.reflectivity, view.strength, 1 / (finish.fade_distance or math.inf), 0, 0)
-        painter.program_for(batch, role).set("u_mirror", numbers)
+        painter.program_for(batch, role).set("u_role", numbers)
         painter.draw_face(batch, view.mirror.face, batch.first, culled)
 
     def uses_layer(self, finish: Finish) -> bool:

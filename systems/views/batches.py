@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tain.assets.geometry import Geometry
 from tain.components.lighting import PointLight, SpotLight
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
@@ -18,6 +19,7 @@ from tain.systems.transforms import hierarchy
 from tain.systems.views.looks import MAPS, Look, look_of
 
 SOLO = (Mirror, Reflective, PointLight, SpotLight)  # an entity with one of these is a batch of its own
+STRETCH = slice(0, 3)
 _PLAIN = Material()
 
 
@@ -36,7 +38,7 @@ class Batch:
 
 
 def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | None]) -> Array:
-    """For each of these rows, a column of numbers that is equal where two can share a batch."""
+    """For each of these rows, a column of numbers: its shape's `STRETCH`, then those that a batch has in common."""
     registry = world.registry
     materials = registry.table(Material)
     solo, skinned, hidden_from = np.zeros((3, registry.row_count))
@@ -49,37 +51,61 @@ def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | 
             marks = np.zeros(registry.row_count, bool)
             marks[world.record(body).row] = True
             hidden_from += hierarchy(world).pass_down(marks) << bit
-    lines = [solo, skinned, hidden_from, flipped, registry.table(Mesh)["geometry"]]
+    lines = [solo, skinned, hidden_from, flipped]
     lines += [materials[name] for name in (*MAPS, "shader", "unlit", "double_sided", "casts_shadow", "alpha")]
     lines += [materials["opacity"] < 1, materials["roughness"] < 1, materials["metallic"] > 0]
     lines.append(materials["emissive"].max(0) > 0)
-    return np.array([line[rows] for line in lines])
+    # A mirror's faces and a user's shader work in the mesh's own space, so those are drawn as they are.
+    shapes = _shapes(world, rows, (solo[rows] + materials["shader"][rows]) == 0)
+    return np.array([*shapes, *(line[rows] for line in lines)])
+
+
+def _shapes(world: World, rows: Array, may_stretch: Array) -> Array:
+    """For each row, a scale and the handle of the shape that is drawn at it, so that boxes of all sizes batch."""
+    meshes = world.registry.table(Mesh)
+    handles = meshes["geometry"][rows]
+    _, examples, kinds = np.unique(handles, return_index=True, return_inverse=True)
+    geometries: list[Geometry] = meshes.objects[0, rows[examples]].tolist()
+    stretches = [geometry.stretch_of or (geometry, (1, 1, 1)) for geometry in geometries]
+    shapes = np.array([(*scale, shape.handle) for shape, scale in stretches], float).reshape(-1, 4).T[:, kinds]
+    shapes[STRETCH, ~may_stretch], shapes[3, ~may_stretch] = 1, handles[~may_stretch]
+    return shapes
 
 
 def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, list[Batch]]:
-    """The rows in the order of their instances, and the batches over them."""
+    """The order to draw these rows in, and the batches over it."""
     if not len(rows):
         return rows, []
     ids = world.registry.row_ids[rows]
-    varied = keys[keys.min(1) != keys.max(1)]
+    common = keys[STRETCH.stop :]
+    varied = common[common.min(1) != common.max(1)]
     order = np.lexsort([ids, *varied])
     starts = np.flatnonzero(np.diff(varied[:, order], prepend=np.nan).any(0)) if len(varied) else np.zeros(1, int)
     groups = np.split(order, starts[1:])
     # Small things first, since they hide large ones. Then by age, as handles differ from run to run.
-    meshes = world.registry.table(Mesh)
-    groups.sort(key=lambda group: (meshes.value("geometry", rows[group[0]]).size, ids[group[0]]))
+    geometries, scales = world.registry.table(Mesh).objects[0], keys[STRETCH].max(0)
+    largest = [rows[group[scales[group].argmax()]] for group in groups]
+    groups = [
+        group
+        for *_, group in sorted((geometries[row].size, ids[g[0]], g) for row, g in zip(largest, groups, strict=True))
+    ]
     batches, first = [], 0
     for number, group in enumerate(groups):
         record = world.record(int(ids[group[0]]))
-        solo, skinned, hidden_from, flipped = keys[:4, group[0]].tolist()
-        look = look_of(record[Mesh].geometry, record.get(Material, _PLAIN), Mirror in record)
+        handle, solo, skinned, hidden_from, flipped = common[:5, group[0]].tolist()
+        geometry = record[Mesh].geometry
+        look = look_of(
+            geometry if geometry.handle == handle else geometry.stretch_of[0],
+            record.get(Material, _PLAIN),
+            Mirror in record,
+        )
         bends = bool(skinned) and look.geometry.joints is not None and look.geometry.weights is not None
         entity = record.entity if solo else None
         batches.append(
             Batch(number, look, first, len(group), bool(flipped) and not bends, bends, entity, int(hidden_from))
         )
         first += len(group)
-    return rows[np.concatenate(groups)], batches
+    return np.concatenate(groups), batches
 
 
 def paints(world: World, rows: Array) -> Array:

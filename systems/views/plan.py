@@ -10,7 +10,7 @@ import numpy as np
 from tain.components.camera import Camera
 from tain.core.entity import Entity
 from tain.core.world import World
-from tain.systems.views.camera import camera_lens, default_camera, viewport_box
+from tain.systems.views.camera import active_cameras, camera_lens, default_camera, viewport_box
 from tain.systems.views.culling import Sight, cull
 from tain.systems.views.finish import switches
 from tain.systems.views.quality import Quality, to_quality
@@ -32,7 +32,7 @@ class Shot:
 def plan_shots(world: World, scene: Scene, size: tuple[int, int], quality: Quality) -> list[Shot]:
     """A shot for each active camera, or for one that frames the scene."""
     matrices = scene.transforms.matrices
-    placed = [(entity, camera, matrices[..., world.record(entity).row]) for entity, camera in scene.cameras]
+    placed = [(entity, camera, matrices[..., world.record(entity).row]) for entity, camera in active_cameras(world)]
     if not placed:
         camera, transform = default_camera(world, size[0] / size[1])
         return [_shot(world, scene, size, quality, 0, None, camera, transform.world_matrix)]

@@ -47,7 +47,9 @@ def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
         batch = scene.solos.get(entity)
         if batch is not None and settings.reflectivity:
             box = scene.boxes[:, batch.first]
-            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], sorted(box[4:].tolist())[1])
+            scales = np.linalg.norm(scene.placements[batch.first].reshape(3, 4)[:, :3], axis=0)
+            halves = box[4:] if batch.skinned else scene.local_halves[:, batch.first] * scales
+            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], sorted(halves.tolist())[1])
     return found
 
 

@@ -34,7 +34,7 @@ class Quality:
     anisotropy: int = 8
     blends_mipmaps: bool = True
     cubemap_size: int = limits.CUBEMAP_RESOLUTION.most
-    march_steps: int = 24
+    march_steps: int = 20
     capture_bounces: int = 2
     fine_blur: bool = True
 

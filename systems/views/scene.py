@@ -8,7 +8,6 @@ from itertools import count
 import numpy as np
 
 from tain.assets.cache import Asset
-from tain.components.camera import Camera
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
@@ -19,7 +18,7 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.reflection import MirrorPlanes
 from tain.systems.transforms import Placements, hidden_rows
-from tain.systems.views.batches import SOLO, Batch, batch_keys, paints, sort_into_batches
+from tain.systems.views.batches import SOLO, STRETCH, Batch, batch_keys, paints, sort_into_batches
 from tain.systems.views.camera import active_cameras
 from tain.systems.views.finish import Finish, finishes, switches
 from tain.systems.views.looks import mentions
@@ -47,7 +46,6 @@ class Scene:
         self.transforms, self.mirrors = Placements(), MirrorPlanes()
         self.batches: list[Batch] = []
         self.solos: dict[Entity, Batch] = {}
-        self.cameras: list[tuple[Entity, Camera]] = []
         self.finishes: dict[Entity, Finish] = {}
         self.placements: Array = np.zeros((0, 12), np.float32)
         self.paints: Array = np.zeros((0, 16), np.float32)
@@ -58,8 +56,7 @@ class Scene:
     def update(self, world: World, poses: Array | None = None) -> None:
         """Catch up with a world, drawn at `poses` if they are given."""
         moved = self.transforms.update(world, poses)
-        self.cameras = active_cameras(world)
-        hides = [camera.hides for _, camera in self.cameras]
+        hides = [camera.hides for _, camera in active_cameras(world)]
         members = tuple(map(world.registry.member_stamps.get, SOLO))
         structure = (world.stamp(Mesh, Material, Hidden, Parent, Skin), members, hides, Asset.reloads)
         regrouped = False
@@ -110,7 +107,9 @@ class Scene:
         return not same
 
     def _arrange(self, world: World, rows: Array, keys: Array) -> None:
-        self.rows, self.batches = sort_into_batches(world, rows, keys)
+        order, self.batches = sort_into_batches(world, rows, keys)
+        self.rows = rows[order]
+        self._stretches = np.vstack([keys[STRETCH, order], np.ones(len(order))])
         batches, total = self.batches, len(self.rows)
         in_order = total and (np.diff(self.rows) == 1).all()
         self._pick: Rows = slice(self.rows[0], self.rows[-1] + 1) if in_order else self.rows
@@ -159,7 +158,7 @@ class Scene:
                 return
             stale = np.logical_or.reduceat(instances, self.cluster_starts)
         every, pick = self.transforms.matrices, self._pick
-        matrices = every[..., pick] if isinstance(pick, slice) else every.take(pick, 2)
+        matrices = (every[..., pick] if isinstance(pick, slice) else every.take(pick, 2)) * self._stretches
         self.placements = matrices.reshape(12, -1).T.astype(np.float32, order="C")
         self.boxes = boxes = np.ones((7, len(self.rows)))
         np.einsum("ijn,jn->in", matrices, self.local_centres, out=boxes[:3])

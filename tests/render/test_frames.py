@@ -1,6 +1,8 @@
 """A renderer over many frames: what it keeps, what it redraws and what it frees."""
 
+import gc
 import random
+import weakref
 
 import esper
 import numpy as np
@@ -147,8 +149,27 @@ def test_ten_thousand_equal_meshes_take_a_few_draw_calls(renderer, shoot):
     assert count(shoot(world), RED) > 100
     stats = renderer.stats
     assert (stats.views, stats.uploads) == (2, 1)
-    assert stats.draw_calls <= 6
+    assert stats.draw_calls <= 12  # software GL gets each view's cubes in four parts
     assert stats.triangles > 12 * 10_000
+
+
+def test_boxes_of_all_sizes_share_a_draw_call_and_look_as_scaled_ones_do(renderer, shoot):
+    sized, scaled = stage((5, 5, 9), ambient=0.2), stage((5, 5, 9), ambient=0.2)
+    for world in (sized, scaled):
+        world.spawn(DirectionalLight((-1, -2, -3), shadows=False))
+    for i in range(1, 9):
+        sized.spawn(Mesh.box(0.5, i / 2, 3 / i), Transform((i - 4, 0, 0), (0, 9 * i, 0)))
+        scaled.spawn(Mesh.cube(), Transform((i - 4, 0, 0), (0, 9 * i, 0), (0.5, i / 2, 3 / i)))
+    assert differing(shoot(scaled), shoot(sized)) == 0
+    assert renderer.stats.draw_calls == 1
+
+
+def test_a_renderer_does_not_keep_a_world_alive(renderer):
+    renderer.draw(world := load("orbits"))
+    alive = weakref.ref(world)
+    del world
+    gc.collect()
+    assert alive() is None
 
 
 def test_the_showrooms_counts(renderer):

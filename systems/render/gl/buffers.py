@@ -11,6 +11,8 @@ from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import Device, Resource
 from tain.systems.render.gl.textures import Texture
 
+_WORTH_STARTING = 20_000  # triangles
+
 
 class Buffer(Resource):
     """Bytes on the device. Filling it gives it new storage, so draws that are under way need not finish first."""
@@ -83,6 +85,8 @@ class VertexArray(Resource):
         device.draw_calls += 1
         device.triangles += triangles * instances
         gl.glDrawElementsInstanced(gl.GL_TRIANGLES, 3 * triangles, gl.GL_UNSIGNED_INT, 12 * first, instances)
+        if triangles * instances >= _WORTH_STARTING and device.info.software:
+            gl.glFlush()  # its threads fill these triangles while this one sorts the next
 
     def draw_strip(self, corners: int) -> None:
         """Draw a strip whose corners the vertex shader makes up."""

@@ -186,7 +186,7 @@ class Device:
 
     def close(self) -> None:
         """Delete every object."""
-        if self.window.context is not None:
+        if self.objects and self.window.context is not None:
             self.begin()
             for each in list(self.objects):
                 each.delete()

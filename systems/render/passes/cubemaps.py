@@ -13,9 +13,9 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.systems.render.canvas import Canvas
 from tain.systems.render.cubes import Cube, given_cube
+from tain.systems.render.drawable import defines_of
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device
-from tain.systems.render.painter import defines_of
 from tain.systems.render.tree import Shine, Tree
 from tain.systems.views.culling import Sight, cull
 from tain.systems.views.finish import switches

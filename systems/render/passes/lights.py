@@ -7,9 +7,9 @@ import numpy as np
 
 from tain.components.camera import PostEffect
 from tain.systems.render.cubes import given_cube
+from tain.systems.render.drawable import defines_of
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.buffers import Buffer
-from tain.systems.render.painter import defines_of
 from tain.systems.render.passes.post import post_program
 from tain.systems.render.programs import BLOCKS, UNITS
 

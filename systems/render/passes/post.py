@@ -5,11 +5,11 @@ from __future__ import annotations
 import esper
 
 from tain.components.camera import PostEffect
+from tain.systems.render.drawable import defines_of
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import FLAT
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Target
-from tain.systems.render.painter import defines_of
 from tain.systems.render.programs import UNITS
 from tain.systems.render.tree import depth_slices
 from tain.systems.views.plan import Shot
