@@ -200,9 +200,10 @@ class Registry:
     def touch_members(self, kind: type) -> None:
         """Note that an entity gained or lost this component type."""
         self.value_stamps[kind] = self.member_stamps[kind] = next(_stamps)
-        for cache in self._esper_queries:
-            if cache:
-                cache.clear()
+        by_type, by_types = self._esper_queries
+        if by_type or by_types:
+            by_type.clear()
+            by_types.clear()
 
     def create(self, entity: Entity, name: str | None) -> Record:
         """An entity with no components, in the lowest free row."""
@@ -253,7 +254,8 @@ class Registry:
         if isinstance(component, Component):
             set_record(component, record)
             if component._in_columns:
-                table, row, fields = self.table(type(component)), record.row, component._fields
+                table = self.tables.get(type(component)) or self.table(type(component))
+                row, fields = record.row, component._fields
                 for name, value in component._values.items():
                     fields[name].store(table, row, value)
                 table.present[row] = True

@@ -86,7 +86,10 @@ class Component(metaclass=_Schema):
         kind = type(self)
         if len(ordered) > len(kind._ordered):
             raise TypeError(f"{kind.__name__} takes {len(kind._ordered)} arguments by position; name the others")
-        values = {field.name: field.accept(kind, value) for field, value in zip(kind._ordered, ordered, strict=False)}
+        values = {}
+        if ordered:
+            for positional, value in zip(kind._ordered, ordered):  # noqa: B905 (the keyword costs a tenth of the call)
+                values[positional.name] = positional.accept(kind, value)
         for name, value in named.items():
             field = kind._arguments.get(name)
             if field is None:

@@ -18,7 +18,7 @@ from tain import (
     patterns,
 )
 
-SUNLIGHT = (-0.9, -0.8, -0.45)
+SUNLIGHT = (-0.45, -0.8, -0.9)
 
 
 def column(world: World, x: float, z: float) -> None:
@@ -34,7 +34,7 @@ def column(world: World, x: float, z: float) -> None:
 
 
 def setup(world: World) -> None:
-    world.spawn(Camera(), Transform((0.9, 6.5, 15.5), look_at=(0, 0.6, 0)), OrbitControls(), Lesson(), name="camera")
+    world.spawn(Camera(), Transform((10.5, 12.5, 6.5), look_at=(0, 0, -0.4)), OrbitControls(), Lesson(), name="camera")
     world.spawn(
         Environment(sky=patterns.sky("#18305c", "#a8b8d0", "#1c2430", sun=SUNLIGHT, clouds=0, hills=2), ambient=0.35),
         name="sky",
@@ -42,7 +42,7 @@ def setup(world: World) -> None:
     world.spawn(DirectionalLight(SUNLIGHT, "#fff0d8", 1.05), name="sun")
 
     marble = patterns.marble("#245044", "#d8e8d0", slabs=4, gloss=True, seed=5)
-    world.spawn(Mesh.plane(18, 18), Material(texture=marble), Mirror(0.75), Attenuated(1.6), name="floor")
+    world.spawn(Mesh.plane(18, 18), Material(texture=marble), Mirror(0.75), Attenuated(3.5), name="floor")
     for x in (-3, 3):
         for z in (-6, -2.5, 1, 4.5):
             column(world, x, z)

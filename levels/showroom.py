@@ -20,7 +20,7 @@ from tain import (
     patterns,
 )
 
-SUNLIGHT = (0.8, -0.36, -0.42)
+SUNLIGHT = (0.85, -0.45, -0.12)
 JEWELS = ["#f0283c", "#ff8a1e", "#ffd23c", "#2fd470", "#1ec0f0", "#b050f0"]
 
 
@@ -28,11 +28,11 @@ def setup(world: World) -> None:
     pose = Transform((0.4, 2.3, 9.4), look_at=(0, 0.8, 0))
     world.spawn(Camera(fov=35), pose, OrbitControls(), Lesson(), name="camera")
     dusk = patterns.sky("#0c2c70", "#5880b8", "#060c1c", sun=SUNLIGHT, glow="#ffbe80", clouds=0.42, hills=1.8, seed=4)
-    world.spawn(Environment(sky=dusk, ambient=0.25), name="sky")
-    world.spawn(DirectionalLight(SUNLIGHT, "#ffe0c0", 1.8), name="sun")
+    world.spawn(Environment(sky=dusk, ambient=0.18), name="sky")
+    world.spawn(DirectionalLight(SUNLIGHT, "#ffe0c0", 2.1), name="sun")
 
     # The texture's alpha is the gloss, so the veins reflect less than the stone.
-    marble = patterns.marble("#39465c", "#e0c898", slabs=4, gloss=True)
+    marble = patterns.marble("#414e68", "#e8d4a8", slabs=4, gloss=True)
     world.spawn(Mesh.plane(13, 13), Material(texture=marble), Mirror(0.6), Attenuated(2), name="floor")
 
     chrome, pose = Reflective(resolution=512), Transform((0, 0.06, 0), rotation=(0, -8, 0))

@@ -12,6 +12,7 @@ from tain import (
     OrbitControls,
     Parent,
     Reflective,
+    Texture,
     Transform,
     Vec3,
     World,
@@ -40,7 +41,7 @@ def setup(world: World) -> None:
     world.spawn(
         Mesh.plane(12, 12), boards, Transform((0, 0, 1.7)), Mirror(0.14, roughness=0.45, fresnel=True), name="floor"
     )
-    plaster = Material("#fff4e4")
+    plaster = Material(texture=Texture(patterns.tiles("#fff0dc", "#b0a090"), repeat=(4, 1.4)))
     world.spawn(Mesh.box(12, 4.2, 0.3), plaster, Transform((0, 2.1, -4.15)), name="wall")
     for x in range(-5, 6, 2):  # a pergola, for stripes of shade
         world.spawn(Mesh.box(0.2, 0.25, 3), Material("#70482c"), Transform((x, 4.1, -2.6)))

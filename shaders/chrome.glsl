@@ -35,10 +35,11 @@ vec4 march(vec3 offset, vec3 ray) {
     vec3 start = offset / start_distance, sweep = ray - start;
     vec2 shape = vec2(start_distance, min(dot(sweep, sweep), 4.0));
     // A surface that is nearer than the ray already was is one that the ray passes behind, and it may meet another.
-    float hit = 2.0, before = start_distance, farthest = 0.0;
+    float hit = 2.0, before = start_distance, surface = 0.0, farthest = 0.0;
     bool behind = false;
     for (int i = 1; i <= MARCH_STEPS; i++) {
-        float along = float(i) * STEP, here = ray_distance(shape, along), surface = captured_distance(start + sweep * along);
+        float along = float(i) * STEP, here = ray_distance(shape, along);
+        surface = captured_distance(start + sweep * along);
         bool crosses = here > surface && (!behind || before < surface) && before < surface * THICKNESS;
         hit = min(hit, crosses ? along : 2.0);
         behind = here > surface;
@@ -54,7 +55,8 @@ vec4 march(vec3 offset, vec3 ray) {
         along += past ? -stride : stride;
     }
     // In a closed room a ray that meets nothing has met something hidden, and what lies its way is the best guess.
-    return missed ? vec4(ray, behind && farthest > 0.9 * SKY_DISTANCE ? 0.0 : 1.0) : vec4(start + sweep * hit, 1.0);
+    bool open_air = (behind ? farthest : surface) > 0.9 * SKY_DISTANCE;
+    return missed ? vec4(ray, open_air ? 0.0 : 1.0) : vec4(start + sweep * hit, 1.0);
 }
 #endif
 #endif
@@ -71,7 +73,7 @@ vec3 chrome_sees(Surface s) {
     vec4 hit = march(s.position - u_chrome[1].xyz, ray);
 #ifdef BLURRED
     // A wide blur gathers from all over, so the edges that marching finds must not show through it.
-    float wide = smoothstep(0.1, 0.4, u_chrome[1].w);
+    float wide = max(smoothstep(0.1, 0.4, u_chrome[1].w), smoothstep(3.0, 12.0, turn));
     hit = mix(vec4(normalize(hit.xyz), hit.w), vec4(ray, 1.0), wide);
 #endif
     vec3 seen = textureLod(u_cubemap, hit.xyz, level).rgb;

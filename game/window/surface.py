@@ -36,6 +36,7 @@ class Surface:
         )
         self.window.draw = lambda dt: None  # Windows calls it during a drag, and it would show an undrawn buffer
         self.window.push_handlers(on_hide=self._hidden, on_show=self._shown, on_deactivate=self._deactivated)
+        self.window.push_handlers(on_mouse_leave=self._left)
         if screen != 1:
             self.move_to_screen(screen)
 
@@ -107,6 +108,10 @@ class Surface:
 
     def _shown(self) -> None:
         self.minimised = False
+
+    def _left(self, x: float, y: float) -> None:
+        if self.captured and sys.platform == "linux":  # X11 reports a grab as leaving, and the next move would be lost
+            self.window._mouse_in_window = True
 
     def _deactivated(self) -> None:
         if sys.platform == "linux":  # or a key that is let go elsewhere would have its next press taken for a repeat

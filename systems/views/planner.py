@@ -23,6 +23,7 @@ _CLOSEST = 2e-3  # metres
 _FAINTEST = 0.5 / (255 * 12.92)  # the linear light that takes black halfway to the next 8-bit value
 _SMALLEST = 1e-3  # pixels
 _FADE_BAND = 2.0  # views up to this many times the size of the first one dropped are partly faded
+_REMEMBERED = 16  # plans, so that cameras and chrome that hold still are not planned for again
 _MANY = 6  # mirrors, from which it pays to reject most of them with numpy first
 
 
@@ -52,6 +53,7 @@ class Planner:
         most = max((len(mirror.outline) for mirror in self.mirrors), default=MOST_CORNERS)
         padded = [mirror.outline.take(range(most), 0, mode="clip") for mirror in self.mirrors]
         self.corners = np.array(padded).reshape(-1, 4)
+        self._plans: dict[tuple[object, ...], View] = {}
 
     def clear_of_mirrors(self, placement: Array) -> Array:
         """A camera's matrix, moved off any mirror so close that 32-bit floats could not tell its sides apart."""
@@ -66,6 +68,14 @@ class Planner:
         """The view through a lens, with at most `budget` mirror views below it. The lens ignores `unseen` entities."""
         if not (self.mirrors and bounces and budget):
             return lens.view(weight)
+        key = (lens.matrix.tobytes(), lens.size, lens.near, lens.far, bounces, budget, weight, tuple(unseen))
+        if key not in self._plans:
+            if len(self._plans) >= _REMEMBERED:
+                del self._plans[next(iter(self._plans))]
+            self._plans[key] = self._grow(lens, bounces, budget, weight, unseen)
+        return self._plans[key]
+
+    def _grow(self, lens: Lens, bounces: int, budget: int, weight: Light, unseen: Sequence[int]) -> View:
         root = _Node(lens.matrix.take((0, 1, 3, 3), 0), lens.rays)
         root.lines[3] = lens.front
         # An orthographic camera starts at its near plane; one in perspective sees a mirror right up to the eye.

@@ -21,7 +21,7 @@ from tain.systems.views.culling import Sight, cull
 from tain.systems.views.finish import switches
 from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, resolution_for
 
-_FIRST_SIDE = 128  # the most pixels along a side of a first capture, which is only ever seen in another reflection
+_FIRST_SIDE = 64  # the most pixels along a side of a first capture, which is only ever seen in another reflection
 _editions = count(1)
 
 
