@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from tain.assets.cache import Asset
 from tain.assets.shader import Shader
 from tain.assets.texture import Texture
+from tain.core.maths import Array
 from tain.systems.render.drawable import Drawable, Recipe, make_drawable
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.buffers import Buffer, TexelBuffer, VertexArray
@@ -42,7 +44,7 @@ class Painter:
         self.fine = True  # False in captures, where soft shadows and fine filtering would not show
         self._views = Buffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
-        self._padding = np.zeros(self._stride // 4 - _VIEW_FLOATS)
+        self._loaded: Array | None = None
         self._slots: dict[View, int] = {}
         self._view: View | None = None
         self._recipes: dict[Batch, Recipe] = {}
@@ -86,22 +88,10 @@ class Painter:
 
     def load(self, views: Sequence[View]) -> None:
         """Upload the views that are about to be drawn, in place of the last ones."""
-        padding = self._padding
-        parts = [
-            part
-            for view in views
-            for part in (
-                view.matrix,
-                view.rays,
-                view.eye,
-                view.front,
-                view.clip_plane,
-                (*view.weight, view.level),
-                padding,
-            )
-        ]
-        self._views.fill(np.concatenate(parts, axis=None, dtype=np.float32))
-        self._slots = {view: slot for slot, view in enumerate(views)}
+        numbers, self._slots = _packed(tuple(views), self._stride)
+        if numbers is not self._loaded:
+            self._loaded = numbers
+            self._views.fill(numbers)
         self._view = None
 
     def look_through(self, view: View) -> None:
@@ -193,3 +183,14 @@ class Painter:
             variant = Variant("mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {lighting} {role}", user)
         program = drawable.programs[self.fine][role] = self.programs.get(variant)
         return program
+
+
+@lru_cache(maxsize=16)
+def _packed(views: tuple[View, ...], stride: int) -> tuple[Array, dict[View, int]]:
+    """Views as `view.glsl` reads them, `stride` bytes apart, and the place of each."""
+    padding = np.zeros(stride // 4 - _VIEW_FLOATS)
+    parts: list[Array] = []
+    for view in views:
+        parts += (view.matrix, view.rays, view.eye, view.front, view.clip_plane)
+        parts += (np.array((*view.weight, view.level)), padding)
+    return np.concatenate(parts, axis=None, dtype=np.float32), {view: slot for slot, view in enumerate(views)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,15 +37,27 @@ def viewport_box(camera: Camera, size: tuple[int, int]) -> Box:
     return x0, y0, max(x1 - x0, 1), max(y1 - y0, 1)
 
 
+class _Optics(NamedTuple):
+    fov: float
+    ortho_height: float | None
+    aspect: float
+    near: float
+    far: float
+    shift: tuple[float, ...]
+
+
+def _optics(camera: Camera, aspect: float) -> _Optics:
+    return _Optics(camera.fov, camera.ortho_height, aspect, camera.near, camera.far, camera.shift)
+
+
 def projection(camera: Camera, aspect: float) -> Array:
     """The matrix from a camera's own space to clip space."""
-    return _projection(camera.fov, camera.ortho_height, aspect, camera.near, camera.far, camera.shift)
+    return _projection(_optics(camera, aspect))
 
 
 @lru_cache(maxsize=16)
-def _projection(
-    fov: float, height: float | None, aspect: float, near: float, far: float, shift: tuple[float, ...]
-) -> Array:
+def _projection(optics: _Optics) -> Array:
+    fov, height, aspect, near, far, shift = optics
     matrix = (
         maths.orthographic(height * aspect, height, near, far) if height else maths.perspective(fov, aspect, near, far)
     )
@@ -53,20 +66,25 @@ def _projection(
     return matrix
 
 
-def camera_lens(camera: Camera, placement: Array, size: tuple[int, int], aspect: float | None = None) -> Lens:
+def camera_lens(camera: Camera, placement: Array, size: tuple[int, int], aspect: float) -> Lens:
     """The lens of a camera with this world matrix, whose scale and shear are left out."""
-    _, upward, backward, eye = (Vec3(*column) for column in placement[:3].T.tolist())
+    return _lens(_optics(camera, aspect), tuple(placement[:3, 1:].T.ravel().tolist()), size)
+
+
+@lru_cache(maxsize=16)
+def _lens(optics: _Optics, columns: tuple[float, ...], size: tuple[int, int]) -> Lens:
+    upward, backward, eye = Vec3(*columns[:3]), Vec3(*columns[3:6]), Vec3(*columns[6:])
     back = backward.normalized() if any(backward) else Vec3(0, 0, 1)
     right = upward.cross(back).normalized()
     right = right if any(right) else maths.axes(maths.from_euler(maths.aim(-back)))[0]
     up = back.cross(right)
-    project = projection(camera, aspect or size[0] / size[1])
+    project = _projection(optics)
     to_camera = np.array([(*axis, -axis.dot(eye)) for axis in (right, up, back)] + [(0, 0, 0, 1)])
     right, up = right / project.item(0, 0), up / project.item(1, 1)
-    off_centre = 2 * (right * camera.shift[0] + up * camera.shift[1])
-    ahead, origin = (-back, eye + off_centre) if camera.ortho_height else (off_centre - back, eye)
+    off_centre = 2 * (right * optics.shift[0] + up * optics.shift[1])
+    ahead, origin = (-back, eye + off_centre) if optics.ortho_height else (off_centre - back, eye)
     rays = np.array([(*right, 0), (*up, 0), (*ahead, 0), (*origin, 1)]).T
-    return Lens(project @ to_camera, rays, size, camera.near, camera.far, bool(camera.ortho_height))
+    return Lens(project @ to_camera, rays, size, optics.near, optics.far, bool(optics.ortho_height))
 
 
 def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:

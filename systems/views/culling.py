@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,14 @@ class Sight(NamedTuple):
 
 def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bool = True) -> Sight:
     """Test every cluster against the sides and front of every view. Unless `clipped`, mirror views have no front."""
+    views, planes = _frustums(tuple(roots), size, clipped)
+    # A strict test, so that a mirror's own flat box is left out of its view.
+    return Sight(views, (planes @ scene.clusters).min(1) > 1e-9)
+
+
+@lru_cache(maxsize=16)
+def _frustums(roots: tuple[View, ...], size: tuple[int, int], clipped: bool) -> tuple[list[View], Array]:
+    """Five planes for each view, each followed by its normal's absolute values, to go with a box's half-size."""
     views = [view for root in roots for view in root.walk()]
     across, up = 2 / size[0], 2 / size[1]
     sides: list[float] = []
@@ -35,8 +44,7 @@ def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bo
     planes[:, :4, :4] = np.array(sides).reshape(-1, 4, 4) @ np.array([view.matrix for view in views])
     planes[:, 4, :4] = [view.front if clipped or not view.level else (0, 0, 0, 1) for view in views]
     np.abs(planes[..., :3], out=planes[..., 4:])
-    # A strict test, so that a mirror's own flat box is left out of its view.
-    return Sight(views, (planes @ scene.clusters).min(1) > 1e-9)
+    return views, planes
 
 
 def draws(scene: Scene, seen: Array) -> list[list[Draw]]:

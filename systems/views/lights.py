@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tain.assets.cache import Asset
 from tain.assets.texture import Cubemap
 from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
 from tain.components.reflection import Mirror
+from tain.components.transform import Hidden, Parent
 from tain.core import limits
 from tain.core.entity import Entity
 from tain.core.vector import Vec3
@@ -19,6 +21,7 @@ from tain.systems.views.scene import Scene
 
 MOST_THROWN = 16  # patches of sunlight off mirrors; past this the faintest are left out
 
+_DEPENDS_ON = (DirectionalLight, PointLight, SpotLight, Environment, Fog, Mirror, Hidden, Parent)
 _DEFAULT_SUN = DirectionalLight(direction=(-0.6, -1, -0.35), intensity=0.85)
 _DEFAULT_SKY = Environment(background="#8fb4dc", ambient=0.3)
 _NIGHT = Environment()
@@ -60,7 +63,26 @@ class Lighting(NamedTuple):
     fog: tuple[float, ...] | None  # linear colour and density
 
 
-def gather_lights(world: World, scene: Scene) -> Lighting:
+class Lights:
+    """Gathers a world's lighting again only when something that it depends on has changed."""
+
+    def __init__(self) -> None:
+        self._state: object = None
+
+    def update(self, world: World, scene: Scene) -> Lighting:
+        """The lighting as of now."""
+        registry = world.registry
+        rows = [
+            registry.records[lamp].row for kind in (PointLight, SpotLight) for lamp in registry.members.get(kind, ())
+        ]
+        poses = scene.transforms.matrices.take(rows, 2).tobytes() if rows else b""
+        state = (world.stamp(*_DEPENDS_ON), Asset.reloads, scene.planner, poses)
+        if state != self._state:
+            self._lighting, self._state = _gather(world, scene), state
+        return self._lighting
+
+
+def _gather(world: World, scene: Scene) -> Lighting:
     """The lights that are on, or a sun and a plain sky for a level that has nothing of the kind."""
     records, hidden = world.registry.records, scene.hidden
     directional, environments = world.query(DirectionalLight), world.query(Environment)

@@ -23,7 +23,7 @@ _CLOSEST = 2e-3  # metres
 _FAINTEST = 0.5 / (255 * 12.92)  # the linear light that takes black halfway to the next 8-bit value
 _SMALLEST = 1e-3  # pixels
 _FADE_BAND = 2.0  # views up to this many times the size of the first one dropped are partly faded
-_REMEMBERED = 16  # plans, so that cameras and chrome that hold still are not planned for again
+_REMEMBERED = 32  # plans, so that cameras and chrome that hold still are not planned for again
 _MANY = 6  # mirrors, from which it pays to reject most of them with numpy first
 
 
@@ -66,9 +66,7 @@ class Planner:
 
     def plan(self, lens: Lens, bounces: int, budget: int, weight: Light = WHITE, unseen: Sequence[int] = ()) -> View:
         """The view through a lens, with at most `budget` mirror views below it. The lens ignores `unseen` entities."""
-        if not (self.mirrors and bounces and budget):
-            return lens.view(weight)
-        key = (lens.matrix.tobytes(), lens.size, lens.near, lens.far, bounces, budget, weight, tuple(unseen))
+        key = (lens, bounces, budget, weight, tuple(unseen))
         if key not in self._plans:
             if len(self._plans) >= _REMEMBERED:
                 del self._plans[next(iter(self._plans))]
@@ -76,6 +74,8 @@ class Planner:
         return self._plans[key]
 
     def _grow(self, lens: Lens, bounces: int, budget: int, weight: Light, unseen: Sequence[int]) -> View:
+        if not (self.mirrors and bounces and budget):
+            return lens.view(weight)
         root = _Node(lens.matrix.take((0, 1, 3, 3), 0), lens.rays)
         root.lines[3] = lens.front
         # An orthographic camera starts at its near plane; one in perspective sees a mirror right up to the eye.

@@ -15,7 +15,7 @@ from tain.core.world import World
 from tain.systems.views.batches import Batch
 from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
-from tain.systems.views.view import CUBE_FACES, Lens, View, square_lenses
+from tain.systems.views.view import CUBE_FACES, Lens, View, cube_lenses
 
 ALL_FACES = (0, 1, 2, 3, 4, 5)
 _SMALLEST = 16
@@ -37,7 +37,7 @@ class Chrome(NamedTuple):
 
     def lenses(self, size: int) -> list[Lens]:
         """One for each face of its cubemap."""
-        return square_lenses(CUBE_FACES, self.centre, size, max(0.02 * self.radius, 1e-4))
+        return cube_lenses(tuple(self.centre.tolist()), size, max(0.02 * self.radius, 1e-4))
 
 
 def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from tain.systems.reflection import MirrorPlane
 from tain.systems.views.lights import Lamp, Lighting, Sun
 from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
-from tain.systems.views.view import CUBE_FACES, EVERYWHERE, Lens, View, square_lenses
+from tain.systems.views.view import EVERYWHERE, Lens, View, cube_lenses, square_lenses
 
 LAMP_NEAR = 0.04
 MARGIN = 3  # texels around a map's edge, for its filter
@@ -49,7 +50,7 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, lens: Lens)
     fits = [_fit(scene, sun.toward) for sun in casting]
     close = any(fit.width > 1.5 * _CLOSE_MAP for fit in fits)
     sun_maps: list[ShadowMap] = []
-    floor, floor_top = _floor(scene) if casting or lighting.lamps else ((), 0.0)
+    floor, floor_top = _floor(scene) if casting or any(lamp.shadows for lamp in lighting.lamps) else ((), 0.0)
     for sun, (basis, centre, width, depths) in zip(casting, fits, strict=True):
         wide = _parallel_view(basis, centre, width, depths, size, width / size)
         views = [wide]
@@ -89,6 +90,7 @@ def _floor(scene: Scene) -> tuple[tuple[int, ...], float]:
     return (), 0.0
 
 
+@lru_cache(maxsize=16)
 def _basis(ahead: Vec3) -> Array:
     right, up, back = maths.axes(maths.from_euler(maths.aim(ahead)))
     return np.array([right, up, -back])
@@ -155,10 +157,14 @@ def _thrown_map(sun: Sun, reach: float, size: int) -> tuple[ShadowMap, float]:
     return ShadowMap(along(sun.toward), (), along(sun.source), sun.mirror), 2 * float(halves.max()) / size
 
 
+@lru_cache(maxsize=64)
 def _lamp_views(lamp: Lamp, size: int) -> tuple[list[View], float]:
     reach = (math.tan(lamp.outer) if lamp.axis else 1.0) * size / (size - 2 * MARGIN)
-    bases = _basis(lamp.axis)[None] if lamp.axis else CUBE_FACES
-    return [lens.view() for lens in square_lenses(bases, np.array(lamp.position), size, LAMP_NEAR, reach)], reach
+    if lamp.axis:
+        lenses = square_lenses(_basis(lamp.axis)[None], np.array(lamp.position), size, LAMP_NEAR, reach)
+    else:
+        lenses = cube_lenses(lamp.position, size, LAMP_NEAR, reach)
+    return [lens.view() for lens in lenses], reach
 
 
 def _sun_numbers(sun: Sun, layer: int, wide: View, texel: float, close: View, close_texel: float) -> list[float]:

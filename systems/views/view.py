@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -122,3 +123,9 @@ def square_lenses(bases: Array, eye: Array, size: int, near: float, reach: float
     matrices[:, 3] = matrices[:, 2]
     matrices[:, 2, 3] -= 2 * near
     return [Lens(matrices[face], rays[face], (size, size), near) for face in range(len(bases))]
+
+
+@lru_cache(maxsize=64)
+def cube_lenses(eye: tuple[float, ...], size: int, near: float, reach: float = 1.0) -> list[Lens]:
+    """A lens for each face of a cube: the same ones for as long as it holds still."""
+    return square_lenses(CUBE_FACES, np.array(eye), size, near, reach)

@@ -21,6 +21,7 @@ class LightPass(esper.Processor):
 
     def __init__(self) -> None:
         self._numbers: list[float] = []
+        self._described: tuple[object, ...] = ()
 
     def process(self, frame: Frame) -> None:
         painter, lighting, scene = frame.painter, frame.lighting, frame.scene
@@ -50,7 +51,9 @@ class LightPass(esper.Processor):
             self._numbers = numbers
             block.fill(np.array(numbers, np.float32))
         block.bind_block(BLOCKS["LightBlock"])
-        painter.light_with(_defines(frame))
+        if (lighting, frame.shadows.close_maps) != self._described:
+            self._described = (lighting, frame.shadows.close_maps)
+            painter.light_with(_defines(frame))
         sky_state = lighting.sky and (lighting.sky, lighting.sky.revision)
         frame.light_state = (numbers, painter.lighting, sky_state, painter.programs.edition, frame.quality)
 

@@ -3,7 +3,7 @@
 import esper
 
 from tain.systems.render.frame import Frame
-from tain.systems.views.lights import gather_lights
+from tain.systems.views.lights import Lights
 from tain.systems.views.plan import plan_shots
 from tain.systems.views.shadows import plan_shadows
 
@@ -22,7 +22,10 @@ class PlanViews(esper.Processor):
 
     name = "planning"
 
+    def __init__(self) -> None:
+        self._lights = Lights()
+
     def process(self, frame: Frame) -> None:
         frame.shots = plan_shots(frame.world, frame.scene, frame.size, frame.quality)
-        frame.lighting = gather_lights(frame.world, frame.scene)
+        frame.lighting = self._lights.update(frame.world, frame.scene)
         frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, frame.shots[0].lens)
