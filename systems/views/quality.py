@@ -57,7 +57,8 @@ _MEDIUM = Quality(
 _SOFTWARE = replace(
     _MEDIUM,
     name="software",
-    most_pixels=960 * 540,
+    most_pixels=896 * 504,
+    shadow_size=768,
     views=160,
     blends_mipmaps=False,
     cubemap_size=128,
