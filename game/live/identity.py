@@ -18,6 +18,7 @@ def match(old: Declaration, new: Mapping[Entity, Declared], shelved: Collection[
     pairing = _Pairing(old, new)
     pairing.by_key(lambda each, ids: each.name)
     pairing.by_loop()
+    pairing.by_references()
     pairing.by_key(_values)
     pairing.by_key(lambda each, ids: None if each.name else (each.site.text, *_links(each, ids)))
     pairing.by_key(lambda each, ids: None if each.name else each.site.text)
@@ -31,7 +32,12 @@ Key = Callable[[Declared, Callable[[Entity], object]], Hashable]
 
 
 def _values(declared: Declared, ids: Callable[[Entity], object]) -> Hashable:
-    return frozenset([(name, part.key) for name, part in declared.parts.items()]), *_links(declared, ids)
+    return _own_values(declared), *_links(declared, ids)
+
+
+def _own_values(declared: Declared) -> Hashable:
+    """Equal for entities with equal values, whichever entities they refer to."""
+    return frozenset([(name, part.key) for name, part in declared.parts.items()])
 
 
 def _links(declared: Declared, ids: Callable[[Entity], object]) -> list[object]:
@@ -47,6 +53,7 @@ class _Pairing:
         self._current = old.entities
         self._old = {**old.entities, **old.retired}
         self._new = dict(new)
+        self._all_old, self._all_new = self._old.copy(), new
 
     def _pair(self, new: Entity, old: Entity) -> None:
         self.pairs[new] = old
@@ -63,6 +70,28 @@ class _Pairing:
         for entity, declared in list(self._new.items()):
             if candidates := waiting.get(key(declared, self.pairs.get)):
                 self._pair(entity, candidates.popleft())
+
+    def by_references(self) -> None:
+        """Pair the entities that refer to others and have values like no other's, and then those that they refer to.
+
+        A coin's glow or a model's parts are alike in each turn of a loop, so only their owner tells them apart.
+        """
+        if not (self._new and self._old):
+            return
+        old, new = _distinct(self._old), _distinct(self._new)
+        for values in [values for values in new if values in old]:
+            self._pair(new[values], old[values])
+        looped = {entity for made in _loops(self._new).values() for entity in made}
+        owners = list(self.pairs) if looped else []
+        for owner in owners:
+            before = self._all_old[self.pairs[owner]].parts
+            for name, part in self._all_new[owner].parts.items():
+                for field, linked in part.links.items() if name in before else ():
+                    for ours, theirs in zip(linked, before[name].links.get(field, ()), strict=False):
+                        free = ours in looped and ours in self._new and theirs in self._old
+                        if free and _own_values(self._new[ours]) == _own_values(self._old[theirs]):
+                            self._pair(ours, theirs)
+                            owners.append(ours)
 
     def by_loop(self) -> None:
         """Pair in order the entities of each loop that makes as many as before."""
@@ -112,6 +141,15 @@ def _loops(entities: Mapping[Entity, Declared]) -> dict[Site, list[Entity]]:
         if declared.name is None:
             by_site[declared.site].append(entity)
     return {site: made for site, made in by_site.items() if len(made) > 1}
+
+
+def _distinct(entities: Mapping[Entity, Declared]) -> dict[Hashable, Entity]:
+    """By their own values, the entities that refer to others and share those values with none."""
+    alike = defaultdict(list)
+    for entity, declared in entities.items():
+        if any(part.links for part in declared.parts.values()):
+            alike[_own_values(declared)].append(entity)
+    return {values: found[0] for values, found in alike.items() if len(found) == 1}
 
 
 def _overlap(first: Collection[str], second: Collection[str]) -> float:

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 import pytest
-from live.editing import every, picture_of
+from live.editing import every, kind, picture_of
 
 from tain import Bounce, Camera, Material, Orbit, Parent, Spin, Transform, load
 
@@ -341,3 +341,37 @@ def test_saving_an_unchanged_level_changes_nothing(editor, seed):
         before = picture_of(world)
         editor.save("\n\n" + text)
         assert picture_of(world) == before
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "w.spawn(Coin(), Model('two.obj'), Transform((x, 0, 0)))",
+        "glow = w.spawn(Mesh.cube()); w.add(glow, Parent(w.spawn(Coin(glow), Transform((x, 0, 0)))))",
+        "w.spawn(Coin(w.spawn(Mesh.cube())), Transform((x, 0, 0)))",
+        "w.spawn(Coin(w.spawn(Mesh.cube())), Transform((x, 0, 0)), name=f'coin {x}')",
+    ],
+)
+def test_a_loop_of_entities_that_own_others_grows_at_its_front(editor, body):
+    (editor.folder / "two.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\no a\nf 1 2 3\no b\nf 3 2 1\n")
+    world = editor.start(f"""
+        @dataclass
+        class Coin:
+            held: object = None
+
+        def setup(w):
+            for x in range(1, 4):
+                {body}
+    """)
+
+    def coins():
+        found = world.query(kind(world, "Coin"), Transform)
+        return {place.x: (entity, coin.held, world.children(entity)) for entity, (coin, place) in found}
+
+    world.step()
+    world.despawn(coins()[2][0])
+    before = coins()
+    editor.edit("range(1, 4)", "range(0, 4)")
+    after = coins()
+    assert after.keys() == {0, 1, 3} and (after[1], after[3]) == (before[1], before[3])
+    assert len(after[0][2]) == len(after[1][2])
