@@ -60,14 +60,16 @@ class Part:
         key: Equal for parts with equal values, whichever entities they refer to.
         links: The entities that each field refers to.
         state: Each field's frozen value.
+        renewed: The fields that hold code which no edit can update in place, so that each save replaces them.
     """
 
-    __slots__ = ("component", "key", "kind", "links", "state", "summaries")
+    __slots__ = ("component", "key", "kind", "links", "renewed", "state", "summaries")
 
     def __init__(self, kind: type, component: Any, summaries: dict[str, Any], links: Mapping[str, Any]) -> None:
         self.kind, self.component, self.summaries, self.links = kind, component, summaries, links
         self.key: Any = tuple(summaries.items())
         self.state = summaries
+        self.renewed: tuple[str, ...] = ()
 
     def values(self) -> dict[str, Any]:
         """For each field, a hashable stand-in that compares by content."""
@@ -83,7 +85,10 @@ class Part:
         return {
             name: frozen[name]
             for name in now
-            if name not in was or was[name] != now[name] or old.links.get(name) != self.links.get(name)
+            if name in self.renewed
+            or name not in was
+            or was[name] != now[name]
+            or old.links.get(name) != self.links.get(name)
         }
 
 
@@ -95,7 +100,7 @@ class RowPart(Part):
 
     def __init__(self, kind: type, component: Any, table: TableCopy, row: int, key: bytes) -> None:
         self.kind, self.component, self.key, self.links = kind, component, key, self._NO_LINKS
-        self._table, self._row = table, row
+        self._table, self._row, self.renewed = table, row, ()
 
     def values(self) -> dict[str, Any]:
         return self._table.state(self._row)
@@ -145,6 +150,8 @@ class Summariser:
         }
         self.links: list[Entity] = []
         self.plain = True  # False once a value may change, or may need redirecting
+        self.renewed = False  # True once a value holds code that no edit can update in place
+        self._functions = 0  # how many have been met
         self._open: set[int] = set()
 
     def summary(self, value: Any) -> Any:
@@ -180,11 +187,16 @@ class Summariser:
         if isinstance(value, list | tuple | deque):
             return tuple(map(self.summary, value))
         if isinstance(value, FunctionType | MethodType | partial):
-            return object()  # never equal: each save brings new code
+            name = getattr(value, "__qualname__", None)
+            self._functions += 1
+            self.renewed |= getattr(value, "__globals__", {}).get(name) is not value  # only these have successors
+            return getattr(value, "__module__", None), name
         if isinstance(value, type):
             return label(value)
         if isinstance(value, Component) or is_record(value) or self._is_own(type(value)):
-            return self._content(dict(sorted(fields_of(value).items())))
+            functions, content = self._functions, self._content(dict(sorted(fields_of(value).items())))
+            self.renewed |= self._functions != functions and not is_record(value)  # snapshots do not look inside
+            return content
         # Any other object is the same as before if it says so, or if it has no way of saying.
         if not any("__eq__" in vars(base) for base in type(value).__mro__[:-1]):
             return None
@@ -214,14 +226,17 @@ def declare(
             continue
         for entity in members:
             record = records[entity]
-            component, summaries, links = record[kind], {}, {}
+            component, summaries, links, renewed = record[kind], {}, {}, []
             state, summariser.plain = fields_of(component), True
             for field, value in state.items():
                 summaries[field] = summariser.summary(value)
                 if summariser.links:
                     links[field], summariser.links = tuple(summariser.links), []
+                if summariser.renewed:
+                    renewed.append(field)
+                    summariser.renewed = False
             part = entities[record.entity].parts[name] = Part(kind, component, summaries, links)
-            part.state = state
+            part.state, part.renewed = state, tuple(renewed)
             if not summariser.plain:
                 unfrozen.append(part)
     return entities, unfrozen

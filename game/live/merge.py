@@ -109,7 +109,7 @@ class Merge:
                     if not _runs_entities(part):
                         self._hooks.append((record, record[self._thaw.current(part.kind)], None))
                     continue
-            if old is not None and (old.key != part.key or old.links != part.links):
+            if old is not None and (old.key != part.key or old.links != part.links or part.renewed):
                 self._edit_fields(record, old, part)
 
     def _put_on(self, record: Record, kind: type, component: Any, frozen: dict[str, Any]) -> None:

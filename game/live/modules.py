@@ -82,8 +82,10 @@ class Program:
     def keep(self) -> None:
         """Make this the run that counts."""
         for path, source in self.sources.items():
-            if _key(path) in self._earlier:  # a class that is commented out may come back
-                source.classes = self._earlier.pop(_key(path)).classes | source.classes
+            if _key(path) in self._earlier:  # a class or function that is commented out may come back
+                earlier = self._earlier.pop(_key(path))
+                source.classes = earlier.classes | source.classes
+                source.functions = earlier.functions | source.functions
             shared = {key: kind for key, kind in source.classes.items() if "<locals>" not in key[0]}
             _last_run[path.resolve()] = source.text, WeakValueDictionary(shared)
         self._edits = None

@@ -227,6 +227,45 @@ def test_a_function_held_by_a_component_is_the_new_one(editor):
     assert [brain.think() for brain in every(world, "Brain")] == [2, 2]
 
 
+def test_the_function_that_play_chose_stays_chosen(editor):
+    world = editor.start("""
+        @dataclass
+        class Brain:
+            think: object
+        def idle(): return 0
+        def chase(): return 1
+        def setup(w): w.spawn(Brain(idle))
+        def update(w, dt): w.single(Brain).think = chase
+    """)
+    world.step()
+    whole = editor.path.read_text()
+    editor.save("def setup(w): pass")
+    editor.path.write_text(whole.replace("return 1", "return 2"))
+    editor.taken()
+    assert every(world, "Brain")[0].think() == 2
+
+
+@pytest.mark.parametrize("worth", ["value", "lambda: value()", "partial(value)", "Machine(value)"])
+def test_coins_that_hold_code_keep_their_identity_and_take_the_new_code(editor, worth):
+    world = editor.start(f"""
+        from functools import partial
+        @dataclass
+        class Coin:
+            worth: object
+        class Machine:
+            def __init__(self, run): self.run = run
+            def __call__(self): return self.run()
+        def value(): return 10
+        def setup(w):
+            for x in range(1, 4): w.spawn(Coin({worth}), Transform((x, 0, 0)))
+    """)
+    world.despawn(world.entities()[1])
+    editor.change("return 10", "return 20")
+    editor.edit("range(1, 4)", "range(0, 4)")
+    coins = world.query(kind(world, "Coin"), Transform)
+    assert {place.x: coin.worth() for _, (coin, place) in coins} == {0: 20, 1: 20, 3: 20}
+
+
 @pytest.mark.parametrize(
     ("file", "line"),
     [
