@@ -122,11 +122,15 @@ class World(Store):
             raise RuntimeError("a level's setup only declares its world, and cannot step it; remove this line")
         actions = self._after_step = []
         self.steps += 1
+        waiting = len(self.emitted)
         self.input.begin(reading)
         try:
             with self.active():
                 esper.process(STEP)
                 esper.clear_dead_entities()
+        except BaseException:  # no system may see an event twice, or one from a step that never finished
+            self.delivered, self.emitted = [], self.emitted[:waiting]
+            raise
         finally:
             self.input.end()
             self._after_step = None

@@ -100,6 +100,23 @@ def test_a_world_cannot_step_inside_itself():
         world.step()
 
 
+def test_a_step_that_raises_neither_repeats_events_nor_delivers_its_own():
+    world, seen = World(), []
+
+    def count(world, dt):
+        seen.extend(world.events(int))
+        world.emit(world.steps)
+        assert world.steps != 2
+
+    world.add_system(count)
+    world.step()
+    world.emit(100)
+    with pytest.raises(AssertionError):
+        world.step()
+    world.step(2)
+    assert seen == [1, 100, 3]
+
+
 def test_a_step_that_raises_leaves_the_world_usable():
     world, before = new_world(), esper.current_world
     transform = world.get(world.spawn(Orbit()), Transform)
