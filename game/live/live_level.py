@@ -14,6 +14,7 @@ from tain.faults import Fault
 from tain.level import find_level
 from tain.live.guard import Guard
 from tain.live.session import RunningLevel
+from tain.live.shaders import try_edits
 from tain.live.watch import Watcher
 from tain.standard import new_world
 
@@ -33,6 +34,7 @@ class LiveLevel:
         self._fault: Fault | None = None
         self._asset_faults: dict[Path, Fault] = {}
         self._awaited: set[Path] = set()  # files that the last attempt failed to read
+        self._held_back: list[Path] = []  # shaders whose last good text is in use; any save may be what they need
         self._closed = False
         self._watcher, self.guard = Watcher(self._files), Guard()
         self.reloads = 0
@@ -74,13 +76,16 @@ class LiveLevel:
         saved, unseen = self._watcher.poll()
         if not (saved or unseen):
             return False
-        refreshed, broken = self._refresh_assets(saved, unseen)
-        took = bool(refreshed)
+        shaders = {asset: asset.value for asset in file_assets() if isinstance(asset.value, str)}
+        refreshed, broken = self._refresh_assets(saved + self._held_back, unseen)
+        took = False
         if self._code_changed(saved, unseen) or any(map(_spawns_entities, refreshed)):
-            took |= self._start() if self.world.level is None else self._reload()
+            took = self._start() if self.world.level is None else self._reload()
         elif broken and self._fault is None:
             self._reload()  # which fails at the line that asks for the file, if `setup` does
         self._asset_faults |= {path: fault for path, fault in broken.items() if path.exists()}
+        refused = self._hold_back_bad(shaders)
+        took = took or any(asset not in refused for asset in refreshed)
         self.reloads += took
         return took
 
@@ -121,6 +126,18 @@ class LiveLevel:
         self._asset_faults.clear()
         self._watcher.follow()
         return True
+
+    def _hold_back_bad(self, before: dict[Asset[str], str]) -> list[Asset[str]]:
+        """If the edited shaders cannot be drawn with, give them back the text that they had, and list them."""
+        edited = [source for source, text in before.items() if source.value != text]
+        error = self.guard.run(SETUP_SECONDS, try_edits, self.world, edited) if edited else None
+        self._held_back = [source.path for source in edited if error and source.path]
+        if error is None:
+            return []
+        self._asset_faults[self._held_back[0]] = Fault.of(error)
+        for source in edited:
+            source.replace(before[source])
+        return edited
 
     def _mending_files(self) -> set[Path]:
         """The files whose saving may mend a fault in the level's code."""

@@ -22,6 +22,7 @@ from tain.live.draft import Draft, collector_paused
 from tain.live.identity import match
 from tain.live.merge import Merge, Shelf
 from tain.live.modules import Program
+from tain.live.shaders import try_shaders
 from tain.live.systems import LevelSystems
 from tain.standard import new_world
 
@@ -53,6 +54,7 @@ class RunningLevel:
         with self._trying(self.program, world):
             draft = Draft(self.program, world)
             if self.editable:
+                try_shaders(world)
                 draft.declare()
                 draft.freeze()
         self._declaration, self._systems = Declaration(draft.entities), draft.systems
@@ -143,6 +145,8 @@ class RunningLevel:
         scratch = new_world()
         scratch.input.window_size = world.input.window_size
         draft = Draft(program, scratch)
+        if self.editable:
+            try_shaders(scratch)
         draft.declare()
         return draft
 
