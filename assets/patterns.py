@@ -9,14 +9,18 @@ floor = Material(texture=patterns.checker("white", "black"))
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from tain.assets.arguments import checked
 from tain.assets.cache import frozen
-from tain.core.limits import IMAGE_PIXELS
+from tain.core.errors import suggestion
+from tain.core.fields import Direction, Flag, Integer, Number
+from tain.core.limits import IMAGE_PIXELS, PATTERN_PARTS
 from tain.core.maths import Array, to_srgb, unit
 from tain.core.vector import ColorLike, VecLike, to_color
 
@@ -24,19 +28,36 @@ __all__ = ["checker", "marble", "noise", "planks", "sky", "tiles"]
 
 F = TypeVar("F", bound=Callable[..., Array])
 
+# What each argument takes, by its name. All the others are colours.
+_ARGUMENTS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("size", "width"), Integer(low=4).convert),
+    **dict.fromkeys(("squares", "across", "boards", "slabs"), Integer(low=1, limit=PATTERN_PARTS).convert),
+    **dict.fromkeys(("framed", "gloss"), Flag().convert),
+    **dict.fromkeys(("detail", "clouds"), Number(low=0, high=1).convert),
+    **dict.fromkeys(("scale", "stretch"), Number(low=0.001, high=1e6).convert),
+    "hills": Number(low=0, high=90).convert,
+    "seed": Integer(low=0).convert,
+    "sun": lambda sun: None if sun is None else Direction().convert(sun),
+}
 
-def _shared(make: F) -> F:
-    """Remember a pattern by its arguments, as a level's `setup` runs again on every save."""
-    remembered = lru_cache(maxsize=32)(lambda *ordered, **named: frozen(make(*ordered, **named)))
 
-    def hashable(value: Any) -> Any:
-        return tuple(value) if isinstance(value, list | np.ndarray) else value
+def _checking(make: F) -> F:
+    """Check and convert a pattern's arguments."""
+    signature = inspect.signature(make)
 
     @wraps(make)
     def pattern(*ordered: Any, **named: Any) -> Array:
-        return remembered(*map(hashable, ordered), **{name: hashable(value) for name, value in named.items()})
+        for name in named.keys() - signature.parameters.keys():
+            raise TypeError(f"{make.__name__} has no argument {name!r}.{suggestion(name, signature.parameters)}")
+        given = signature.bind(*ordered, **named).arguments
+        return make(**{n: checked(f"{make.__name__}'s {n}", _ARGUMENTS.get(n, to_color), given[n]) for n in given})
 
     return cast("F", pattern)
+
+
+def _shared(make: F) -> F:
+    """Also remember it by those arguments, as a level's `setup` runs again on every save."""
+    return _checking(cast("F", wraps(make)(lru_cache(maxsize=32)(lambda **named: frozen(make(**named))))))
 
 
 def _light(color: ColorLike) -> Array:
@@ -63,6 +84,7 @@ def _grid(size: int) -> tuple[Array, Array]:
     return steps[None, :], steps[:, None]
 
 
+@_checking
 def noise(size: int = 256, scale: float = 4, detail: float = 0.5, seed: int = 0, stretch: float = 1) -> Array:
     """A square of cloudy numbers around 0, mostly between -2 and 2, that repeats without a seam.
 

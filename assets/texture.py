@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from tain.assets.arguments import checked, to_numbers
 from tain.assets.cache import Asset, Shared, fingerprint, frozen
 from tain.assets.images import Image, image_asset
 from tain.core.errors import AssetError
@@ -47,17 +48,17 @@ class Texture(Shared):
         smooth: bool = True,
         uv_set: int = 0,
     ) -> Texture:
-        wraps = (wrap, wrap) if isinstance(wrap, str) else wrap and tuple(wrap)
-        if wraps is not None and (len(wraps) != 2 or not set(wraps) <= set(WRAPS)):
+        wraps = tuple(wrap) if isinstance(wrap, list | tuple) else None if wrap is None else (wrap, wrap)
+        if wraps is not None and (len(wraps) != 2 or any(each not in WRAPS for each in wraps)):
             raise ValueError(f"a texture's wrap is one of {WRAPS}, or two of them, not {wrap!r}")
         settings = {
             "image": image.image if isinstance(image, Texture) else image_asset(image),
-            "repeat": _pair(repeat),
-            "offset": _pair(offset),
-            "rotation": to_number(rotation),
+            "repeat": checked("Texture.repeat", _pair, repeat),
+            "offset": checked("Texture.offset", _pair, offset),
+            "rotation": checked("Texture.rotation", to_number, rotation),
             "wrap": wraps,
             "smooth": bool(smooth),
-            "uv_set": min(to_integer(uv_set, low=0), 1),
+            "uv_set": min(checked("Texture.uv_set", to_integer, uv_set, 0), 1),
         }
         return cls._intern(tuple(settings.values()), **settings)
 
@@ -83,8 +84,7 @@ def to_texture(value: Any) -> Texture:
 
 
 def _pair(value: Any) -> tuple[float, float]:
-    first, second = value if hasattr(value, "__iter__") else (value, value)
-    return to_number(first), to_number(second)
+    return to_numbers(value if hasattr(value, "__iter__") else (value, value), "across", "down")
 
 
 class Cubemap(Shared):

@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from tain.assets.arguments import to_numbers
 from tain.assets.shader import Shader, to_shader
 from tain.components.transform import Transform
 from tain.core import limits
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Choice, Field, Flag, Integer, Number, Reference, to_number, to_positive
+from tain.core.fields import Choice, Field, Flag, Integer, Number, Reference, to_positive
 from tain.core.folders import PathLike
 from tain.core.schema import Component
 
 
-def _shift(value: Any) -> tuple[float, ...]:
-    right, up = value
-    return to_number(right), to_number(up)
-
-
 def _viewport(value: Any) -> tuple[float, ...]:
-    left, top, width, height = box = tuple(map(to_number, value))
+    left, top, width, height = box = to_numbers(value, "left", "top", "width", "height")
     if min(left, top) < 0 or min(width, height) <= 0 or max(left + width, top + height) > 1 + 1e-9:
         raise ValueError(f"expected (left, top, width, height) as shares of the window, from 0 to 1, not {value!r}")
     return box
@@ -50,7 +46,7 @@ class Camera(Component):
     ortho_height: Field[float | None, float | None] = Field(None, to_positive)
     bounces: Integer = Integer(8, low=0, limit=limits.BOUNCES)
     active: Flag = Flag(True)
-    shift: Field[tuple[float, ...], Iterable[float]] = Field((0, 0), _shift)
+    shift: Field[tuple[float, ...], Iterable[float]] = Field((0, 0), lambda value: to_numbers(value, "right", "up"))
     viewport: Field[tuple[float, ...], Iterable[float]] = Field((0, 0, 1, 1), _viewport)
     exposure: Number = Number(1, low=0)
     tone_map: Choice = Choice("none", "neutral", "filmic")

@@ -79,6 +79,8 @@ class Keys(Field[tuple[str, ...], str | Iterable[str]]):
     """One key's name, or several, of which any will do."""
 
     def convert(self, value: Any) -> tuple[str, ...]:
+        if not isinstance(value, Iterable):
+            raise TypeError(f"expected a key's name or several, or () for none, not {value!r}")
         return tuple(map(checked_key, (value,) if isinstance(value, str) else value))
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
+from typing import Any
+
 from tain.assets.shader import Shader, to_shader
 from tain.assets.texture import Texture, TextureLike, to_texture
 from tain.core.fields import Choice, Field, Flag, Number, Paint
 from tain.core.folders import PathLike
 from tain.core.schema import ColumnComponent
+from tain.core.vector import Color
 
 
 class Map(Field[Texture | None, TextureLike | None]):
@@ -14,6 +18,19 @@ class Map(Field[Texture | None, TextureLike | None]):
 
     def __init__(self) -> None:
         super().__init__(None, to_texture)
+
+
+class _MainColor(Paint):
+    """A colour that, as the first argument, is where a texture is often given by mistake."""
+
+    def convert(self, value: Any) -> Color:
+        if isinstance(value, Texture | os.PathLike) or getattr(value, "ndim", 1) > 1 or _names_file(value):
+            raise TypeError("an image is not a colour; write Material(texture=...)")
+        return super().convert(value)
+
+
+def _names_file(value: Any) -> bool:
+    return isinstance(value, str) and "." in value and value.rpartition(".")[2].isalpha()
 
 
 class Material(ColumnComponent):
@@ -39,7 +56,7 @@ class Material(ColumnComponent):
     """
 
     _positional = 1
-    color: Paint = Paint((1, 1, 1))
+    color: Paint = _MainColor((1, 1, 1))
     texture: Map = Map()
     unlit: Flag = Flag(False)
     opacity: Number = Number(1, low=0, high=1)

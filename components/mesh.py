@@ -8,12 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from tain.assets import shapes
+from tain.assets.arguments import checked
 from tain.assets.cache import Asset, fingerprint, frozen
 from tain.assets.geometry import Geometry, checked_rows
 from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.fields import Field, to_integer, to_positive
-from tain.core.limits import SEGMENTS
+from tain.core.limits import MESH_SIZE, SEGMENTS
 from tain.core.maths import Array
 from tain.core.schema import ColumnComponent, Component
 from tain.core.vector import VecLike
@@ -26,20 +27,16 @@ def _geometry(value: Any) -> Geometry:
 
 
 def _sizes(**sizes: float) -> list[float]:
-    checked = []
-    for name, size in sizes.items():
-        try:
-            checked.append(to_positive(size))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"a mesh's {name}: {error}") from None
-    return checked
+    return [checked(f"a mesh's {name}", _size, size) for name, size in sizes.items()]
+
+
+def _size(size: float) -> float:
+    MESH_SIZE.check(to_positive(size))
+    return float(size)
 
 
 def _segments(segments: int) -> int:
-    try:
-        return to_integer(segments, low=3, limit=SEGMENTS)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"a mesh's segments: {error}") from None
+    return checked("a mesh's segments", to_integer, segments, 3, SEGMENTS)
 
 
 class Mesh(ColumnComponent):
@@ -117,8 +114,9 @@ class Mesh(ColumnComponent):
     @classmethod
     def line(cls, points: Iterable[VecLike], width: float = 0.02) -> Self:
         """A thin tube through points, such as a ray's path. It is cheap enough to make anew every step."""
-        rows = checked_rows("points", points if isinstance(points, np.ndarray) else list(points), 3, np.float64)
-        return cls.of(shapes.line(rows, *_sizes(width=width)))
+        if isinstance(points, Iterable) and not isinstance(points, np.ndarray):
+            points = list(points)
+        return cls.of(shapes.line(checked_rows("points", points, 3, np.float64), *_sizes(width=width)))
 
     @classmethod
     def teapot(cls, height: float = 1, segments: int = 48) -> Self:

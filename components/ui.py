@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+from tain.assets.arguments import to_numbers
 from tain.assets.cache import Asset
 from tain.assets.text import ALIGNMENTS, FontLike, font_asset
 from tain.components.timing import Event
 from tain.core.entity import Entity
-from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint, to_number
+from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint
 from tain.core.limits import PICTURE_SIDE, TEXT_LENGTH, TEXT_SIZE
 from tain.core.schema import Component
 
@@ -20,14 +21,6 @@ ANCHORS = {
     "left": (0.0, 0.5), "center": (0.5, 0.5), "right": (1.0, 0.5),
     "bottom_left": (0.0, 1.0), "bottom": (0.5, 1.0), "bottom_right": (1.0, 1.0),
 }  # fmt: skip
-
-
-def _offset(value: Any) -> tuple[float, float]:
-    try:
-        right, down = value
-    except (TypeError, ValueError):
-        raise ValueError(f"expected two numbers, right and down, not {value!r}") from None
-    return to_number(right), to_number(down)
 
 
 def _words(value: Any) -> str:
@@ -59,7 +52,9 @@ class Widget(Component, kw_only=True):
     """
 
     anchor: Choice = Choice("auto", *ANCHORS)
-    offset: Field[tuple[float, float], Iterable[float]] = Field((0, 0), _offset)
+    offset: Field[tuple[float, float], Iterable[float]] = Field(
+        (0, 0), lambda value: to_numbers(value, "right", "down")
+    )
     margin: Number = Number(20)
     width: _Length = _Length()
     order: Integer = Integer(0)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from tain.assets.arguments import to_numbers
 from tain.core.fields import Field, Flag, to_integer
 from tain.core.limits import PICTURE_SIDE
 from tain.core.schema import Component
@@ -13,10 +14,7 @@ from tain.core.schema import Component
 
 def to_window_size(value: Any) -> tuple[int, int]:
     """A width and a height, each a whole number within the limit."""
-    try:
-        width, height = value
-    except (TypeError, ValueError):
-        raise ValueError(f"expected a width and a height, such as (1280, 720), not {value!r}") from None
+    width, height = to_numbers(value, "width", "height")
     return to_integer(width, 1, PICTURE_SIDE), to_integer(height, 1, PICTURE_SIDE)
 
 

@@ -20,6 +20,8 @@ class Limit:
 
 
 SEGMENTS = Limit("mesh segments", 1024)
+MESH_SIZE = Limit("metres across a ready-made shape", 10**15)
+PATTERN_PARTS = Limit("squares, tiles, boards or slabs across a pattern", 4096)
 MIRROR_PLANES = Limit("planes in one mirror", 64)
 CUBEMAP_RESOLUTION = Limit("pixels along a cubemap's side", 2048)
 PICTURE_SIDE = Limit("pixels along a picture's side", 8192)

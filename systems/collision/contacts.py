@@ -69,6 +69,11 @@ def collisions(world: World, kind: type, other: type = Collider) -> Iterator[Pai
     They come in the order in which they met, and a pair is left out once either is despawned: a shot that is
     despawned at its first hit has no second.
     """
+    _check_classes(kind, other)
+    return _pairs(world, kind, other)
+
+
+def _pairs(world: World, kind: type, other: type) -> Iterator[Pair]:
     for event in world.events(object):
         if isinstance(event, Collided | TriggerEntered):
             a, b = (event.a, event.b) if isinstance(event, Collided) else (event.trigger, event.other)
@@ -80,7 +85,15 @@ def collisions(world: World, kind: type, other: type = Collider) -> Iterator[Pai
 
 def touching(world: World, entity: EntityLike, kind: type = Collider) -> list[Entity]:
     """The entities with a `kind` that an entity's collider touched at the end of the last step, in id order."""
+    _check_classes(kind)
     return [other for other in sorted(world.get(entity, Collider)._touching) if world.has(other, kind)]
+
+
+def _check_classes(*kinds: object) -> None:
+    """Or the mistake would show only once something had touched."""
+    for kind in kinds:
+        if not isinstance(kind, type):
+            raise TypeError(f"expected a component's class, not {kind!r}; for one entity, use touching(world, entity)")
 
 
 def _reported_twice(world: World, event: Collided | TriggerEntered) -> bool:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tain.assets.arguments import checked, to_numbers
 from tain.components.camera import Camera
 from tain.components.transform import Transform
 from tain.core.entity import EntityLike
-from tain.core.fields import to_number
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.cameras import wants_mouse
@@ -58,7 +58,7 @@ def pick(
 def _sight(world: World, at: Iterable[float] | None, camera: EntityLike | None) -> tuple[Ray, Camera, Vec3]:
     """The ray through a place, the camera that it comes from, and the way that camera faces."""
     width, height = (max(side, 1) for side in world.input.window_size)
-    x, y = map(to_number, world.input.mouse if at is None else at)
+    x, y = world.input.mouse if at is None else checked("at", to_numbers, at, "x", "y")
     x, y, captured = x / width, y / height, at is None and wants_mouse(world)
     cameras = active_cameras(world) if camera is None else [(world.entity(camera), world.get(camera, Camera))]
     if cameras:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from numbers import Real
 
+from tain.assets.arguments import checked
 from tain.components.reflection import Mirror
 from tain.core import limits
 from tain.core.entity import Entity, EntityLike
@@ -71,7 +73,7 @@ def ray_path(
     """The corners of the way that `raycast` takes, for drawing it. One that meets nothing ends after `max_distance`."""
     if max_distance == math.inf:
         raise ValueError("ray_path needs a finite max_distance, where a ray that meets nothing can end")
-    start = _vector("origin", origin)
+    start = checked("a ray's origin", to_vector, origin)
     hits, open_end = follow(world, start, direction, bounces, max_distance, family(world, ignore))
     path, travelled = (hits[-1].path, hits[-1].distance) if hits else ((start,), 0.0)
     return path if open_end is None else (*path, path[-1] + open_end * (max_distance - travelled))
@@ -90,15 +92,13 @@ def follow(
 
     It passes through `first_ignored` only until it has bounced.
     """
-    start, way = _vector("origin", origin), _vector("direction", direction).normalized()
+    start = checked("a ray's origin", to_vector, origin)
+    way = checked("a ray's direction", to_vector, direction).normalized()
     if not any(way):
         raise ValueError("a ray's direction (0, 0, 0) points nowhere; give one such as (0, -1, 0)")
-    if not reach >= 0:
-        raise ValueError(f"a ray's max_distance must be 0 or more, not {reach!r}")
-    try:
-        bounces = to_integer(bounces, low=0, limit=limits.RAY_BOUNCES)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"a ray's bounces: {error}") from None
+    if not (isinstance(reach, Real) and float(reach) >= 0):
+        raise ValueError(f"a ray's max_distance must be a number, 0 or more, not {reach!r}")
+    bounces = checked("a ray's bounces", to_integer, bounces, 0, limits.RAY_BOUNCES)
     surfaces = world.derived(Surfaces).update(world)
     hits: list[Hit] = []
     path: tuple[Vec3, ...] = (start,)
@@ -124,10 +124,3 @@ def family(world: World, entities: Ignored) -> set[int]:
     for member in members:
         members += world.registry.children.get(member, ())
     return set(members)
-
-
-def _vector(name: str, value: VecLike) -> Vec3:
-    try:
-        return to_vector(value)
-    except ValueError as error:
-        raise ValueError(f"a ray's {name}: {error}") from None
