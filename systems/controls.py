@@ -13,7 +13,7 @@ from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.ui import pointer_over_ui
+from tain.systems.buttons import pointer_over_ui
 
 Controls = TypeVar("Controls", OrbitControls, FlyControls)
 

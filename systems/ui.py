@@ -8,7 +8,6 @@ from tain.assets.text import ALIGNMENTS, panel_end, render_text, rounded_panel
 from tain.components.ui import Button, Lettered, Panel, Text
 from tain.core.vector import Color
 from tain.core.world import World
-from tain.systems.buttons import pointer_over_ui as pointer_over_ui
 from tain.systems.layout import Box, layout
 from tain.systems.sprites import Sprite
 
