@@ -77,7 +77,11 @@ def read_sound(path: Path) -> Audio:
     import soundfile
 
     try:
-        with path.open("rb") as stream, soundfile.SoundFile(stream.fileno(), closefd=False) as file:
+        # On Windows, libsndfile has a C runtime of its own, in which Python's file numbers mean nothing.
+        with (
+            path.open("rb") as stream,
+            soundfile.SoundFile(str(path) if os.name == "nt" else stream.fileno(), closefd=False) as file,
+        ):
             SOUND_SAMPLES.check(file.frames * file.channels, str(path))
             SOUND_RATE.check(file.samplerate, str(path))
             blocks = []

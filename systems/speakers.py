@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -40,7 +41,7 @@ def _quiet_terminal() -> Iterator[None]:
 @cache
 def _media() -> tuple[Any, Any]:
     """pyglet's player class, and a class of source for it that reads from an array."""
-    with _quiet_terminal():
+    with _quiet_terminal() if sys.platform == "linux" else nullcontext():  # pythonw has no standard error
         from pyglet.media import Player
         from pyglet.media.codecs import AudioData, AudioFormat, Source
 
