@@ -62,6 +62,7 @@ class App:
         self._asked = self._settings()
         self._reloads = self.loop.reloads
         self._quitting = self._screenshot_due = False
+        self._ending: BaseException | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -103,6 +104,8 @@ class App:
             pyglet.app.run(None)
         finally:
             pyglet.clock.unschedule(self._tick)
+        if self._ending is not None:
+            raise self._ending
 
     def quit(self) -> bool:
         """End the game after this frame."""
@@ -144,11 +147,14 @@ class App:
     def _tick(self, _: float) -> None:
         start = perf_counter()
         seconds, self._last_frame = start - self._last_frame, start
-        if not self._quitting:
-            self._advance(seconds)
-            self._follow_settings()
-            if not self.surface.minimised:
+        try:
+            if not self._quitting:
+                self._advance(seconds)
+                self._follow_settings()
+            if self._screenshot_due or not (self._quitting or self.surface.minimised):
                 self._draw(seconds)
+        except BaseException as error:  # macOS and Windows may call this from C, which would drop it and hang
+            self._ending, self._quitting = error, True
         if self._quitting:
             pyglet.app.exit()
         else:  # pyglet counts the delay from the start of this tick

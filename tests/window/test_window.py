@@ -1,6 +1,7 @@
 """The real window, under real key presses."""
 
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -225,6 +226,21 @@ def test_panels_open_and_close_and_stay_out_of_screenshots(lab):
     lab.key("F12")
     lab.until((lab.folder / "lab-002.png").exists)
     assert (np.asarray(Image.open(lab.folder / "lab-001.png"))[:340] == plain).all()
+
+
+def test_a_screenshot_asked_for_while_quitting_is_saved(lab):
+    lab.settle()
+    lab.process.send_signal(signal.SIGSTOP)  # so that both keys come within one frame
+    lab.key("F12", "Escape")
+    lab.process.send_signal(signal.SIGCONT)
+    assert lab.status() == 0 and (lab.folder / "lab-001.png").exists()
+
+
+def test_an_interrupt_ends_the_game_and_keeps_its_recording(display, tmp_path):
+    with Lab(display, tmp_path, *SIZE, "--record", "run.rec") as lab:
+        lab.settle()
+        lab.process.terminate()
+        assert lab.status() == 130 and (tmp_path / "run.rec").exists()
 
 
 def test_resizing_fullscreen_and_minimising(lab):
