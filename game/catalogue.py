@@ -34,6 +34,8 @@ def copy_level(name: str, destination: Path) -> Path:
         target = destination
     else:
         target = destination / (name if has_folder else source.name)
+    if target.parent.is_file():
+        raise NotADirectoryError(f"{destination} is not a folder or a .py file. Give another place to copy to")
     if target.exists() or target.is_symlink():
         raise FileExistsError(f"{target} is there already, and is left as it is. Give another place to copy to")
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import io
 import math
+import os
 import re
 import signal
 import sys
@@ -25,13 +27,18 @@ from tain.systems.render.renderer import INSPECTIONS
 from tain.systems.views.quality import QUALITIES
 from tain.window import play
 
-MISTAKE, INTERRUPTED = 1, 130  # exit statuses; argparse gives 2 for wrong usage
+MISTAKE, USAGE, INTERRUPTED = 1, 2, 130  # exit statuses
 _LEVEL = "a level's .py file, a model file, or a shipped level's name"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot take every path's letters
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if "run" not in options:
+        parser.exit(USAGE, parser.format_help())
     if problem := options.check(options):
         options.refuse(problem)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that being told to end tidies up too
@@ -60,20 +67,20 @@ def _parser() -> argparse.ArgumentParser:
         parents=[common],
     )
     parser.add_argument("--version", action="version", version=f"tain {version('tain')}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(metavar="COMMAND")
 
     def command(name: str, run: Any, check: Any = lambda options: None) -> argparse.ArgumentParser:
         made = commands.add_parser(name, help=run.__doc__, description=run.__doc__, parents=[common])
         made.set_defaults(run=run, check=check, refuse=made.error)
         return made
 
-    command("new", _new).add_argument("folder", metavar="DIR", type=Path, help="the project's folder")
+    command("new", _new).add_argument("folder", metavar="DIR", type=_path, help="the project's folder")
     _play_options(command("play", _play))
     _render_options(command("render", _render, _wrong_output))
     command("levels", _levels)
     add = command("copy", _copy).add_argument
     add("name", metavar="LEVEL", help="a shipped level's name")
-    add("destination", metavar="WHERE", nargs="?", type=Path, default=".", help="a folder or .py file (default: here)")
+    add("destination", metavar="WHERE", nargs="?", type=_path, default=".", help="a folder or .py file (default: here)")
     command("doctor", _doctor)
     return parser
 
@@ -97,8 +104,8 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--screen", metavar="N", type=_count, default=1, help="which screen, from 1")
     add("--quality", choices=QUALITIES, help="default: full, or software with no GPU")
     add("--samples", metavar="N", type=_count, help="for antialiasing (default: 4, or 1 with no GPU)")
-    add("--record", metavar="FILE", type=Path, help="write the run's input to a file")
-    add("--replay", metavar="FILE", type=Path, help="play recorded input back")
+    add("--record", metavar="FILE", type=_path, help="write the run's input to a file")
+    add("--replay", metavar="FILE", type=_path, help="play recorded input back")
 
 
 def _play(options: argparse.Namespace) -> None:
@@ -110,7 +117,7 @@ def _play(options: argparse.Namespace) -> None:
 def _render_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help=_LEVEL)
-    add("-o", "--output", metavar="FILE", type=Path, required=True, help="a picture, a video or a GIF, by its suffix")
+    add("-o", "--output", metavar="FILE", type=_path, required=True, help="a picture, a video or a GIF, by its suffix")
     add("--size", metavar="WxH", type=_size, default=(1280, 720), help="in pixels (default: 1280x720)")
     add("--time", metavar="SECONDS", type=_seconds, help="run the level for this long first")
     add("--seconds", metavar="SECONDS", type=_seconds, help="write a clip of this length")
@@ -118,7 +125,7 @@ def _render_options(parser: argparse.ArgumentParser) -> None:
     add("--samples", metavar="N", type=_count, default=4, help="for antialiasing (default: 4)")
     add("--quality", choices=QUALITIES, default="full", help="default: full")
     add("--inspect", choices=INSPECTIONS, help="show one of the renderer's inner pictures")
-    add("--replay", metavar="FILE", type=Path, help="give the level recorded input")
+    add("--replay", metavar="FILE", type=_path, help="give the level recorded input")
 
 
 def _wrong_output(options: argparse.Namespace) -> str | None:
@@ -163,6 +170,10 @@ def _doctor(options: argparse.Namespace) -> int:
 
 def _quoted(path: Path) -> str:
     return f'"{path}"' if " " in str(path) else str(path)
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # Windows' shells leave ~ to the program, as all do in --output=~/a.png
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -37,7 +37,7 @@ def find_level(level: PathLike) -> Path:
         return path
     if os.fspath(level) in shipped:
         return shipped[os.fspath(level)]
-    for file in (Path(f"{path}.py"), path / f"{path.name}.py"):
+    for file in (Path(f"{path}.py"), path / f"{path.name}.py", path / "main.py"):
         if file.is_file():
             return file
     neighbours = [str(Path(level).parent / each.name) for each in path.parent.glob("*.py")]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tain.core.maths import Array
@@ -33,9 +34,18 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = _new_draft(path)
     try:
         yield draft
-        draft.replace(path.resolve())
+        _take_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _take_place(draft: Path, path: Path) -> None:
+    with suppress(OSError):  # there is no old file, or the disk keeps no permissions
+        shutil.copymode(path, draft)
+    try:
+        draft.replace(path.resolve())
+    except PermissionError as error:
+        raise PermissionError(f"cannot replace {path}: {error.strerror}. Close any program that has it open") from None
 
 
 def _new_draft(path: Path) -> Path:

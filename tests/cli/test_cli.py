@@ -284,3 +284,32 @@ def test_frame_report_has_each_system_pass_and_count():
     assert "orbit" in stats.systems
     assert (stats.counts["entities"], stats.counts["views"]) == (3, 1)
     assert stats.counts["triangles"] >= 12
+
+
+def test_no_command_shows_the_commands(tain):
+    status, _, errors = tain()
+    assert status == 2 and "Start with `tain play`" in errors
+
+
+def test_a_new_project_is_played_by_its_folder(tain):
+    tain("new", "my game")
+    assert tain("render", "my game", "-o", "a.png", "--size", "16x9", "--quality", "software")[0] == 0
+
+
+def test_a_path_that_the_terminal_cannot_spell_is_no_failure():
+    command = [sys.executable, "-m", "tain", "copy", "teapot", "чай.py"]
+    subprocess.run(command, env={**os.environ, "PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert Path("чай.py").exists()
+
+
+def test_a_picture_in_the_home_folder_keeps_its_permissions(tain, folder, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
+    Path("a.png").touch(mode=0o600)
+    render(tain, "~/a.png")
+    assert Image.open("a.png").size == (64, 64) and Path("a.png").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_level_is_not_copied_into_a_file(tain):
+    Path("notes.txt").touch()
+    status, _, errors = tain("copy", "teapot", "notes.txt")
+    assert status == 1 and "notes.txt is not a folder" in errors
