@@ -114,12 +114,13 @@ def test_every_built_in_component_goes_through_snapshot_merge_and_save(editor, f
 
     paint(editor.folder / "wall.png", 10)
     (editor.folder / "tri.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    (editor.folder / "s.glsl").write_text("uniform float n; uniform sampler2D t;")
+    (editor.folder / "s.glsl").write_text("void surface(inout Surface s) {}")
+    (editor.folder / "e.glsl").write_text("uniform float n; uniform sampler2D t; vec3 effect(vec2 p) {return p.xyx;}")
     arguments = {
         "Mesh": "Mesh.teapot(1, 8)",
         "Material": "Material(texture=Texture('wall.png', repeat=2), normal_map=np.ones((2, 2, 3)), shader='s.glsl')",
         "Environment": "Environment(sky=[np.full((2, 2, 3), 2.0)] * 6)",
-        "PostEffect": "PostEffect(Shader('s.glsl', n=2, t=Texture('wall.png')))",
+        "PostEffect": "PostEffect(Shader('e.glsl', n=2, t=Texture('wall.png')))",
         "Model": "Model('tri.obj', fit=2), Material('red')",
         "Parent": "Parent(hero)",
         "Timer": "Timer(5, Sound(np.zeros(9)))",
