@@ -193,6 +193,8 @@ class Program:
         top = name.partition(".")[0]
         found = self._find(top)
         if found is None or (str(found) == caller.get("__file__") and found.name != "__init__.py"):
+            for gone in filter(_is_deleted, {top, name}):
+                self._displaced.setdefault(gone, sys.modules.pop(gone))
             try:
                 return builtins.__import__(name, globals, locals, fromlist, 0)
             except ModuleNotFoundError:
@@ -237,6 +239,12 @@ class Program:
 def _key(path: Path) -> Path:
     """The same for a file however its folder was reached, and wherever the file itself is linked to."""
     return path.parent.resolve() / path.name
+
+
+def _is_deleted(name: str) -> bool:
+    """Whether Python would answer an import with a level's module whose file has since gone."""
+    names = getattr(sys.modules.get(name), "__dict__", {})
+    return _HOOK in names.get("__builtins__", ()) and not Path(names["__file__"]).exists()
 
 
 @cache

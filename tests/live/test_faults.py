@@ -65,6 +65,15 @@ def test_writing_a_missing_module_mends_the_import(editor):
     assert world.get("new", Spin).speed == 4
 
 
+def test_a_deleted_module_is_a_fault_until_it_is_back(editor):
+    module = editor.write("N = 1", "rules.py")
+    world = editor.start("import rules\ndef setup(w): w.spawn(Spin(rules.N))")
+    module.unlink()
+    assert editor.settle().source == "import rules"
+    editor.save("N = 2", "rules.py")
+    assert world.single(Spin).speed == 2
+
+
 def test_a_level_that_is_broken_from_the_start_waits_for_the_fix(editor):
     editor.live = LiveLevel(editor.write(GOOD.replace("pass  # in setup", "1 / 0")))
     world, loop = editor.live.world, Loop(editor.live)
