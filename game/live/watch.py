@@ -47,15 +47,17 @@ class Watcher:
 
     def follow(self, *suspect: Path) -> None:
         """Catch up with `wanted`. The next `poll` lists the new files, and the `suspect` ones, as unseen."""
-        from watchdog import events
-
         wanted = set(self._wanted())
         self._unseen.update(suspect, wanted - self._marks.keys())
-        if wanted == self._marks.keys():
-            return
-        self._marks = {path: self._marks[path] if path in self._marks else _mark(path) for path in wanted}
+        if wanted != self._marks.keys():
+            self._marks = {path: self._marks[path] if path in self._marks else _mark(path) for path in wanted}
+            self._listen()
+
+    def _listen(self) -> None:
+        from watchdog import events
+
         self._aliases = {
-            str(name): path for path in wanted for name in (path.parent.resolve() / path.name, path.resolve())
+            str(name): path for path in self._marks for name in (path.parent.resolve() / path.name, path.resolve())
         }
         folders = set(map(os.path.dirname, self._aliases))
         kinds = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent]
@@ -73,8 +75,12 @@ class Watcher:
             return [], []
         marks = {path: _mark(path) for path in self._marks}
         changed = [path for path, mark in marks.items() if mark != self._marks[path] or path in self._touched]
-        if not self._touched.issuperset(changed) and not all(marks[path] for path in changed):
-            self._last_event = now  # a file has gone, and no event has said when
+        if not self._touched.issuperset(changed):
+            self._observer.unschedule_all()  # a watch falls silent when its folder, or a link, is replaced
+            self._folders.clear()
+            self._listen()
+            if not all(marks[path] for path in changed):
+                self._last_event = now  # a file has gone, and no event has said when
         self._touched.update(changed)
         fresh = [marks[path] for path in changed]
         if any(mark and abs(time.time() - mark[0] / 1e9) < (QUIET if mark[2] else GRACE) for mark in fresh):

@@ -186,3 +186,13 @@ def test_a_models_side_file_reloads(editor):
     world.step()
     editor.edit("# end", "# edited")
     assert world.single(Material).color == pytest.approx((0, 0, 1)) and len(world.entities()) == count
+
+
+def test_a_folder_that_was_replaced_is_watched_again(editor, monkeypatch):
+    editor.live = LiveLevel(editor.write(LEVEL.format(1), "game/level.py"))
+    shutil.rmtree(editor.folder / "game")
+    for speed in (2, 3):
+        editor.save(LEVEL.format(speed), "game/level.py")
+    monkeypatch.setattr("tain.live.watch._SWEEP", 60)  # so that only an event can tell
+    editor.save(LEVEL.format(4), "game/level.py")
+    assert editor.live.world.single(Spin).speed == 4
