@@ -203,6 +203,12 @@ class Summariser:
         return value if isinstance(value, Hashable) else repr(value)
 
 
+def summarised_fields(summary: Any, kind: type) -> dict[str, Any]:
+    """The stand-in for each field, if `summary` stands for an instance of this dataclass."""
+    whole = type(summary) is tuple and len(summary) == 2 and summary[0] == label(kind)
+    return dict(summary[1]) if whole else {}
+
+
 def _order(item: Any) -> Any:
     return item if isinstance(item, int | float | str) else repr(item)
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from tain.components.motion import Bounce, Orbit
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
-from tain.core.frozen import Freezer, Thaw, attributes, set_attributes
+from tain.core.frozen import Freezer, Thaw, attributes, is_record, set_attributes
 from tain.core.registry import Record
 from tain.core.schema import Component, from_state
 from tain.core.snapshot import fitted
 from tain.core.world import World
 from tain.faults import LevelError
-from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of, is_value, label
+from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of, is_value, label, summarised_fields
 
 _POSE = ("position", "quaternion", "_angles", "_aim", "_aimed")
 _ORBIT, _TRANSFORM = label(Orbit), label(Transform)
@@ -150,6 +150,9 @@ class Merge:
         elif not isinstance(component, Component):
             gone = old.values().keys() - new.values().keys()
             kept = {name: value for name, value in attributes(component).items() if name not in gone}
+            for name in values.keys() & kept.keys() & old.values().keys():
+                if old.links.get(name) == new.links.get(name) and name not in new.renewed:
+                    _keep_unedited(values[name], kept[name], old.values()[name], new.values()[name])
             if is_value(component):  # others may share it
                 component = copy.copy(component)
                 self._registry.attach(record, kind, component)
@@ -243,6 +246,17 @@ def write_fields(component: Component, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
             component._fields[name].store(component._table, component._row, value)
     component._record.world.registry.touch(type(component))
+
+
+def _keep_unedited(value: Any, live: Any, was: Any, now: Any) -> None:
+    """A dataclass inside a component merges by field too: give the edited `value` what play made of the rest."""
+    if is_record(value) and not is_value(value) and type(live) is type(value):
+        before, after = summarised_fields(was, type(value)), summarised_fields(now, type(value))
+        for name in before.keys() & after.keys() & attributes(live).keys():
+            if before[name] == after[name]:
+                setattr(value, name, getattr(live, name))
+            else:
+                _keep_unedited(getattr(value, name), getattr(live, name), before[name], after[name])
 
 
 def _edited_pose(record: Record, was: dict[str, Any], now: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:

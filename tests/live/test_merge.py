@@ -375,3 +375,26 @@ def test_a_loop_of_entities_that_own_others_grows_at_its_front(editor, body):
     after = coins()
     assert after.keys() == {0, 1, 3} and (after[1], after[3]) == (before[1], before[3])
     assert len(after[0][2]) == len(after[1][2])
+
+
+def test_a_dataclass_inside_a_component_merges_by_field(editor):
+    world = editor.start("""
+        @dataclass
+        class Stats:
+            health: int = 10
+            speed: int = 1
+
+        @dataclass
+        class Hero:
+            stats: Stats = field(default_factory=Stats)
+
+        def setup(w): w.spawn(Hero())
+    """)
+    (hero,) = every(world, "Hero")
+    hero.stats.health = hero.stats.speed = 4
+    before = world.snapshot()
+    hero.stats.health = 3
+    editor.edit("speed: int = 1", "speed: int = 2\n    mana: int = 7")
+    assert vars(hero.stats) == {"health": 3, "speed": 2, "mana": 7}
+    world.restore(before)
+    assert vars(hero.stats) == {"health": 4, "speed": 2, "mana": 7}
