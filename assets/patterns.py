@@ -159,7 +159,7 @@ def marble(
     veins = bold * (0.85 * lines(main, 0.012 + 0.035 * bold) + 0.07 * lines(main, 0.4))
     veins = (veins + 0.3 * faint * lines(across, 0.03) + 0.1 * lines(3 * main + across, 0.08)).clip(0, 1)
     light = _mix(_light(stone) * (1 + 0.07 * patches + 0.05 * cracks)[..., None], _light(vein), veins)
-    shine = (1 - 1.3 * veins).clip(0.1, 1)
+    shine = (1 - 2.5 * veins).clip(0.1, 1)
     if slabs > 1:
         # Each slab is cut from another part of the block.
         row, column = (y * slabs).astype(int), (x * slabs).astype(int)

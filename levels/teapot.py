@@ -35,4 +35,4 @@ def setup(world: World) -> None:
         name="floor",
     )
     glaze = Material("#f07830", roughness=0.25, double_sided=True)
-    world.spawn(Mesh.teapot(1.8), glaze, Transform((0, -0.65, 0)), Bounce(1.5, period=3), Spin(20), name="teapot")
+    world.spawn(Mesh.teapot(1.8), glaze, Transform((0, -0.95, 0)), Bounce(1.8, period=3), Spin(20), name="teapot")

@@ -35,18 +35,21 @@ vec4 march(vec3 offset, vec3 ray) {
     vec3 start = offset / start_distance, sweep = ray - start;
     vec2 shape = vec2(start_distance, min(dot(sweep, sweep), 4.0));
     // A surface that is nearer than the ray already was is one that the ray passes behind, and it may meet another.
-    float hit = 2.0, before = start_distance, surface = 0.0, farthest = 0.0;
+    float hit = 2.0, entered = 2.0, before = start_distance, surface = 0.0, farthest = 0.0;
     bool behind = false;
     for (int i = 1; i <= MARCH_STEPS; i++) {
         float along = float(i) * STEP, here = ray_distance(shape, along);
         surface = captured_distance(start + sweep * along);
         bool crosses = here > surface && (!behind || before < surface) && before < surface * THICKNESS;
         hit = min(hit, crosses ? along : 2.0);
+        entered = here > surface && !behind ? along : entered;
         behind = here > surface;
         farthest = max(farthest, surface);
         before = here;
     }
-    bool missed = hit > 1.5;
+    // Ground seen at a slant comes nearer by more than that in one step, so where the ray last went behind is tried too.
+    bool sure = hit < 1.5;
+    hit = sure ? hit : entered;
     float stride = 0.5 * STEP, along = hit - stride;
     for (int i = 0; i < 4; i++) {
         bool past = ray_distance(shape, along) > captured_distance(start + sweep * along);
@@ -54,6 +57,8 @@ vec4 march(vec3 offset, vec3 ray) {
         stride *= 0.5;
         along += past ? -stride : stride;
     }
+    bool passes_behind = ray_distance(shape, hit - 2.0 * stride) > captured_distance(start + sweep * hit) * THICKNESS;
+    bool missed = !sure && (hit > 1.5 || passes_behind);
     // In a closed room a ray that meets nothing has met something hidden, and what lies its way is the best guess.
     bool open_air = (behind ? farthest : surface) > 0.9 * SKY_DISTANCE;
     return missed ? vec4(ray, open_air ? 0.0 : 1.0) : vec4(start + sweep * hit, 1.0);

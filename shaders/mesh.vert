@@ -51,7 +51,7 @@ void main() {
     gl_ClipDistance[0] = dot(u_view.clip_plane, position);
 #ifdef TWO_SIDED
     // A surface that lies in a mirror's plane would show its back in that mirror, all over it.
-    gl_ClipDistance[1] = u_view.level > 0.0 ? dot(u_view.front, position) - 2e-4 : 1.0;
+    gl_ClipDistance[1] = u_view.level > 0.0 ? abs(dot(u_view.front, position)) - 2e-4 : 1.0;
 #endif
 
 #if defined(MIRROR) || defined(MASK)

@@ -45,7 +45,7 @@ class Frame:
     shadows: Shadows = field(init=False)
     shadow_maps: list[DepthLayers | None] = field(init=False)  # the suns' and the small ones
     light_state: object = field(init=False)  # differs whenever the light that falls on anything may
-    shines: dict[Entity, Shine] = field(init=False)
+    shines: dict[tuple[Entity, int], Shine] = field(init=False)  # by entity and level of view
     pictures: list[Target] = field(init=False)  # one for each shot
     output: Target = field(init=False)
 

@@ -24,6 +24,9 @@ BLOCKS = {"ViewBlock": 0, "LightBlock": 1}
 
 _FOLDER = Path(tain.shaders.__file__).resolve().parent
 _INCLUDE = re.compile(r'^#include "(.+)"$')
+_USERS_PLACE = "@"
+_OWN_NAME = re.compile(r"\b[A-Z]\w+|(?<=^void )\w+|(?<=^float )\w+|(?<=^vec[234] )\w+", re.MULTILINE)  # or a function's
+_OFFERED = {"Surface", "scene_color", "scene_depth", "main"}
 _SUPPLIED = re.compile(r"uniform\s+(float\s+time|vec2\s+resolution)\s*;|#version.*")  # harmless to write again
 # Mesa writes 2:14(3), NVIDIA 2(14), and Apple, AMD and Intel 2:14:, for line 14 of source 2.
 _PLACE = re.compile(r"(\d+)[:(](\d+)[():\d ]*(?:error\b[ \w]*:)?(.*)", re.IGNORECASE)
@@ -106,23 +109,25 @@ class Programs:
     def _build(self, variant: Variant, texts: dict[Asset[str], str]) -> Program:
         used: list[Asset[str]] = []
 
-        def expand(name: str) -> str:
-            if name == "user" and variant.user is None:
-                return ""
-            source = variant.user if name == "user" and variant.user else self._file(name)
-            text = texts.setdefault(source, source.value)
+        def numbered(source: Asset[str]) -> tuple[list[str], int]:
             used.append(source)
-            start = len(used) * _LINES_PER_FILE
-            lines = [f"#line {start + 1}"]
-            for number, line in enumerate(
-                (_SUPPLIED.sub("", text) if name == "user" else text).splitlines(), start + 2
-            ):
-                include = name != "user" and _INCLUDE.match(line)
-                lines.append(f"{expand(include[1])}\n#line {number}" if include else line)
-            return "\n".join(lines)
+            return texts.setdefault(source, source.value).splitlines(), len(used) * _LINES_PER_FILE + 1
+
+        def expand(name: str) -> str:
+            lines, first = numbered(self._file(name))
+            for index, line in enumerate(lines):
+                if include := _INCLUDE.match(line):
+                    included = _USERS_PLACE if include[1] == "user" else expand(include[1])
+                    lines[index] = f"{included}\n#line {first + index + 1}"
+            return "\n".join([f"#line {first}", *lines])
 
         defines = "".join(f"#define {define.replace('=', ' ')}\n" for define in variant.defines.split())
         vertex, fragment = (f"#version 330 core\n{defines}{expand(name)}\n" for name in variant[:2])
+        users = ""
+        if variant.user:
+            lines, first = numbered(variant.user)
+            users = "\n".join([f"#line {first}", *(_SUPPLIED.sub("", line) for line in lines)])
+        fragment = _out_of_the_way(fragment, users).replace(_USERS_PLACE, users)
         try:
             return Program(self.device, vertex, fragment, UNITS | BLOCKS)
         except CompileError as error:
@@ -132,6 +137,14 @@ class Programs:
         if name not in self._files:
             self._files[name] = Asset.open((_FOLDER / name).resolve(), read_source)
         return self._files[name]
+
+
+def _out_of_the_way(engines: str, users: str) -> str:
+    """The engine's text, with those of its own names that a user's has too changed."""
+    clashes = (set(_OWN_NAME.findall(engines)) & set(re.findall(r"\w+", users))) - _OFFERED
+    return (
+        re.sub(r"\w+", lambda word: f"g_{word[0]}" if word[0] in clashes else word[0], engines) if clashes else engines
+    )
 
 
 def _explained(log: str, used: list[Asset[str]], variant: Variant) -> ShaderError:

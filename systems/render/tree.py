@@ -22,7 +22,7 @@ from tain.systems.views.batches import Batch
 from tain.systems.views.culling import Draw, Sight, draws
 from tain.systems.views.finish import Finish
 from tain.systems.views.lights import Lighting
-from tain.systems.views.ordering import far_to_near
+from tain.systems.views.ordering import FEW, far_to_near
 from tain.systems.views.view import EVERYWHERE, Lens, View
 
 SKY_DISTANCE = 60000.0
@@ -67,14 +67,14 @@ class Shine(NamedTuple):
 
 @dataclass
 class Tree:
-    """Draws the views of a `Sight`. Curved mirrors that have a `Shine` reflect in views shallower than `bounces`."""
+    """Draws the views of a `Sight`. A curved mirror reflects in those of a level that it has a `Shine` for."""
 
     painter: Painter
     lighting: Lighting
     canvas: Canvas
     sight: Sight
     bounces: int
-    shines: Mapping[Entity, Shine] = field(default_factory=dict)
+    shines: Mapping[tuple[Entity, int], Shine] = field(default_factory=dict)
     fine: bool = True
 
     def __post_init__(self) -> None:
@@ -144,7 +144,7 @@ class Tree:
 
     def ready(self, view: View, batch: Batch, role: str) -> None:
         """Get a batch ready to draw, with its cubemap if it has one."""
-        shine = self.shines.get(batch.entity) if batch.entity and view.level < self.bounces else None
+        shine = self.shines.get((batch.entity, view.level)) if batch.entity and view.level < self.bounces else None
         if shine is None:
             self.painter.program_for(batch, role)
             return
@@ -182,7 +182,10 @@ class Tree:
         painter, role = self.painter, f"{stores} SEE_THROUGH BLENDS"
         order = far_to_near(self.scene, view, np.concatenate([np.arange(first, first + n) for _, first, n in batches]))
         owners = np.searchsorted([first for _, first, _ in batches], order, "right") - 1
-        starts: list[int] = np.flatnonzero(np.diff(owners, prepend=-1)).tolist()
+        apart = np.diff(owners, prepend=-1) != 0
+        if len(order) <= FEW:  # a glass needs its inside and its outside drawn before the next one's
+            apart |= np.array([batch.look.two_sided for batch, _, _ in batches])[owners]
+        starts: list[int] = np.flatnonzero(apart).tolist()
         in_order = order.astype(np.int32)
         for start, end in zip(starts, [*starts[1:], len(order)], strict=True):
             batch = batches[owners[start]][0]

@@ -49,6 +49,9 @@ class Lamp(NamedTuple):
     outer: float = 0.0
 
 
+_DARK_LAMP = Lamp(Entity(0), Vec3(), Vec3(), shadows=False)
+
+
 class Lighting(NamedTuple):
     """All that lights a frame. Lights with shadows come first, and of those point lights before spots."""
 
@@ -101,6 +104,10 @@ def _gather(world: World, scene: Scene) -> Lighting:
         if not hidden[records[entity].row]
     ]
     lamps.sort(key=lambda lamp: (not lamp.shadows, lamp.axis is not None))
+    if (
+        len(lamps) > 2
+    ):  # each count has shaders of its own, so lamps that come and go are made up to fours with dark ones
+        lamps += [_DARK_LAMP] * (-len(lamps) % 4)
     around = environments[-1][1][0] if environments else _DEFAULT_SKY if bare else _NIGHT
     sky, fogs = around.sky, world.query(Fog)
     sky_light = 0.0 if sky is None else float(sky.hdr) if around.sky_light is None else around.sky_light

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from tain.assets.cache import Asset
 from tain.assets.geometry import Geometry
 from tain.assets.shader import Shader
 from tain.assets.texture import Texture
 from tain.components.material import Material
 
 MAPS = ("texture", "normal_map", "metal_rough_map", "occlusion_map", "emissive_map")
+_used: WeakKeyDictionary[Asset[str], frozenset[str]] = WeakKeyDictionary()
 
 
 class Look(NamedTuple):
@@ -62,7 +65,11 @@ def surface_alpha(material: Material, on_mirror: bool) -> str:
 
 def mentions(shader: Shader | None, word: str) -> bool:
     """Whether a user's shader uses a name, so that it pays only for what it uses."""
-    return shader is not None and word in _words(shader.source.value)
+    if shader is None:
+        return False
+    # Earlier texts count too, since one of them is still in use while an edit does not compile.
+    words = _used[shader.source] = _used.get(shader.source, frozenset()) | _words(shader.source.value)
+    return word in words
 
 
 @lru_cache(maxsize=64)

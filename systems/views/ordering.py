@@ -8,7 +8,7 @@ from tain.core.maths import Array, unit
 from tain.systems.views.scene import Scene
 from tain.systems.views.view import View
 
-_FEW = 32  # up to this many are ordered by the planes between them, and more by their centres alone
+FEW = 32  # up to this many are ordered by the planes between them, and more by their centres alone
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 
 
@@ -19,7 +19,7 @@ def far_to_near(scene: Scene, view: View, instances: Array) -> Array:
     eye, centres = view.eye, scene.boxes[:3, instances].T
     distances = -centres @ eye[:3] if view.orthographic else np.linalg.norm(centres - eye[:3], axis=1)
     instances = instances[np.argsort(-distances, kind="stable")]
-    if len(instances) > _FEW:
+    if len(instances) > FEW:
         return instances
     # Centres mislead where sizes differ: a small pane may lie behind a large one whose centre is further off.
     covers = _may_cover(scene, instances, eye)

@@ -24,6 +24,7 @@ class Quality:
         march_steps: Steps of a reflected ray through a cubemap. With 0, where it lands is guessed.
         capture_bounces: How deep flat mirrors go inside a cubemap.
         fine_blur: Blur rough mirrors with a bell curve instead of a box.
+        keeps_glare: Draw in half floats where glass or gloss may dim light that is brighter than white.
     """
 
     name: str = "full"
@@ -37,6 +38,7 @@ class Quality:
     march_steps: int = 20
     capture_bounces: int = 2
     fine_blur: bool = True
+    keeps_glare: bool = True
 
     def __post_init__(self) -> None:
         limits.VIEWS.check(self.views, "Quality.views")
@@ -65,6 +67,7 @@ _SOFTWARE = replace(
     march_steps=0,
     capture_bounces=0,
     fine_blur=False,
+    keeps_glare=False,
 )
 QUALITIES = {quality.name: quality for quality in (Quality(), _MEDIUM, _SOFTWARE)}
 """Each ready-made `Quality`, by its name."""

@@ -115,6 +115,7 @@ class Scene:
         self._pick: Rows = slice(self.rows[0], self.rows[-1] + 1) if in_order else self.rows
         self.solos = {batch.entity: batch for batch in batches if batch.entity is not None}
         self.has_metal = any(batch.look.metal for batch in batches)
+        self.has_see_through = any(batch.look.alpha == "blend" for batch in batches)
         self.has_chrome = any(world.has(entity, Reflective) for entity in self.solos)
         self._skins = Skins(world, self.rows, batches) if any(batch.skinned for batch in batches) else None
         counts = [batch.count for batch in batches]

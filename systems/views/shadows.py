@@ -17,7 +17,7 @@ from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
 from tain.systems.views.view import EVERYWHERE, Lens, View, cube_lenses, square_lenses
 
-LAMP_NEAR = 0.04
+LAMP_NEAR = 0.01
 MARGIN = 3  # texels around a map's edge, for its filter
 _CLOSE_MAP = 32.0  # metres across a second, sharper map near the camera, in a scene too large for one
 _CLEARANCE = 2e-3  # metres above a mirror from which things can block its light

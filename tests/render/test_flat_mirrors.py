@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from render.stage import BLUE, GREEN, RED, count, cube_over_floor, differing, flat, linear, middle, stage, where
 
-from tain import Attenuated, Camera, DirectionalLight, Fog, Lesson, Material, Mesh, Mirror, Parent, Transform
+from tain import Attenuated, Camera, DirectionalLight, Fog, Lesson, Material, Mesh, Mirror, Parent, Transform, load
 
 
 def looking_into_a_mirror(color, mirror=None, **settings):
@@ -165,6 +165,21 @@ class TestLesson:
         assert differing(oblique, shoot(world)) < 0.001
         world.single(Lesson).clipping = "off"
         assert count(oblique, RED) == 0 < count(shoot(world), RED)
+
+    @pytest.mark.parametrize(
+        ("level", "switch", "off"),
+        [
+            ("spinning_cube", "stencil", False),
+            ("teapot", "clipping", "off"),
+            ("colonnade", "attenuation", False),
+            ("colonnade", "gloss", False),
+        ],
+    )
+    def test_each_shipped_lesson_shows_its_point(self, shoot, level, switch, off):
+        world = load(level)
+        on = shoot(world)
+        setattr(world.single(Lesson), switch, off)
+        assert differing(on, shoot(world)) > 0.005
 
     def test_attenuation_and_gloss_switch_off(self, shoot):
         plain = shoot(cube_over_floor())

@@ -7,6 +7,7 @@ from tain import (
     LiveLevel,
     Material,
     Mesh,
+    Mirror,
     PostEffect,
     Reflective,
     Shader,
@@ -103,6 +104,16 @@ def test_a_bad_shader_is_named_with_its_line_and_leaves_the_picture(renderer, sh
             renderer.draw(world)
     assert (caught.value.path, caught.value.line) == (path, line)
     assert (renderer.read() == before).all()
+
+
+@pytest.mark.parametrize("shine", [Reflective(0.01), Mirror(0.01)])
+def test_a_shader_may_use_names_that_the_engines_own_have(shoot, glsl, shine):
+    names = "#define TINT 1.0\nconst float STEP = 1.0, FLAT = 1.0;\nstruct Sun { float x; };\n"
+    names += "float shade() { return TINT; }\n"
+    path = glsl(names + "void surface(inout Surface s) { s.color = vec3(0.0, STEP * FLAT * shade(), 0.0); }")
+    world = stage()
+    world.spawn(Mesh.cube(), flat("red", shader=path), shine)
+    assert middle(shoot(world)) == pytest.approx(GREEN, abs=2)
 
 
 def test_wrong_parameters_are_named(renderer, glsl):

@@ -20,6 +20,7 @@ from tain.systems.render.tree import Shine, Tree
 from tain.systems.views.culling import Sight, cull
 from tain.systems.views.finish import switches
 from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, resolution_for
+from tain.systems.views.view import Lens, View
 
 _FIRST_SIDE = 64  # the most pixels along a side of a first capture, which is only ever seen in another reflection
 _editions = count(1)
@@ -52,19 +53,15 @@ class CubemapPass(esper.Processor):
             return
         captures = _Captures(frame)
         for entity, chrome in captures.chromes.items():
-            cluster = chrome.cluster
-            viewers = [
-                (view, shot.lens)
-                for shot in frame.shots
-                for view, seen in zip(shot.sight.views, shot.sight.seen[:, cluster].tolist(), strict=True)
-                if seen and view.level < shot.camera.bounces
-            ]
-            if viewers and chrome.settings.cubemap:
-                frame.shines[entity] = captures.given(chrome)
-            elif viewers:
-                faces = faces_for(chrome, frame.scene, viewers, captures.blurs(chrome))
-                probe = captures.final(chrome, resolution_for(chrome, viewers, frame.quality), faces)
-                frame.shines[entity] = captures.shine(chrome, probe.cube, chrome.settings.parallax)
+            # Deep in mirrors it has fewer bounces left to show, and those views get a capture of their own.
+            viewers: dict[int, list[tuple[View, Lens]]] = {}
+            for shot in frame.shots:
+                for view, seen in zip(shot.sight.views, shot.sight.seen[:, chrome.cluster].tolist(), strict=True):
+                    if seen and view.level < shot.camera.bounces:
+                        viewers.setdefault(captures.bounces_left(view.level), []).append((view, shot.lens))
+            for bounces, views in viewers.items():
+                shine = captures.given(chrome) if chrome.settings.cubemap else captures.live(chrome, views, bounces)
+                frame.shines |= {(entity, view.level): shine for view, _ in views}
 
 
 def capture(frame: Frame, entity: Entity) -> Array:
@@ -72,7 +69,8 @@ def capture(frame: Frame, entity: Entity) -> Array:
     settings, captures = frame.world.get(entity, Reflective), _Captures(frame)
     if entity not in captures.chromes:
         raise ValueError(f"entity {entity} reflects nothing: it has no mesh, is hidden, or has a reflectivity of 0")
-    return captures.final(captures.chromes[entity], settings.resolution, ALL_FACES).cube.texture.read()
+    probe = captures.final(captures.chromes[entity], settings.resolution, ALL_FACES, captures.bounces_left(0))
+    return probe.cube.texture.read()
 
 
 class _Captures:
@@ -81,8 +79,12 @@ class _Captures:
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
         self.chromes = find_chrome(frame.world, frame.scene)
-        self.bounces = max(shot.camera.bounces for shot in frame.shots) - 1
+        self._bounces = max(shot.camera.bounces for shot in frame.shots)
         self._firsts: dict[Entity, tuple[Shine, int]] = {}
+
+    def bounces_left(self, level: int) -> int:
+        """How many more a ray has after it leaves chrome in a view of this level, as far as a capture shows them."""
+        return max(min(self._bounces - level - 1, self.frame.quality.capture_bounces + 1), 0)
 
     def blurs(self, chrome: Chrome) -> bool:
         """Whether it reads blurred levels: to be rough, or to be as smooth as the edges around it."""
@@ -93,11 +95,13 @@ class _Captures:
         blurs = bool(settings.roughness) if first else self.blurs(chrome)
         if blurs:
             cube.prefilter(frame.painter)
+        # A flat side magnifies what it reflects, and with it the gaps between steps.
+        steps = 0 if first else frame.quality.march_steps * (3 if chrome.batch.look.geometry.normals is None else 1)
         features = {
             "CHROME": True,
             "BLURRED": blurs,
             "ALL_REFLECTION": settings.reflectivity == 1,
-            f"MARCH_STEPS={0 if first else frame.quality.march_steps}": marches,
+            f"MARCH_STEPS={steps}": marches,
         }
         numbers = (
             *(*settings.tint.linear, settings.reflectivity),
@@ -113,6 +117,11 @@ class _Captures:
         cube = given_cube(self.frame.painter, cubemap)
         return self.shine(chrome, cube, chrome.settings.parallax and cubemap.capture is not None)
 
+    def live(self, chrome: Chrome, viewers: list[tuple[View, Lens]], bounces: int) -> Shine:
+        faces = faces_for(chrome, self.frame.scene, viewers, self.blurs(chrome))
+        probe = self.final(chrome, resolution_for(chrome, viewers, self.frame.quality), faces, bounces)
+        return self.shine(chrome, probe.cube, chrome.settings.parallax)
+
     def first(self, entity: Entity) -> tuple[Shine, object]:
         """How an entity shines inside captures, and a value that differs whenever that does."""
         chrome = self.chromes[entity]
@@ -122,27 +131,24 @@ class _Captures:
         if entity not in self._firsts:
             side = min(max(settings.resolution // 2, 1), _FIRST_SIDE, self.frame.quality.cubemap_size)
             probe = self._probe(chrome, "first", side, bool(settings.roughness))
-            self._refresh(chrome, probe, ALL_FACES, mirror_bounces=0, sees_chrome=False)
+            self._refresh(chrome, probe, ALL_FACES, bounces=0)
             self._firsts[entity] = self.shine(chrome, probe.cube, settings.parallax, first=True), probe.edition
         return self._firsts[entity]
 
-    def final(self, chrome: Chrome, side: int, faces: Sequence[int]) -> _Probe:
-        settings = chrome.settings
-        probe = self._probe(chrome, "final", side, self.blurs(chrome))
-        mirror_bounces = min(self.frame.quality.capture_bounces, self.bounces) if settings.sees_mirrors else 0
-        self._refresh(chrome, probe, faces, mirror_bounces, sees_chrome=self.bounces > 0)
+    def final(self, chrome: Chrome, side: int, faces: Sequence[int], bounces: int) -> _Probe:
+        probe = self._probe(chrome, bounces, side, self.blurs(chrome))
+        self._refresh(chrome, probe, faces, bounces)
         return probe
 
-    def _probe(self, chrome: Chrome, kind: str, side: int, mipmaps: bool) -> _Probe:
-        key = (kind, chrome.batch.entity, side, mipmaps)
+    def _probe(self, chrome: Chrome, kind: object, side: int, mipmaps: bool) -> _Probe:
+        key = ("probe", kind, chrome.batch.entity, side, mipmaps)
         return self.frame.targets.get(key, lambda: _Probe(self.frame.painter.device, side, mipmaps))
 
-    def _refresh(
-        self, chrome: Chrome, probe: _Probe, faces: Sequence[int], mirror_bounces: int, sees_chrome: bool
-    ) -> None:
+    def _refresh(self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int) -> None:
         frame, scene, side = self.frame, self.frame.scene, probe.cube.side
         clipping = switches(frame.world).clipping
-        setting = (frame.light_state, scene.finishes, clipping, mirror_bounces, self.bounces, sees_chrome)
+        mirror_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
+        setting = (frame.light_state, scene.finishes, clipping, mirror_bounces)
         state = (setting, scene.version, faces, frame.world.stamp(Reflective))
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
             return
@@ -154,7 +160,7 @@ class _Captures:
         sight = cull(scene, roots, (side, side), clipping != "off")
         starts = [number for number, view in enumerate(sight.views) if not view.level]
         sight.seen[starts, chrome.cluster] = False
-        others = self._chrome_in(sight) if sees_chrome else {}
+        others = self._chrome_in(sight) if bounces else {}
         stale = []
         for face, root, start, end in zip(faces, roots, starts, [*starts[1:], len(sight.views)], strict=True):
             seen = sight.seen[start:end].max(0)
@@ -168,8 +174,8 @@ class _Captures:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start
         if stale:
-            shines = {entity: shine for entity, (shine, _) in others.items()}
-            tree = Tree(frame.painter, frame.lighting, probe.canvas, sight, self.bounces, shines, fine=False)
+            shines = {(entity, level): shine for entity, (shine, _) in others.items() for level in range(bounces)}
+            tree = Tree(frame.painter, frame.lighting, probe.canvas, sight, bounces, shines, fine=False)
             for face, root, shown in stale:
                 tree.draw(root, lenses[face], probe.targets[face], "STORES_DISTANCE")
                 probe.shown[face] = shown

@@ -41,7 +41,19 @@ def _effect(frame: Frame, shot: Shot) -> PostEffect | None:
 
 def needs_post(frame: Frame, shot: Shot) -> bool:
     """Whether a shot is drawn as linear light, for a shader to finish."""
-    return frame.inspect != "stencil" and (shot.camera.tone_map != "none" or _effect(frame, shot) is not None)
+    finished = shot.camera.tone_map != "none" or _effect(frame, shot) is not None
+    return frame.inspect != "stencil" and (finished or _dims_glare(frame, shot))
+
+
+def _dims_glare(frame: Frame, shot: Shot) -> bool:
+    """Whether a blend may dim light that is brighter than white, which an 8-bit target would have cut off first."""
+    scene, lighting = frame.scene, frame.lighting
+    glossy = any((each.gloss or each.fresnel) and not each.needs_layer for each in scene.finishes.values())
+    if not (frame.quality.keeps_glare and (glossy or scene.has_see_through)):
+        return False
+    daylight = lighting.ambient + sum(max(sun.color) for sun in lighting.suns + lighting.thrown)
+    unbounded = lighting.lamps or (lighting.sky and lighting.sky.hdr) or scene.paints[:, 8:11].any()
+    return bool(unbounded) or max(daylight, 1) * shot.camera.exposure > 1
 
 
 def post_program(frame: Frame, shot: Shot) -> Program:
