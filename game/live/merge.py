@@ -16,7 +16,17 @@ from tain.core.schema import Component, from_state
 from tain.core.snapshot import fitted
 from tain.core.world import World
 from tain.faults import LevelError
-from tain.live.declaration import WHOLE, Declaration, Declared, Part, fields_of, is_value, label, summarised_fields
+from tain.live.declaration import (
+    WHOLE,
+    Declaration,
+    Declared,
+    Part,
+    Site,
+    fields_of,
+    is_value,
+    label,
+    summarised_fields,
+)
 
 _POSE = ("position", "quaternion", "_angles", "_aim", "_aimed")
 _ORBIT, _TRANSFORM = label(Orbit), label(Transform)
@@ -36,9 +46,15 @@ class ShelvedEntity(NamedTuple):
     name: str | None
     components: list[Shelved]
     followers: tuple[Entity, ...]
+    declared: Declared | None
 
+
+_UNDECLARED = Declared(None, Site(), {})
+_UNBORN = ShelvedEntity(None, [], (), _UNDECLARED)
 
 Shelf = Mapping[Entity | tuple[Entity, str], Any]
+"""A `ShelvedEntity` for an entity; a `Shelved` and its `Part` for a component. Each goes with the declaration that its
+state grew from, which after a rewind need not be the last."""
 
 
 class Merge:
@@ -65,11 +81,13 @@ class Merge:
             if entity in leave:
                 continue
             if before is None:
-                self._edit(self._registry.create(entity, None), Declared(None, declared.site, {}), declared)
+                self._edit(self._registry.create(entity, None), _UNDECLARED, declared)
                 created.add(entity)
                 continue
             if entity not in old.entities:
-                self._unshelve(entity)
+                before = self._unshelve(entity) or before
+                if before is _UNDECLARED:
+                    created.add(entity)
             record = records.get(entity)
             if record is None and declared.name is not None:  # play has despawned it, and may have made another
                 namesake = self._registry.names.get(declared.name)
@@ -79,7 +97,9 @@ class Merge:
         self._settle()
         if self._world.steps == 0:
             self._undo_hooks(created)
-        self._shelve(removed)
+        self._shelve(removed, old)
+        for entity in self._new.retired.keys() - old.retired.keys() - old.entities.keys():
+            self.shelf[entity] = _UNBORN  # it came and went after a rewind's moment, so play has not despawned it
         self._registry.ids.upcoming = max(self._registry.ids.upcoming, max(new, default=0) + 1)
         for key in list(self.shelf):
             entity = key[0] if isinstance(key, tuple) else key
@@ -100,8 +120,8 @@ class Merge:
         for name, part in after.parts.items():
             old = before.parts.get(name)
             if old is None:
-                old = before.former.get(name)
-                if (shelved := self.shelf.pop((record.entity, name), None)) is not None:
+                if (record.entity, name) in self.shelf:
+                    shelved, old = self.shelf.pop((record.entity, name))
                     self._put_on(record, *shelved)
                     self._hooks.append((record, record[self._thaw.current(shelved.kind)], None))
                 else:
@@ -109,7 +129,7 @@ class Merge:
                     if not _runs_entities(part):
                         self._hooks.append((record, record[self._thaw.current(part.kind)], None))
                     continue
-            if old is not None and (old.key != part.key or old.links != part.links or part.renewed):
+            if old.key != part.key or old.links != part.links or part.renewed:
                 self._edit_fields(record, old, part)
 
     def _put_on(self, record: Record, kind: type, component: Any, frozen: dict[str, Any]) -> None:
@@ -135,7 +155,7 @@ class Merge:
         kind = self._thaw.current(part.kind)
         if kind in record:
             component = record[kind]
-            self.shelf[record.entity, name] = _shelved(kind, component)
+            self.shelf[record.entity, name] = _shelved(kind, component), part
             if isinstance(component, Component) and not _runs_entities(part):
                 component._leaving(record)
             self._registry.detach(record, kind)
@@ -211,26 +231,31 @@ class Merge:
         targets = [getattr(component, field.name) for field in component._references]
         return all(target is None or target in self._registry.records for target in targets)
 
-    def _shelve(self, removed: list[Entity]) -> None:
+    def _shelve(self, removed: list[Entity], old: Declaration) -> None:
         records, going = self._registry.records, set(removed)
         for entity in removed:
             family = [entity] if entity in records else []
             for member in family:
                 followers = tuple(sorted(self._registry.children.get(member, set()) - going))
                 components = [_shelved(kind, component) for kind, component in records[member].items()]
-                self.shelf[member] = ShelvedEntity(records[member].name, components, followers)
+                self.shelf[member] = ShelvedEntity(
+                    records[member].name, components, followers, old.entities.get(member)
+                )
                 family += followers
         for entity in removed:
             self._world.despawn(entity)
 
-    def _unshelve(self, entity: Entity) -> None:
-        shelved = self.shelf.pop(entity, None)
-        if shelved is not None:
-            record = self._registry.create(entity, None if shelved.name in self._registry.names else shelved.name)
-            for component in shelved.components:
-                self._put_on(record, *component)
-            for follower in shelved.followers:
-                self._unshelve(follower)
+    def _unshelve(self, entity: Entity) -> Declared | None:
+        """Bring an entity back, if a save removed it, and return how it was declared then."""
+        shelved: ShelvedEntity | None = self.shelf.pop(entity, None)
+        if shelved is None:
+            return None
+        record = self._registry.create(entity, None if shelved.name in self._registry.names else shelved.name)
+        for component in shelved.components:
+            self._put_on(record, *component)
+        for follower in shelved.followers:
+            self._unshelve(follower)
+        return shelved.declared
 
     def _forget(self, key: Any) -> None:
         for follower in getattr(self.shelf.pop(key, None), "followers", ()):

@@ -398,3 +398,24 @@ def test_a_dataclass_inside_a_component_merges_by_field(editor):
     assert vars(hero.stats) == {"health": 3, "speed": 2, "mana": 7}
     world.restore(before)
     assert vars(hero.stats) == {"health": 4, "speed": 2, "mana": 7}
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        ["", "w.spawn(Spin(2), name='a')", ""],
+        ["w.spawn(Spin(1), Bounce(), name='a')", "w.spawn(Spin(2), name='a')", ""],
+        ["w.spawn(Spin(1), name='a')", "w.spawn(Spin(2), name='a')", "w.spawn(Transform(), name='a')"],
+    ],
+    ids=["came and went", "edited and removed", "component edited and removed"],
+)
+def test_what_saves_removed_returns_as_declared_after_a_rewind_past_them(editor, versions):
+    first, second, third = (f"def setup(w): pass; {version}" for version in versions)
+    world = editor.start(first)
+    world.step()
+    early = world.snapshot()
+    editor.save(second)
+    editor.save(third)
+    world.restore(early)
+    editor.save(second)
+    assert world.get("a", Spin).speed == 2 and not world.has("a", Bounce)
