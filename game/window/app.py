@@ -167,7 +167,10 @@ class App:
         self.gamepads.feed(world.input)
         if self.overlay.timeline.open:
             self.overlay.timeline.update(seconds, self.events.held, self.events.pointer, surface.size)
+        steps = world.steps
         loop.advance(0 if self._undrawable else seconds)  # a game that cannot be seen holds still
+        if world.steps != steps or loop.paused or self.fault:
+            self.events.catch_up()
         self._notice_quit(world)
         self.speakers.update(world, loop.paused)
         if loop.reloads != self._reloads:

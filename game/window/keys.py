@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import string
-from typing import Protocol
+from collections.abc import Callable
+from typing import Any, Protocol
 
 from tain.core.input import KEYS, Input
 from tain.window.surface import Surface
@@ -54,7 +55,14 @@ class Events:
         self.held: set[str] = set()
         self.pointer = (0.0, 0.0)
         self._surface, self._game, self._engine = surface, game, engine
+        self._after_click: list[tuple[Callable[..., object], tuple[Any, ...]]] | None = None
         surface.window.push_handlers(self)
+
+    def catch_up(self) -> None:
+        """Pass on what followed a click. It waits for a step, so that a click lands where it was made."""
+        waiting, self._after_click = self._after_click or [], None
+        for act, arguments in waiting:
+            self._tell(act, *arguments)
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name = KEY_NAMES.get(symbol)
@@ -74,35 +82,46 @@ class Events:
     def on_mouse_enter(self, x: float, y: float) -> None:
         if not self._surface.captured:
             self.pointer = self._surface.point(x, y)
-            self._game.place_mouse(*self.pointer)
+            self._tell(self._game.place_mouse, *self.pointer)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         if self._surface.captured:
-            self._game.turn_mouse(dx / self._surface.ratio, -dy / self._surface.ratio)
+            self._tell(self._game.turn_mouse, dx / self._surface.ratio, -dy / self._surface.ratio)
         elif self._engine.steers_by_mouse() and not any(map(self._game.held, BUTTON_NAMES.values())):
             self.on_mouse_enter(x, y)
         else:  # by position, since Windows scales dx and dy twice
             self.pointer = self._surface.point(x, y)
-            self._game.move_mouse(*self.pointer)
+            self._tell(self._game.move_mouse, *self.pointer)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
 
     def on_mouse_scroll(self, x: float, y: float, sideways: float, notches: float) -> None:
-        self._game.scroll(notches)
+        self._tell(self._game.scroll, notches)
 
     def on_deactivate(self) -> None:
         self.held.clear()
-        self._game.release_all()
+        self._tell(self._game.release_all)
 
     def _press(self, name: str | None) -> None:
         if name is not None:
             if name in KEYS:
                 self.held.add(name)
             if not self._engine.take_key(name):
-                self._game.press(name)
+                self._tell(self._press_in_game, name)
 
     def _release(self, name: str | None) -> None:
         if name is not None:
             self.held.discard(name)
-            self._game.release(name)
+            self._tell(self._game.release, name)
+
+    def _press_in_game(self, name: str) -> None:
+        self._game.press(name)
+        if name in BUTTON_NAMES.values() and not self._surface.captured:
+            self._after_click = []
+
+    def _tell(self, act: Callable[..., object], *arguments: Any) -> None:
+        if self._after_click is None:
+            act(*arguments)
+        else:
+            self._after_click.append((act, arguments))

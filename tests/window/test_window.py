@@ -236,6 +236,19 @@ def test_a_screenshot_asked_for_while_quitting_is_saved(lab):
     assert lab.status() == 0 and (lab.folder / "lab-001.png").exists()
 
 
+def test_clicks_within_one_slow_frame_land_where_they_were_made(display, tmp_path):
+    edit = ('pressed("p"):', 'pressed("mouse_left"):\n        print("click", *world.input.mouse, flush=True)')
+    with Lab(display, tmp_path, *SIZE, edits=[edit]) as lab:
+        lab.settle()
+        lab.process.send_signal(signal.SIGSTOP)
+        lab.click(100, 50)
+        lab.click(300, 200)
+        lab.point(500, 300)
+        lab.process.send_signal(signal.SIGCONT)
+        lab.until(lambda: lab["mouse"] == [500, 300])
+        assert lab.terminal.splitlines() == ["click 100.0 50.0", "click 300.0 200.0"]
+
+
 def test_an_interrupt_ends_the_game_and_keeps_its_recording(display, tmp_path):
     with Lab(display, tmp_path, *SIZE, "--record", "run.rec") as lab:
         lab.settle()
