@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import unicodedata
 from importlib.metadata import distributions
 from pathlib import Path
 from string import Template
@@ -58,5 +59,6 @@ def installed_from() -> str | None:
 
 def _project_name(folder: Path) -> str:
     """The folder's name as a package may be named. A project cannot share the name of one that it needs."""
-    name = "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower())) or "game"
+    plain = unicodedata.normalize("NFKD", folder.resolve().name).encode("ascii", "ignore").decode()
+    name = "-".join(re.findall(r"[a-z0-9]+", plain.lower())) or "game"
     return f"{name}-game" if name in ("tain", "pytest") else name

@@ -87,7 +87,8 @@ def test_other_files_stay_and_a_file_is_no_folder(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("folder", "name"), [("My Game!", "my-game"), ("игра", "game"), ("Tain", "tain-game"), ('a"$b', "a-b")]
+    ("folder", "name"),
+    [("My Game!", "my-game"), ("Été", "ete"), ("игра", "game"), ("Tain", "tain-game"), ('a"$b', "a-b")],
 )
 def test_any_folder_gives_a_valid_name(folder, name, tmp_path):
     main(["new", str(tmp_path / folder)])
