@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tain.core.errors import AssetError, LimitError, NotFoundError
+from tain.core.errors import AssetError, LimitError, NotFoundError, suggestion
 from tain.core.schedule import System
 
 
@@ -81,7 +81,10 @@ def _message(error: BaseException) -> str:
         return f"SystemExit: the level called exit({'' if error.code is None else repr(error.code)})"
     if isinstance(error, AssetError | LimitError | NotFoundError | LevelError):
         return str(error)
-    return "".join(traceback.format_exception_only(error)).strip().removeprefix(f"{type(error).__module__}.")
+    message = "".join(traceback.format_exception_only(error)).strip().removeprefix(f"{type(error).__module__}.")
+    if isinstance(error, AttributeError) and error.name and "Did you mean" not in message:  # Python 3.12 adds its own
+        message += (hint := suggestion(error.name, dir(error.obj))) and f".{hint}"
+    return message
 
 
 @cache

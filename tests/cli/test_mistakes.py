@@ -18,6 +18,8 @@ MISTAKES = {
     "Camera(shift=1)": "Camera.shift: expected 2 numbers",
     "PlayerControls(jump=None)": "or () for none",
     "Mesh.teapot(1e300)": "past the limit",
+    "Mesh.spere()": "Did you mean",
+    "Transform().positon": "'position'?",
     "Mesh.line(3)": "rows of 3 numbers",
     "world.spawn(Mesh.sphere(), Mirror())": "use Reflective",
     "patterns.tiles(across=10**9)": "tiles's across: 1,000,000,000 is past the limit",
