@@ -100,7 +100,7 @@ class Merge:
         self._shelve(removed, old)
         for entity in self._new.retired.keys() - old.retired.keys() - old.entities.keys():
             self.shelf[entity] = _UNBORN  # it came and went after a rewind's moment, so play has not despawned it
-        self._registry.ids.upcoming = max(self._registry.ids.upcoming, max(new, default=0) + 1)
+        self._registry.ids.upcoming = max(self._registry.ids.upcoming, max([0, *new, *self._new.retired]) + 1)
         for key in list(self.shelf):
             entity = key[0] if isinstance(key, tuple) else key
             if entity in old.retired and entity not in new and entity not in self._new.retired:

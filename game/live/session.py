@@ -125,6 +125,10 @@ class RunningLevel:
             merge.apply(bookmark.declaration)
             self._shelf = merge.shelf
 
+    def forget_removed(self) -> None:
+        """Drop what saves have removed, since a loaded game may have given its ids to others."""
+        self._declaration, self._shelf = Declaration(self._declaration.entities), {}
+
     @contextmanager
     def _trying(self, program: Program, world: World) -> Iterator[Snapshot]:
         """If the block raises, the classes and the world are put back as they were."""

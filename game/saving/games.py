@@ -82,6 +82,8 @@ def load_game(world: World, path: PathLike) -> None:
             world.jumps = jumps
             raise
         world.jumps += 1
+        if isinstance(world.level, RunningLevel):
+            world.level.forget_removed()
 
     _when_at_rest(world, load)
 

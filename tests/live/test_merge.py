@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from live.editing import every, kind, picture_of
 
-from tain import Bounce, Camera, Material, Orbit, Parent, Spin, Transform, load
+from tain import Bounce, Camera, Material, Orbit, Parent, Spin, Transform, load, load_game, save_game
 
 GAME = """
     @dataclass
@@ -419,3 +419,16 @@ def test_what_saves_removed_returns_as_declared_after_a_rewind_past_them(editor,
     world.restore(early)
     editor.save(second)
     assert world.get("a", Spin).speed == 2 and not world.has("a", Bounce)
+
+
+@pytest.mark.parametrize("back", ["rewind", "saved game"])
+def test_a_returning_entity_never_takes_the_id_of_one_spawned_in_play(editor, back):
+    world = editor.start("def setup(w): pass")
+    early = world.snapshot()
+    save_game(world, editor.folder / "early.save")
+    editor.edit("pass", "w.spawn(Spin())")
+    editor.edit("w.spawn(Spin())", "pass")
+    world.restore(early) if back == "rewind" else load_game(world, editor.folder / "early.save")
+    shot = world.spawn(Bounce())
+    editor.edit("pass", "w.spawn(Spin())")
+    assert world.has(shot, Bounce) and not world.has(shot, Spin) and len(world.query(Spin)) == 1
