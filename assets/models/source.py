@@ -6,6 +6,7 @@ import hashlib
 import math
 import os
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -130,10 +131,14 @@ def _stamp(file: Path) -> tuple[int, ...] | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()  # macOS may store é as e and an accent
+
+
 def _in_any_case(folder: Path, name: str) -> Path:
     for part in Path(name).parts:
         if not os.path.exists(folder / part):
-            alike = (entry for entry in folder.glob("*") if entry.name.casefold() == part.casefold())
+            alike = (entry for entry in folder.glob("*") if _folded(entry.name) == _folded(part))
             match = min(alike, default=None) if os.path.isdir(folder) else None
             if match is None:
                 return folder / part

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from models.files import MTL, OBJ, PLY_FACES, STL, area_vectors, binary_stl, ply, png, surfaces
 
-from tain import AssetError, LimitError, Material, load_model
+from tain import AssetError, LimitError, Material, Model, load_model, new_world
 
 CORNERS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
@@ -187,3 +187,13 @@ def test_endless_polygons_and_lists_of_files_are_refused(load):
         load("b.obj", CORNERS + "f 1 2 3\nmtllib " + " ".join(map(str, range(5000))))
     with pytest.raises(LimitError, match="corners in one polygon"):
         load("a.obj", CORNERS + "f" + " 1 2 3" * 10_000)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_side_file_is_found_however_its_accents_are_stored(tmp_path):
+    (tmp_path / "cafe\u0301.mtl").write_text("newmtl red\nKd 1 0 0\n")
+    text = "mtllib caf\u00e9.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+    (tmp_path / "a.obj").write_text(text, encoding="utf-8")
+    world = new_world()
+    world.spawn(Model(tmp_path / "a.obj"))
+    assert world.single(Material).color == (1, 0, 0)
