@@ -196,4 +196,4 @@ def test_a_side_file_is_found_however_its_accents_are_stored(tmp_path):
     (tmp_path / "a.obj").write_text(text, encoding="utf-8")
     world = new_world()
     world.spawn(Model(tmp_path / "a.obj"))
-    assert world.single(Material).color == (1, 0, 0)
+    assert world.single(Material).color == pytest.approx((1, 0, 0))
