@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,6 +20,17 @@ SystemLike: TypeAlias = Callable[["World", float], object] | esper.Processor
 STAGES = {"update": 0, "level": -1000, "builtin": -2000, "late": -3000, "frame": -4000}
 
 
+def takes(function: Callable[..., object], *arguments: str) -> bool:
+    """Whether a function can be called with this many arguments, as far as its signature tells."""
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # a built-in one, which has no signature
+        pass
+    return True
+
+
 class System(esper.Processor):
     """A function or processor as esper runs it, with its stage and the time that it last took."""
 
@@ -32,6 +44,8 @@ class System(esper.Processor):
         self.world, self.target, self.stage = world, target, stage
         self.priority = STAGES[stage]
         self.name: str = getattr(target, "__name__", type(target).__name__)
+        if not isinstance(target, esper.Processor) and not takes(target, "world", "dt"):
+            raise TypeError(f"a system is called with the world and the step's length: write `{self.name}(world, dt)`")
         self.seconds = 0.0
         self.added_in = world.steps if world.stepping else None  # the step whose systems added it
 

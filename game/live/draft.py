@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import inspect
 import random
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -19,6 +18,7 @@ import numpy as np
 from tain.core.entity import Entity
 from tain.core.errors import suggestion
 from tain.core.frozen import Freezer
+from tain.core.schedule import takes
 from tain.core.world import World
 from tain.faults import LevelError
 from tain.live.declaration import Declared, Part, Site, declare, is_value
@@ -150,9 +150,6 @@ _SET_UP = Draft._set_up.__code__
 def _check_arguments(function: Any, name: str, arguments: tuple[str, ...]) -> None:
     """Blame a wrong signature on its `def`, since the call that would fail is the engine's."""
     code = getattr(function, "__code__", None)
-    if code is not None:
-        try:
-            inspect.signature(function, follow_wrapped=False).bind(*arguments)
-        except TypeError:
-            problem = f"write this as `def {name}({', '.join(arguments)}):`"
-            raise LevelError(problem, Path(code.co_filename), code.co_firstlineno) from None
+    if code is not None and not takes(function, *arguments):
+        problem = f"write this as `def {name}({', '.join(arguments)}):`"
+        raise LevelError(problem, Path(code.co_filename), code.co_firstlineno)

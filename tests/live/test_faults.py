@@ -25,6 +25,7 @@ GOOD = """
         ("1 / 0", "ZeroDivisionError"),
         ("raise SystemExit(3)", "exit(3)"),
         ("world.step()", "cannot step"),
+        ("world.add_system(lambda world: None)", "(world, dt)"),
         ("world.spawn(Material('gren'))", "Did you mean 'green'"),
         ("world.get('tpo', Spin)", "Did you mean 'top'"),
         ("while True: pass", "never ends"),
