@@ -111,7 +111,8 @@ def _fit(scene: Scene, toward: Vec3) -> _Fit:
         return _Fit(basis, np.zeros(2), 1.0, (-1.0, 1.0))
     centres, halves = basis @ scene.clusters[:3], np.abs(basis) @ scene.clusters[4:]
     low, high = centres - halves, centres + halves
-    depths = (16 * math.floor(low[2].min() / 16 - 0.01), 16 * math.ceil(high[2].max() / 16 + 0.01))
+    step = max(16, scene.reach / 1024)  # whole steps, so that small movements leave the map as it is
+    depths = (step * math.floor(low[2].min() / step - 0.01), step * math.ceil(high[2].max() / step + 0.01))
     least, most = low[:2, casters].min(1), high[:2, casters].max(1)
     # A floor cannot shadow itself, so shadows lie within the outline of all the rest.
     widest = int((halves[0] * halves[1] * casters).argmax())

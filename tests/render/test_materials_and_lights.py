@@ -223,6 +223,13 @@ def test_a_bare_level_gets_a_camera_a_sun_and_a_sky_that_are_not_entities(shoot)
     assert len(world.entities()) == 1
 
 
+def test_something_absurdly_far_away_is_harmless(shoot):
+    world = stage()
+    world.spawn(DirectionalLight((-1, -1, -1)))
+    world.spawn(Mesh.cube(), Transform((1e18, 0, 0)))
+    assert shoot(world).max() == 0
+
+
 def test_viewports_split_the_picture_and_smaller_ones_lie_on_top(shoot):
     world = wall(flat("red"), viewport=(0, 0, 0.5, 1))
     world.spawn(Mesh.quad(9, 9), flat("lime"), Transform((50, 0, 0)))

@@ -1,6 +1,7 @@
 """Imports pyglet with the options that freeze on import, and opens GL 3.3 contexts. Import this before pyglet."""
 
 import os
+import signal
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,7 @@ else:
 
 def open_window(**options: Any) -> Any:
     """A pyglet window with a current GL 3.3 core context. The options are pyglet's."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         import pyglet.window
 
@@ -53,6 +55,9 @@ def open_window(**options: Any) -> Any:
         window = pyglet.window.Window(config=config, **options)
     except Exception as error:  # each platform has its own exceptions, and a missing driver gives ctypes' too
         raise GraphicsError(f"no OpenGL 3.3 context could be made ({error!r}). {_ADVICE}") from error
+    for number, handler in handlers.items():
+        if handler is not None and signal.getsignal(number) != handler:  # on macOS pyglet's own would skip all clean-up
+            signal.signal(number, handler)
     if not window.context.get_info().have_version(3, 3):
         version = window.context.get_info().get_version_string()
         window.close()
