@@ -37,8 +37,8 @@ def flat_faces(vertices: Array, triangles: Array) -> tuple[Face, ...] | None:
         largest = left[areas[left].argmax()]
         normal, origin = unit(crosses[largest]), corners[largest, 0]
         level = np.abs((corners[left] - origin) @ normal).max(1) <= tolerance
-        members = left[level & (crosses[left] @ normal > 0)]
-        left = np.setdiff1d(left, members, assume_unique=True)
+        belongs = level & (crosses[left] @ normal > 0)
+        members, left = left[belongs], left[~belongs]
         across = unit(corners[largest, 1] - origin)
         basis = np.array([across, np.cross(normal, across)])
         outline = _simplified(_convex_hull((corners[members].reshape(-1, 3) - origin) @ basis.T, tolerance))
@@ -49,7 +49,7 @@ def flat_faces(vertices: Array, triangles: Array) -> tuple[Face, ...] | None:
 
 def _convex_hull(points: Array, tolerance: float) -> Array:
     """Andrew's monotone chain, counter-clockwise, without corners that lie on an edge."""
-    ordered = np.unique(points, axis=0).tolist()
+    ordered = sorted({(x, y) for x, y in points.tolist()})
     hull: list[list[float]] = []
     for sweep in (ordered, ordered[::-1]):
         chain: list[list[float]] = []

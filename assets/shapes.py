@@ -2,7 +2,7 @@
 
 import json
 from functools import lru_cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -170,7 +170,7 @@ _TUBE_NORMALS, _TUBE_TRIANGLES = _tube(_TUBE_SIDES)
 @_remembered
 def teapot(height: float, segments: int) -> Geometry:
     """Newell's teapot, with `segments` around its body."""
-    data = json.loads(files("tain.assets").joinpath("teapot.json").read_bytes())
+    data = json.loads(Path(__file__).with_name("teapot.json").read_bytes())
     points = np.array(data["vertices"])[:, [0, 2, 1]] * (1, 1, -1)  # the data has +Z up
     patches = (points * height / points[:, 1].max())[np.array(data["patches"])].reshape(-1, 4, 4, 3)
     steps = max(segments // 4, 2)

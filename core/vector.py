@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -152,6 +153,8 @@ def to_color(value: Any) -> Color:
 
 @lru_cache(maxsize=1024)
 def _parse_color(text: str) -> Color:
+    if re.fullmatch("#[0-9a-fA-F]{6}", text):  # the usual kind, which should not cost `import tain` Pillow's import
+        return Color(*(channel / 255 for channel in bytes.fromhex(text[1:])))
     from PIL import ImageColor
 
     try:

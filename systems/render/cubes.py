@@ -25,7 +25,7 @@ UPRIGHT = (
     (5, (-1, 0, 0), (0, -1, 0)),
     (4, (1, 0, 0), (0, -1, 0)),
 )
-_LARGEST = 2048
+_LARGEST, _LARGEST_HALF = 2048, 768
 # How a matte surface weighs each band of the harmonics, times the square of each one's normalising factor.
 _COSINE_WEIGHTS = np.array([1, 2, 2, 2, 15 / 4, 15 / 4, 15 / 4, 5 / 16, 15 / 16]) / (4 * np.pi)
 
@@ -92,8 +92,9 @@ def _build(painter: Painter, cubemap: Cubemap) -> Cube:
     if cubemap.capture:
         return Cube(device, "half", cubemap.capture.value.shape[1], True, cubemap.capture.value)
     panorama, width = len(cubemap.images) == 1, max(image.value.pixels.shape[1] for image in cubemap.images)
-    side = 2 ** round(math.log2(max(width / 2.5 if panorama else width, 8)))
-    cube = Cube(device, "half" if cubemap.hdr else "srgb", min(side, _LARGEST), mipmaps=True)
+    side = min(max(math.ceil(width / math.pi / 8) * 8 if panorama else width, 8), _LARGEST)
+    # Half floats take twice the room of sRGB bytes, but software GL filters them faster.
+    cube = Cube(device, "half" if cubemap.hdr or side <= _LARGEST_HALF else "srgb", side, mipmaps=True)
     textures = [images.upload(image.value, "color", mipmaps=False) for image in cubemap.images]
     device.apply(FLAT)
     program = painter.screen_program("cube_face.frag", "PANORAMA" * panorama)

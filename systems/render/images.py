@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-import PIL.Image
 
 from tain.assets.cache import Asset
 from tain.assets.geometry import Geometry
@@ -87,6 +86,8 @@ def _rgba(pixels: Array, solid: float) -> Array:
 
 def _bled(pixels: Array) -> Array:
     """With clear pixels in the colour of solid ones nearby, or filtering would draw theirs as a fringe."""
+    import PIL.Image
+
     picture, clear = PIL.Image.fromarray(pixels), pixels[..., 3] < 8
     nearby = np.asarray(picture.reduce(8).resize(picture.size, PIL.Image.Resampling.BILINEAR))  # both weigh by alpha
     bled = pixels.copy()
