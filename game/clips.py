@@ -63,10 +63,11 @@ def _save_video(
 
     with path.open("wb") as file, av.open(file, "w", format=kind) as container:
         stream: Any = container.add_stream(codec, rate=fps, options=options)
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"  # half-size colour needs even sides
-        stream.codec_context.colorspace = stream.codec_context.color_primaries = _BT709
+        encoder = stream.codec_context
+        encoder.width, encoder.height = size
+        encoder.pix_fmt = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"  # half-size colour needs even sides
+        encoder.colorspace = encoder.color_primaries = _BT709
         for pixels in frames:
             frame = av.VideoFrame.from_ndarray(pixels.copy(), format="rgb24")
-            container.mux(stream.encode(frame.reformat(format=stream.pix_fmt, dst_colorspace="ITU709")))
+            container.mux(stream.encode(frame.reformat(format=encoder.pix_fmt, dst_colorspace="ITU709")))
         container.mux(stream.encode())

@@ -69,7 +69,7 @@ class Overlay:
             self._help,
         )
         bar = self.timeline.sprites(pixels, ratio) if self.timeline.open else []
-        above = (pixels[0], round(bar[0].top)) if bar else pixels
+        above = (pixels[0], max(round(bar[0].top), 1)) if bar else pixels
         layouts = [lay_out(sheet, above, ratio) for sheet in sheets if sheet]
         if self.settings_open:
             layouts.append(self.settings.layout())
