@@ -277,6 +277,15 @@ def test_resizing_fullscreen_and_minimising(lab):
     lab.until(lambda: lab["size"] == [960, 540])
 
 
+def test_the_timeline_and_a_panel_fit_in_a_window_of_one_pixel(lab):
+    lab.key("F8", "F3")
+    for size in ([1, 1], [300, 200]):
+        lab.on_window("windowsize", "%1", *size)
+        lab.until(lambda size=size: lab["size"] == size)
+    lab.key("Escape")
+    assert lab.status() == 0
+
+
 def test_a_click_in_the_graphics_panel_switches_antialiasing_on(lab):
     def shades():
         lab.settle()
