@@ -50,7 +50,9 @@ vec3 sky_irradiance(vec3 n) {
 // The sky as a glossy surface reflects it. Without one, rough metal takes the ambient light so as not to go black.
 vec3 sky_reflection(Surface s) {
 #ifdef SKY
-    vec3 seen = textureLod(u_sky, reflect(-s.to_eye, s.normal), level_for(s.roughness, u_lights.sky.z)).rgb;
+    // A wide lobe is cut off by the surface, so its middle leans toward the normal.
+    vec3 ray = mix(reflect(-s.to_eye, s.normal), s.normal, s.roughness * s.roughness);
+    vec3 seen = textureLod(u_sky, ray, level_for(s.roughness, u_lights.sky.z)).rgb;
     return seen * mix(u_lights.sky.x, u_lights.sky.y, s.metallic);
 #else
     return max(u_lights.background.rgb, u_lights.background.w * s.roughness) * s.metallic;
