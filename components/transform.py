@@ -195,10 +195,9 @@ class Parent(ColumnComponent):
 
 def _refuse_cycle(child: Record, parent: Entity) -> None:
     world = child.world
-    chain = [child.entity, parent]
-    while chain[-1] != child.entity and chain[-1] in world.registry.parents:
-        chain.append(world.registry.parents[chain[-1]])
-    if chain[-1] == child.entity:
+    lineage = world.registry.lineage(parent)
+    if child.entity in lineage:
+        chain = [child.entity, *lineage[: lineage.index(child.entity) + 1]]
         names = " -> ".join(world.name(link) or f"entity {link}" for link in chain)
         raise ValueError(f"this Parent would make a cycle: {names}. Remove one of those parents first")
 

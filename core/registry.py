@@ -7,7 +7,7 @@ esper code does to them.
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -283,6 +283,21 @@ class Registry:
                 members.discard(entity)
                 if not members:
                     del self.members[kind]
+
+    def family(self, entities: Iterable[Entity]) -> list[Entity]:
+        """These entities and then their descendants, a generation at a time, with siblings in id order."""
+        family = list(entities)
+        for member in family:
+            if member in self.children:
+                family += sorted(self.children[member])
+        return family
+
+    def lineage(self, entity: Entity) -> list[Entity]:
+        """An entity, its parent, and so on up."""
+        lineage = [entity]
+        while lineage[-1] in self.parents:
+            lineage.append(self.parents[lineage[-1]])
+        return lineage
 
     def link(self, child: Entity, parent: Entity | None) -> None:
         """Note an entity's new parent."""

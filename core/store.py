@@ -97,10 +97,7 @@ class Store:
     def despawn(self, entity: EntityLike) -> None:
         """Remove an entity and its children at once. Harmless twice; components in hand keep their last values."""
         if (record := self._find(entity)) is not None:
-            family = [record.entity]
-            for member in family:
-                family += self.registry.children.get(member, ())
-            for member in reversed(family):
+            for member in reversed(self.registry.family([record.entity])):
                 self.registry.destroy(self.registry.records[member])
 
     def alive(self, entity: EntityLike | None) -> bool:

@@ -85,11 +85,9 @@ def _roots(world: World) -> list[Box]:
     panels = {box.entity: box for box in boxes if isinstance(box.widget, Panel)}
     roots: list[Box] = []
     for box in sorted(boxes, key=lambda box: (box.widget.order, box.entity)):
-        family = [box.entity]
-        while family[-1] in registry.parents:
-            family.append(registry.parents[family[-1]])
-        if hidden.isdisjoint(family):
-            around = [panels[member] for member in family if panels.get(member, box) is not box]
+        lineage = registry.lineage(box.entity)
+        if hidden.isdisjoint(lineage):
+            around = [panels[member] for member in lineage if panels.get(member, box) is not box]
             UI_DEPTH.check(len(around))
             box.parent = around[0] if around else None
             (around[0].children if around else roots).append(box)

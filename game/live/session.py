@@ -65,9 +65,7 @@ class RunningLevel:
 
     def enter(self, world: World, keep: Collection[Entity] = (), first_id: int = 1) -> None:
         """Run the level, and put it in place of all that a world holds but for `keep`. All or nothing."""
-        registry, kept = world.registry, [each for each in keep if world.alive(each)]
-        for member in kept:
-            kept += world.children(member)
+        registry, kept = world.registry, world.registry.family(filter(world.alive, keep))
         with self._trying(self.program, world):
             _clear(world, set(kept))
             cleared = world.snapshot()
@@ -76,9 +74,8 @@ class RunningLevel:
             cleared.put_back(world, thaw)
             names = {world.name(each): each for each in kept}
             pairs = {each: names[new.name] for each, new in draft.entities.items() if new.name and new.name in names}
-            scratch, outvoted = draft.world, list(pairs)
-            for member in outvoted:  # a namesake's children go with it
-                outvoted += scratch.children(member)
+            scratch = draft.world
+            outvoted = scratch.registry.family(pairs)  # a namesake's children go with it
             ids = self._move(draft, world, pairs, first_id)
             world.steps, world.emitted, registry.ids.upcoming = 0, scratch.emitted, self._unused_id
             world.random.setstate(scratch.random.getstate())

@@ -248,10 +248,8 @@ def _check_and_link(world: World) -> None:
                 raise ValueError(f"entity {record.entity} lacks what its {type(component).__name__} needs")
         if Parent in record:
             world.registry.link(record.entity, records[typed(record[Parent].entity, Entity)].entity)
-    reached = [entity for entity in records if entity not in world.registry.parents]
-    for entity in reached:
-        reached += world.registry.children.get(entity, ())
-    if len(reached) != len(records):
+    roots = [record.entity for record in records.values() if record.entity not in world.registry.parents]
+    if len(world.registry.family(roots)) != len(records):
         raise ValueError("its entities' parents make a cycle")
     for record in records.values():
         for kind, component in record.items():
