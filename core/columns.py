@@ -122,9 +122,8 @@ class Columns:
 
     def _check(self, field: Field[Any, Any], array: Array) -> None:
         kind = self._table.kind
-        if not math.isfinite(
-            np.einsum("ij->" if array.ndim == 2 else "i->", array)
-        ):  # the quickest way to see them all
+        total = np.einsum("ij->" if array.ndim == 2 else "i->", array)  # the quickest way to see them all
+        if not math.isfinite(total):
             for index, *_ in np.argwhere(~np.isfinite(array))[:1]:
                 where = f"{kind.__name__}.{field.name} of entity {self.entities[index]}"
                 raise ValueError(f"{where} is not finite; look for a division by zero")

@@ -6,7 +6,6 @@ import inspect
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from tain.core.entity import Entity
 from tain.core.errors import suggestion
 from tain.core.fields import REQUIRED, Field, Reference
 from tain.core.limits import Limit
@@ -190,8 +189,3 @@ def from_state(kind: type[C], state: Mapping[str, Any]) -> C:
     component = kind.__new__(kind)
     component._hold(dict(state))
     return component
-
-
-def entity_of(component: Component) -> Entity | None:
-    """The entity that a component is on."""
-    return None if component._record is None else component._record.entity

@@ -23,13 +23,7 @@ def page(world: World, heading: str, size: float, words: str) -> Entity:
 def title(world: World, game: Game) -> None:
     menu = page(world, "BEAMS", 76, "Night is falling on the lake.\nLead the light home.")
     room, afresh = game.solved % len(ROOMS), "Play again" if game.solved else "Begin"
-    button(
-        world,
-        menu,
-        "play",
-        f"Continue: room {room + 1}" if room else afresh,
-        Enter(room),
-    )
+    button(world, menu, "play", f"Continue: room {room + 1}" if room else afresh, Enter(room))
     if game.solved:
         row = world.spawn(Panel(opacity=0, direction="row", padding=0, gap=4), Parent(menu))
         for i in range(len(ROOMS)):

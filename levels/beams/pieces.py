@@ -47,7 +47,7 @@ def standing(world: World, at: Vec3, turn: float, radius: float, *components: ob
 
 def stand(world: World, at: Vec3, turn: int, portable: bool, splits: bool) -> None:
     metal = gleaming(SILVER if portable else BRASS)
-    frame = standing(world, at, turn * NOTCH, 0.55, FRAME, metal, Stand(turn, portable, splits))
+    frame = standing(world, at, turn * NOTCH, 0.55, FRAME, metal, Stand(turn, portable))
     if not portable:
         world.spawn(FOOT, SLATE, Parent(frame))
     pane = Material("#bfe9ff" if splits else NIGHT, unlit=True, double_sided=True, opacity=0.22 if splits else 1)

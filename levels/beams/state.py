@@ -47,7 +47,6 @@ class Stand:
 
     turn: int  # in notches, counter-clockwise
     portable: bool
-    splits: bool
 
 
 @dataclass

@@ -104,9 +104,8 @@ def _gather(world: World, scene: Scene) -> Lighting:
         if not hidden[records[entity].row]
     ]
     lamps.sort(key=lambda lamp: (not lamp.shadows, lamp.axis is not None))
-    if (
-        len(lamps) > 2
-    ):  # each count has shaders of its own, so lamps that come and go are made up to fours with dark ones
+    # Each count has shaders of its own, so lamps that come and go are made up to fours with dark ones.
+    if len(lamps) > 2:
         lamps += [_DARK_LAMP] * (-len(lamps) % 4)
     around = environments[-1][1][0] if environments else _DEFAULT_SKY if bare else _NIGHT
     sky, fogs = around.sky, world.query(Fog)
