@@ -16,8 +16,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from tain.assets.arguments import checked
 from tain.assets.cache import frozen
+from tain.core.arguments import checked
 from tain.core.errors import suggestion
 from tain.core.fields import Direction, Flag, Integer, Number
 from tain.core.limits import IMAGE_PIXELS, PATTERN_PARTS

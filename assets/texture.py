@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tain.assets.arguments import checked, to_numbers
 from tain.assets.cache import Asset, Shared, fingerprint, frozen
 from tain.assets.images import Image, image_asset
+from tain.core.arguments import checked, to_numbers
 from tain.core.errors import AssetError
 from tain.core.fields import to_integer, to_number
 from tain.core.folders import PathLike, locate

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from tain.assets.arguments import to_numbers
 from tain.assets.shader import Shader, to_shader
 from tain.components.transform import Transform
 from tain.core import limits
+from tain.core.arguments import to_numbers
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Choice, Field, Flag, Integer, Number, Reference, to_positive
 from tain.core.folders import PathLike

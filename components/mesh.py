@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 
 from tain.assets import shapes
-from tain.assets.arguments import checked
 from tain.assets.cache import Asset, fingerprint, frozen
 from tain.assets.geometry import Geometry, checked_rows
 from tain.components.transform import Transform
+from tain.core.arguments import checked
 from tain.core.entity import Entity
 from tain.core.fields import Field, to_integer, to_positive
 from tain.core.limits import MESH_SIZE, SEGMENTS

@@ -14,6 +14,7 @@ from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Attenuated, Mirror, Reflective
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity, EntityLike
+from tain.core.errors import class_given
 from tain.core.fields import Field, Reference
 from tain.core.schema import ColumnComponent, Component, from_state
 from tain.core.world import World
@@ -189,7 +190,7 @@ def to_parts(value: Any) -> Parts:
     given = {name: each if type(each) in (list, tuple) else (each,) for name, each in dict(value).items()}
     for component in (component for components in given.values() for component in components):
         if isinstance(component, type):
-            raise TypeError(f"{component.__name__} is a class, not a component: write {component.__name__}()")
+            raise class_given(component, "a component")
         if component is None or isinstance(component, str):
             raise TypeError(f"{component!r} is not a component")
     return tuple((name, tuple(map(_copy, components))) for name, components in given.items())

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from tain.core.columns import Table
 from tain.core.easing import EASINGS
 from tain.core.entity import Entity, EntityLike
-from tain.core.errors import NotFoundError, suggestion
+from tain.core.errors import NotFoundError, class_given, suggestion
 from tain.core.fields import REQUIRED, Choice, Field, Flag, Number, Reference, to_number
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent, Component
@@ -33,7 +33,7 @@ class Event(Field[Any, object]):
 
     def convert(self, value: Any) -> Any:
         if isinstance(value, type):
-            raise TypeError(f"{value.__name__} is a class, not an event: write {value.__name__}()")
+            raise class_given(value, "an event")
         if not (dataclasses.is_dataclass(value) or isinstance(value, str | Enum)):
             raise TypeError(f"an event is a dataclass, not {value!r}; emit one, and act on it in a system")
         return copy.deepcopy(value)

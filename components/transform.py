@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tain.core import maths
+from tain.core.arguments import checked
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Flag, Number, Numbers, Reference, Size, Vector, to_number
 from tain.core.maths import Array, Quaternion
@@ -83,7 +84,7 @@ class Transform(ColumnComponent):
 
     @rotation.setter
     def rotation(self, degrees: VecLike) -> None:
-        self._angles = angles = _named_vector("rotation", degrees)
+        self._angles = angles = checked("Transform.rotation", to_vector, degrees)
         self.quaternion = maths.from_euler(angles)
 
     @property
@@ -93,7 +94,7 @@ class Transform(ColumnComponent):
 
     @look_at.setter
     def look_at(self, point: VecLike) -> None:
-        self._aim = point = _named_vector("look_at", point)
+        self._aim = point = checked("Transform.look_at", to_vector, point)
         self._aimed = True
         if point != self.position:
             self.rotation = maths.aim(point - self.position)
@@ -101,12 +102,12 @@ class Transform(ColumnComponent):
     def face(self, point: VecLike) -> None:
         """Turn -Z to a point in world space, keeping upright."""
         above = self._parent_matrix()
-        point = _named_vector("face", point)
+        point = checked("Transform.face", to_vector, point)
         self.look_at = point if above is None else (np.linalg.pinv(above) @ (*point, 1))[:3]
 
     def rotate(self, degrees: float, axis: VecLike = (0, 1, 0)) -> None:
         """Turn counter-clockwise about an axis of the parent's space."""
-        axis = _named_vector("rotate", axis)
+        axis = checked("Transform.rotate", to_vector, axis)
         if not any(axis):
             raise ValueError("Transform.rotate: (0, 0, 0) is no axis; give one such as (0, 1, 0)")
         turn = maths.from_axis(axis, to_number(degrees))
@@ -159,13 +160,6 @@ class Transform(ColumnComponent):
 
     def __repr__(self) -> str:
         return f"Transform(position={self.position}, rotation={self.rotation}, scale={self.scale})"
-
-
-def _named_vector(name: str, value: Any) -> Vec3:
-    try:
-        return to_vector(value)
-    except ValueError as error:
-        raise ValueError(f"Transform.{name}: {error}") from None
 
 
 class Parent(ColumnComponent):

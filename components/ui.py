@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from tain.assets.arguments import to_numbers
 from tain.assets.cache import Asset
 from tain.assets.text import ALIGNMENTS, FontLike, font_asset
 from tain.components.timing import Event
+from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
 from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint
 from tain.core.limits import PICTURE_SIDE, TEXT_LENGTH, TEXT_SIZE

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tain.assets.arguments import to_numbers
+from tain.core.arguments import to_numbers
 from tain.core.fields import Field, Flag, to_integer
 from tain.core.limits import PICTURE_SIDE
 from tain.core.schema import Component

@@ -23,3 +23,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, naming the nearest known spelling; empty if none is near."""
     nearest = get_close_matches(name, list(known), n=1)
     return f" Did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def class_given(kind: type, wanted: str) -> TypeError:
+    """The error for a class where an instance belongs. `wanted` is such as "a component"."""
+    return TypeError(f"{kind.__name__} is a class, not {wanted}: write {kind.__name__}()")

@@ -12,7 +12,7 @@ import numpy as np
 
 from tain.core.columns import Columns, rows_of
 from tain.core.entity import Entity, EntityLike
-from tain.core.errors import NotFoundError, suggestion
+from tain.core.errors import NotFoundError, class_given, suggestion
 from tain.core.registry import Record, Registry
 from tain.core.schema import ColumnComponent, Component
 
@@ -77,7 +77,7 @@ class Store:
                 if component._has_hooks:
                     hooked.append(component)
             elif isinstance(component, type):
-                raise TypeError(f"{component.__name__} is a class, not a component: write {component.__name__}()")
+                raise class_given(component, "a component")
             elif kind is MethodType and isinstance(component.__self__, type):
                 raise TypeError(f"{component.__qualname__} makes a component: write {component.__qualname__}()")
             elif component is None or kind in (list, tuple, str):

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 import esper
 
 from tain.core.entity import EntityLike
+from tain.core.errors import class_given
 from tain.core.fields import to_integer, to_number
 from tain.core.folders import PathLike, relative_to
 from tain.core.frozen import Successors, Thaw
@@ -204,7 +205,7 @@ class World(Store):
     def emit(self, event: object) -> None:
         """Announce something, as any dataclass. Systems see it in the next step."""
         if isinstance(event, type):
-            raise TypeError(f"{event.__name__} is a class, not an event: write {event.__name__}()")
+            raise class_given(event, "an event")
         self.emitted.append(event)
 
     def events(self, kind: type[T]) -> list[T]:

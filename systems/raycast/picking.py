@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tain.assets.arguments import checked, to_numbers
 from tain.components.camera import Camera
 from tain.components.transform import Transform
+from tain.core.arguments import checked, to_numbers
 from tain.core.entity import EntityLike
 from tain.core.vector import Vec3
 from tain.core.world import World

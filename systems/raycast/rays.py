@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from numbers import Real
 
-from tain.assets.arguments import checked
 from tain.components.reflection import Mirror
 from tain.core import limits
+from tain.core.arguments import checked
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import to_integer
 from tain.core.vector import Vec3, VecLike, to_vector

@@ -11,6 +11,7 @@ import esper
 
 from tain.assets.texture import Cubemap
 from tain.core import limits
+from tain.core.arguments import checked
 from tain.core.entity import EntityLike
 from tain.core.errors import suggestion
 from tain.core.fields import to_integer
@@ -97,10 +98,7 @@ class Renderer:
 
     @samples.setter
     def samples(self, samples: int) -> None:
-        try:
-            self._samples = to_integer(samples, low=1)
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"samples: {error}") from None
+        self._samples = checked("samples", to_integer, samples, 1)
 
     @property
     def quality(self) -> Quality:
