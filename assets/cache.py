@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from tain.core.errors import AssetError, suggestion
-from tain.core.folders import PathLike, locate
+from tain.core.folders import FileStamp, PathLike, locate
 from tain.core.maths import Array
 
 T = TypeVar("T")
@@ -71,7 +71,7 @@ class Asset(Shared, Generic[T]):
     value: T
     revision: int
     _read: Callable[[Path], T]
-    _seen: tuple[int, ...] | None
+    _seen: FileStamp | None
 
     @classmethod
     def holding(cls, key: Hashable, value: T) -> Asset[T]:
@@ -93,8 +93,7 @@ class Asset(Shared, Generic[T]):
         if path is None:
             return False
         try:
-            status = path.stat()
-            seen = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+            seen = FileStamp.of(path)
             if seen == self._seen and not force:
                 return False
             value = self._read(path)

@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from tain.assets.cache import Asset
 from tain.assets.images import Image, count_pixels, decode_image
+from tain.core.folders import FileStamp, file_stamp
 from tain.core.limits import MODEL_FILES, MODEL_PIXELS
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*:")  # a root, a network share, a drive or a URL
@@ -27,7 +28,7 @@ class Source:
         self.path = path
         self.size = 0  # of all that has been read, in bytes
         self.digest = ""  # stands for its contents
-        self._stamps: dict[Path, tuple[int, ...] | None] = {}
+        self._stamps: dict[Path, FileStamp | None] = {}
         self._side_images: dict[Path, Asset[Image] | None] = {}
         self._counted: set[Hashable] = set()
         self._pixels = 0
@@ -40,11 +41,11 @@ class Source:
 
     def changed(self) -> bool:
         """Whether any of the files has been written since."""
-        return any(_stamp(file) != stamp for file, stamp in self._stamps.items())
+        return any(file_stamp(file) != stamp for file, stamp in self._stamps.items())
 
     def read(self, file: Path) -> bytes:
         """The bytes of a file."""
-        self._stamps[file] = _stamp(file)
+        self._stamps[file] = file_stamp(file)
         if not os.path.isfile(file):  # a pipe or a device might never end
             raise ValueError("not a file" if file == self.path else f"it needs {file}, which is missing")
         data = file.read_bytes()
@@ -71,7 +72,7 @@ class Source:
             if os.path.isfile(found := _in_any_case(folder, place)):
                 return found
         wanted = folder / places[0]
-        self._stamps[wanted] = _stamp(wanted)
+        self._stamps[wanted] = file_stamp(wanted)
         return wanted
 
     def expect_image(self, data: bytes, name: str) -> bytes:
@@ -121,14 +122,6 @@ def _shared_image(key: Hashable, make: Callable[[], Image]) -> Asset[Image]:
     if image is None:
         image = _images[key] = Asset.holding(key, make())
     return image
-
-
-def _stamp(file: Path) -> tuple[int, ...] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _folded(name: str) -> str:

@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from tain.core.folders import FileStamp, file_stamp
+
 QUIET = 0.02
 """Seconds without a write after which a save counts as finished."""
 GRACE = 0.5
 """Seconds for which a missing or empty file is taken to be in the middle of a save."""
 _SWEEP = 0.25  # between looks at every file, which catch what the system sends no event for
-
-_Mark = tuple[int, int, int, int] | None
 
 
 class Watcher:
@@ -28,7 +28,7 @@ class Watcher:
         from watchdog.observers import Observer
 
         self._wanted = wanted
-        self._marks: dict[Path, _Mark] = {}
+        self._stamps: dict[Path, FileStamp | None] = {}
         self._aliases: dict[str, Path] = {}  # events name the file that a link points to
         self._folders: dict[str, Any] = {}
         self._touched: set[Path] = set()
@@ -48,16 +48,16 @@ class Watcher:
     def follow(self, *suspect: Path) -> None:
         """Catch up with `wanted`. The next `poll` lists the new files, and the `suspect` ones, as unseen."""
         wanted = set(self._wanted())
-        self._unseen.update(suspect, wanted - self._marks.keys())
-        if wanted != self._marks.keys():
-            self._marks = {path: self._marks[path] if path in self._marks else _mark(path) for path in wanted}
+        self._unseen.update(suspect, wanted - self._stamps.keys())
+        if wanted != self._stamps.keys():
+            self._stamps = {path: self._stamps[path] if path in self._stamps else file_stamp(path) for path in wanted}
             self._listen()
 
     def _listen(self) -> None:
         from watchdog import events
 
         self._aliases = {
-            str(name): path for path in self._marks for name in (path.parent.resolve() / path.name, path.resolve())
+            str(name): path for path in self._stamps for name in (path.parent.resolve() / path.name, path.resolve())
         }
         folders = set(map(os.path.dirname, self._aliases))
         kinds = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent]
@@ -73,21 +73,21 @@ class Watcher:
         now = time.monotonic()
         if now - self._last_event < QUIET or not (self._touched or self._unseen or now - self._last_sweep > _SWEEP):
             return [], []
-        marks = {path: _mark(path) for path in self._marks}
-        changed = [path for path, mark in marks.items() if mark != self._marks[path] or path in self._touched]
+        stamps = {path: file_stamp(path) for path in self._stamps}
+        changed = [path for path, stamp in stamps.items() if stamp != self._stamps[path] or path in self._touched]
         if not self._touched.issuperset(changed):
             self._observer.unschedule_all()  # a watch falls silent when its folder, or a link, is replaced
             self._folders.clear()
             self._listen()
-            if not all(marks[path] for path in changed):
+            if not all(stamps[path] for path in changed):
                 self._last_event = now  # a file has gone, and no event has said when
         self._touched.update(changed)
-        fresh = [marks[path] for path in changed]
-        if any(mark and abs(time.time() - mark[0] / 1e9) < (QUIET if mark[2] else GRACE) for mark in fresh):
+        fresh = [stamps[path] for path in changed]
+        if any(stamp and abs(time.time() - stamp.modified / 1e9) < (QUIET if stamp.size else GRACE) for stamp in fresh):
             return [], []
         if None in fresh and now - self._last_event < GRACE:
             return [], []
-        self._marks, self._last_sweep = marks, now
+        self._stamps, self._last_sweep = stamps, now
         self._touched.difference_update(changed)
         self.follow()
         unseen, self._unseen = list(self._unseen), set()
@@ -97,11 +97,3 @@ class Watcher:
         """End watchdog's threads."""
         self._observer.stop()
         self._observer.join()
-
-
-def _mark(path: Path) -> _Mark:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
