@@ -19,7 +19,7 @@ from tain.core.registry import Record
 from tain.core.schema import Component
 from tain.core.vector import Vec3
 
-MOST_PITCH = 89.0
+MOST_PITCH = 89.0  # degrees; at 90 there is no telling left from right
 _EYE_LEVEL = 0.9  # as a share of a body's height
 
 

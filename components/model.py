@@ -10,7 +10,7 @@ import numpy as np
 
 from tain.assets.cache import Asset
 from tain.assets.models import model_asset
-from tain.assets.models.clips import POSE, blend
+from tain.assets.models.clips import blend
 from tain.assets.models.data import ModelData
 from tain.components.mesh import Mesh
 from tain.components.model_parts import FINISHES, Parts, blueprint_of, to_parts
@@ -20,7 +20,7 @@ from tain.core.entity import Entity
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.fields import Field, Flag, Number, to_number, to_positive
 from tain.core.folders import PathLike
-from tain.core.maths import Array
+from tain.core.maths import POSE, Array
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent, Component
 from tain.core.world import World

@@ -64,6 +64,13 @@ def rows_of(mask: Array) -> Rows:
     return slice(first, first + count) if mask[first : first + count].all() else np.flatnonzero(mask)
 
 
+def chunks(rows: Rows, size: int) -> list[Rows]:
+    """The rows, so many at a time, so that a calculation's temporaries stay in the processor's cache."""
+    if isinstance(rows, slice):
+        return [slice(start, min(start + size, rows.stop)) for start in range(rows.start, rows.stop, size)]
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
 class Columns:
     """One component type's fields for many entities, as arrays shaped (entities,) or (entities, 3).
 

@@ -12,6 +12,7 @@ Array: TypeAlias = NDArray[Any]
 Quaternion: TypeAlias = tuple[float, ...]
 
 IDENTITY: Quaternion = (0.0, 0.0, 0.0, 1.0)
+POSE = 10  # numbers in a pose: position, quaternion and scale
 
 
 def multiply(a: Any, b: Any) -> tuple[Any, Any, Any, Any]:

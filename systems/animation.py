@@ -5,11 +5,11 @@ import numpy as np
 from tain.components.motion import Bounce, Orbit, Spin
 from tain.components.transform import Transform
 from tain.core import maths
-from tain.core.columns import Rows, rows_of
+from tain.core.columns import Rows, chunks, rows_of
 from tain.core.maths import Array
 from tain.core.world import World
 
-_CHUNK = 8192  # rows at a time, so that temporaries stay in the processor's cache
+_CHUNK = 8192  # rows
 
 
 class _Turns:
@@ -49,10 +49,7 @@ def spin(world: World, dt: float) -> None:
     turns = world.derived(_Turns)
     turns.update(world, dt)
     quaternions, rows = world.registry.table(Transform)["quaternion"], turns.rows
-    chunks: list[Rows] = [rows]
-    if isinstance(rows, slice):
-        chunks = [slice(start, min(start + _CHUNK, rows.stop)) for start in range(rows.start, rows.stop, _CHUNK)]
-    for chunk in chunks:
+    for chunk in chunks(rows, _CHUNK):
         quaternions[:, chunk] = maths.multiply(turns.quaternions[:, chunk], quaternions[:, chunk])
     world.registry.touch(Transform)
 

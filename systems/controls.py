@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from tain.components.camera import Camera
 from tain.components.controls import FlyControls, OrbitControls
+from tain.components.game_cameras import MOST_PITCH
 from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.vector import Vec3
@@ -19,7 +20,6 @@ Controls = TypeVar("Controls", OrbitControls, FlyControls)
 
 ZOOM_PER_NOTCH = 1.12
 HURRY = 3
-STEEPEST = 89  # degrees; at 90 there is no telling left from right
 DEFAULT_DISTANCE = 5  # metres to the pivot of a camera that looks away from the origin
 _BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
 
@@ -49,7 +49,7 @@ def fly_controls(world: World, dt: float) -> None:
         tilt = keys.axis("down", "up") * controls.turn_speed * dt - down * controls.sensitivity
         if turn or tilt:
             pitch, yaw, roll = transform.rotation
-            transform.rotation = (_within(pitch, pitch + tilt, -STEEPEST, STEEPEST), yaw + turn, roll)
+            transform.rotation = (_within(pitch, pitch + tilt, -MOST_PITCH, MOST_PITCH), yaw + turn, roll)
         side, _up, back = maths.axes(transform.quaternion)
         way = side * keys.axis("a", "d") + back * keys.axis("w", "s") + Vec3(0, keys.axis("q", "e"), 0)
         if any(way):

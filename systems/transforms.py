@@ -5,13 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from tain.components.transform import Hidden, Parent, Transform
-from tain.core.columns import Rows, rows_of
-from tain.core.maths import Array
+from tain.core.columns import chunks, rows_of
+from tain.core.maths import POSE, Array
 from tain.core.world import World
 
-POSE = 10  # the first lines of the Transform table: position, quaternion, scale
-_POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))
-_CHUNK = 4096
+_POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
+_CHUNK = 4096  # rows
 
 
 class Hierarchy:
@@ -91,7 +90,7 @@ class Placements:
         if not moved.any():
             return None
         rows = rows_of(tree.pass_down(moved))
-        for chunk in _chunks(rows):
+        for chunk in chunks(rows, _CHUNK):
             self._poses[:, chunk] = part = poses[:, chunk]
             self.matrices[..., chunk] = _compose(part)
         for children, parents in tree.generations:
@@ -115,12 +114,6 @@ def world_matrices(world: World) -> Array:
     placements = world.derived(Placements)
     placements.update(world)
     return placements.matrices
-
-
-def _chunks(rows: Rows) -> list[Rows]:
-    if isinstance(rows, slice):
-        return [slice(start, min(start + _CHUNK, rows.stop)) for start in range(rows.start, rows.stop, _CHUNK)]
-    return [rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK)]
 
 
 # A rotation matrix's entries, line by line, are each 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal.

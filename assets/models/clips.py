@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tain.core.maths import Array
+from tain.core.maths import POSE, Array
 
-POSE = 10  # numbers in a node's pose
-PROPERTIES = {"translation": range(3), "rotation": range(3, 7), "scale": range(7, 10)}  # their places in it
+PROPERTIES = {"translation": range(3), "rotation": range(3, 7), "scale": range(7, 10)}  # places in a pose
 
 
 @dataclass(frozen=True, eq=False)

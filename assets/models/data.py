@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from tain.assets.geometry import Geometry
-from tain.assets.models.clips import POSE, Clip
+from tain.assets.models.clips import Clip
 from tain.assets.models.source import Source
 from tain.core import maths
 from tain.core.limits import MODEL_PARTS, MODEL_TRIANGLES
-from tain.core.maths import Array, Quaternion
+from tain.core.maths import POSE, Array, Quaternion
 from tain.core.vector import Vec3
 
 TWO_SIDED: Mapping[str, Any] = MappingProxyType({"double_sided": True})

@@ -17,6 +17,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
+from tain.systems.mesh_boxes import local_boxes
 from tain.systems.transforms import hidden_rows, world_matrices
 from tain.systems.views.view import Box, Lens
 
@@ -99,16 +100,14 @@ def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:
 def _rough_extent(world: World) -> tuple[Vec3, float]:
     """A sphere around what is drawn, in coarse steps so that small movements leave it alone."""
     registry = world.registry
-    meshes = registry.table(Mesh)
-    rows = np.flatnonzero(meshes.present[: registry.row_count] & ~hidden_rows(world))
+    rows = np.flatnonzero(registry.table(Mesh).present[: registry.row_count] & ~hidden_rows(world))
     if not len(rows):
         return Vec3(), 2.0
-    _, examples, kinds = np.unique(meshes["geometry"][rows], return_index=True, return_inverse=True)
-    low, high = np.array([meshes.value("geometry", row).bounds for row in rows[examples]])[kinds].transpose(1, 2, 0)
+    middles, halves = local_boxes(world).take(rows, 2)
     matrices = world_matrices(world)[..., rows]
     scales = np.sqrt((matrices[:, :3] ** 2).sum(0))
-    centres = np.einsum("ijn,jn->in", matrices[:, :3], (low + high) / 2) + matrices[:, 3]
-    radii = np.linalg.norm(scales * (high - low) / 2, axis=0)
+    centres = np.einsum("ijn,jn->in", matrices[:, :3], middles) + matrices[:, 3]
+    radii = np.linalg.norm(scales * halves, axis=0)
     orbits, bounces = registry.table(Orbit), registry.table(Bounce)
     orbiting, lifts = orbits.present[rows], bounces["height"][rows] * bounces.present[rows] / 2
     centres[1] -= bounces["_lift"][rows]
