@@ -61,3 +61,8 @@ class System(esper.Processor):
         return other is self or other is self.target  # so that esper.remove_processor finds it
 
     __hash__ = object.__hash__
+
+
+def systems_of(world: World) -> list[Any]:
+    """All that a world runs, in order: each a `System`, or a processor that was added through esper itself."""
+    return [*world.registry.processors, *world.frame_systems]

@@ -279,6 +279,12 @@ class Store:
         return self.registry.records.get(entity)
 
 
+def newest(store: Store, kind: type[A]) -> A | None:
+    """The component of a type that counts where only one can, as settings do: the newest entity's."""
+    found = store.query(kind)
+    return found[-1][1][0] if found else None
+
+
 def _dependents(record: Record, kind: type) -> list[Component]:
     """The components that need an entity's component of this type."""
     if kind not in record:

@@ -16,7 +16,7 @@ from tain.core.fields import to_integer, to_number
 from tain.core.folders import PathLike, relative_to
 from tain.core.frozen import Successors, Thaw
 from tain.core.input import Input, Reading
-from tain.core.schedule import System, SystemLike
+from tain.core.schedule import System, SystemLike, systems_of
 from tain.core.snapshot import Snapshot
 from tain.core.store import Store
 
@@ -176,7 +176,7 @@ class World(Store):
             level = snapshot.level if own else None
             thaw = Thaw(level.successors if level else None, copying=not own)
             snapshot.put_back(self, thaw)
-            for system in [*self.registry.processors, *self.frame_systems]:
+            for system in systems_of(self):
                 if isinstance(system, System) and (system.added_in or 0) > snapshot.steps:
                     self.remove_system(system)  # or the step that added it would add it again
             if level is not None:

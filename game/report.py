@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
-from tain.core.schedule import System
+from tain.core.schedule import System, systems_of
 from tain.core.world import World
 from tain.systems.render.renderer import Renderer
 
@@ -28,7 +28,7 @@ class FrameReport:
 def frame_report(world: World, renderer: Renderer | None = None) -> FrameReport:
     """What a world's last step and a renderer's last frame took."""
     systems: dict[str, float] = {}
-    for system in (*world.registry.processors, *world.frame_systems):
+    for system in systems_of(world):
         if isinstance(system, System):  # a processor added through esper itself is not timed
             systems[system.name] = systems.get(system.name, 0) + system.seconds
     counts = {"entities": len(world.registry.records)}

@@ -17,6 +17,7 @@ import tain.systems.render.gl.context  # noqa: F401  (sets pyglet's options)
 from tain.assets.sounds import Audio
 from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.transform import Transform
+from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.sound import heard, latest_sounds, listener
@@ -187,8 +188,7 @@ class Speakers:
 
 
 def _volume(world: World) -> Volume:
-    settings = world.query(Volume)
-    return settings[-1][1][0] if settings else Volume()
+    return newest(world, Volume) or Volume()
 
 
 def _place(voice: _Voice, sound: Sound | SoundLoop, arriving: tuple[float, Vec3], volume: Volume, paused: bool) -> None:

@@ -18,7 +18,7 @@ import numpy as np
 from tain.core.entity import Entity
 from tain.core.errors import suggestion
 from tain.core.frozen import Freezer
-from tain.core.schedule import takes
+from tain.core.schedule import systems_of, takes
 from tain.core.world import World
 from tain.faults import LevelError
 from tain.live.declaration import Declared, Part, Site, declare, is_value
@@ -64,7 +64,7 @@ class Draft:
         self.entities: dict[Entity, Declared] = {}
         self._known_sites: dict[tuple[object, ...], Site] = {}
         self._unfrozen: list[Part] = []
-        standard, live_generators = LevelSystems.listed(world), generators()
+        standard, live_generators = systems_of(world), generators()
         world.folder, world.on_spawn, world.after_setup = program.folder, self._spawned, self.on_start
         set_generators(0)
         try:

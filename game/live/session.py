@@ -12,7 +12,7 @@ from tain.components.transform import Parent, Transform
 from tain.core import limits
 from tain.core.entity import Entity
 from tain.core.frozen import Successors, Thaw, UpgradeError
-from tain.core.schedule import System
+from tain.core.schedule import System, systems_of
 from tain.core.schema import Component
 from tain.core.snapshot import Snapshot
 from tain.core.world import World
@@ -103,7 +103,7 @@ class RunningLevel:
                     raise UpgradeError(type(instance), f"{name} needs a default, for the instances made in play")
         self.program, self.successors, self._shelf = program, thaw.successors, merge.shelf
         self._commit(draft, world, declaration)
-        for system in LevelSystems.listed(world):
+        for system in systems_of(world):
             if isinstance(system, System) and system.added_in is not None:
                 system.target = thaw.value(system.target)
 
@@ -184,7 +184,7 @@ class RunningLevel:
         if systems is not None:
             systems.replace(old._systems if isinstance(old, RunningLevel) else None, world)
         if old is not self:
-            for system in LevelSystems.listed(world):
+            for system in systems_of(world):
                 if getattr(system, "added_in", None) is not None:  # by the other level's systems
                     world.remove_system(system)
         self._systems, world.level, world.folder = systems, self, self.program.folder

@@ -9,7 +9,7 @@ from weakref import WeakMethod, ref
 
 import esper
 
-from tain.core.schedule import System
+from tain.core.schedule import System, systems_of
 from tain.core.world import World
 
 
@@ -17,18 +17,13 @@ class LevelSystems:
     """What a `setup` added to its world's standard systems, and which of those it removed."""
 
     def __init__(self, world: World, standard: list[Any]) -> None:
-        now, before = self.listed(world), set(map(id, standard))
+        now, before = systems_of(world), set(map(id, standard))
         self._added = [system for system in now if id(system) not in before]
         self._standard = [system.target for system in standard]
         self._removed = [system.target for system in standard if system not in now]
         self._displaced = [system for system in standard if system not in now]
         handlers = world.registry.handlers
         self._handlers = [(name, each()) for name, references in handlers.items() for each in references if each()]
-
-    @staticmethod
-    def listed(world: World) -> list[Any]:
-        """All of a world's systems."""
-        return [*world.registry.processors, *world.frame_systems]
 
     def redirect(self, redirect: Callable[[Any], Any]) -> None:
         """Point the systems, and all that they captured, at the running world."""
@@ -41,7 +36,7 @@ class LevelSystems:
 
     def replace(self, old: LevelSystems | None, world: World) -> None:
         """Take the place of another level's systems. Those added from outside stay, in their order."""
-        registry, systems = world.registry, self.listed(world)
+        registry, systems = world.registry, systems_of(world)
         if old is not None:
             leaving = set(map(id, old._added))
             systems = [system for system in systems if id(system) not in leaving] + old._displaced

@@ -16,6 +16,7 @@ import pyglet
 from tain.components.reflection import Lesson
 from tain.components.window import Quit, WindowSettings, to_window_size
 from tain.core.folders import PathLike
+from tain.core.store import newest
 from tain.core.world import World
 from tain.faults import Fault
 from tain.live.live_level import LiveLevel
@@ -215,8 +216,7 @@ class App:
 
     def _settings(self) -> WindowSettings:
         """A copy of what the level asks for."""
-        found = self.world.query(WindowSettings)
-        return copy(found[-1][1][0]) if found else WindowSettings()
+        return copy(newest(self.world, WindowSettings) or WindowSettings())
 
     def _title(self) -> str:
         return self._settings().title or f"{self.live.path.stem} - tain"

@@ -8,6 +8,7 @@ from tain.assets.texture import Texture
 from tain.components.material import Material
 from tain.components.reflection import Attenuated, Lesson, Mirror
 from tain.core.entity import Entity
+from tain.core.store import newest
 from tain.core.world import World
 from tain.systems.views.looks import surface_alpha
 
@@ -39,8 +40,7 @@ class Finish(NamedTuple):
 
 def switches(world: World) -> Lesson:
     """The world's `Lesson`, or one with everything on."""
-    found = world.query(Lesson)
-    return found[-1][1][0] if found else _EVERYTHING_ON
+    return newest(world, Lesson) or _EVERYTHING_ON
 
 
 def finishes(world: World) -> dict[Entity, Finish]:

@@ -14,6 +14,7 @@ from tain.components.reflection import Mirror
 from tain.components.transform import Hidden, Parent
 from tain.core import limits
 from tain.core.entity import Entity
+from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.reflection import MirrorPlane
@@ -88,11 +89,11 @@ class Lights:
 def _gather(world: World, scene: Scene) -> Lighting:
     """The lights that are on, or a sun and a plain sky for a level that has nothing of the kind."""
     records, hidden = world.registry.records, scene.hidden
-    directional, environments = world.query(DirectionalLight), world.query(Environment)
+    directional, environment = world.query(DirectionalLight), newest(world, Environment)
     local: list[tuple[Entity, tuple[PointLight | SpotLight]]] = [*world.query(PointLight), *world.query(SpotLight)]
     limits.SUNS.check(len(directional))  # spawning checks too, but a save or a live edit does not spawn
     limits.LAMPS.check(len(local))
-    bare = not (directional or local or environments)
+    bare = not (directional or local or environment)
     shining = [light for entity, (light,) in directional if light.intensity and not hidden[records[entity].row]]
     suns = [
         Sun(-light.direction.normalized(), _power(light), light.shadows) for light in [_DEFAULT_SUN][:bare] + shining
@@ -107,7 +108,7 @@ def _gather(world: World, scene: Scene) -> Lighting:
     # Each count has shaders of its own, so lamps that come and go are made up to fours with dark ones.
     if len(lamps) > 2:
         lamps += [_DARK_LAMP] * (-len(lamps) % 4)
-    around = environments[-1][1][0] if environments else _DEFAULT_SKY if bare else _NIGHT
+    around = environment or (_DEFAULT_SKY if bare else _NIGHT)
     sky, fogs = around.sky, world.query(Fog)
     sky_light = 0.0 if sky is None else float(sky.hdr) if around.sky_light is None else around.sky_light
     fog = next(((*fog.color.linear, fog.density) for _, (fog,) in reversed(fogs) if fog.density), None)
