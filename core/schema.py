@@ -64,8 +64,8 @@ class _Schema(type):
 class Component(metaclass=_Schema):
     """A component whose fields check what they are given. The fields, in order, are its arguments.
 
-    A field whose name starts with an underscore is state that systems keep: it is no argument, and a live edit never
-    merges it, but snapshots and saves hold it.
+    A field whose name starts with an underscore is state that systems keep: it is no argument, and a live edit
+    keeps what play has made of it. Snapshots and saves hold it.
     """
 
     __slots__ = ("_record", "_row", "_table", "_values")

@@ -11,7 +11,7 @@ from tain.core.errors import NotFoundError, suggestion
 from tain.core.folders import PathLike, locate, relative_to
 from tain.core.world import World
 from tain.live.modules import SHIPPED
-from tain.live.session import RunningLevel
+from tain.live.running_level import RunningLevel
 from tain.standard import new_world
 
 

@@ -13,7 +13,7 @@ from tain.core.world import World
 from tain.faults import Fault
 from tain.level import find_level
 from tain.live.guard import Guard
-from tain.live.session import RunningLevel
+from tain.live.running_level import RunningLevel
 from tain.live.shaders import try_edits
 from tain.live.watch import Watcher
 from tain.standard import new_world

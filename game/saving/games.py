@@ -23,7 +23,7 @@ from tain.core.schema import Component
 from tain.core.world import World
 from tain.level import shipped_levels
 from tain.live.draft import collector_paused
-from tain.live.session import RunningLevel
+from tain.live.running_level import RunningLevel
 from tain.saving.document import SaveError, read_document, reading, typed, write_document
 from tain.saving.values import Reader, Writer
 

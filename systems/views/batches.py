@@ -109,7 +109,7 @@ def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, li
 
 
 def paints(world: World, rows: Array) -> Array:
-    """Each instance's material as the vertex shader reads it: four texels of four floats. The last float is free."""
+    """Each instance's material as the vertex shader reads it: four texels of four floats. `Scene` fills the last."""
     table = world.registry.table(Material)
     paint = np.zeros((16, len(rows)), np.float32)
     paint[0:3] = to_linear(table["color"][:, rows])
