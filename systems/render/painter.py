@@ -33,7 +33,7 @@ class Painter:
     """Holds a scene on the device and draws its batches. A *role* is the defines that a pass adds to a batch's own."""
 
     def __init__(self, device: Device) -> None:
-        self.device, self._software = device, device.info.software
+        self.device = device
         self.uploaded = Pool(patient=True)
         self.programs, self.images = Programs(device), Images(device, self.uploaded)
         self.placements, self.paints = TexelBuffer(device), TexelBuffer(device)
@@ -120,7 +120,7 @@ class Painter:
         self.device.cull(culled, self._mirrored != batch.flipped)
         whole, rest = divmod(count, mesh.copies)
         # Software GL sorts a call's triangles on one thread before its others can fill them, so it gets shorter calls.
-        most = _SHORT_CALL // (mesh.triangles * mesh.copies + 1) + 1 if self._software else whole + 1
+        most = _SHORT_CALL // (mesh.triangles * mesh.copies + 1) + 1 if self.device.info.software else whole + 1
         for done in range(0, whole, most):
             program.start_at(first + done * mesh.copies)
             mesh.draw(0, mesh.triangles * mesh.copies, min(whole - done, most))

@@ -82,13 +82,13 @@ def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, li
     order = np.lexsort([ids, *varied])
     starts = np.flatnonzero(np.diff(varied[:, order], prepend=np.nan).any(0)) if len(varied) else np.zeros(1, int)
     groups = np.split(order, starts[1:])
-    # Small things first, since they hide large ones. Then by age, as handles differ from run to run.
     geometries, scales = world.registry.table(Mesh).objects[0], keys[STRETCH].max(0)
-    largest = [rows[group[scales[group].argmax()]] for group in groups]
-    groups = [
-        group
-        for *_, group in sorted((geometries[row].size, ids[g[0]], g) for row, g in zip(largest, groups, strict=True))
-    ]
+
+    def rank(group: Array) -> tuple[float, int]:
+        """Small things first, since they hide large ones. Then by age, as handles differ from run to run."""
+        return geometries[rows[group[scales[group].argmax()]]].size, ids[group[0]]
+
+    groups.sort(key=rank)
     batches, first = [], 0
     for number, group in enumerate(groups):
         record = world.record(int(ids[group[0]]))

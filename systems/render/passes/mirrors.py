@@ -28,19 +28,16 @@ class MirrorPass(esper.Processor):
 
 def _draw(frame: Frame, number: int, shot: Shot) -> Target:
     canvas, root = frame.canvas(number, shot.lens.size, frame.samples), shot.sight.views[0]
-    target, stores = (
-        (canvas.target("picture", "half"), "STORES_LIGHT")
-        if needs_post(frame, shot)
-        else (canvas.target("picture", "srgb"), "")
-    )
+    format, stores = ("half", "STORES_LIGHT") if needs_post(frame, shot) else ("srgb", "")
+    target = canvas.target("picture", format)
     frame.stats.views += len(shot.sight.views)
-    arguments = (frame.painter, frame.lighting, canvas)
-    if frame.inspect == "stencil":
-        StencilLevels(*arguments, shot.sight, shot.camera.bounces).draw(root, shot.lens, target)
-    elif switches(frame.world).stencil:
-        Tree(*arguments, shot.sight, shot.camera.bounces, frame.shines).draw(root, shot.lens, target, stores)
+    inspecting = frame.inspect == "stencil"
+    kind = StencilLevels if inspecting else Tree
+    tree = kind(frame.painter, frame.lighting, canvas, shot.sight, shot.camera.bounces, frame.shines)
+    if inspecting or switches(frame.world).stencil:
+        tree.draw(root, shot.lens, target, stores)
     else:
-        _draw_leaking(frame, shot, target, stores, Tree(*arguments, shot.sight, shot.camera.bounces, frame.shines))
+        _draw_leaking(frame, shot, target, stores, tree)
     return target
 
 
