@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tain import LiveLevel, Loop, Renderer, load, load_game, save_game
 from tain.core.world import STEP
-from tain.level import shipped_levels
+from tain.scripts.finding import shipped_levels
 from tain.systems.transforms import Interpolation
 
 CROWD = """

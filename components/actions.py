@@ -7,9 +7,7 @@ from typing import Any
 
 from tain.core.fields import Field
 from tain.core.input import KEYS, checked_key
-from tain.core.registry import Record
 from tain.core.schema import Component
-from tain.core.world import World
 
 Bindings = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -41,23 +39,3 @@ class Actions(Component):
     def bind(self, action: str, *keys: str) -> None:
         """Give an action these keys in place of any that it had."""
         self.bindings = {**dict(self.bindings), action: keys}
-
-    def _joined(self, record: Record) -> None:
-        record.world.derived(ActionTable)
-
-
-class ActionTable:
-    """What a world's input looks actions up in."""
-
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._stamp: object = None
-        self._keys: dict[str, tuple[str, ...]] = {}
-        world.input.actions = self
-
-    def __call__(self) -> dict[str, tuple[str, ...]]:
-        stamp = self._world.stamp(Actions)
-        if stamp != self._stamp:
-            bound = self._world.query(Actions)
-            self._stamp, self._keys = stamp, dict(pair for _, (actions,) in bound for pair in actions.bindings)
-        return self._keys

@@ -8,7 +8,7 @@ from typing import Any
 from tain.components.collider import Collider
 from tain.components.transform import Transform
 from tain.core.entity import Entity
-from tain.core.fields import Field, Flag, Number, Vector
+from tain.core.fields import Field, Flag, Number, Vector, internal
 from tain.core.input import checked_key
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent, Component
@@ -45,26 +45,22 @@ class Character(ColumnComponent):
     move: Vector = Vector((0, 0, 0))
     velocity: Vector = Vector((0, 0, 0))
 
-    _jump_wait = Number(0)  # seconds for which a jump is still wanted
-    _jump_grace = Number(0)  # seconds for which it may still jump, having walked off an edge
-    _ground: Field[Entity | None, Entity | None] = Field(None)
-    _rest = Vector((0, 0, 0))  # the position that the last step left it with
-    _frames: Field[tuple[float, ...], tuple[float, ...]] = Field(())  # the matrices of its ground and parent then
-    _foothold = Number(0)  # how far above its feet it touches the ground
-
-    @property
-    def ground(self) -> Entity | None:
-        """What it stood on at the end of the last step."""
-        return self._ground
+    jump_wait = internal(Number(0))  # seconds for which a jump is still wanted
+    jump_grace = internal(Number(0))  # seconds for which it may still jump, having walked off an edge
+    ground = internal(Field[Entity | None, Entity | None](None))
+    """What it stood on at the end of the last step."""
+    rest = internal(Vector((0, 0, 0)))  # the position that the last step left it with
+    frames = internal(Field[tuple[float, ...], tuple[float, ...]](()))  # the matrices of its ground and parent then
+    foothold = internal(Number(0))  # how far above its feet it touches the ground
 
     @property
     def grounded(self) -> bool:
         """Whether it stood on something at the end of the last step."""
-        return self._ground is not None
+        return self.ground is not None
 
     def jump(self) -> None:
         """Jump, if it is on the ground or within a tenth of a second of it."""
-        self._jump_wait = _JUMP_PATIENCE
+        self.jump_wait = _JUMP_PATIENCE
 
     def walk_toward(self, point: VecLike) -> None:
         """Set `move` to head straight for a point in world space, slowing down just short of it."""
@@ -100,8 +96,8 @@ class PlayerControls(Component):
     left: Keys = Keys(("a", "pad_left_stick_left", "pad_left"))
     right: Keys = Keys(("d", "pad_left_stick_right", "pad_right"))
     jump: Keys = Keys(("space", "pad_a"))
-    _steering = Flag(False)  # whether the character's `move` is the keys' doing
+    steering = internal(Flag(False))  # whether the character's `move` is the keys' doing
 
     def _leaving(self, record: Record) -> None:
-        if self._steering and Character in record:
+        if self.steering and Character in record:
             record[Character].move = Vec3()

@@ -14,11 +14,11 @@ from tain.components.camera import Camera
 from tain.components.mesh import Mesh, Skin
 from tain.components.model import Model
 from tain.components.motion import Orbit
-from tain.components.transform import Transform
+from tain.components.transform import Parent, Transform
 from tain.core import maths
 from tain.core.columns import Table
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Choice, Field, Flag, Number, Numbers, Reference, Vector
+from tain.core.fields import Choice, Field, Flag, Number, Numbers, Reference, Vector, internal
 from tain.core.maths import Array
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent
@@ -78,45 +78,45 @@ class Collider(ColumnComponent):
     enabled: Flag = Flag(True)
 
     # The box around its children's meshes is measured only when those change, so that it holds still as they move.
-    _children_checksum = Number(0)
-    _children_center = Vector((0, 0, 0))
-    _children_size = Vector((0, 0, 0))
-    _start = Vector((0, 0, 0))  # where the entity was when this step began
-    _start_teleports = Number(0)
-    _pose = _Pose((0.0,) * _Pose.width)  # its shape in the world when contacts were last found; zeros if it had none
-    _touching: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())
-    _inside: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())  # the triggers among those
-    _holding: Field[frozenset[Entity], frozenset[Entity]] = Field(frozenset())  # those that entered it, as a trigger
+    children_checksum = internal(Number(0))
+    children_center = internal(Vector((0, 0, 0)))
+    children_size = internal(Vector((0, 0, 0)))
+    start = internal(Vector((0, 0, 0)))  # where the entity was when this step began
+    start_teleports = internal(Number(0))
+    pose = internal(_Pose((0.0,) * _Pose.width))  # its shape when contacts were last found; zeros if it had none
+    touching = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))
+    inside = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # the triggers among those
+    holding = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # those that entered it, as a trigger
 
     def _joined(self, record: Record) -> None:
-        self._start = record[Transform].world_position
-        self._start_teleports = -1 if Orbit in record else teleports(record)  # an orbit may have yet to place it
-        if any(self._pose):  # a copy of one that is in use
-            self._pose = (0.0,) * _Pose.width
-            self._touching = self._inside = self._holding = frozenset()
+        self.start = record[Transform].world_position
+        self.start_teleports = -1 if Orbit in record else teleports(record)  # an orbit may have yet to place it
+        if any(self.pose):  # a copy of one that is in use
+            self.pose = (0.0,) * _Pose.width
+            self.touching = self.inside = self.holding = frozenset()
 
-    def _measure_children(self, record: Record, parts: list[Record]) -> None:
+    def measure_children(self, record: Record, parts: list[Record]) -> None:
         """Bring the box around its `child_meshes` up to date."""
         fit = record[Model].fit if Model in record else None
         checksum = zlib.crc32(b"".join(part[Mesh].geometry.bounds.tobytes() + b"%a" % fit for part in parts))
-        if checksum != self._children_checksum:
+        if checksum != self.children_checksum:
             points = np.vstack([_outline(part, record) for part in parts] or [np.zeros(3)])
-            self._children_checksum = checksum
-            self._children_center, self._children_size = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
+            self.children_checksum = checksum
+            self.children_center, self.children_size = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
 
 
 def teleports(record: Record) -> float:
     """How often an entity and its ancestors have been teleported."""
-    parent = record.world.registry.parents.get(record.entity)
-    own = record[Transform]._teleports if Transform in record else 0.0
+    parent = record.world.parent(record.entity)
+    own = record[Transform].teleports if Transform in record else 0.0
     return own if parent is None else own + teleports(record.world.record(parent))
 
 
 def child_meshes(record: Record) -> list[Record]:
     """The descendants whose meshes shape a collider. What has a collider or a camera of its own is left out."""
-    registry, family = record.world.registry, [record]
+    world, family = record.world, [record]
     for member in family:
-        children = (registry.records[child] for child in sorted(registry.children.get(member.entity, ())))
+        children = (world.record(child) for child in world.children(member.entity))
         family += [child for child in children if Collider not in child and Camera not in child]
     return [member for member in family[1:] if Mesh in member]
 
@@ -132,7 +132,7 @@ def _outline(part: Record, owner: Record) -> Array:
     while part is not owner:
         transform = part[Transform]
         points = points @ maths.compose(transform.position, transform.quaternion, transform.scale).T
-        part = world.record(world.registry.parents[part.entity])
+        part = world.record(part[Parent].entity)
     return points[:, :3]
 
 

@@ -14,7 +14,7 @@ from tain.components.mesh import Mesh
 from tain.components.transform import Parent, Transform
 from tain.core import maths
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Field, Flag, Number, Reference, Vector, to_number
+from tain.core.fields import Field, Flag, Number, Reference, Vector, internal, to_number
 from tain.core.registry import Record
 from tain.core.schema import Component
 from tain.core.vector import Vec3
@@ -43,7 +43,7 @@ class GameCamera(Component):
     mouse_look: Flag = Flag(True)
     sensitivity: Number = Number(0.12, low=0)
     stick_speed: Number = Number(180, low=0)
-    _teleports = Number(0)  # the target's, as last seen
+    teleports = internal(Number(0))  # the target's, as last seen
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         name = type(self).__name__
@@ -54,7 +54,7 @@ class GameCamera(Component):
         if FirstPersonCamera in siblings and FollowCamera in siblings:
             raise ValueError("a camera is a FirstPersonCamera or a FollowCamera; remove one before adding the other")
 
-    def _eyes(self, target: Record) -> Vec3:
+    def eyes(self, target: Record) -> Vec3:
         """The point that it looks from, or at, in world space."""
         matrix = target[Transform].world_matrix
         height = _eye_height(target) * np.linalg.norm(matrix[:3, 1]) if self.height is None else self.height
@@ -74,7 +74,7 @@ class FirstPersonCamera(GameCamera):
         record[Camera].hides = self.target
         target = record.world.record(self.target)
         if Transform in target:
-            self._place(record[Transform], target)
+            self.place(record[Transform], target)
 
     def _changed(self, name: str) -> None:
         if name == "target" and self._record is not None and Camera in self._record:
@@ -84,8 +84,8 @@ class FirstPersonCamera(GameCamera):
         if Camera in record and record[Camera].hides == self.target:
             record[Camera].hides = None
 
-    def _place(self, transform: Transform, target: Record) -> None:
-        transform.position = self._eyes(target)
+    def place(self, transform: Transform, target: Record) -> None:
+        transform.position = self.eyes(target)
         transform.rotation = (self.pitch, maths.aim(target[Transform].forward).y, 0)
 
 
@@ -103,17 +103,17 @@ class FollowCamera(GameCamera):
     pitch: Number = Number(-20, low=-MOST_PITCH, high=MOST_PITCH)
     yaw: Number = Number(0)
     lag: Number = Number(0.08, low=0)
-    _trail = Vector((0, 0, 0))  # from the target's eyes to the point that it looks at
-    _last_eyes: Field[Vec3 | None, Vec3 | None] = Field(None)
-    _clear = Number(1)  # the share of its distance that walls allow
+    trail = internal(Vector((0, 0, 0)))  # from the target's eyes to the point that it looks at
+    last_eyes = internal(Field[Vec3 | None, Vec3 | None](None))
+    clear = internal(Number(1))  # the share of its distance that walls allow
 
     def _joined(self, record: Record) -> None:
         target = record.world.record(self.target)
         if Transform in target:
-            record[Transform].position = self._eyes(target) + self._boom()
+            record[Transform].position = self.eyes(target) + self.boom()
             record[Transform].rotation = (self.pitch, self.yaw, 0)
 
-    def _boom(self) -> Vec3:
+    def boom(self) -> Vec3:
         """From the point that it looks at to where it would like to be."""
         return maths.axes(maths.from_euler((self.pitch, self.yaw, 0)))[2] * self.distance
 
@@ -126,10 +126,10 @@ def _eye_height(target: Record) -> float:
         bottom, top = target[Mesh].geometry.bounds[:, 1].tolist()
         height = top - bottom
     elif collider is not None:
-        if not collider._children_checksum:
-            collider._measure_children(target, child_meshes(target))
-        if collider._children_checksum:
-            bottom, height = collider._children_center.y - collider._children_size.y / 2, collider._children_size.y
+        if not collider.children_checksum:
+            collider.measure_children(target, child_meshes(target))
+        if collider.children_checksum:
+            bottom, height = collider.children_center.y - collider.children_size.y / 2, collider.children_size.y
     if collider is not None and collider.size is not None:
         height = collider.size.y
     if collider is not None and collider.center is not None:

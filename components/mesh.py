@@ -16,7 +16,7 @@ from tain.core.entity import Entity
 from tain.core.fields import Field, to_integer, to_positive
 from tain.core.limits import MESH_SIZE, SEGMENTS
 from tain.core.maths import Array
-from tain.core.schema import ColumnComponent, Component
+from tain.core.schema import ColumnComponent, Component, from_state
 from tain.core.vector import VecLike
 
 
@@ -54,9 +54,7 @@ class Mesh(ColumnComponent):
     @classmethod
     def of(cls, geometry: Geometry) -> Self:
         """A mesh with the `geometry` of another."""
-        mesh = cls.__new__(cls)
-        mesh._hold({"geometry": _geometry(geometry)})
-        return mesh
+        return from_state(cls, {"geometry": _geometry(geometry)})
 
     @classmethod
     def plane(cls, width: float = 1, depth: float = 1) -> Self:

@@ -152,7 +152,7 @@ class Model(ColumnComponent):
     def _node_rows(self) -> list[int]:
         """The row of each node in its world's tables, or -1 for one that has been despawned."""
         assert self._record is not None
-        records = map(self._record.world.registry.records.get, self._entities[1 : len(self.data.nodes) + 1])
+        records = map(self._record.world.find, self._entities[1 : len(self.data.nodes) + 1])
         return [-1 if record is None else record.row for record in records]
 
     def _update_parts(self, old_parts: Parts) -> None:
@@ -204,7 +204,7 @@ class Model(ColumnComponent):
             _check_fields(data, parts, self.clip, self._record or {})
 
     def _joined(self, record: Record) -> None:
-        if not self._entities or record.world.registry.parents.get(self._entities[0]) != record.entity:
+        if not self._entities or record.world.parent(self._entities[0]) != record.entity:
             self._entities, self._digest = (), ""  # those of the model that this is a copy of, if any
             self._update_parts(self.parts)
             self._pose()
@@ -216,12 +216,12 @@ class Model(ColumnComponent):
 
 def write_poses(world: World, node_rows: Array, places: Array, numbers: Array) -> None:
     """Set transforms from clips' numbers. Each array but `places` has a column for each copy of the model."""
-    table, rows = world.registry.table(Transform).numbers, node_rows[places // POSE]
+    table, rows = world.table(Transform).numbers, node_rows[places // POSE]
     cells = rows + (places % POSE * table.shape[1])[:, None]
     if node_rows.min(initial=0) < 0:
         cells, numbers = cells[rows >= 0], numbers[rows >= 0]
     table.put(cells, numbers)
-    world.registry.touch(Transform)
+    world.touch(Transform)
 
 
 def _finishes_in(siblings: Mapping[type, Any]) -> tuple[Component, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from tain.components.transform import Transform
-from tain.core.fields import Direction, Number, Vector
+from tain.core.fields import Direction, Number, Vector, internal
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent
 
@@ -24,21 +24,21 @@ class Bounce(ColumnComponent):
     _needs = (Transform,)
     height: Number = Number(1)
     period: Number = Number(2, above=0)
-    _lift = Number(0)  # how much of the transform's y is this bounce's doing
+    lift = internal(Number(0))  # how much of the transform's y is this bounce's doing
 
     def _joined(self, record: Record) -> None:
-        self._lift = self.height * abs(math.sin(math.pi * record.world.time / self.period))
-        record[Transform].y += self._lift
+        self.lift = self.height * abs(math.sin(math.pi * record.world.time / self.period))
+        record[Transform].y += self.lift
         if Orbit in record:
-            record[Orbit]._changed("center")
+            record[Orbit].place()
 
     def _need_replaced(self, record: Record) -> None:
         if Orbit not in record:  # which would add the lift itself
-            record[Transform].y += self._lift
+            record[Transform].y += self.lift
 
     def _leaving(self, record: Record) -> None:
         if Transform in record:  # a live edit may be taking both off
-            record[Transform].y -= self._lift
+            record[Transform].y -= self.lift
 
 
 class Orbit(ColumnComponent):
@@ -52,18 +52,22 @@ class Orbit(ColumnComponent):
     radius: Number = Number(1)
     speed: Number = Number(30)
     phase: Number = Number(0)
-    _progress = Number(0)  # degrees
+    progress = internal(Number(0))  # degrees
 
     def _joined(self, record: Record) -> None:
-        self._progress = self.speed * record.world.time
+        self.progress = self.speed * record.world.time
 
     def _need_replaced(self, record: Record) -> None:
-        self._changed("center")
+        self.place()
 
     def _changed(self, name: str) -> None:
+        self.place()
+
+    def place(self) -> None:
+        """Put the entity where the orbit now is."""
         record = self._record
         if record is not None:
-            angle = math.radians(self.phase + self._progress)
-            lift = record[Bounce]._lift if Bounce in record else 0.0
+            angle = math.radians(self.phase + self.progress)
+            lift = record[Bounce].lift if Bounce in record else 0.0
             offset = (self.radius * math.cos(angle), lift, -self.radius * math.sin(angle))
             record[Transform].position = self.center + offset

@@ -13,7 +13,7 @@ from tain.core.columns import Table
 from tain.core.easing import EASINGS
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import NotFoundError, class_given, suggestion
-from tain.core.fields import REQUIRED, Choice, Field, Flag, Number, Reference, to_number
+from tain.core.fields import REQUIRED, Choice, Field, Flag, Number, Reference, internal, to_number
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent, Component
 from tain.core.vector import to_color
@@ -57,16 +57,16 @@ class TimerDone:
 
 class _Countdown(ColumnComponent):
     seconds: Number = Number(low=0)
-    _elapsed = Number(0)
+    elapsed = internal(Number(0))
 
     @property
     def remaining(self) -> float:
         """The seconds that are left."""
-        return max(self.seconds - self._elapsed, 0.0)
+        return max(self.seconds - self.elapsed, 0.0)
 
     def restart(self) -> None:
         """Count from the beginning again."""
-        self._elapsed = 0
+        self.elapsed = 0
 
 
 class Timer(_Countdown):
@@ -163,17 +163,17 @@ class Tween(ColumnComponent):
     target: Reference[Entity | None, EntityLike | None] = Reference(None)
     event: Event = Event()
     paused: Flag = Flag(False)
-    _elapsed = Number(0)
-    _origin = _Amount(None)  # the field's value when the tween began
+    elapsed = internal(Number(0))
+    origin = internal(_Amount(None))  # the field's value when the tween began
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         if self._record is None and self.target is None:
-            self._try_on(siblings)
+            self.try_on(siblings)
 
     def _joined(self, record: Record) -> None:
         if self.target is not None and record.world.alive(self.target):
             try:
-                self._try_on(record.world.record(self.target))
+                self.try_on(record.world.record(self.target))
             except (NotFoundError, TypeError, ValueError, AttributeError):
                 retire(record, Tween)
                 raise
@@ -183,15 +183,15 @@ class Tween(ColumnComponent):
         if record is not None and name in ("to", "start") and value is not None:
             changed = copy.copy(self)
             setattr(changed, name, value)
-            holder = record if self.target is None else record.world.registry.records.get(self.target)
+            holder = record if self.target is None else record.world.find(self.target)
             if holder is not None:
-                changed._try_on(holder)
+                changed.try_on(holder)
 
     def _changed(self, name: str) -> None:
         if name in ("component", "field", "target"):
-            self._origin = None
+            self.origin = None
 
-    def _try_on(self, components: Mapping[type, Any]) -> None:
+    def try_on(self, components: Mapping[type, Any]) -> None:
         """Raise unless these components have the field, and it can take both ends."""
         subject = named_component(components, self.component)
         if subject is None:

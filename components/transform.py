@@ -11,7 +11,7 @@ import numpy as np
 from tain.core import maths
 from tain.core.arguments import checked
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Flag, Number, Numbers, Reference, Size, Vector, to_number
+from tain.core.fields import Flag, Number, Numbers, Reference, Size, Vector, internal, to_number
 from tain.core.maths import Array, Quaternion
 from tain.core.registry import Record
 from tain.core.schema import ColumnComponent
@@ -52,7 +52,7 @@ class Transform(ColumnComponent):
     position: Vector = Vector((0, 0, 0))
     quaternion: _Rotation = _Rotation(maths.IDENTITY)
     scale: Size = Size(1)
-    _teleports = Number(0)
+    teleports = internal(Number(0))
     _angles = Vector((0, 0, 0))  # as last written: a quaternion cannot tell a pitch of 100 from one of 80, flipped
     _aimed = Flag(False)
     _aim = Vector((0, 0, 0))
@@ -116,7 +116,7 @@ class Transform(ColumnComponent):
     def teleport(self, point: VecLike) -> None:
         """Set `position` without the window drawing the way there."""
         self.position = point
-        self._teleports += 1
+        self.teleports += 1
 
     @property
     def world_matrix(self) -> Array:
@@ -181,15 +181,15 @@ class Parent(ColumnComponent):
             self._joined(self._record)
 
     def _joined(self, record: Record) -> None:
-        record.world.registry.link(record.entity, self.entity)
+        record.world.link(record.entity, self.entity)
 
     def _leaving(self, record: Record) -> None:
-        record.world.registry.link(record.entity, None)
+        record.world.link(record.entity, None)
 
 
 def _refuse_cycle(child: Record, parent: Entity) -> None:
     world = child.world
-    lineage = world.registry.lineage(parent)
+    lineage = world.lineage(parent)
     if child.entity in lineage:
         chain = [child.entity, *lineage[: lineage.index(child.entity) + 1]]
         names = " -> ".join(world.name(link) or f"entity {link}" for link in chain)

@@ -12,7 +12,7 @@ from tain.assets.text import ALIGNMENTS, FontLike, font_asset
 from tain.components.timing import Event
 from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
-from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint
+from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint, internal
 from tain.core.limits import PICTURE_SIDE, TEXT_LENGTH, TEXT_SIZE
 from tain.core.schema import Component
 
@@ -143,7 +143,7 @@ class Button(Lettered):
     focusable: Flag = Flag(True)
     background: Paint = Paint("#3a4258")
     highlight: Paint = Paint("#2f6fe4")
-    _lit = Flag(False)
+    lit = internal(Flag(False))
 
     @property
     def clicked(self) -> bool:
@@ -154,4 +154,4 @@ class Button(Lettered):
     @property
     def highlighted(self) -> bool:
         """Whether it is chosen or pointed at."""
-        return self._lit
+        return self.lit

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
+F = TypeVar("F", bound="Field[Any, Any]")
 
 REQUIRED: Any = object()
 """The default of a field that has to be given."""
@@ -31,6 +32,7 @@ class Field(Generic[Read, Written]):
 
     width = 1  # how many of a table's number columns it takes
     keeps_object = True
+    internal = False
     name: str
     kw_only: bool
     column: int
@@ -76,6 +78,12 @@ class Field(Generic[Read, Written]):
 
     def __set__(self, component: Component, value: Written) -> None:
         component._write(self, self.accept(type(component), value))
+
+
+def internal(field: F) -> F:
+    """Make a field state that systems keep, as a leading underscore does, for systems in other modules."""
+    field.internal = True
+    return field
 
 
 class _Scalar(Field[Read, Written]):

@@ -14,7 +14,7 @@ from tain.core.errors import suggestion
 if TYPE_CHECKING:
     from tain.core.world import World
 
-SystemLike: TypeAlias = Callable[["World", float], object] | esper.Processor
+SystemLike: TypeAlias = Callable[[Any, float], object] | esper.Processor
 
 # esper runs higher priorities first. A processor added through esper itself has 0, so it runs with "update".
 STAGES = {"update": 0, "level": -1000, "builtin": -2000, "late": -3000, "frame": -4000}

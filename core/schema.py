@@ -30,11 +30,12 @@ class _Schema(type):
         for field_name, field in namespace.items():
             if isinstance(field, Field):
                 field.name, field.kw_only = field_name, kw_only
+                field.internal |= field_name.startswith("_")
                 field.column = sum(other.width for other in fields.values())
                 field.object_column = sum(other.keeps_object for other in fields.values())
                 fields[field_name] = field
         made._fields = fields
-        arguments = sorted((f for f in fields.values() if not f.name.startswith("_")), key=lambda f: f.kw_only)
+        arguments = sorted((f for f in fields.values() if not f.internal), key=lambda f: f.kw_only)
         made._arguments = {field.name: field for field in arguments}
         made._ordered = tuple(field for field in arguments if not field.kw_only)[: made._positional]
         made._required = tuple(name for name, field in made._arguments.items() if field.default is REQUIRED)
@@ -177,6 +178,21 @@ class ColumnComponent(Component):
 set_values, set_record, set_table, set_row = (
     vars(Component)[slot].__set__ for slot in ("_values", "_record", "_table", "_row")
 )
+
+
+def schema_of(kind: type[Component]) -> Mapping[str, Field[Any, Any]]:
+    """A component class's fields by name, the internal ones too."""
+    return kind._fields
+
+
+def record_of(component: Component) -> Record | None:
+    """The record of the entity that a component is on."""
+    return component._record
+
+
+def reacts_to_writes(kind: type[Component]) -> bool:
+    """Whether setting a field does more than store it, so that it cannot be written as a column."""
+    return kind._changing is not Component._changing or kind._changed is not Component._changed
 
 
 def state_of(component: Component) -> dict[str, Any]:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 import numpy as np
 
-from tain.core.columns import Columns, rows_of
+from tain.core.columns import Columns, Table, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import NotFoundError, class_given, suggestion
+from tain.core.maths import Array
 from tain.core.registry import Record, Registry
 from tain.core.schema import ColumnComponent, Component
 
@@ -24,6 +25,7 @@ B = TypeVar("B")
 C = TypeVar("C")
 D = TypeVar("D")
 Without = type | tuple[type, ...]
+_NOBODY: frozenset[int] = frozenset()
 
 
 class Store:
@@ -96,13 +98,13 @@ class Store:
 
     def despawn(self, entity: EntityLike) -> None:
         """Remove an entity and its children at once. Harmless twice; components in hand keep their last values."""
-        if (record := self._find(entity)) is not None:
+        if (record := self.find(entity)) is not None:
             for member in reversed(self.registry.family([record.entity])):
                 self.registry.destroy(self.registry.records[member])
 
     def alive(self, entity: EntityLike | None) -> bool:
         """Whether an entity exists."""
-        record = None if entity is None else self._find(entity)
+        record = None if entity is None else self.find(entity)
         return record is not None and record.entity not in self.registry.doomed
 
     def entity(self, name: EntityLike) -> Entity:
@@ -172,7 +174,7 @@ class Store:
 
     def try_get(self, entity: EntityLike, kind: type[A]) -> A | None:
         """An entity's component of this type; None if it has none or is gone."""
-        record = self._find(entity)
+        record = self.find(entity)
         return None if record is None else record.get(_checked_kind(kind))
 
     def has(self, entity: EntityLike, kind: type) -> bool:
@@ -260,9 +262,55 @@ class Store:
         """A value that differs whenever built-in components of these types have been changed, added or removed."""
         return tuple(map(self.registry.value_stamps.get, kinds))
 
+    def member_stamp(self, *kinds: type) -> tuple[int | None, ...]:
+        """A value that differs whenever an entity has gained or lost a component of these types."""
+        return tuple(map(self.registry.member_stamps.get, kinds))
+
+    def touch(self, kind: type) -> None:
+        """Note that values were written straight into this type's `table`."""
+        self.registry.touch(kind)
+
+    def table(self, kind: type[Component]) -> Table:
+        """The columns of a column component, with a row for every entity. Nothing written to them is checked."""
+        return self.registry.table(kind)
+
+    @property
+    def row_count(self) -> int:
+        """How many rows of each table are in use, or have been. A table may have more."""
+        return self.registry.row_count
+
+    @property
+    def row_entities(self) -> Array:
+        """The entity in each row, or 0."""
+        return self.registry.row_ids[: self.registry.row_count]
+
+    def having(self, kind: type) -> Set[int]:
+        """The entities with a component of this type, in no order, at no cost. Do not change or keep the set."""
+        return self.registry.members.get(kind, _NOBODY)
+
+    def kinds(self) -> list[type]:
+        """The types of component that some entity has."""
+        return list(self.registry.members)
+
+    def parent(self, entity: int) -> Entity | None:
+        """The entity that this one hangs from."""
+        return self.registry.parents.get(entity)
+
+    def lineage(self, entity: Entity) -> list[Entity]:
+        """An entity, its parent, and so on up."""
+        return self.registry.lineage(entity)
+
+    def family(self, entities: Iterable[Entity]) -> list[Entity]:
+        """These entities and then their descendants, a generation at a time."""
+        return self.registry.family(entities)
+
+    def link(self, child: Entity, parent: Entity | None) -> None:
+        """Note a change of parent, for the component that makes one."""
+        self.registry.link(child, parent)
+
     def record(self, entity: EntityLike) -> Record:
         """An entity's storage. Raises `NotFoundError`, saying why there is none."""
-        record = self._find(entity)
+        record = self.find(entity)
         if record is not None:
             return record
         if isinstance(entity, str):
@@ -271,7 +319,8 @@ class Store:
         fate = "has been despawned" if 0 < entity < self.registry.ids.upcoming else "does not exist"
         raise NotFoundError(f"entity {entity} {fate}; check world.alive(entity) first")
 
-    def _find(self, entity: EntityLike) -> Record | None:
+    def find(self, entity: EntityLike) -> Record | None:
+        """An entity's storage, or None if it is gone."""
         if isinstance(entity, str):
             return self.registry.records.get(self.registry.names.get(entity, 0))
         if not isinstance(entity, int | np.integer):

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, TypeVar
+from types import ModuleType
+from typing import Any, Protocol, Self, TypeVar
 
 import esper
 
-from tain.core.entity import EntityLike
 from tain.core.errors import class_given
 from tain.core.fields import to_integer, to_number
-from tain.core.folders import PathLike, relative_to
+from tain.core.folders import relative_to
 from tain.core.frozen import Successors, Thaw
 from tain.core.input import Input, Reading
-from tain.core.schedule import System, SystemLike, systems_of
+from tain.core.schedule import System, systems_of
 from tain.core.snapshot import Snapshot
 from tain.core.store import Store
 
@@ -42,8 +42,6 @@ class LevelLink(Protocol):
 class World(Store):
     """Entities, their components, and the systems that change them. It starts empty, with no systems."""
 
-    plan_level_change: ClassVar[Callable[[World, PathLike, list[EntityLike]], Callable[[], None]]]  # by tain.level
-
     def __init__(self, seed: int = 0) -> None:
         super().__init__()
         self.input = Input()
@@ -56,12 +54,14 @@ class World(Store):
         """True while steps are run again for a rewind. A system that writes files or prints can hold back then."""
         self.level: LevelLink | None = None
         self.jumps = 0  # how often its state has been replaced whole, which ends the history that led to it
-        self.after_setup: list[Callable[[World], object]] | None = None  # a list only while a level sets up
+        self.after_setup: list[Callable[[Any], object]] | None = None  # a list only while a level sets up
         self.folder: Path | None = None  # where the level's asset paths start from
         self.frame_systems: list[System] = []
         self.emitted: list[object] = []
         self.delivered: list[object] = []
         self._after_step: list[Callable[[], object]] | None = None  # a list only while stepping
+        self._plugins: set[object] = set()
+        self._services: dict[type, Any] = {}
         self._derived: dict[Callable[[World], Any], Any] = {}
 
     @property
@@ -74,7 +74,24 @@ class World(Store):
         """Whether a step is running."""
         return self._after_step is not None
 
-    def add_system(self, system: SystemLike, stage: str = "update") -> None:
+    def add_plugin(self, feature: Callable[[Self], object] | ModuleType) -> None:
+        """Install a feature: a function of the world, or a module with one named `plugin`. Harmless twice."""
+        install = getattr(feature, "plugin", None) if isinstance(feature, ModuleType) else feature
+        if not callable(install):
+            raise TypeError(f"a plugin is a function (world), or a module with one named plugin, not {feature!r}")
+        if install not in self._plugins:
+            self._plugins.add(install)
+            install(self)
+
+    def provide(self, kind: type[T], service: T) -> None:
+        """Offer an object to whoever asks for `service(kind)`, as a component does to reach its plugin."""
+        self._services[kind] = service
+
+    def service(self, kind: type[T]) -> T | None:
+        """What a plugin has provided for this type, if any has."""
+        return self._services.get(kind)
+
+    def add_system(self, system: Callable[[Self, float], object] | esper.Processor, stage: str = "update") -> None:
         """Add a function `(world, dt)`, or an `esper.Processor` whose `process` takes `dt`.
 
         A step runs the "update" systems in the order they were added, the level's `update`, the built-in systems,
@@ -91,7 +108,7 @@ class World(Store):
 
         self.after_step(install)
 
-    def remove_system(self, system: SystemLike) -> None:
+    def remove_system(self, system: Callable[[Self, float], object] | esper.Processor) -> None:
         """Stop running a system. Harmless if it was never added."""
 
         def uninstall() -> None:
@@ -184,17 +201,6 @@ class World(Store):
             self.jumps += 1
 
         self.after_step(put_back)
-
-    def change_level(self, level: PathLike, keep: Iterable[EntityLike] = ()) -> None:
-        """Start another level when this step ends, on this same world, with the clock at 0.
-
-        `level` is a path relative to the current level, or a shipped name. The entities in `keep` and their children
-        stay as they are, and win over their namesakes. If the new level fails to set up, nothing changes.
-        """
-        kept: list[EntityLike] = [keep] if isinstance(keep, str | int) else list(keep)
-        if self.after_setup is not None:
-            raise RuntimeError("change_level belongs in a system; to build on another level, call its setup")
-        self.after_step(World.plan_level_change(self, level, kept))
 
     @contextmanager
     def active(self) -> Iterator[None]:

@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image
 
 from tain import Renderer, load
-from tain.cli import main as tain
-from tain.level import shipped_levels
+from tain.cli.main import main as tain
+from tain.scripts.finding import shipped_levels
 
 DOCS = Path(__file__).resolve().parent
 IMAGES = DOCS / "images"

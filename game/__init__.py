@@ -30,16 +30,14 @@ from tain.core.fields import Flag, Integer, Number, Paint, Vector
 from tain.core.schema import ColumnComponent, Component
 from tain.core.snapshot import Snapshot
 from tain.core.vector import Color, Vec3
-from tain.core.world import World
-from tain.faults import Fault, LevelError
-from tain.level import load
 from tain.live.live_level import LiveLevel
-from tain.loop import Loop
-from tain.report import FrameReport, frame_report
+from tain.playing.loop import Loop
+from tain.playing.recording import replay
+from tain.playing.report import FrameReport, frame_report
 from tain.saving.document import SaveError
 from tain.saving.games import load_game, save_folder, save_game
-from tain.saving.recording import replay
-from tain.standard import new_world
+from tain.scripts.faults import Fault, LevelError
+from tain.scripts.world import World, load, new_world
 from tain.systems.buttons import pointer_over_ui, ui_box
 from tain.systems.collision.contacts import collisions, touching
 from tain.systems.raycast.picking import Ray, mouse_ray, pick

@@ -2,7 +2,7 @@
 
 import sys
 
-from tain.cli import main
+from tain.cli.main import main
 
 if __name__ == "__main__":
     sys.exit(main())

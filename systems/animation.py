@@ -26,7 +26,7 @@ class _Turns:
         key = (world.stamp(Spin), dt)
         if key == self.key:
             return
-        table = world.registry.table(Spin)
+        table = world.table(Spin)
         if dt != self.dt or self.settings.shape != table.numbers.shape:
             self.settings, self.quaternions = np.full_like(table.numbers, np.nan), np.zeros_like(table.numbers)
         self.key, self.dt = key, dt
@@ -44,42 +44,47 @@ class _Turns:
 
 def spin(world: World, dt: float) -> None:
     """Turn everything that has a `Spin`."""
-    if Spin not in world.registry.members:
+    if not world.having(Spin):
         return
     turns = world.derived(_Turns)
     turns.update(world, dt)
-    quaternions, rows = world.registry.table(Transform)["quaternion"], turns.rows
+    quaternions, rows = world.table(Transform)["quaternion"], turns.rows
     for chunk in chunks(rows, _CHUNK):
         quaternions[:, chunk] = maths.multiply(turns.quaternions[:, chunk], quaternions[:, chunk])
-    world.registry.touch(Transform)
+    world.touch(Transform)
 
 
 def orbit(world: World, dt: float) -> None:
     """Move everything that has an `Orbit` along its circle."""
-    registry = world.registry
-    if Orbit not in registry.members:
+    if not world.having(Orbit):
         return
-    orbits, positions = registry.table(Orbit), registry.table(Transform)["position"]
+    orbits, positions = world.table(Orbit), world.table(Transform)["position"]
     rows = rows_of(orbits.present)
-    orbits["_progress"][rows] += orbits["speed"][rows] * dt
-    angles = np.radians(orbits["phase"][rows] + orbits["_progress"][rows])
+    orbits["progress"][rows] += orbits["speed"][rows] * dt
+    angles = np.radians(orbits["phase"][rows] + orbits["progress"][rows])
     (x, y, z), radii = orbits["center"][:, rows], orbits["radius"][rows]
     positions[0, rows] = x + radii * np.cos(angles)
-    positions[1, rows] = y + registry.table(Bounce)["_lift"][rows] if Bounce in registry.members else y
+    positions[1, rows] = y + world.table(Bounce)["lift"][rows] if world.having(Bounce) else y
     positions[2, rows] = z - radii * np.sin(angles)
-    registry.touch(Orbit)
-    registry.touch(Transform)
+    world.touch(Orbit)
+    world.touch(Transform)
 
 
 def bounce(world: World, dt: float) -> None:
     """Lift everything that has a `Bounce` to where it is at the world's time."""
-    registry = world.registry
-    if Bounce not in registry.members:
+    if not world.having(Bounce):
         return
-    bounces = registry.table(Bounce)
+    bounces = world.table(Bounce)
     rows = rows_of(bounces.present)
     lifts = bounces["height"][rows] * np.abs(np.sin(np.pi * world.time / bounces["period"][rows]))
-    registry.table(Transform)["position"][1, rows] += lifts - bounces["_lift"][rows]
-    bounces["_lift"][rows] = lifts
-    registry.touch(Bounce)
-    registry.touch(Transform)
+    world.table(Transform)["position"][1, rows] += lifts - bounces["lift"][rows]
+    bounces["lift"][rows] = lifts
+    world.touch(Bounce)
+    world.touch(Transform)
+
+
+def plugin(world: World) -> None:
+    """Run `Spin`, `Orbit` and `Bounce`."""
+    world.add_system(spin, "builtin")
+    world.add_system(orbit, "builtin")
+    world.add_system(bounce, "builtin")

@@ -20,21 +20,21 @@ def buttons(world: World, dt: float) -> None:
 
     It runs before a game's own systems, so that the key which opens a menu does not also press its first button.
     """
-    if Button not in world.registry.members:
+    if not world.having(Button):
         return
     player = world.input
     boxes = layout(world, player.window_size)
     usable = {box: box.widget for box in boxes if isinstance(box.widget, Button) and box.widget.enabled}
     pointed = _solid_at(boxes, player.mouse)
     menu = _menu(boxes, [box for box, button in usable.items() if button.focusable])
-    chosen = _chosen(menu, next((box for box in menu if usable[box]._lit), None), player)
+    chosen = _chosen(menu, next((box for box in menu if usable[box].lit), None), player)
     clicked = player.pressed("mouse_left")
     if pointed in menu and (clicked or any(player.mouse_delta)):
         chosen = pointed
     lit = {box.entity for box in (chosen, None if pointed in menu else pointed) if box is not None and box in usable}
     for entity, (button,) in world.query(Button):
-        if button._lit != (entity in lit):
-            button._lit = entity in lit
+        if button.lit != (entity in lit):
+            button.lit = entity in lit
     used = pointed if clicked else chosen if player.pressed("enter") or player.pressed("pad_a") else None
     if used is not None and used in usable:
         world.emit(Clicked(used.entity, world.name(used.entity)))
@@ -96,3 +96,8 @@ def _neighbour(menu: list[Box], start: Box, way: tuple[int, int]) -> Box:
         if abs(along) > overlap or math.isclose(abs(along), overlap):
             costs[box] = (along < 0, along + 2 * aside)
     return min(costs, key=costs.__getitem__, default=start)
+
+
+def plugin(world: World) -> None:
+    """Work the buttons."""
+    world.add_system(buttons)

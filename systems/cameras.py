@@ -26,7 +26,7 @@ _BACKING_TIME = 0.25  # about how many seconds it takes to back away again once 
 def game_cameras(world: World) -> Iterator[tuple[FirstPersonCamera | FollowCamera, Record, Record]]:
     """Each game camera whose target is still there, with its own entity's record and the target's."""
     for kind in (FirstPersonCamera, FollowCamera):
-        if kind in world.registry.members:
+        if world.having(kind):
             for entity, _ in world.query(kind, Camera, Transform):
                 record = world.record(entity)
                 if world.has(record[kind].target, Transform):
@@ -53,39 +53,45 @@ def look_around(world: World, dt: float) -> None:
                 rig.yaw = (rig.yaw - right + 180) % 360 - 180
             else:
                 target[Transform].rotate(-right)
-                rig._place(record[Transform], target)
+                rig.place(record[Transform], target)
 
 
 def place_cameras(world: World, dt: float) -> None:
     """Bring the game cameras to where their targets have got."""
     for rig, record, target in game_cameras(world):
-        transform, jumped = record[Transform], teleports(target) != rig._teleports
+        transform, jumped = record[Transform], teleports(target) != rig.teleports
         if isinstance(rig, FollowCamera):
-            _follow(world, rig, record, target, math.inf if jumped or rig._last_eyes is None else dt)
+            _follow(world, rig, record, target, math.inf if jumped or rig.last_eyes is None else dt)
         else:
-            rig._place(transform, target)
+            rig.place(transform, target)
         if jumped:
-            rig._teleports = teleports(target)
+            rig.teleports = teleports(target)
             transform.teleport(transform.position)
 
 
 def _follow(world: World, rig: FollowCamera, record: Record, target: Record, dt: float) -> None:
-    eyes = rig._eyes(target)
-    trail = (rig._trail + (rig._last_eyes or eyes) - eyes) * (math.exp(-dt / rig.lag) if rig.lag else 0)
-    rig._trail, rig._last_eyes = trail if trail.length > 1e-5 else Vec3(), eyes
-    boom = rig._trail + rig._boom()
-    eased = 1 - (1 - rig._clear) * math.exp(-dt / _BACKING_TIME)
-    rig._clear = min(_clear_share(world, record[Camera], target, eyes, boom), eased if eased < 1 - 1e-5 else 1)
-    record[Transform].position = eyes + boom * rig._clear
+    eyes = rig.eyes(target)
+    trail = (rig.trail + (rig.last_eyes or eyes) - eyes) * (math.exp(-dt / rig.lag) if rig.lag else 0)
+    rig.trail, rig.last_eyes = trail if trail.length > 1e-5 else Vec3(), eyes
+    boom = rig.trail + rig.boom()
+    eased = 1 - (1 - rig.clear) * math.exp(-dt / _BACKING_TIME)
+    rig.clear = min(_clear_share(world, record[Camera], target, eyes, boom), eased if eased < 1 - 1e-5 else 1)
+    record[Transform].position = eyes + boom * rig.clear
     record[Transform].rotation = (rig.pitch, rig.yaw, 0)
 
 
 def _clear_share(world: World, camera: Camera, target: Record, eyes: Vec3, boom: Vec3) -> float:
     """How much of the way from the target's eyes to the camera is free of walls."""
-    if Collider not in world.registry.members:
+    if not world.having(Collider):
         return 1.0
     bodies = bodies_of(world)
     surroundings = Surroundings(bodies, bodies.find(target.entity))
     surroundings.passing = set(np.flatnonzero(bodies.kind == CHARACTER).tolist())
     bump = surroundings.cast(Capsule(eyes, eyes, max(_LEAST_ROOM, 2 * camera.near)), boom)
     return 1.0 if bump is None else bump.time
+
+
+def plugin(world: World) -> None:
+    """Run the first-person and follow cameras."""
+    world.add_system(look_around)
+    world.add_system(place_cameras, "builtin")

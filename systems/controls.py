@@ -121,3 +121,9 @@ def _pan(transform: Transform, camera: Camera, right: float, down: float) -> Non
 def _within(now: float, wanted: float, low: float, high: float) -> float:
     """`wanted`, kept between the bounds. What starts outside them does not jump, but can only come closer."""
     return min(max(wanted, min(low, now)), max(high, now))
+
+
+def plugin(world: World) -> None:
+    """Run `OrbitControls` and `FlyControls`."""
+    world.add_system(orbit_controls, "frame")
+    world.add_system(fly_controls, "frame")

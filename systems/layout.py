@@ -60,7 +60,7 @@ class _Layouts:
 
 def layout(world: World, size: tuple[float, float]) -> list[Box]:
     """Every visible widget's box in a window of this size, back to front: the same list until something changes."""
-    if world.registry.members.keys().isdisjoint(_KINDS):
+    if not any(map(world.having, _KINDS)):
         return []
     known, stamp = world.derived(_Layouts), (world.stamp(*_KINDS, Parent, Hidden), Asset.reloads)
     if stamp != known.stamp:
@@ -79,13 +79,12 @@ def layout(world: World, size: tuple[float, float]) -> list[Box]:
 
 def _roots(world: World) -> list[Box]:
     """The visible widgets that are in no panel, each with all that is in it."""
-    registry = world.registry
-    hidden = registry.members.get(Hidden, set())
+    hidden = world.having(Hidden)
     boxes = [Box(entity, widget) for kind in _KINDS for entity, (widget,) in world.query(kind)]
     panels = {box.entity: box for box in boxes if isinstance(box.widget, Panel)}
     roots: list[Box] = []
     for box in sorted(boxes, key=lambda box: (box.widget.order, box.entity)):
-        lineage = registry.lineage(box.entity)
+        lineage = world.lineage(box.entity)
         if hidden.isdisjoint(lineage):
             around = [panels[member] for member in lineage if panels.get(member, box) is not box]
             UI_DEPTH.check(len(around))

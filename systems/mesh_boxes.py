@@ -18,7 +18,7 @@ class _LocalBoxes:
         self._stamp: object = None
 
     def update(self, world: World) -> Array:
-        table = world.registry.table(Mesh)
+        table = world.table(Mesh)
         handles = table["geometry"]
         if len(handles) != len(self._handles):
             self.boxes, self._handles, self._stamp = np.zeros((2, 3, len(handles))), np.zeros(len(handles)), None

@@ -30,10 +30,9 @@ class _Plan:
 
 def update_models(world: World, dt: float) -> None:
     """Rebuild the models whose files have changed, and pass changed finishes on to their surfaces."""
-    registry = world.registry
-    if Model not in registry.members:
+    if not world.having(Model):
         return
-    materials, rows = registry.table(Material), np.flatnonzero(registry.table(Model).present)
+    materials, rows = world.table(Material), np.flatnonzero(world.table(Model).present)
     rows = rows[materials.present[rows]]
     finishes = world.stamp(Mirror, Attenuated, Reflective), rows.tobytes(), materials.numbers.take(rows, 1).tobytes()
     plan, key = world.derived(_Plan), (Asset.reloads, finishes)
@@ -76,7 +75,7 @@ class _Troupe:
 
 def _recast(world: World, plan: _Plan) -> None:
     """Sort the models into troupes again. Only those that have changed are looked at closely."""
-    table, key = world.registry.table(Model), (world.stamp(ModelPart), Asset.reloads)
+    table, key = world.table(Model), (world.stamp(ModelPart), Asset.reloads)
     known, plan.roles, plan.roles_key = plan.roles if key == plan.roles_key else {}, {}, key
     rows, fields = np.flatnonzero(table.present), [table.fields[name] for name in _STATE]
     columns = [table.objects[each.object_column] if each.keeps_object else table[each.name] for each in fields]
@@ -84,7 +83,7 @@ def _recast(world: World, plan: _Plan) -> None:
     for row, state in zip(rows.tolist(), zip(*[column[rows].tolist() for column in columns], strict=True), strict=True):
         role = known.get(row)
         if role is None or role.state != state:
-            role = _Role(world.get(world.registry.row_ids[row], Model))
+            role = _Role(world.get(world.row_entities[row], Model))
         plan.roles[row] = role
         if role.clips:
             alike.setdefault((role.asset, role.clips), []).append(role)
@@ -93,10 +92,9 @@ def _recast(world: World, plan: _Plan) -> None:
 
 def play_clips(world: World, dt: float) -> None:
     """Advance every model's clips, and pose its parts."""
-    registry = world.registry
-    if Model not in registry.members:
+    if not world.having(Model):
         return
-    plan, table = world.derived(_Plan), registry.table(Model)
+    plan, table = world.derived(_Plan), world.table(Model)
     if plan.clips_key != (world.stamp(Model, ModelPart), Asset.reloads):
         _recast(world, plan)
     elapsed, faded, ended = table["_elapsed"], table["_faded"], []
@@ -104,9 +102,15 @@ def play_clips(world: World, dt: float) -> None:
         rows, fading = troupe.rows, troupe.rows[faded[troupe.rows] < 1]
         elapsed[rows] += dt
         faded[fading] = np.minimum(faded[fading] + dt / np.maximum(table["fade"][fading], 1e-9) + 1e-12, 1)
-        ended += registry.row_ids[fading[faded[fading] == 1]].tolist()
+        ended += world.row_entities[fading[faded[fading] == 1]].tolist()
         troupe.pose(world, elapsed[rows], faded[rows])
-        registry.touch(Model)
+        world.touch(Model)
     plan.clips_key = (world.stamp(Model, ModelPart), Asset.reloads)
     for entity in ended:
         world.get(entity, Model)._end_fade()
+
+
+def plugin(world: World) -> None:
+    """Keep models up to date, and play their clips."""
+    world.add_system(update_models, "builtin")
+    world.add_system(play_clips, "builtin")

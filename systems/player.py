@@ -13,7 +13,7 @@ from tain.systems.views.camera import active_cameras
 
 def steer_players(world: World, dt: float) -> None:
     """Set the `move` of each character with `PlayerControls`, before a game's own systems get to change it."""
-    if PlayerControls not in world.registry.members:
+    if not world.having(PlayerControls):
         return
     keys = world.input
     for entity, (controls, character) in world.query(PlayerControls, Character):
@@ -26,9 +26,9 @@ def steer_players(world: World, dt: float) -> None:
             character.move = across * (right - left) + across.cross((0, 1, 0)) * (back - forward)
             if any(map(keys.pressed, controls.jump)):
                 character.jump()
-        elif controls._steering:
+        elif controls.steering:
             character.move = Vec3()
-        controls._steering = controls.enabled
+        controls.steering = controls.enabled
 
 
 def _right_of(world: World, player: Entity) -> Vec3:
@@ -41,3 +41,8 @@ def _right_of(world: World, player: Entity) -> Vec3:
             right = maths.axes(maths.from_euler((0, yaw, 0)))[0]
             break
     return right.replace(y=0).normalized()
+
+
+def plugin(world: World) -> None:
+    """Let the player steer."""
+    world.add_system(steer_players)

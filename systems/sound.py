@@ -29,7 +29,7 @@ _played: WeakKeyDictionary[World, _Played] = WeakKeyDictionary()
 
 def sounds(world: World, dt: float) -> None:
     """Emit each `Sound` that was put on an entity, and see that the step's sounds are remembered."""
-    if Sound in world.registry.members:
+    if world.having(Sound):
         for entity, (sound,) in world.query(Sound):
             transform = world.try_get(entity, Transform)
             world.emit(replace(sound, at=transform.world_position) if transform and sound.at is None else sound)
@@ -71,3 +71,8 @@ def heard(ears: Transform | None, place: Vec3 | None, reach: float) -> tuple[flo
     offset = place - ears.world_position
     way = Vec3(offset.dot(ears.right), offset.dot(ears.up), -offset.dot(ears.forward))
     return reach / max(offset.length, reach), way / max(offset.length, 1.0)
+
+
+def plugin(world: World) -> None:
+    """Note the sounds that are played."""
+    world.add_system(sounds, "builtin")

@@ -135,8 +135,7 @@ class Speakers:
         if Audio.in_use:
             _media()  # opening the device takes a moment, better spent as a level starts than at its first sound
         before, self._last_update = self._last_update, time.monotonic()
-        members = world.registry.members
-        if not (self._once or self._loops or self._music or SoundLoop in members or Music in members):
+        if not (self._once or self._loops or self._music or world.having(SoundLoop) or world.having(Music)):
             return
         ears, volume = listener(world), _volume(world)
         for sound, voice in self._once.copy():

@@ -14,24 +14,24 @@ _SHORTEST_PERIOD = 0.001
 
 def advance(world: World, kind: type[Component], dt: float) -> Array:
     """Add a step to the time of each component of a kind that is not paused. Returns their rows."""
-    table = world.registry.table(kind)
+    table = world.table(kind)
     present = np.flatnonzero(table.present)
     rows: Array = present[table["paused"][present] == 0]
-    table["_elapsed"][rows] += dt
-    world.registry.touch(kind)
+    table["elapsed"][rows] += dt
+    world.touch(kind)
     return rows
 
 
 def records_in(world: World, rows: Array) -> list[Record]:
     """The entities in these rows, in id order, which unlike the rows' order does not depend on history."""
-    return [world.registry.records[entity] for entity in sorted(world.registry.row_ids[rows].tolist())]
+    return [world.record(entity) for entity in sorted(world.row_entities[rows].tolist())]
 
 
 def _due(world: World, kind: type[Timer | Lifetime], dt: float) -> list[Record]:
-    if kind not in world.registry.members:
+    if not world.having(kind):
         return []
-    table, rows = world.registry.table(kind), advance(world, kind, dt)
-    return records_in(world, rows[table["_elapsed"][rows] + SLACK >= table["seconds"][rows]])
+    table, rows = world.table(kind), advance(world, kind, dt)
+    return records_in(world, rows[table["elapsed"][rows] + SLACK >= table["seconds"][rows]])
 
 
 def timers(world: World, dt: float) -> None:
@@ -41,9 +41,9 @@ def timers(world: World, dt: float) -> None:
         event = TimerDone(record.entity) if timer.event is None else timer.event
         if timer.repeat:
             period = max(timer.seconds, _SHORTEST_PERIOD) if timer.seconds else dt
-            overdue = min(timer._elapsed - period, dt)  # a period that has just been cut short owes no backlog
-            times = 1 + int((overdue + SLACK) // period) if timer._elapsed + SLACK >= period else 0
-            timer._elapsed = overdue - (times - 1) * period
+            overdue = min(timer.elapsed - period, dt)  # a period that has just been cut short owes no backlog
+            times = 1 + int((overdue + SLACK) // period) if timer.elapsed + SLACK >= period else 0
+            timer.elapsed = overdue - (times - 1) * period
         else:
             times = 1
             retire(record, Timer)
@@ -51,3 +51,8 @@ def timers(world: World, dt: float) -> None:
             emit_copy(world, event)
     for record in _due(world, Lifetime, dt):
         world.despawn(record.entity)
+
+
+def plugin(world: World) -> None:
+    """Run timers and lifetimes."""
+    world.add_system(timers, "builtin")

@@ -25,9 +25,9 @@ class Hierarchy:
         if stamp == self._stamp:
             return self
         self._stamp, self.generations = stamp, []
-        if Parent not in world.registry.members:
+        if not world.having(Parent):
             return self
-        table, ids = world.registry.table(Parent), world.registry.row_ids[: world.registry.row_count]
+        table, ids = world.table(Parent), world.row_entities
         children, by_id = np.flatnonzero(table.present), np.argsort(ids, kind="stable")
         parents = by_id[np.searchsorted(ids[by_id], table["entity"][children].astype(np.int64))]
         waiting = table.present.copy()
@@ -52,12 +52,12 @@ def hierarchy(world: World) -> Hierarchy:
 
 def hidden_rows(world: World) -> Array:
     """For each row, whether it or one of its ancestors is `Hidden`."""
-    return hierarchy(world).pass_down(world.registry.table(Hidden).present[: world.registry.row_count].copy())
+    return hierarchy(world).pass_down(world.table(Hidden).present[: world.row_count].copy())
 
 
 def local_poses(world: World) -> Array:
     """Position, quaternion and scale: ten lines, with an entry for each row."""
-    return world.registry.table(Transform).numbers[:POSE, : world.registry.row_count]
+    return world.table(Transform).numbers[:POSE, : world.row_count]
 
 
 class Placements:
@@ -73,7 +73,7 @@ class Placements:
 
     def update(self, world: World, poses: Array | None = None) -> Array | None:
         """Follow the world, or `poses` in place of its own. Returns a mask of the rows that moved, or None."""
-        stamp = (world.stamp(Transform, Parent), world.registry.row_count) if poses is None else None
+        stamp = (world.stamp(Transform, Parent), world.row_count) if poses is None else None
         if stamp is not None and stamp == self._stamp:
             return None
         self._stamp, poses = stamp, local_poses(world) if poses is None else poses
@@ -155,27 +155,27 @@ class Interpolation:
     def before(self, world: World) -> None:
         """Note the poses that a step starts from."""
         if world.stamp(Transform) != self._stamp:
-            self._stamp, count = world.stamp(Transform), world.registry.row_count
-            self._start = world.registry.table(Transform).numbers[: POSE + 1, :count].copy()
-            self._start_ids = world.registry.row_ids[:count].copy()
-        self._start_parents = world.registry.table(Parent)["entity"][: len(self._start_ids)].copy()
+            self._stamp, count = world.stamp(Transform), world.row_count
+            self._start = world.table(Transform).numbers[: POSE + 1, :count].copy()
+            self._start_ids = world.row_entities[:count].copy()
+        self._start_parents = world.table(Parent)["entity"][: len(self._start_ids)].copy()
 
     def after(self, world: World) -> None:
         """Note the poses that it ended with."""
         self._rows = np.zeros(0, int)
         if self._stamp is None or world.stamp(Transform) == self._stamp:
             return
-        count = min(len(self._start_ids), world.registry.row_count)
-        start, end = self._start[:, :count], world.registry.table(Transform).numbers[: POSE + 1, :count]
-        same = (self._start_ids[:count] == world.registry.row_ids[:count]) & (start[POSE] == end[POSE])
-        same &= self._start_parents[:count] == world.registry.table(Parent)["entity"][:count]
+        count = min(len(self._start_ids), world.row_count)
+        start, end = self._start[:, :count], world.table(Transform).numbers[: POSE + 1, :count]
+        same = (self._start_ids[:count] == world.row_entities[:count]) & (start[POSE] == end[POSE])
+        same &= self._start_parents[:count] == world.table(Parent)["entity"][:count]
         self._rows = np.flatnonzero(same & (start != end).any(0))
         self._from, self._to = start[:POSE].take(self._rows, 1), end[:POSE].take(self._rows, 1)
         self._from[3:7] *= np.where((self._from[3:7] * self._to[3:7]).sum(0) < 0, -1, 1)  # the short way round
 
     def poses(self, world: World, share: float) -> Array | None:
         """Local poses `share` of the way through the last step; None if they are just the world's own."""
-        if not len(self._rows) or share >= 1 or self._rows[-1] >= world.registry.row_count:
+        if not len(self._rows) or share >= 1 or self._rows[-1] >= world.row_count:
             return None
         poses = local_poses(world).copy()
         now = poses.take(self._rows, 1)

@@ -9,7 +9,7 @@ from tain.core.easing import EASINGS
 from tain.core.fields import Number, Paint, Size, Vector
 from tain.core.maths import Array
 from tain.core.registry import Record
-from tain.core.schema import Component
+from tain.core.schema import ColumnComponent, reacts_to_writes, schema_of
 from tain.core.world import World
 from tain.systems.timers import SLACK, advance, records_in
 
@@ -21,17 +21,16 @@ _BOUNDS: dict[type, tuple[float, float]] = {Vector: (-np.inf, np.inf), Size: (-n
 
 def tweens(world: World, dt: float) -> None:
     """Move every tweened field on by a step."""
-    registry = world.registry
-    if Tween not in registry.members:
+    if not world.having(Tween):
         return
-    table, rows = registry.table(Tween), advance(world, Tween, dt)
-    rows = rows[table["_elapsed"][rows] > table["delay"][rows] + SLACK]
-    for record in records_in(world, rows[table["_origin"][0, rows] == 0]):
+    table, rows = world.table(Tween), advance(world, Tween, dt)
+    rows = rows[table["elapsed"][rows] > table["delay"][rows] + SLACK]
+    for record in records_in(world, rows[table["origin"][0, rows] == 0]):
         _begin(record)
     rows = rows[table.present[rows]]
-    rows = rows[np.argsort(registry.row_ids[rows])]  # of two tweens of one field, the newer entity's is written last
+    rows = rows[np.argsort(world.row_entities[rows])]  # of two tweens of one field, the newer entity's is written last
     shares, arrived = _progress(table, rows, dt)
-    starts = np.where(table["start"][0, rows] > 0, table["start"][1:, rows], table["_origin"][1:, rows])
+    starts = np.where(table["start"][0, rows] > 0, table["start"][1:, rows], table["origin"][1:, rows])
     ends = table["to"][1:, rows]
     values = np.where(shares == 1, ends, starts + (ends - starts) * shares)
     names, fields = table.objects[[Tween.component.object_column, Tween.field.object_column]][:, rows]
@@ -47,18 +46,18 @@ def tweens(world: World, dt: float) -> None:
 
 def _begin(record: Record) -> None:
     tween: Tween = record[Tween]
-    holder = record if tween.target is None else record.world.registry.records.get(tween.target)
+    holder = record if tween.target is None else record.world.find(tween.target)
     subject = None if holder is None else named_component(holder, tween.component)
     if subject is None:
         retire(record, Tween)
     else:
-        tween._origin = to_amount(getattr(subject, tween.field))
+        tween.origin = to_amount(getattr(subject, tween.field))
 
 
 def _progress(table: Table, rows: Array, dt: float) -> tuple[Array, Array]:
     """How far along its way each tween is, and whether it reached an end in this step."""
     seconds, repeat = np.maximum(table["seconds"][rows], 2 * SLACK), table["repeat"][rows]
-    time = table["_elapsed"][rows] - table["delay"][rows]
+    time = table["elapsed"][rows] - table["delay"][rows]
     laps = (time + SLACK) // seconds
     arrived = laps > np.where(repeat == _ONCE, 0, np.maximum((time - dt + SLACK) // seconds, 0))
     shares = np.clip(time / seconds - laps, 0, 1)
@@ -71,23 +70,22 @@ def _progress(table: Table, rows: Array, dt: float) -> tuple[Array, Array]:
 
 def _write(world: World, rows: Array, name: str, field: str, values: Array, ends: tuple[Array, Array]) -> Array:
     """Give one field these values for the tweens in `rows`. Returns which of them still have something to change."""
-    registry = world.registry
-    tween_table = registry.table(Tween)
+    tween_table = world.table(Tween)
     targets = tween_table["target"][rows].astype(np.int64)
     subject_rows = rows.copy()
-    holders = map(registry.records.get, targets[targets > 0].tolist())
+    holders = map(world.find, targets[targets > 0].tolist())
     subject_rows[targets > 0] = [-1 if holder is None else holder.row for holder in holders]
     found: Array = subject_rows >= 0
-    kinds = [kind for kind in registry.members if kind.__name__ == name]
+    kinds = [kind for kind in world.kinds() if kind.__name__ == name]
     if len(kinds) == 1 and (plain := _plain_column(world, kinds[0], field)):
         column, bounds = plain
-        found &= registry.table(kinds[0]).present[subject_rows]
+        found &= world.table(kinds[0]).present[subject_rows]
         column[:, subject_rows[found]] = np.clip(values[: len(column), found], *bounds)
-        registry.touch(kinds[0])
+        world.touch(kinds[0])
         return found
-    entities, counts = registry.row_ids[subject_rows].tolist(), tween_table["_origin"][0, rows].astype(int).tolist()
+    entities, counts = world.row_entities[subject_rows].tolist(), tween_table["origin"][0, rows].astype(int).tolist()
     for index in np.flatnonzero(found).tolist():
-        subject = named_component(registry.records[entities[index]], name)
+        subject = named_component(world.record(entities[index]), name)
         if subject is None:
             found[index] = False
             continue
@@ -102,13 +100,16 @@ def _write(world: World, rows: Array, name: str, field: str, values: Array, ends
 
 def _plain_column(world: World, kind: type, name: str) -> tuple[Array, tuple[float, float]] | None:
     """A field's numbers and their range if it can be written as a column, or None if it has to be assigned."""
-    if not (issubclass(kind, Component) and kind._in_columns):
+    if not issubclass(kind, ColumnComponent) or reacts_to_writes(kind):
         return None
-    if kind._changing is not Component._changing or kind._changed is not Component._changed:
-        return None
-    table, field = world.registry.table(kind), kind._fields.get(name)
+    table, field = world.table(kind), schema_of(kind).get(name)
     if kind is Transform and name in _AXES:
         return table["position"][None, _AXES.index(name)], _BOUNDS[Vector]
     if type(field) is Number and field.above == -np.inf:
         return table[name][None], (field.low, field.high)
     return (table[name], _BOUNDS[type(field)]) if type(field) in _BOUNDS else None
+
+
+def plugin(world: World) -> None:
+    """Run tweens."""
+    world.add_system(tweens, "builtin")

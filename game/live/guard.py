@@ -10,7 +10,7 @@ from pathlib import Path
 from time import monotonic, sleep
 from types import FrameType
 
-from tain.faults import is_users
+from tain.scripts.faults import is_users
 
 _DEBUGGERS = ("bdb", "pdb", "ipdb", "pudb", "debugpy", "pydevd", "_pydevd")
 _TICK = 0.05

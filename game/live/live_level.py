@@ -9,14 +9,13 @@ from typing import Any, Self
 
 from tain.assets.cache import Asset, file_assets
 from tain.core.folders import PathLike
-from tain.core.world import World
-from tain.faults import Fault
-from tain.level import find_level
 from tain.live.guard import Guard
-from tain.live.running_level import RunningLevel
 from tain.live.shaders import try_edits
 from tain.live.watch import Watcher
-from tain.standard import new_world
+from tain.scripts.faults import Fault
+from tain.scripts.finding import find_level
+from tain.scripts.running_level import RunningLevel
+from tain.scripts.world import World, new_world
 
 SETUP_SECONDS = 10.0
 """How long a level's files and `setup` may run before they are taken to be stuck."""

@@ -10,8 +10,8 @@ from weakref import WeakValueDictionary
 
 from tain.core.schema import Component
 from tain.core.world import World
-from tain.faults import is_users
-from tain.live.running_level import RunningLevel
+from tain.scripts.faults import is_users
+from tain.scripts.running_level import RunningLevel
 
 _ENGINE_PACKAGES = ("tain.components.", "tain.systems.", "tain.core.", "tain.assets.")
 _written: WeakValueDictionary[str, type] = WeakValueDictionary()  # finds classes that were defined inside functions

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tain.assets.output import replacing
 from tain.core import limits
 from tain.core.errors import AssetError, LimitError, suggestion
-from tain.output import replacing
 
 
 class SaveError(ValueError):

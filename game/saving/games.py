@@ -20,12 +20,12 @@ from tain.core.fields import to_integer
 from tain.core.folders import PathLike
 from tain.core.frozen import Thaw
 from tain.core.schema import Component
-from tain.core.world import World
-from tain.level import shipped_levels
-from tain.live.draft import collector_paused
-from tain.live.running_level import RunningLevel
 from tain.saving.document import SaveError, read_document, reading, typed, write_document
 from tain.saving.values import Reader, Writer
+from tain.scripts.draft import collector_paused
+from tain.scripts.finding import shipped_levels
+from tain.scripts.running_level import RunningLevel
+from tain.scripts.world import World
 
 VERSION = 1
 _ADVICE = "State is dataclasses of plain values, vectors, arrays, enums and entities"

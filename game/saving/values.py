@@ -177,6 +177,10 @@ class Reader:
                 raise SaveError(f"it holds {kind.__name__}.{error.args[0]}, which this game no longer has") from None
         named_tuple = issubclass(kind, tuple)
         known = kind._fields if named_tuple or issubclass(kind, Component) else kind.__dataclass_fields__
+        if kind.__module__.startswith("tain.components."):
+            content = {
+                field if field in known else field.lstrip("_"): data for field, data in typed(content, dict).items()
+            }
         state = self.fields({field: data for field, data in typed(content, dict).items() if field in known}, depth + 1)
         if issubclass(kind, Component):
             return from_state(kind, checked_state(kind, state))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from tain.assets.output import check_writable
 from tain.core.folders import PathLike
-from tain.level import find_level
-from tain.output import check_writable
+from tain.playing.recording import Recording
 from tain.saving.document import SaveError
-from tain.saving.recording import Recording
+from tain.scripts.finding import find_level
 
 
 def play(

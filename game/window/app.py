@@ -13,15 +13,15 @@ from typing import Self
 
 import pyglet
 
+from tain.assets.output import save_picture
 from tain.components.reflection import Lesson
 from tain.components.window import Quit, WindowSettings, to_window_size
 from tain.core.folders import PathLike
 from tain.core.store import newest
-from tain.core.world import World
-from tain.faults import Fault
 from tain.live.live_level import LiveLevel
-from tain.loop import Loop
-from tain.output import save_picture
+from tain.playing.loop import Loop
+from tain.scripts.faults import Fault
+from tain.scripts.world import World
 from tain.systems.cameras import wants_mouse
 from tain.systems.controls import flies_by_mouse
 from tain.systems.gamepads import Gamepads

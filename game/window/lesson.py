@@ -1,7 +1,7 @@
 """The keys that a level with a `Lesson` gets."""
 
 from tain.components.reflection import Lesson
-from tain.loop import Loop
+from tain.playing.loop import Loop
 
 LESSON_KEYS = (
     ("Enter", "Go or stop"),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from tain.catalogue import describe
-from tain.faults import Fault
+from tain.cli.catalogue import describe
 from tain.live.live_level import LiveLevel
-from tain.loop import Loop
-from tain.report import frame_report
+from tain.playing.loop import Loop
+from tain.playing.report import frame_report
+from tain.scripts.faults import Fault
 from tain.systems.render.renderer import Renderer
 from tain.systems.sprites import Sprite
 from tain.window import panels

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from tain.components.controls import FlyControls, OrbitControls
 from tain.components.reflection import Lesson
 from tain.core.world import World
-from tain.faults import Fault
-from tain.report import FrameReport
+from tain.playing.report import FrameReport
+from tain.scripts.faults import Fault
 from tain.window.lesson import LESSON_KEYS
 from tain.window.sheet import ACCENT, ALARM, CHIP, DIM, SPACE, Cell, Row, Sheet, note, title
 

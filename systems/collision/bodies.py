@@ -61,16 +61,16 @@ class Bodies:
 
     def motions(self) -> Array:
         """How far each body has come in this step, shaped (3, bodies). A teleport does not count."""
-        table = self.world.registry.table(Collider)
-        continuous = _teleports(self.world)[self.rows] == table["_start_teleports"][self.rows]
-        return np.asarray((self._origins - table["_start"].take(self.rows, 1)) * continuous)
+        table = self.world.table(Collider)
+        continuous = _teleports(self.world)[self.rows] == table["start_teleports"][self.rows]
+        return np.asarray((self._origins - table["start"].take(self.rows, 1)) * continuous)
 
     def mark_starts(self) -> None:
         """Count `motions` from here."""
-        table, count = self.world.registry.table(Collider), self.world.registry.row_count
-        np.copyto(table["_start"][:, :count], self._placements.matrices[:, 3], where=table.present[:count])
-        np.copyto(table["_start_teleports"][:count], _teleports(self.world), where=table.present[:count])
-        self.world.registry.touch(Collider)
+        table, count = self.world.table(Collider), self.world.row_count
+        np.copyto(table["start"][:, :count], self._placements.matrices[:, 3], where=table.present[:count])
+        np.copyto(table["start_teleports"][:count], _teleports(self.world), where=table.present[:count])
+        self.world.touch(Collider)
 
     def entity(self, body: int) -> Entity:
         return Entity(self.ids.item(body))
@@ -91,7 +91,7 @@ class Bodies:
         """One body's shape; for a mesh, its triangles that may lie within a box."""
         if self.kind.item(body) != MESH:
             return self.convex(body)
-        row, meshes = self.rows.item(body), self.world.registry.table(Mesh)
+        row, meshes = self.rows.item(body), self.world.table(Mesh)
         parts = [row] if meshes.present[row] else self._parts.get(body, [])
         corners = [self._triangles(part, low, high) for part in parts]
         return Triangles(np.concatenate([np.zeros((0, 3, 3)), *corners]))
@@ -108,17 +108,17 @@ class Bodies:
         A character is no part of what it hangs from, so it can stand on the room that is its parent. What hangs from
         a first-person camera is held by the camera's target.
         """
-        registry = self.world.registry
-        ignores = registry.table(Collider)["ignores"]
+        world = self.world
+        ignores = world.table(Collider)["ignores"]
         for one, other in ((a, b), (b, a)):
             whole, ignored = self.ids.item(one), ignores.item(self.rows.item(one))
             ancestor, is_part = self.ids.item(other), True
             while ancestor is not None:
-                record = registry.records[ancestor]
+                record = world.record(ancestor)
                 holder = record[FirstPersonCamera].target if FirstPersonCamera in record else ancestor
                 if ignored in (ancestor, holder) or (is_part and whole in (ancestor, holder)):
                     return True
-                ancestor, is_part = registry.parents.get(ancestor), is_part and Character not in record
+                ancestor, is_part = world.parent(ancestor), is_part and Character not in record
         return False
 
     def _triangles(self, row: int, low: Array, high: Array) -> Array:
@@ -129,7 +129,7 @@ class Bodies:
             reach = (np.abs(inverse) @ ((high - low) / 2))[:, None]
             return lambda lows, highs: np.asarray(((lows <= middle + reach) & (highs >= middle - reach)).all(0))
 
-        return triangles_near(self.world.registry.table(Mesh).value("geometry", row), matrix, test_for)
+        return triangles_near(self.world.table(Mesh).value("geometry", row), matrix, test_for)
 
     def _enrol(self, roster: Roster) -> Roster:
         """Take on other colliders, keeping the shapes of those that were there before."""
@@ -197,13 +197,13 @@ def bodies_of(world: World) -> Bodies:
 
 def mark_starts(world: World, dt: float) -> None:
     """Note where colliders begin the step, so that all of the way that they then go is checked."""
-    if Collider in world.registry.members:
+    if world.having(Collider):
         bodies_of(world).mark_starts()
 
 
 def _teleports(world: World) -> Array:
     """For each row, how often it and its ancestors have been teleported."""
-    counts: Array = world.registry.table(Transform)["_teleports"][: world.registry.row_count].copy()
+    counts: Array = world.table(Transform)["teleports"][: world.row_count].copy()
     for children, parents in hierarchy(world).generations:
         counts[children] += counts[parents]
     return counts

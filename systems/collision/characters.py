@@ -27,7 +27,7 @@ _NO_PARENT = np.eye(3, 4)
 
 def move_characters(world: World, dt: float) -> None:
     """Move every character whose collider is enabled, oldest first."""
-    if Character not in world.registry.members:
+    if not world.having(Character):
         return
     bodies = bodies_of(world)
     walking, motions = bodies.kind == CHARACTER, bodies.motions()
@@ -40,7 +40,7 @@ def move_characters(world: World, dt: float) -> None:
         walker = Walker(Surroundings(bodies, body), capsule, character.step_height, character.max_slope)
         parent = world.try_get(record[Parent].entity, Transform) if Parent in record else None
         above = _NO_PARENT if parent is None else parent.world_matrix[:3]
-        record[Collider]._start = transform.world_position  # wherever it was put, it walks only from there
+        record[Collider].start = transform.world_position  # wherever it was put, it walks only from there
 
         turn = _ride(bodies, character, walker, transform.position, above)
         pushers.push(body, walker, Vec3(*walker.capsule.a) - capsule.a)
@@ -55,10 +55,10 @@ def move_characters(world: World, dt: float) -> None:
             turn += _turn_to_move(character, transform, dt)
         if abs(turn) > 1e-9:
             transform.rotate(turn)
-        character._ground = None if ground is None else bodies.entity(ground.body)
+        character.ground = None if ground is None else bodies.entity(ground.body)
         if ground is not None:
-            character._rest, character._foothold = transform.position, ground.point.y - walker.feet
-            character._frames = _frames(bodies.matrix(ground.body), above)
+            character.rest, character.foothold = transform.position, ground.point.y - walker.feet
+            character.frames = _frames(bodies.matrix(ground.body), above)
 
 
 def _frames(ground: Array, above: Array) -> tuple[float, ...]:
@@ -67,16 +67,16 @@ def _frames(ground: Array, above: Array) -> tuple[float, ...]:
 
 def _ride(bodies: Bodies, character: Character, walker: Walker, position: Vec3, above: Array) -> float:
     """Go where the ground has gone since the last step. Returns the degrees that it has turned."""
-    if character._ground is None:
+    if character.ground is None:
         return 0.0
-    body = bodies.find(character._ground)
-    if body is None or position.distance(character._rest) > walker.capsule.radius:  # it has been put elsewhere
-        character._ground, character._jump_grace = None, 0
+    body = bodies.find(character.ground)
+    if body is None or position.distance(character.rest) > walker.capsule.radius:  # it has been put elsewhere
+        character.ground, character.jump_grace = None, 0
         return 0.0
     ground = bodies.matrix(body)
-    if _frames(ground, above) == character._frames:
+    if _frames(ground, above) == character.frames:
         return 0.0
-    ground_before, above_before = np.reshape(character._frames, (2, 3, 4))
+    ground_before, above_before = np.reshape(character.frames, (2, 3, 4))
     on_ground = _unplaced(ground_before, _placed(above_before, position) - ground_before[:, 3].tolist())
     # Its parent has carried it already, and may be the ground itself.
     walker.shove(_placed(ground - ground_before, on_ground) - _placed(above - above_before, position), body)
@@ -117,12 +117,12 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
         return None
 
     rising, level = velocity.y, (pace + velocity.replace(y=0)) * dt
-    if character._jump_wait > 0 and character._jump_grace > 0:
-        rising, character._jump_wait = math.sqrt(2 * gravity * character.jump_height), 0
-    character._jump_wait = max(character._jump_wait - dt, 0)
+    if character.jump_wait > 0 and character.jump_grace > 0:
+        rising, character.jump_wait = math.sqrt(2 * gravity * character.jump_height), 0
+    character.jump_wait = max(character.jump_wait - dt, 0)
     ground = None
     if character.grounded and rising <= 0:
-        ground = walker.walk(level, walker.feet + character._foothold)
+        ground = walker.walk(level, walker.feet + character.foothold)
         rising = 0.0
     else:
         walker.glide(level)
@@ -133,7 +133,7 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
         elif any(bump.normal.y < -0.5 for bump in walker.slide(UP * lift)):
             rising = min(rising, 0.0)
     character.velocity = velocity.replace(y=rising) if ground is None else braked.replace(y=0)
-    character._jump_grace = _JUMP_GRACE if ground else max(character._jump_grace - dt, 0) * (rising <= 0)
+    character.jump_grace = _JUMP_GRACE if ground else max(character.jump_grace - dt, 0) * (rising <= 0)
     return ground
 
 

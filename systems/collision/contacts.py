@@ -28,14 +28,14 @@ class _Known:
     """The pairs that touch, as a sorted array: an index of what the colliders themselves remember."""
 
     def __init__(self, world: World) -> None:
-        lists = ((entity, collider._touching) for entity, (collider,) in world.query(Collider))
+        lists = ((entity, collider.touching) for entity, (collider,) in world.query(Collider))
         pairs = [(entity, other) for entity, others in lists for other in others]
         self.codes = np.unique(_encode(np.array(pairs, np.int64).reshape(-1, 2).T))
 
 
 def find_contacts(world: World, dt: float) -> None:
     """Emit `Collided`, `TriggerEntered` and `TriggerLeft`, in the order in which they happened within the step."""
-    if Collider not in world.registry.members:
+    if not world.having(Collider):
         return
     bodies, known = bodies_of(world), world.derived(_Known)
     motions = bodies.motions()
@@ -86,7 +86,7 @@ def _pairs(world: World, kind: type, other: type) -> Iterator[Pair]:
 def touching(world: World, entity: EntityLike, kind: type = Collider) -> list[Entity]:
     """The entities with a `kind` that an entity's collider touched at the end of the last step, in id order."""
     _check_classes(kind)
-    return [other for other in sorted(world.get(entity, Collider)._touching) if world.has(other, kind)]
+    return [other for other in sorted(world.get(entity, Collider).touching) if world.has(other, kind)]
 
 
 def _check_classes(*kinds: object) -> None:
@@ -117,14 +117,14 @@ def _among(values: Array, ordered: Array) -> Array:
 
 def _note_poses(world: World, bodies: Bodies, motions: Array) -> Array:
     """Which bodies differ from the last step; which are new; and which are new or have swapped solid for trigger."""
-    noted, some = world.registry.table(Collider)["_pose"], np.flatnonzero(bodies.stirred)
+    noted, some = world.table(Collider)["pose"], np.flatnonzero(bodies.stirred)
     extents = bodies.axes.take(some, 2) * (bodies.half.take(some, 1) + bodies.radius[some])[:, None]
     poses = np.concatenate([1 + bodies.trigger[None, some], bodies.center.take(some, 1), extents.reshape(9, len(some))])
     last, marks = noted.take(bodies.rows[some], 1), np.zeros((3, len(bodies.ids)), bool)
     marks[:, some] = (poses != last).any(0), last[0] == 0, poses[0] != last[0]
     marks[0] |= motions.any(0)
     noted[:, bodies.rows[some]], noted[:, bodies.disabled_rows], bodies.stirred[:] = poses, 0, False
-    world.registry.touch(Collider)
+    world.touch(Collider)
     return marks
 
 
@@ -185,11 +185,11 @@ def _begin(world: World, bodies: Bodies, a: int, b: int, touch: Touch) -> None:
     point = Vec3(*touch.point)
     for one, other in ((a, b), (b, a)):
         collider = world.get(bodies.entity(one), Collider)
-        collider._touching |= {bodies.entity(other)}
+        collider.touching |= {bodies.entity(other)}
         if bodies.trigger[one]:
-            collider._holding |= {bodies.entity(other)}
+            collider.holding |= {bodies.entity(other)}
         if bodies.trigger[other]:
-            collider._inside |= {bodies.entity(other)}
+            collider.inside |= {bodies.entity(other)}
             world.emit(TriggerEntered(bodies.entity(other), bodies.entity(one), point))
     if not bodies.trigger[a] and not bodies.trigger[b]:
         world.emit(Collided(bodies.entity(a), bodies.entity(b), point, Vec3(*touch.normal)))
@@ -200,11 +200,11 @@ def _end(world: World, a: Entity, b: Entity) -> None:
     left: set[Pair] = set()
     for one, other in ((a, b), (b, a)):
         collider = world.try_get(one, Collider)
-        if collider is not None and other in collider._touching:
-            left |= {(other, one)} if other in collider._inside else set()
-            left |= {(one, other)} if other in collider._holding else set()
-            collider._touching -= {other}
-            collider._inside -= {other}
-            collider._holding -= {other}
+        if collider is not None and other in collider.touching:
+            left |= {(other, one)} if other in collider.inside else set()
+            left |= {(one, other)} if other in collider.holding else set()
+            collider.touching -= {other}
+            collider.inside -= {other}
+            collider.holding -= {other}
     for trigger, other in sorted(left):
         world.emit(TriggerLeft(trigger, other))

@@ -104,7 +104,7 @@ def follow(
     path: tuple[Vec3, ...] = (start,)
     travelled, skipped = 0.0, {*ignored, *first_ignored}
     while (met := surfaces.first(world, start, way, reach - travelled, ignored if hits else skipped)) is not None:
-        point, root = start + way * met.distance, world.registry.lineage(met.entity)[-1]
+        point, root = start + way * met.distance, world.lineage(met.entity)[-1]
         path, travelled = (*path, point), travelled + met.distance
         hits.append(Hit(met.entity, point, met.normal, path, travelled, tuple(hit.entity for hit in hits), root))
         if len(hits) > bounces or not world.has(met.entity, Mirror):
@@ -119,4 +119,4 @@ def family(world: World, entities: Ignored) -> set[int]:
     """Entities and their descendants. An id that has been despawned is no mistake, but an unknown name is."""
     given = () if entities is None else (entities,) if isinstance(entities, int | str) else entities
     members = [world.entity(each) for each in given if isinstance(each, str) or world.alive(each)]
-    return set(world.registry.family(members))
+    return set(world.family(members))

@@ -47,10 +47,10 @@ class Surfaces:
         self._stamp, self._matrices = stamp, world_matrices(world)
         if stamp[1:] != self._members:
             self._members = stamp[1:]
-            self._rows = np.flatnonzero(world.registry.table(Mesh).present[: world.registry.row_count])
+            self._rows = np.flatnonzero(world.table(Mesh).present[: world.row_count])
             self._rows = self._rows[~hidden_rows(world)[self._rows]]
             self._boxes = local_boxes(world).take(self._rows, 2)
-        self._ids = world.registry.row_ids[self._rows]
+        self._ids = world.row_entities[self._rows]
         low, high = placed_boxes(self._boxes, self._matrices.take(self._rows, 2))
         self._bones: dict[int, Array] = {}
         self._bent: dict[int, Array] = {}

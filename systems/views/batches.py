@@ -39,16 +39,15 @@ class Batch:
 
 def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | None]) -> Array:
     """For each of these rows, a column of numbers: its shape's `STRETCH`, then those that a batch has in common."""
-    registry = world.registry
-    materials = registry.table(Material)
-    solo, skinned, hidden_from = np.zeros((3, registry.row_count))
+    materials = world.table(Material)
+    solo, skinned, hidden_from = np.zeros((3, world.row_count))
     for kind in SOLO:
-        for entity in registry.members.get(kind, ()):
-            solo[registry.records[entity].row] = entity
-    skinned[[registry.records[entity].row for entity in registry.members.get(Skin, ())]] = 1
+        for entity in world.having(kind):
+            solo[world.record(entity).row] = entity
+    skinned[[world.record(entity).row for entity in world.having(Skin)]] = 1
     for bit, body in enumerate(hides):
         if body is not None and world.alive(body):
-            marks = np.zeros(registry.row_count, bool)
+            marks = np.zeros(world.row_count, bool)
             marks[world.record(body).row] = True
             hidden_from += hierarchy(world).pass_down(marks) << bit
     lines = [solo, skinned, hidden_from, flipped]
@@ -62,7 +61,7 @@ def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | 
 
 def _shapes(world: World, rows: Array, may_stretch: Array) -> Array:
     """For each row, a scale and the handle of the shape that is drawn at it, so that boxes of all sizes batch."""
-    meshes = world.registry.table(Mesh)
+    meshes = world.table(Mesh)
     handles = meshes["geometry"][rows]
     _, examples, kinds = np.unique(handles, return_index=True, return_inverse=True)
     geometries: list[Geometry] = meshes.objects[0, rows[examples]].tolist()
@@ -76,13 +75,13 @@ def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, li
     """The order to draw these rows in, and the batches over it."""
     if not len(rows):
         return rows, []
-    ids = world.registry.row_ids[rows]
+    ids = world.row_entities[rows]
     common = keys[STRETCH.stop :]
     varied = common[common.min(1) != common.max(1)]
     order = np.lexsort([ids, *varied])
     starts = np.flatnonzero(np.diff(varied[:, order], prepend=np.nan).any(0)) if len(varied) else np.zeros(1, int)
     groups = np.split(order, starts[1:])
-    geometries, scales = world.registry.table(Mesh).objects[0], keys[STRETCH].max(0)
+    geometries, scales = world.table(Mesh).objects[0], keys[STRETCH].max(0)
 
     def rank(group: Array) -> tuple[float, int]:
         """Small things first, since they hide large ones. Then by age, as handles differ from run to run."""
@@ -110,7 +109,7 @@ def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, li
 
 def paints(world: World, rows: Array) -> Array:
     """Each instance's material as the vertex shader reads it: four texels of four floats. `Scene` fills the last."""
-    table = world.registry.table(Material)
+    table = world.table(Material)
     paint = np.zeros((16, len(rows)), np.float32)
     paint[0:3] = to_linear(table["color"][:, rows])
     paint[8:11] = to_linear(table["emissive"][:, rows]) * table["emissive_strength"][rows]

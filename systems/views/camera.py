@@ -99,8 +99,7 @@ def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:
 
 def _rough_extent(world: World) -> tuple[Vec3, float]:
     """A sphere around what is drawn, in coarse steps so that small movements leave it alone."""
-    registry = world.registry
-    rows = np.flatnonzero(registry.table(Mesh).present[: registry.row_count] & ~hidden_rows(world))
+    rows = np.flatnonzero(world.table(Mesh).present[: world.row_count] & ~hidden_rows(world))
     if not len(rows):
         return Vec3(), 2.0
     middles, halves = local_boxes(world).take(rows, 2)
@@ -108,10 +107,10 @@ def _rough_extent(world: World) -> tuple[Vec3, float]:
     scales = np.sqrt((matrices[:, :3] ** 2).sum(0))
     centres = np.einsum("ijn,jn->in", matrices[:, :3], middles) + matrices[:, 3]
     radii = np.linalg.norm(scales * halves, axis=0)
-    orbits, bounces = registry.table(Orbit), registry.table(Bounce)
+    orbits, bounces = world.table(Orbit), world.table(Bounce)
     orbiting, lifts = orbits.present[rows], bounces["height"][rows] * bounces.present[rows] / 2
-    centres[1] -= bounces["_lift"][rows]
-    positions = registry.table(Transform)["position"][:, rows]
+    centres[1] -= bounces["lift"][rows]
+    positions = world.table(Transform)["position"][:, rows]
     centres[::2] += orbiting * (orbits["center"][::2, rows] - positions[::2])
     centres[1] += lifts
     radii += orbiting * np.abs(orbits["radius"][rows]) + np.abs(lifts)

@@ -75,10 +75,7 @@ class Lights:
 
     def update(self, world: World, scene: Scene) -> Lighting:
         """The lighting as of now."""
-        registry = world.registry
-        rows = [
-            registry.records[lamp].row for kind in (PointLight, SpotLight) for lamp in registry.members.get(kind, ())
-        ]
+        rows = [world.record(lamp).row for kind in (PointLight, SpotLight) for lamp in world.having(kind)]
         poses = scene.transforms.matrices.take(rows, 2).tobytes() if rows else b""
         state = (world.stamp(*_DEPENDS_ON), Asset.reloads, scene.planner, poses)
         if state != self._state:
@@ -88,21 +85,21 @@ class Lights:
 
 def _gather(world: World, scene: Scene) -> Lighting:
     """The lights that are on, or a sun and a plain sky for a level that has nothing of the kind."""
-    records, hidden = world.registry.records, scene.hidden
+    hidden = scene.hidden
     directional, environment = world.query(DirectionalLight), newest(world, Environment)
     local: list[tuple[Entity, tuple[PointLight | SpotLight]]] = [*world.query(PointLight), *world.query(SpotLight)]
     limits.SUNS.check(len(directional))  # spawning checks too, but a save or a live edit does not spawn
     limits.LAMPS.check(len(local))
     bare = not (directional or local or environment)
-    shining = [light for entity, (light,) in directional if light.intensity and not hidden[records[entity].row]]
+    shining = [light for entity, (light,) in directional if light.intensity and not hidden[world.record(entity).row]]
     suns = [
         Sun(-light.direction.normalized(), _power(light), light.shadows) for light in [_DEFAULT_SUN][:bare] + shining
     ]
     suns.sort(key=lambda sun: not sun.shadows)
     lamps = [
-        _lamp(entity, light, scene.transforms.matrices[..., records[entity].row].T.tolist())
+        _lamp(entity, light, scene.transforms.matrices[..., world.record(entity).row].T.tolist())
         for entity, (light,) in local
-        if not hidden[records[entity].row]
+        if not hidden[world.record(entity).row]
     ]
     lamps.sort(key=lambda lamp: (not lamp.shadows, lamp.axis is not None))
     # Each count has shaders of its own, so lamps that come and go are made up to fours with dark ones.

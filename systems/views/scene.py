@@ -57,10 +57,10 @@ class Scene:
         """Catch up with a world, drawn at `poses` if they are given."""
         moved = self.transforms.update(world, poses)
         hides = [camera.hides for _, camera in active_cameras(world)]
-        members = tuple(map(world.registry.member_stamps.get, SOLO))
+        members = world.member_stamp(*SOLO)
         structure = (world.stamp(Mesh, Material, Hidden, Parent, Skin), members, hides, Asset.reloads)
         regrouped = False
-        if self._differs("structure", (structure, self.transforms.flips, world.registry.row_count)):
+        if self._differs("structure", (structure, self.transforms.flips, world.row_count)):
             regrouped = self._regroup(world, hides)
         if regrouped or moved is not None:
             self._place(None if regrouped else moved)
@@ -82,11 +82,10 @@ class Scene:
     def _regroup(self, world: World, hides: Sequence[int | None]) -> bool:
         """Follow changes to what is drawn and to its materials. Returns whether the batches are new."""
         stamp, self._stamps["structure"] = self._stamps["structure"], None  # so that an error here is met again
-        registry = world.registry
         self.hidden = hidden_rows(world)
-        rows = np.flatnonzero(registry.table(Mesh).present[: registry.row_count] & ~self.hidden)
-        keys, ids = batch_keys(world, rows, self.transforms.flipped, hides), registry.row_ids
-        kinds = (world.stamp(Skin), tuple(map(registry.member_stamps.get, SOLO)), Asset.reloads)
+        rows = np.flatnonzero(world.table(Mesh).present[: world.row_count] & ~self.hidden)
+        keys, ids = batch_keys(world, rows, self.transforms.flipped, hides), world.row_entities
+        kinds = (world.stamp(Skin), world.member_stamp(*SOLO), Asset.reloads)
         same = not self._differs("kinds", kinds) and self._ids is not None
         same = same and np.array_equal(rows, self._rows) and np.array_equal(ids[rows], self._ids)  # type: ignore[arg-type]
         same = same and np.array_equal(keys, self._keys)

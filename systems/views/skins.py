@@ -22,15 +22,13 @@ class Skins:
         instances, joint_rows, binds, boxes = [], [], [], []
         for batch in batches:
             for instance in range(batch.first, batch.first + batch.count) if batch.skinned else ():
-                record = world.record(int(world.registry.row_ids[rows[instance]]))
+                record = world.record(int(world.row_entities[rows[instance]]))
                 skin, reach = record[Skin], _joint_boxes(batch.look.geometry)
                 if len(reach) > min(len(skin.joints), len(skin.inverse_binds.value)):
                     raise ValueError(f"entity {record.entity}'s mesh uses {len(reach)} joints, and its Skin has fewer")
                 instances.append(instance)
                 # A joint that has been despawned leaves its vertices with the mesh's own entity.
-                joint_rows.append(
-                    [world.registry.records.get(joint, record).row for joint in skin.joints[: len(reach)]]
-                )
+                joint_rows.append([(world.find(joint) or record).row for joint in skin.joints[: len(reach)]])
                 binds.append(skin.inverse_binds.value[: len(reach)])
                 boxes.append(reach)
         self.instances = np.array(instances, int)

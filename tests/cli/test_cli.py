@@ -12,8 +12,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from tain import Renderer, frame_report, load
-from tain.cli import main
-from tain.level import shipped_levels
+from tain.cli.main import main
+from tain.scripts.finding import shipped_levels
 
 LEVEL = '''\
 """A cube that circles once a second."""
@@ -67,7 +67,7 @@ def assert_one_even_turn(frames, start=0):
 
 
 def test_version_and_help_load_no_graphics():
-    script = "import sys, tain.cli\ntry: tain.cli.main(sys.argv[1:])\nfinally: assert 'pyglet' not in sys.modules"
+    script = "import sys, tain.cli.main as c\ntry: c.main(sys.argv[1:])\nfinally: assert 'pyglet' not in sys.modules"
     for option, expected in (("--version", f"tain {version('tain')}"), ("--help", "render")):
         done = subprocess.run([sys.executable, "-c", script, option], capture_output=True, text=True, check=True)
         assert expected in done.stdout

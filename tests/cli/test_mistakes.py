@@ -2,7 +2,7 @@
 
 import pytest
 
-from tain.cli import main
+from tain.cli.main import main
 
 MISTAKES = {
     "Material('wall.png')": "Material(texture=...)",

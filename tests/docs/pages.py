@@ -17,7 +17,7 @@ from typing import NamedTuple
 import pytest
 
 import tain
-from tain.scaffold import new_project
+from tain.cli.scaffold import new_project
 
 _FENCE = re.compile(r"^( *)(`{3,})(\w*)([^\n`]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
 

@@ -13,9 +13,9 @@ import pytest
 from docs.pages import blocks_of, start_project, write_file
 
 import tain
-from tain.catalogue import copy_level
-from tain.level import shipped_levels
-from tain.scaffold import new_project
+from tain.cli.catalogue import copy_level
+from tain.cli.scaffold import new_project
+from tain.scripts.finding import shipped_levels
 
 ROOT = Path(__file__).resolve().parents[2]
 

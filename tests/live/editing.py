@@ -82,7 +82,7 @@ def every(world, name):
 
 def picture_of(world):
     """All of a world's state as plain data, with ids."""
-    from tain.live.declaration import fields_of
+    from tain.declared.declaration import fields_of
 
     return world.steps, {
         entity: (

@@ -107,7 +107,7 @@ def test_a_misspelt_level_names_the_nearest(editor):
 
 @pytest.mark.parametrize("mistake", ["1 / 0", "raise SystemExit", "while True: pass"])
 def test_a_fault_in_a_step_pauses_with_none_of_it_applied(editor, monkeypatch, mistake):
-    monkeypatch.setattr("tain.loop.STEP_SECONDS", 0.5 if "while" in mistake else 5)
+    monkeypatch.setattr("tain.playing.loop.STEP_SECONDS", 0.5 if "while" in mistake else 5)
     line = f"if world.steps == 40:\n            world.spawn(Spin()); world.despawn('top')\n            {mistake}"
     world = editor.start(GOOD.replace("pass  # in update", line))
     expected, loop = load(editor.path), Loop(editor.live)
@@ -146,7 +146,7 @@ def test_a_fault_in_a_frame_system_pauses_and_the_others_run_on(editor):
 def test_a_breakpoint_is_not_taken_for_an_endless_loop(editor):
     editor.write(GOOD.replace("pass  # in update", "breakpoint()"))
     script = (
-        "import tain, tain.loop; tain.loop.STEP_SECONDS = 0.5; loop = tain.Loop(tain.LiveLevel('level.py'));"
+        "import tain, tain.playing.loop as l; l.STEP_SECONDS = 0.5; loop = tain.Loop(tain.LiveLevel('level.py'));"
         "loop.advance(1 / 60); print('error', loop.error)"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -3,8 +3,8 @@ from live.editing import picture_of, wait_for
 from live.test_snapshots import BUSY
 
 from tain import Loop, Mesh, SaveError, Spin, Transform, World, load, replay
-from tain.live.history import History
-from tain.live.ticks import Tick
+from tain.playing.history import History
+from tain.playing.ticks import Tick
 
 JUMPER = """
     import random
@@ -132,7 +132,7 @@ def test_a_system_added_in_play_is_not_doubled_by_a_rewind(editor):
 
 
 def test_history_reaches_a_minute_back_within_its_budget(monkeypatch):
-    monkeypatch.setattr("tain.live.history._SHARE", 1e9)
+    monkeypatch.setattr("tain.playing.history._SHARE", 1e9)
     world = World()
     for _ in range(1000):
         world.spawn(Mesh.cube())

@@ -29,7 +29,7 @@ from tain import (
     load,
     patterns,
 )
-from tain.level import shipped_levels
+from tain.scripts.finding import shipped_levels
 
 
 def changes(world, pick):

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
-from tain import Mirror, Renderer, load, scaffold
-from tain.cli import main
+from tain import Mirror, Renderer, load
+from tain.cli import scaffold
+from tain.cli.main import main
 
 FILES = [".gitignore", "README.md", "main.py", "pyproject.toml", "scenery.py", "test_main.py"]
 

@@ -9,10 +9,10 @@ from typing import TypeVar
 import numpy as np
 
 from tain.assets.images import read_image
+from tain.assets.output import save_picture
 from tain.core.folders import PathLike
 from tain.core.maths import Array
 from tain.core.world import STEPS_PER_SECOND, World
-from tain.output import save_picture
 
 __all__ = ["compare_picture", "hold", "run_script", "run_until"]
 

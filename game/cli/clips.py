@@ -10,9 +10,9 @@ from typing import Any
 
 from PIL import Image
 
+from tain.assets.output import replacing
 from tain.core import limits
 from tain.core.maths import Array
-from tain.output import replacing
 
 AV_ADVICE = 'install the av extra, with `pip install "av>=13"`'
 GIF_FPS = 50  # the most: browsers slow down a frame that lasts under 20 ms

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tain.clips import AV_ADVICE
+from tain.cli.clips import AV_ADVICE
 from tain.components.camera import Camera
 from tain.components.lighting import Environment
 from tain.components.material import Material

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from tain.core.snapshot import Snapshot
 from tain.core.world import STEPS_PER_SECOND, World
-from tain.live.draft import collector_paused, generators, set_generators
-from tain.live.ticks import Tick
+from tain.playing.ticks import Tick
+from tain.scripts.draft import collector_paused, generators, set_generators
 
 KEPT_STEPS = 60 * STEPS_PER_SECOND
 BUDGET = 256 << 20

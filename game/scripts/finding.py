@@ -1,25 +1,13 @@
-"""Finding a level's file and running it."""
+"""Finding a level's file."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
-from tain.core.entity import EntityLike
 from tain.core.errors import NotFoundError, suggestion
-from tain.core.folders import PathLike, locate, relative_to
-from tain.core.world import World
-from tain.live.modules import SHIPPED
-from tain.live.running_level import RunningLevel
-from tain.standard import new_world
-
-
-def load(level: PathLike) -> World:
-    """A world with the standard systems, set up by a level's file, a shipped level's name or a model's file."""
-    world = new_world()
-    RunningLevel(find_level(level), editable=False).set_up(world)
-    return world
+from tain.core.folders import PathLike, locate
+from tain.scripts.modules import SHIPPED
 
 
 def shipped_levels() -> dict[str, Path]:
@@ -50,20 +38,3 @@ def _check_model(path: Path) -> None:
 
     if path.suffix.lower() not in MODEL_SUFFIXES:
         raise NotFoundError(f"{path} is neither a level (.py) nor a model ({', '.join(MODEL_SUFFIXES)})")
-
-
-def _plan_level_change(world: World, level: PathLike, keep: list[EntityLike]) -> Callable[[], None]:
-    """Check a `World.change_level` at the line that asks for it, and return what carries it out."""
-    with relative_to(world.folder):
-        path = find_level(level)
-    kept, current = [world.entity(each) for each in keep], world.level
-
-    def change() -> None:
-        earlier = current if isinstance(current, RunningLevel) else None
-        following = RunningLevel(path, editable=bool(earlier and earlier.editable), earlier=earlier)
-        following.enter(world, kept, first_id=world.registry.ids.upcoming)
-
-    return change
-
-
-World.plan_level_change = _plan_level_change

@@ -16,15 +16,15 @@ from tain.core.schedule import System, systems_of
 from tain.core.schema import Component
 from tain.core.snapshot import Snapshot
 from tain.core.world import World
-from tain.faults import LevelError
-from tain.live.declaration import Declaration, Site, is_value
-from tain.live.draft import Draft, collector_paused
-from tain.live.identity import match
-from tain.live.merge import Merge, Shelf
-from tain.live.modules import Program
+from tain.declared.declaration import Declaration, Site, is_value
+from tain.declared.identity import match
+from tain.declared.merge import Merge, Shelf
 from tain.live.shaders import try_shaders
-from tain.live.systems import LevelSystems
-from tain.standard import new_world
+from tain.scripts.draft import Draft, collector_paused
+from tain.scripts.faults import LevelError
+from tain.scripts.modules import Program
+from tain.scripts.standard import standard
+from tain.scripts.systems import LevelSystems
 
 
 class _Bookmark(NamedTuple):
@@ -143,7 +143,8 @@ class RunningLevel:
         program.keep()
 
     def _draft(self, program: Program, world: World) -> Draft:
-        scratch = new_world()
+        scratch = type(world)()
+        scratch.add_plugin(standard)
         scratch.input.window_size = world.input.window_size
         draft = Draft(program, scratch)
         if self.editable:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from tain.core.entity import Entity
-from tain.live.declaration import Declaration, Declared, Site
+from tain.declared.declaration import Declaration, Declared, Site
 
 _NEARBY = 16  # how many candidates the fuzzy rules weigh for each, so that they take linear time
 

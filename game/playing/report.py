@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
+import numpy as np
+
 from tain.core.schedule import System, systems_of
 from tain.core.world import World
 from tain.systems.render.renderer import Renderer
@@ -31,7 +33,7 @@ def frame_report(world: World, renderer: Renderer | None = None) -> FrameReport:
     for system in systems_of(world):
         if isinstance(system, System):  # a processor added through esper itself is not timed
             systems[system.name] = systems.get(system.name, 0) + system.seconds
-    counts = {"entities": len(world.registry.records)}
+    counts = {"entities": int(np.count_nonzero(world.row_entities))}
     if renderer is None:
         return FrameReport(systems, {}, counts)
     drawn = asdict(renderer.stats)

@@ -20,11 +20,11 @@ from tain.core.errors import suggestion
 from tain.core.frozen import Freezer
 from tain.core.schedule import systems_of, takes
 from tain.core.world import World
-from tain.faults import LevelError
-from tain.live.declaration import Declared, Part, Site, declare, is_value
-from tain.live.modules import Program
-from tain.live.redirect import Redirect
-from tain.live.systems import LevelSystems
+from tain.declared.declaration import Declared, Part, Site, declare, is_value
+from tain.scripts.faults import LevelError
+from tain.scripts.modules import Program
+from tain.scripts.redirect import Redirect
+from tain.scripts.systems import LevelSystems
 
 
 @contextmanager
@@ -81,7 +81,7 @@ class Draft:
         if path.suffix.lower() == ".py":
             names = vars(self.program.run())
         else:
-            from tain.viewer import show_model
+            from tain.scripts.viewer import show_model
 
             names["setup"] = partial(show_model, path=path)
         if not callable(names.get("setup")):

@@ -9,13 +9,14 @@ from pathlib import Path
 from tain.core.folders import PathLike
 from tain.core.maths import Array
 from tain.core.schedule import System
-from tain.core.world import STEP, World
-from tain.faults import Fault, failed_system
-from tain.live.draft import set_generators
-from tain.live.history import History
+from tain.core.world import STEP
 from tain.live.live_level import LiveLevel
-from tain.live.ticks import Tick, WriteLog
-from tain.saving.recording import Recorder, Recording
+from tain.playing.history import History
+from tain.playing.recording import Recorder, Recording
+from tain.playing.ticks import Tick, WriteLog
+from tain.scripts.draft import set_generators
+from tain.scripts.faults import Fault, failed_system
+from tain.scripts.world import World
 from tain.systems.transforms import Interpolation
 
 STEP_SECONDS = 5.0

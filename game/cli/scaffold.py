@@ -10,7 +10,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 from string import Template
 
-_STARTER = Path(__file__).with_name("starter")
+_STARTER = Path(__file__).parent.with_name("starter")
 _FILES = {
     "main.py": "main.py",
     "scenery.py": "scenery.py",

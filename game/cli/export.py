@@ -11,13 +11,13 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from tain.clips import GIF_FPS, check_clip, save_clip
+from tain.assets.output import check_writable, save_picture
+from tain.cli.clips import GIF_FPS, check_clip, save_clip
 from tain.core import limits
 from tain.core.maths import Array
 from tain.core.world import STEPS_PER_SECOND
-from tain.level import load
-from tain.output import check_writable, save_picture
-from tain.saving.recording import Recording
+from tain.playing.recording import Recording
+from tain.scripts.world import load
 from tain.systems.render.renderer import Renderer
 from tain.systems.transforms import Interpolation
 

@@ -15,8 +15,7 @@ from tain.core.registry import Record
 from tain.core.schema import Component, from_state
 from tain.core.snapshot import fitted
 from tain.core.world import World
-from tain.faults import LevelError
-from tain.live.declaration import (
+from tain.declared.declaration import (
     WHOLE,
     Declaration,
     Declared,
@@ -27,6 +26,7 @@ from tain.live.declaration import (
     label,
     summarised_fields,
 )
+from tain.scripts.faults import LevelError
 
 _POSE = ("position", "quaternion", "_angles", "_aim", "_aimed")
 _ORBIT, _TRANSFORM = label(Orbit), label(Transform)
@@ -181,11 +181,11 @@ class Merge:
             if kind is Transform:
                 values = _edited_pose(record, old.values(), new.values(), values)
             elif not _runs_entities(new):
-                for name in [name for name in values if name.startswith("_")]:
+                for name in [name for name in values if kind._fields[name].internal]:
                     live = getattr(component, name)  # what systems keep is merged only while play has not touched it
                     if old.frozen().get(name, live) != live:
                         del values[name]
-                self._hooks.append((record, component, [name for name in values if not name.startswith("_")]))
+                self._hooks.append((record, component, [name for name in values if not kind._fields[name].internal]))
             if kind is Parent:
                 self._registry.link(record.entity, None)
             write_fields(component, values)
@@ -297,7 +297,7 @@ def _edited_pose(record: Record, was: dict[str, Any], now: dict[str, Any], value
 
 
 def _lift(record: Record) -> tuple[float, float, float]:
-    return 0, record[Bounce]._lift if Bounce in record else 0, 0
+    return 0, record[Bounce].lift if Bounce in record else 0, 0
 
 
 def _by_axis(live: Any, was: Any, now: Any, offset: Any) -> list[float]:
@@ -306,7 +306,7 @@ def _by_axis(live: Any, was: Any, now: Any, offset: Any) -> list[float]:
 
 def _runs_entities(part: Part) -> bool:
     """Whether a component's hooks spawned entities, as a model's do. Those are declared too, so hooks must not run."""
-    return issubclass(part.kind, Component) and any(name.startswith("_") for name in part.links)
+    return issubclass(part.kind, Component) and any(part.kind._fields[name].internal for name in part.links)
 
 
 def _shelved(kind: type, component: Any) -> Shelved:

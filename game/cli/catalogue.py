@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from tain.core.errors import NotFoundError, suggestion
-from tain.level import shipped_levels
+from tain.scripts.finding import shipped_levels
 
 
 def describe(level: Path) -> str:

@@ -16,10 +16,10 @@ from tain.core.folders import PathLike
 from tain.core.input import Reading, checked_key
 from tain.core.schema import Component
 from tain.core.world import World
-from tain.live.draft import generators, set_generators
-from tain.live.ticks import Tick, Write
+from tain.playing.ticks import Tick, Write
 from tain.saving.document import SaveError, read_document, reading, typed, write_document
 from tain.saving.values import Reader, Writer
+from tain.scripts.draft import generators, set_generators
 
 VERSION = 1
 _IDLE = Reading()

@@ -92,8 +92,9 @@ def _library_folders() -> tuple[Path, ...]:
     """Python's folders and the engine's, but for its levels. An editable install links to them, so both ends count."""
     from tain import assets, components, core, systems
 
-    files = [Path(file) for file in (__file__, assets.__file__, components.__file__, core.__file__, systems.__file__)]
+    files = [Path(package.__file__ or "") for package in (assets, components, core, systems)]
     engine = [file.parent for file in files] + [file.resolve().parent for file in files]
+    engine += [Path(__file__).parents[1], Path(__file__).resolve().parents[1]]
     return (*engine, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib", "scripts")))
 
 

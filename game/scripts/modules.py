@@ -20,9 +20,9 @@ from weakref import WeakValueDictionary
 
 from tain import levels
 from tain.core.frozen import Successors
-from tain.faults import LevelError
-from tain.live.classes import ClassEdits
-from tain.live.redirect import Redirect
+from tain.scripts.classes import ClassEdits
+from tain.scripts.faults import LevelError
+from tain.scripts.redirect import Redirect
 
 SHIPPED = Path(levels.__file__).resolve().parent
 _HOOK = "__tain_class__"

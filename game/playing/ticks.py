@@ -11,7 +11,7 @@ from tain.core.entity import Entity
 from tain.core.input import Reading
 from tain.core.schema import Component, state_of
 from tain.core.world import World
-from tain.live.merge import write_fields
+from tain.declared.merge import write_fields
 
 _FEW = 32  # a type with more components than this is followed on cameras only
 

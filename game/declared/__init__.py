@@ -1,0 +1,1 @@
+"""What a script declared, and merging a change of that into a world."""

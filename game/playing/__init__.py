@@ -1,0 +1,1 @@
+"""Playing in real time: the loop, its history, and recordings."""
