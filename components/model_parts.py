@@ -1,29 +1,29 @@
-"""The entities that a model is made of, and the components that a level gives them."""
+"""Which entities a model is made of, and which components a level gives them."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
-from tain.assets.models.data import ModelData, Surface, distinct
+from tain.assets.models.data import ModelData, Surface
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Attenuated, Mirror, Reflective
-from tain.components.transform import Parent, Transform
+from tain.components.transform import Transform
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import class_given
 from tain.core.fields import Field, Reference
-from tain.core.schema import ColumnComponent, Component, from_state
-from tain.core.world import World
+from tain.core.schema import ColumnComponent, Component, check_beside, from_state, schema_of, state_of
 
 FINISHES = (Material, Mirror, Attenuated, Reflective)
 """The components that mean something only beside a `Mesh`."""
 
 Parts: TypeAlias = tuple[tuple[str, tuple[Any, ...]], ...]
-Outfit: TypeAlias = dict[int, dict[type, Any]]  # the components for some of a blueprint's slots
+Overrides: TypeAlias = dict[int, dict[type, Any]]  # the components for some of a blueprint's slots
 
 
 class ModelPart(ColumnComponent):
@@ -39,12 +39,26 @@ class ModelPart(ColumnComponent):
 
 
 @dataclass(frozen=True, eq=False)
-class _Slot:
+class Slot:
+    """What one of a model's entities starts with. `parent` is the number of an earlier slot."""
+
     name: str
     parent: int | None
     components: dict[type, Component]  # on no entity; each model gets copies
     material_name: str = ""
     joints: tuple[int, ...] = ()
+
+    def copies(self) -> dict[type, Any]:
+        """Components of its own for one more entity."""
+        return {kind: from_state(kind, state) for kind, state in self._states.items()}
+
+    @cached_property
+    def _states(self) -> dict[type, dict[str, Any]]:
+        """Fields at their defaults are left out, since a spawn costs by the field."""
+        return {
+            kind: {name: value for name, value in state_of(each).items() if value != schema_of(kind)[name].default}
+            for kind, each in self.components.items()
+        }
 
 
 class Blueprint:
@@ -54,26 +68,26 @@ class Blueprint:
 
     def __init__(self, data: ModelData) -> None:
         self._materials: dict[int, Material] = {}
-        self.slots = [_Slot("", None, {Transform: Transform()})]
+        self.slots = [Slot("", None, {Transform: Transform()})]
         self._surfaces: dict[int, list[int]] = {}  # the slots that draw each slot's own surfaces
-        extra: list[_Slot] = []
+        extra: list[Slot] = []
         for number, node in enumerate(data.nodes, 1):
             pose = Transform(node.position, scale=node.scale)
             pose.quaternion = node.quaternion
             parent = 0 if node.parent is None else node.parent + 1
             if len(node.surfaces) == 1 and node.skeleton is None:
                 drawn = self._drawn(node.surfaces[0])
-                self.slots.append(_Slot(node.name, parent, {Transform: pose, **drawn}, node.surfaces[0].material_name))
+                self.slots.append(Slot(node.name, parent, {Transform: pose, **drawn}, node.surfaces[0].material_name))
                 self._surfaces[number] = [number]
                 continue
-            self.slots.append(_Slot(node.name, parent, {Transform: pose}))
+            self.slots.append(Slot(node.name, parent, {Transform: pose}))
             for surface in node.surfaces:
                 components, name = {Transform: Transform(), **self._drawn(surface)}, surface.material_name
                 joints: tuple[int, ...] = ()
                 if node.skeleton and surface.geometry.joints is not None:
                     components[Skin], joints = Skin((), node.skeleton.inverse_binds), node.skeleton.joints
                 self._surfaces.setdefault(number, []).append(len(data.nodes) + 1 + len(extra))
-                extra.append(_Slot(name, number, components, name, joints))
+                extra.append(Slot(name, number, components, name, joints))
         self._named: dict[str, list[int]] = {}
         self._children: dict[int | None, list[int]] = {}
         for number, slot in enumerate(self.slots):
@@ -104,73 +118,31 @@ class Blueprint:
                 waiting.update(() if own else self._children.get(slot, ()))
         return found
 
-    def outfit(self, finishes: Sequence[Component], parts: Parts) -> Outfit:
+    def overrides(self, finishes: Sequence[Component], parts: Parts) -> Overrides:
         """Which slots get what, given the finishes of the whole model and the components of its named parts."""
-        outfit: Outfit = {}
+        overrides: Overrides = {}
         for slots in self._painted.values() if finishes else ():
-            outfit |= {slot: {type(finish): finish for finish in finishes} for slot in slots}
+            overrides |= {slot: {type(finish): finish for finish in finishes} for slot in slots}
         for name, components in parts:
             for component in components:
                 slots, kind = self.named(name), type(component)
                 for slot in self._surfaces_of(slots) if kind in FINISHES else slots:
-                    worn = outfit.setdefault(slot, {})
+                    worn = overrides.setdefault(slot, {})
                     if kind in (Mirror, Reflective):  # either one takes the other's place
                         worn.pop(Reflective if kind is Mirror else Mirror, None)
                     worn[kind] = component
-        return outfit
+        return overrides
 
-    def check(self, outfit: Outfit) -> None:
+    def check(self, overrides: Overrides) -> None:
         """Raise if a part cannot take what it is given, as a curved one cannot take a `Mirror`."""
-        for number, given in outfit.items():
+        for number, given in overrides.items():
             slot = self.slots[number]
             try:
                 for component in given.values():
                     if isinstance(component, Component):
-                        component._check(slot.components | given, None)
+                        check_beside(component, slot.components | given)
             except ValueError as error:
                 raise type(error)(f"the model's part {slot.name!r}: {error}") from None
-
-    def build(self, world: World, model: Entity, old: Sequence[Entity]) -> tuple[Entity, ...]:
-        """Make an entity for each slot. Old ones of the same names are used again, with what play gave them."""
-        old = [entity for entity in old if world.has(entity, ModelPart)]
-        spare = dict(zip(distinct([world.get(entity, ModelPart).name for entity in old]), old, strict=True))
-        entities: list[Entity] = []
-        for slot, key in zip(self.slots, distinct([slot.name for slot in self.slots]), strict=True):
-            components: dict[type, Any] = {
-                kind: from_state(kind, each._values) for kind, each in slot.components.items()
-            }
-            components[Parent] = Parent(model if slot.parent is None else entities[slot.parent])
-            components[ModelPart] = ModelPart(model, slot.name)
-            if slot.joints:
-                components[Skin].joints = [entities[node + 1] for node in slot.joints]
-            if key in spare:
-                entities.append(spare.pop(key))
-                for kind in (Skin, Mesh, Material):
-                    world.remove(entities[-1], kind)
-                for component in components.values():
-                    world.add(entities[-1], component)
-            else:
-                entities.append(world.spawn(*components.values()))
-        for entity in spare.values():
-            world.despawn(entity)
-        return tuple(entities)
-
-    def dress(self, world: World, entities: Sequence[Entity], old: Outfit, new: Outfit, rebuilt: bool) -> None:
-        """Change one outfit for another. What is the same in both keeps its state."""
-        for number in sorted(old.keys() | new.keys()):
-            entity, own = entities[number], self.slots[number].components
-            before, after = old.get(number, {}), new.get(number, {})
-            if not world.alive(entity):
-                continue
-            for kind in [kind for kind in reversed(before) if kind not in after]:
-                if kind in own:
-                    world.add(entity, copy.copy(own[kind]))
-                else:
-                    world.remove(entity, kind)
-            for kind, component in after.items():
-                lost = rebuilt and (kind in own or not world.has(entity, kind))
-                if lost or before.get(kind) is not component:
-                    world.add(entity, _copy(component))
 
 
 _blueprints: WeakKeyDictionary[ModelData, Blueprint] = WeakKeyDictionary()
@@ -193,8 +165,14 @@ def to_parts(value: Any) -> Parts:
             raise class_given(component, "a component")
         if component is None or isinstance(component, str):
             raise TypeError(f"{component!r} is not a component")
-    return tuple((name, tuple(map(_copy, components))) for name, components in given.items())
+    return tuple((name, tuple(map(copy_of, components))) for name, components in given.items())
 
 
-def _copy(component: Any) -> Any:
+def finishes_in(siblings: Mapping[type, Any]) -> tuple[Component, ...]:
+    """An entity's finishes, unless it has a mesh of its own for them."""
+    return () if Mesh in siblings else tuple([siblings[kind] for kind in FINISHES if kind in siblings])
+
+
+def copy_of(component: Any) -> Any:
+    """A component of any kind that shares no state with this one."""
     return copy.copy(component) if isinstance(component, Component) else copy.deepcopy(component)

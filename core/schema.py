@@ -205,3 +205,8 @@ def from_state(kind: type[C], state: Mapping[str, Any]) -> C:
     component = kind.__new__(kind)
     component._hold(dict(state))
     return component
+
+
+def check_beside(component: Component, siblings: Mapping[type, Any]) -> None:
+    """Raise if a component could not be spawned together with these."""
+    component._check(siblings, None)

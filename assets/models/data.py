@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from tain.assets.bend import bent_vertices
 from tain.assets.geometry import Geometry
 from tain.assets.models.clips import Clip
 from tain.assets.models.source import Source
@@ -130,12 +131,9 @@ class ModelData:
 
 def _placed(geometry: Geometry, skeleton: Skeleton | None, matrices: Array, node: int) -> Array:
     """A surface's vertices, given every node's matrix, shaped (3, vertices)."""
-    points = np.vstack([geometry.vertices.T, np.ones(len(geometry.vertices))])
-    if skeleton is None or geometry.joints is None or geometry.weights is None:
-        return np.asarray(matrices[node, :3] @ points)
-    bends = (matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3]
-    pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
-    return np.asarray(sum(np.einsum("nij,jn->in", bends[joints], points * weights) for joints, weights in pulls))
+    if skeleton is None or geometry.joints is None:
+        return np.asarray(matrices[node, :3, :3] @ geometry.vertices.T + matrices[node, :3, 3:])
+    return bent_vertices(geometry, (matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3]).T
 
 
 def distinct(names: Sequence[str]) -> list[str]:

@@ -3,11 +3,13 @@
 from tain.core.world import World
 from tain.systems import actions, animation, buttons, cameras, controls, models, player, sound, timers, tweens
 from tain.systems.collision import plugin as collision
+from tain.systems.models import builder as model_builder
 
 
 def essentials(world: World) -> None:
     """What components need in any world, even a bare one. It adds no system."""
     world.add_plugin(actions)
+    world.add_plugin(model_builder)
 
 
 def standard(world: World) -> None:

@@ -1,0 +1,116 @@
+"""Spawns the entities that a model is made of, and gives them the components that a level asks for."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tain.assets.models.data import distinct
+from tain.components.material import Material
+from tain.components.mesh import Mesh, Skin
+from tain.components.model import Model
+from tain.components.model_parts import Blueprint, ModelPart, Overrides, Parts, blueprint_of, copy_of, finishes_in
+from tain.components.reflection import Attenuated, Mirror, Reflective
+from tain.components.transform import Parent, Transform
+from tain.core.entity import Entity
+from tain.core.schema import record_of
+from tain.core.world import World
+from tain.systems.models.files import Files
+
+
+class _Seen:
+    """The files and finishes as they were when the models were last gone through."""
+
+    def __init__(self, world: World) -> None:
+        self.state: object = None
+
+
+def update_models(world: World, dt: float) -> None:
+    """Rebuild the models whose files have changed, and pass changed finishes on to their surfaces."""
+    if not world.having(Model):
+        return
+    materials, rows = world.table(Material), np.flatnonzero(world.table(Model).present)
+    rows = rows[materials.present[rows]]
+    finishes = world.stamp(Mirror, Attenuated, Reflective), rows.tobytes(), materials.numbers.take(rows, 1).tobytes()
+    seen, state = world.derived(_Seen), (world.derived(Files).revisions(world), finishes)
+    if state != seen.state:
+        for _, (model,) in world.query(Model):
+            update_parts(model, model.parts)
+        seen.state = state
+
+
+def update_parts(model: Model, old_parts: Parts) -> None:
+    """Bring a model's entities up to date with its file, its `parts` and the finishes beside it."""
+    record, data = record_of(model), model.data
+    if record is None:  # rebuilding one model may have despawned another that hung from it
+        return
+    finishes, rebuilt = finishes_in(record), model.digest != data.source.digest
+    if finishes == model.finishes and old_parts is model.parts and not rebuilt:
+        return
+    blueprint, finishes = blueprint_of(data), tuple(map(copy.copy, finishes))
+    if rebuilt:
+        model.entities = _build(record.world, blueprint, record.entity, model.entities)
+        model.digest = data.source.digest
+        place_root(model)
+    old, new = blueprint.overrides(model.finishes, old_parts), blueprint.overrides(finishes, model.parts)
+    _override(record.world, blueprint, model.entities, old, new, rebuilt)
+    model.finishes = finishes
+
+
+def place_root(model: Model) -> None:
+    """Scale and move a model's first entity as its `fit` asks."""
+    record = record_of(model)
+    root = record.world.try_get(model.entities[0], Transform) if record is not None else None
+    if root is not None:
+        root.scale, root.position = 1, (0, 0, 0)
+        if model.fit is not None:
+            low, high = model.data.bounds
+            root.scale = scale = model.fit / (max(high - low) or model.fit)
+            root.position = ((low + high) / 2).replace(y=low.y) * -scale
+
+
+def _build(world: World, blueprint: Blueprint, model: Entity, old: Sequence[Entity]) -> tuple[Entity, ...]:
+    """Make an entity for each slot. Old ones of the same names are used again, with what play gave them."""
+    old = [entity for entity in old if world.has(entity, ModelPart)]
+    spare = dict(zip(distinct([world.get(entity, ModelPart).name for entity in old]), old, strict=True))
+    entities: list[Entity] = []
+    for slot, key in zip(blueprint.slots, distinct([slot.name for slot in blueprint.slots]), strict=True):
+        components: dict[type, Any] = slot.copies()
+        components[Parent] = Parent(model if slot.parent is None else entities[slot.parent])
+        components[ModelPart] = ModelPart(model, slot.name)
+        if slot.joints:
+            components[Skin].joints = [entities[node + 1] for node in slot.joints]
+        if key in spare:
+            entities.append(spare.pop(key))
+            for kind in (Skin, Mesh, Material):
+                world.remove(entities[-1], kind)
+            for component in components.values():
+                world.add(entities[-1], component)
+        else:
+            entities.append(world.spawn(*components.values()))
+    for entity in spare.values():
+        world.despawn(entity)
+    return tuple(entities)
+
+
+def _override(
+    world: World, blueprint: Blueprint, entities: Sequence[Entity], old: Overrides, new: Overrides, rebuilt: bool
+) -> None:
+    """Change one set of overrides for another. What is the same in both keeps its state."""
+    for number in sorted(old.keys() | new.keys()):
+        entity, own = entities[number], blueprint.slots[number].components
+        before, after = old.get(number, {}), new.get(number, {})
+        if not world.alive(entity):
+            continue
+        for kind in [kind for kind in reversed(before) if kind not in after]:
+            if kind in own:
+                world.add(entity, copy.copy(own[kind]))
+            else:
+                world.remove(entity, kind)
+        for kind, component in after.items():
+            lost = rebuilt and (kind in own or not world.has(entity, kind))
+            if lost or before.get(kind) is not component:
+                world.add(entity, copy_of(component))
