@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import queue
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -16,6 +17,7 @@ QUIET = 0.02
 GRACE = 0.5
 """Seconds for which a missing or empty file is taken to be in the middle of a save."""
 _SWEEP = 0.25  # between looks at every file, which catch what the system sends no event for
+_WAIT = 0.01  # on Windows, watchdog holds events for this long, and takes as long to drop a watch
 
 
 class Watcher:
@@ -34,7 +36,7 @@ class Watcher:
         self._touched: set[Path] = set()
         self._unseen: set[Path] = set()
         self._last_event = self._last_sweep = 0.0
-        self._observer = Observer()
+        self._observer = Observer(timeout=_WAIT)
         self._observer.start()
         self.follow()
 
@@ -65,7 +67,9 @@ class Watcher:
         for folder in self._folders.keys() - folders:
             self._observer.unschedule(self._folders.pop(folder))
         for folder in folders - self._folders.keys():
-            with suppress(OSError):  # no such folder, or the system has no watches left: the sweep still sees it
+            # No such folder, or the system has no watches left: the sweep still sees it. It is opened here first,
+            # since on Windows watchdog waits 2 s for a folder that it cannot open, and then raises `Empty`.
+            with suppress(OSError, queue.Empty), os.scandir(folder):
                 self._folders[folder] = self._observer.schedule(handler, folder, event_filter=list(kinds))
 
     def poll(self) -> tuple[list[Path], list[Path]]:

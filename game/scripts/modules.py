@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import linecache
+import os
 import site
 import sys
 from collections import Counter
@@ -229,11 +230,16 @@ class Program:
             return None
         folder = self.folder.joinpath(*name.split("."))
         for path in (folder / "__init__.py", folder.with_name(f"{folder.name}.py")):
-            if path.is_file():
+            if path.is_file() and _case_matches(path, self.folder):
                 return path
         if folder.is_dir() and ("." in name or not _is_library(name)) and any(folder.rglob("*.py")):
-            return folder / "__init__.py"
+            return folder / "__init__.py" if _case_matches(folder, self.folder) else None
         return None
+
+
+def _case_matches(path: Path, root: Path) -> bool:
+    """Whether a path under `root` is spelt as on the disk. Windows and macOS open Random.py for random.py."""
+    return path == root or (path.name in os.listdir(path.parent) and _case_matches(path.parent, root))
 
 
 def _key(path: Path) -> Path:

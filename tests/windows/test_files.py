@@ -1,0 +1,46 @@
+"""What goes wrong only where file names ignore case, or folders are watched as on Windows. It holds everywhere."""
+
+import time
+
+import pytest
+
+from tain import LiveLevel, load
+
+SOURCE = "from tain import *\ndef setup(world):\n    world.spawn(Mesh.cube())\n"
+
+
+def poll_until(live, condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        live.poll()
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("namesake", ["Random.py", "Random/__init__.py", "RANDOM/dice.py"])
+def test_a_file_in_another_case_does_not_hide_a_library(tmp_path, namesake):
+    (tmp_path / namesake).parent.mkdir(exist_ok=True)
+    (tmp_path / namesake).write_text("SEED = 1\n")
+    (tmp_path / "main.py").write_text("import random\ndef setup(world):\n    world.spawn(name=random.choice('a'))\n")
+    assert load(tmp_path / "main.py").entity("a")
+
+
+@pytest.mark.parametrize("name", ["parts.Dice", "Parts.dice", "Parts"])
+def test_an_import_in_the_wrong_case_fails_on_every_system(tmp_path, name):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "dice.py").write_text("SIDES = 6\n")
+    (tmp_path / "main.py").write_text(f"import {name}\n{SOURCE}")
+    with pytest.raises(ModuleNotFoundError):
+        load(tmp_path / "main.py")
+
+
+def test_a_mistyped_import_is_reported_and_its_folder_may_come_later(tmp_path):
+    level = tmp_path / "main.py"
+    level.write_text(SOURCE)
+    with LiveLevel(level) as live:
+        level.write_text("import randon\n" + SOURCE)
+        poll_until(live, lambda: live.error)
+        assert "randon" in str(live.error)
+        (tmp_path / "randon").mkdir()
+        (tmp_path / "randon" / "__init__.py").write_text("SEED = 1\n")
+        poll_until(live, lambda: live.error is None)
