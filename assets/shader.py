@@ -53,6 +53,11 @@ def read_source(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
+def without_comments(source: str) -> str:
+    """GLSL with a space in place of each comment."""
+    return re.sub(r"//.*|/\*[\s\S]*?\*/", " ", source)
+
+
 def _parameter(name: str, value: Any) -> Parameter:
     if isinstance(value, Texture):
         return value

@@ -66,12 +66,18 @@ vec4 march(vec3 offset, vec3 ray) {
 #endif
 #endif
 
-vec3 chrome_sees(Surface s) {
+// How many texels of the cubemap a pixel's reflected rays sweep over.
+float chrome_turn(Surface s) {
+    vec3 ray = reflect(-s.to_eye, s.normal);
+    return max(length(dFdx(ray)), length(dFdy(ray))) * exp2(u_chrome[2].x) * 0.3;
+}
+
+// The light along the reflected ray, and how much of that is sky.
+vec4 chrome_sees(Surface s, float turn) {
     vec3 ray = reflect(-s.to_eye, s.normal);
     float level = 0.0;
 #ifdef BLURRED
     // Where the ray turns quickly from pixel to pixel, as at a rim, a blurrier level keeps it from sparkling.
-    float turn = max(length(dFdx(ray)), length(dFdy(ray))) * exp2(u_chrome[2].x) * 0.3;
     level = max(level_for(u_chrome[1].w, u_chrome[2].x), log2(max(turn, 1.0)));
 #endif
 #ifdef MARCH_STEPS
@@ -81,7 +87,7 @@ vec3 chrome_sees(Surface s) {
     float wide = max(smoothstep(0.1, 0.4, u_chrome[1].w), smoothstep(3.0, 12.0, turn));
     hit = mix(vec4(normalize(hit.xyz), hit.w), vec4(ray, 1.0), wide);
 #endif
-    vec3 seen = textureLod(u_cubemap, hit.xyz, level).rgb;
+    vec4 seen = textureLod(u_cubemap, hit.xyz, level) / vec4(1.0, 1.0, 1.0, SKY_DISTANCE);
 #if !defined(SHOWS_SKY)
     vec3 sky = u_lights.background.rgb;
 #elif defined(BLURRED)
@@ -89,9 +95,9 @@ vec3 chrome_sees(Surface s) {
 #else
     vec3 sky = textureLod(u_backdrop, ray, 0.0).rgb;
 #endif
-    return hit.w < 1.0 && MARCH_STEPS > 0 ? mix(sky, seen, hit.w) : seen;
+    return hit.w < 1.0 && MARCH_STEPS > 0 ? mix(vec4(sky, 1.0), seen, hit.w) : seen;
 #else
-    return textureLod(u_cubemap, ray, level).rgb;
+    return textureLod(u_cubemap, ray, level) / vec4(1.0, 1.0, 1.0, SKY_DISTANCE);
 #endif
 }
 #endif

@@ -6,7 +6,7 @@ layout(location = 0) out vec4 o_color;
 
 void main() {
 #ifdef SURFACE
-    surface_here();
+    cut_out(surface_here());
 #endif
     o_color = v_role;
 }

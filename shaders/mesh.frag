@@ -12,10 +12,26 @@ layout(location = 0, index = 0) out vec4 o_color;
 layout(location = 0, index = 1) out vec4 o_keep;
 #endif
 
+#ifdef FOG
+// What fog leaves of this surface over the whole path from the eye, by way of any mirrors. A sky in one is left alone.
+float clearness() {
+    float along_parallel_rays = dot(u_view.rays[2].xyz, v_position - u_view.rays[3].xyz);
+    return exp(-u_lights.fog.w * (u_view.eye.w == 0.0 ? max(along_parallel_rays, 0.0) : length(v_to_eye.xyz)));
+}
+#endif
+
 void main() {
     Surface s = surface_here();
     float height = v_to_eye.w;
     float keep = 0.0, cover = 1.0;
+#ifdef CHROME
+    float turn = chrome_turn(s);
+#endif
+#ifdef MIRROR
+    float sine = min(abs(dot(geometric_normal(), s.to_eye)), 1.0);
+    vec2 share = mirror_share(s, sine);
+#endif
+    cut_out(s);
 
 #ifdef ALL_REFLECTION
     vec3 color = vec3(0.0);
@@ -24,26 +40,32 @@ void main() {
 #endif
 
 #ifdef CHROME
-    color = mix(color, u_chrome[0].rgb * chrome_sees(s), u_chrome[0].w);
-#endif
-
-#ifdef MIRROR
-    float sine = min(abs(dot(geometric_normal(), s.to_eye)), 1.0);
-    vec2 share = mirror_share(s, sine);
-#ifdef SAMPLES
-    vec4 seen = faded_reflection(sine);
-    color = color * (1.0 - share.x * seen.a) + share.x * TINT * seen.rgb;
-#else
-    color *= 1.0 - share.x;
-    keep = share.y;
-#endif
+    vec4 reflected = chrome_sees(s, turn);
+    color = mix(color, u_chrome[0].rgb * reflected.rgb, u_chrome[0].w);
 #endif
 
 #ifdef FOG
-    // Only this leg of the path: the views that lead here add their own.
-    float clear = exp(-u_lights.fog.w * max(height, 0.0) / max(-dot(u_view.front.xyz, s.to_eye), 1e-6));
-    color = mix(u_lights.fog.rgb, color, clear);
-    keep *= clear;
+    float clear = clearness();
+    vec3 haze = u_lights.fog.rgb * (1.0 - clear);
+    color = color * clear + haze;
+#ifdef CHROME
+    color += u_chrome[0].rgb * (u_chrome[0].w * reflected.a) * (reflected.rgb * (1.0 - clear) - haze);
+#endif
+#endif
+
+#ifdef MIRROR
+#ifdef SAMPLES
+    vec4 seen = faded_reflection(reflected_pixel(s, sine), sine);
+    float reflecting = share.x * seen.a;
+    color = color * (1.0 - reflecting) + share.x * TINT * seen.rgb;
+#else
+    float reflecting = share.x;
+    color *= 1.0 - reflecting;
+    keep = share.y;
+#endif
+#ifdef FOG
+    color += reflecting * (1.0 - TINT) * haze;  // the haze before the mirror is not tinted by it
+#endif
 #endif
 
 #ifdef SEE_THROUGH

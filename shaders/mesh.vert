@@ -80,13 +80,13 @@ void main() {
 #endif
 #ifdef SUNS
     v_weight = vec4(u_view.weight, u_lights.background.w);
-#if SUNS > 0
+#ifdef CARRIES_SUN
     v_sun_toward = u_lights.suns[0].toward.xyz;
     v_sun_color = u_lights.suns[0].color.rgb;
     v_sun_shadow = position * u_lights.suns[0].wide;
     v_sun_lift = v_normal * mat3(u_lights.suns[0].wide) * (SHADOW_LIFT * u_lights.suns[0].color.w);
 #endif
-#if LAMPS > 0
+#ifdef CARRIES_LAMP
     v_lamp_position = u_lights.lamps[0].position;
     v_lamp_color = u_lights.lamps[0].color;
 #endif

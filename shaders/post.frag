@@ -9,9 +9,6 @@ vec3 scene_color(vec2 uv) {
 }
 
 #ifdef USER
-uniform float time;
-uniform vec2 resolution;
-
 float scene_depth(vec2 uv) {
     float depth = clamp((textureLod(u_depth, uv, 0.0).r - u_lens.z) / (u_lens.w - u_lens.z), 0.0, 1.0);
 #ifdef ORTHOGRAPHIC
@@ -21,7 +18,7 @@ float scene_depth(vec2 uv) {
 #endif
 }
 
-#include "user"
+vec3 effect(vec2 uv);
 #endif
 
 // Leaves colours alone up to a knee, then bends the brightest channel toward 1 and the rest toward white.

@@ -70,7 +70,12 @@ vec3 shade(Surface s) {
 
 #if SUNS + THROWN > 0
 #if SUNS > 0
-    add_light(s, v_sun_toward, v_sun_color * (SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : 1.0));
+    float sunlit = SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : 1.0;
+#ifdef CARRIES_SUN
+    add_light(s, v_sun_toward, v_sun_color * sunlit);
+#else
+    add_light(s, u_lights.suns[0].toward.xyz, u_lights.suns[0].color.rgb * sunlit);
+#endif
 #endif
     for (int i = 1; i < SHADOWED_SUNS; i++) {
         Sun sun = u_lights.suns[i];
@@ -86,8 +91,10 @@ vec3 shade(Surface s) {
 #endif
 #if LAMPS > 0
     Lamp first = u_lights.lamps[0];
+#ifdef CARRIES_LAMP
     first.position = v_lamp_position;
     first.color = v_lamp_color;
+#endif
     add_lamp(s, normal, first, SHADOWED_POINTS > 0, SHADOWED_LAMPS > 0);
     for (int i = 1; i < SHADOWED_POINTS; i++) add_lamp(s, normal, u_lights.lamps[i], true, true);
     for (int i = max(SHADOWED_POINTS, 1); i < SHADOWED_LAMPS; i++) add_lamp(s, normal, u_lights.lamps[i], false, true);

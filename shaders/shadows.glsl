@@ -15,7 +15,7 @@ float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
 }
 
 float sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
-#if SUNS > 0 && !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
+#if defined(CARRIES_SUN) && !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
     if (first) return shadow_taps(u_sun_shadows, v_sun_shadow + v_sun_lift, 0.0);
 #endif
     vec3 lift = normal * SHADOW_LIFT;

@@ -33,8 +33,10 @@ vec2 map_uv(int map) {
 #endif
 
 #ifdef USER
-uniform float time;
-#include "user"
+uniform vec3 u_origin;  // of the space that is drawn in, in the world
+bool g_discarded = false;
+
+void surface(inout Surface s);
 #endif
 
 vec3 geometric_normal() {
@@ -69,6 +71,27 @@ vec3 bumped(vec3 normal) {
 }
 #endif
 
+#ifdef WRAP_U
+// A texel's place in the image. `wrap` counts as WRAPS does: repeat, clamp, mirror.
+int wrapped(float at, float size, int wrap) {
+    at = wrap == 0 ? mod(at, size) : wrap == 1 ? at : size - abs(mod(at, 2.0 * size) - size);
+    return int(clamp(at, 0.0, size - 1.0));
+}
+
+// Mipmaps average thin things to below the cutoff. So where a pixel spans many texels, one of them speaks for all,
+// which keeps the share that is covered. The choice is tied to the texture, so it holds still as the view moves.
+// It is fetched, since Mesa's anisotropic filter ignores the level that it is asked for.
+float unaveraged_alpha(vec2 uv, float filtered) {
+    vec2 size = vec2(textureSize(u_texture, 0)), at = uv * size;
+    vec2 footprint = max(max(abs(dFdx(at)), abs(dFdy(at))), 1.0), span = exp2(floor(log2(footprint)));
+    vec2 cell = floor(at / span);
+    vec2 scatter = fract(52.9829 * fract(mod(cell, 256.0) * mat2(0.067111, 0.005837, 0.013733, 0.081929)));
+    at = (cell + scatter) * span;
+    float alpha = texelFetch(u_texture, ivec2(wrapped(at.x, size.x, WRAP_U), wrapped(at.y, size.y, WRAP_V)), 0).a;
+    return max(footprint.x, footprint.y) > 1.25 ? alpha : filtered;
+}
+#endif
+
 // The texture's alpha, which on a mirror may be its gloss.
 float g_texture_alpha = 1.0;
 
@@ -81,6 +104,9 @@ Surface surface_here() {
 #ifdef TEXTURE
     vec4 texel = texture(u_texture, map_uv(0));
     g_texture_alpha = texel.a;
+#ifdef WRAP_U
+    texel.a = unaveraged_alpha(map_uv(0), texel.a);
+#endif
     color *= texel;
 #endif
     s.color = v_color.rgb * color.rgb;
@@ -116,12 +142,21 @@ Surface surface_here() {
 #ifdef USER
     s.local_position = v_local_position;
     s.uv = v_uvs.xy;
+    s.position += u_origin;
     surface(s);
+    s.position = v_position;
     s.normal = normalize(s.normal);
 #endif
+    return s;
+}
+
+// Derivatives are undefined after a discard, so this is called when all have been taken.
+void cut_out(Surface s) {
 #ifdef CUTOUT
     if (s.alpha < v_emissive.w) discard;
 #endif
-    return s;
+#ifdef DISCARDS
+    if (g_discarded) discard;
+#endif
 }
 #endif

@@ -13,7 +13,13 @@ from tain.systems.views.view import View
 
 _SPREAD = 0.25  # radians that a reflected ray strays by at roughness 1; it goes with the square of roughness
 _WIDEST = 0.04  # of the picture's height
-_ORTHOGRAPHIC_DISTANCE = 20.0  # metres of reflected ray after which the blur of parallel rays levels off
+ORTHOGRAPHIC_DISTANCE = 20.0  # metres of reflected ray after which the blur of parallel rays levels off
+
+
+def readable_pixels(view: View) -> tuple[float, ...]:
+    """The first and the last pixel of a layer that a view has drawn."""
+    left, bottom, width, height = view.scissor
+    return left, bottom, left + width - 0.5, bottom + height - 0.5
 
 
 def blurred(painter: Painter, canvas: Canvas, layer: Target, view: View, roughness: float) -> Target:
@@ -23,8 +29,7 @@ def blurred(painter: Painter, canvas: Canvas, layer: Target, view: View, roughne
     pixels_per_unit = canvas.size[1] / 2 / math.hypot(*view.rays[:3, 1])
     widest, eye_height = _SPREAD * roughness**2 * pixels_per_unit, abs(float(view.front @ view.eye))
     if view.orthographic:
-        widest, eye_height = widest * _ORTHOGRAPHIC_DISTANCE, eye_height * _ORTHOGRAPHIC_DISTANCE
-    left, bottom, width, height = view.scissor
+        widest, eye_height = widest * ORTHOGRAPHIC_DISTANCE, eye_height * ORTHOGRAPHIC_DISTANCE
     painter.device.apply(FLAT)
     painter.device.scissor(view.scissor)
     # Strides that double with weights 1, 2, 1 give a bell; strides that triple with equal ones a box, in fewer rounds.
@@ -38,7 +43,7 @@ def blurred(painter: Painter, canvas: Canvas, layer: Target, view: View, roughne
         program, added = painter.screen_program("blur.frag", f"SAMPLES={source.samples}"), 2 * side * stride**2
         program.set("u_blur", (widest + 1e-6, eye_height + 1e-6, stride, 0))
         program.set("u_round", (variance, 1 / added, side * (1 - 2 * side), side * side))
-        program.set("u_box", (left, bottom, left + width - 0.5, bottom + height - 0.5))
+        program.set("u_box", readable_pixels(view))
         painter.cover()
         stride, variance, rounds = stride * growth, variance + added, rounds + 1
     return layer

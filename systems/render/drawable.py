@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tain.assets.texture import Texture
+from tain.assets.texture import WRAPS, Texture
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
@@ -81,6 +81,9 @@ def make_drawable(recipe: Recipe, images: Images, quality: Quality) -> Drawable:
         "METAL": look.metal,
         "EMISSIVE": look.emissive,
     } | {name.upper(): texture for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)}
+    if look.alpha == "cutout" and maps[0] and uses[0] == "transparent" and maps[0].image.value.transparency != "opaque":
+        across, down = map(WRAPS.index, textures[0][2][0].wrap)
+        surface[f"WRAP_U={across} WRAP_V={down}"] = True
     return Drawable(mesh, defines_of(shape), defines_of(surface), look.alpha == "cutout", textures, placed)
 
 

@@ -88,10 +88,15 @@ def _bled(pixels: Array) -> Array:
     """With clear pixels in the colour of solid ones nearby, or filtering would draw theirs as a fringe."""
     import PIL.Image
 
-    picture, clear = PIL.Image.fromarray(pixels), pixels[..., 3] < 8
-    nearby = np.asarray(picture.reduce(8).resize(picture.size, PIL.Image.Resampling.BILINEAR))  # both weigh by alpha
-    bled = pixels.copy()
-    bled[clear, :3] = nearby[clear, :3]
+    picture, bled = PIL.Image.fromarray(pixels), pixels.copy()
+    clear, reduced = pixels[..., 3] < 8, picture
+    while clear.any() and max(reduced.size) > 1:  # ever further afield, since small mipmaps mix pixels from afar
+        reduced = reduced.reduce(8)  # this and `resize` weigh by alpha
+        reduced.putalpha(reduced.getchannel("A").point(lambda alpha: 255 * (alpha >= 8)))
+        nearby = np.asarray(reduced.resize(picture.size, PIL.Image.Resampling.BILINEAR))
+        found = clear & (nearby[..., 3] >= 64)
+        bled[found, :3] = nearby[found, :3]
+        clear &= ~found
     return bled
 
 

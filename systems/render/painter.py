@@ -150,20 +150,23 @@ class Painter:
     def set_parameters(self, program: Program, shader: Shader) -> None:
         """Give a user's shader its values. Those that it has from an earlier batch are put back to zero."""
         program.set("time", (self.time,))
-        for name in program.given - shader.parameters.keys():
-            program.set(name, (0.0,) * (program.parts(name) or 0) or (len(UNITS),))
-        program.given = set(shader.parameters)
+        given = {program.aliases.get(name, name): name for name in shader.parameters}
+        for uniform in program.given - given.keys():
+            program.set(uniform, (0.0,) * (program.parts(uniform) or 0) or (len(UNITS),))
+        program.given = set(given)
         unit = len(UNITS)
-        for name, value in shader.parameters.items():
-            parts, given = program.parts(name), 0 if isinstance(value, Texture) else len(value)
-            if parts is not None and parts != given:
+        for uniform, name in given.items():
+            value, parts = shader.parameters[name], program.parts(uniform)
+            if parts is None:
+                continue
+            if parts != (0 if isinstance(value, Texture) else len(value)):
                 wanted = f"{parts} number{'s' * (parts > 1)}" if parts else "a Texture"
                 raise ShaderError(shader.source.path, None, f"the uniform {name!r} takes {wanted}, not {value!r}")
             if isinstance(value, Texture):
                 texture, samplers = self.images.bound(value, "color", None, self.quality)
                 texture.bind(unit, samplers[self.fine])
                 value, unit = (unit,), unit + 1
-            program.set(name, value)
+            program.set(uniform, value)
 
     def _prepare(self, batch: Batch) -> Drawable:
         recipe = self._recipes[batch]

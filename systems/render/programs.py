@@ -13,6 +13,7 @@ from tain.assets.shader import read_source
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import CompileError, Program
+from tain.systems.render.user_glsl import PREFIX, fitted
 
 SAMPLERS = (
     *("u_texture", "u_normal_map", "u_metal_rough_map", "u_occlusion_map", "u_emissive_map", "u_gloss_map"),
@@ -23,13 +24,14 @@ UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 BLOCKS = {"ViewBlock": 0, "LightBlock": 1}
 
 _FOLDER = Path(tain.shaders.__file__).resolve().parent
+_VERSION = "#version 330 core\n"
 _INCLUDE = re.compile(r'^#include "(.+)"$')
-_USERS_PLACE = "@"
-_OWN_NAME = re.compile(r"\b[A-Z]\w+|(?<=^void )\w+|(?<=^float )\w+|(?<=^vec[234] )\w+", re.MULTILINE)  # or a function's
-_OFFERED = {"Surface", "scene_color", "scene_depth", "main"}
-_SUPPLIED = re.compile(r"uniform\s+(float\s+time|vec2\s+resolution)\s*;|#version.*")  # harmless to write again
+_MOST_USER_SAMPLERS = 16  # no more can work on every driver, even where the engine needs none
+_AFTER_USER = "void g_end() {}"  # a brace left open is met here, and not on an innocent last line of the user's
 # Mesa writes 2:14(3), NVIDIA 2(14), and Apple, AMD and Intel 2:14:, for line 14 of source 2.
 _PLACE = re.compile(r"(\d+)[:(](\d+)[():\d ]*(?:error\b[ \w]*:)?(.*)", re.IGNORECASE)
+_SAMPLERS_EXCEEDED = re.compile(r"(too many|limit of|number of|maximum).*(sampler|texture)", re.IGNORECASE)
+_SIGNATURES = {"surface": "void surface(inout Surface s)", "effect": "vec3 effect(vec2 uv)"}
 _LINES_PER_FILE = 100_000  # some drivers ignore the source number in #line, so a line's number carries its file too
 
 
@@ -40,6 +42,11 @@ class Variant(NamedTuple):
     fragment: str
     defines: str
     user: Asset[str] | None = None
+
+    @property
+    def entry(self) -> str:
+        """The function that the user's file must define."""
+        return "effect" if self.fragment == "post.frag" else "surface"
 
 
 class Programs:
@@ -117,21 +124,25 @@ class Programs:
             lines, first = numbered(self._file(name))
             for index, line in enumerate(lines):
                 if include := _INCLUDE.match(line):
-                    included = _USERS_PLACE if include[1] == "user" else expand(include[1])
-                    lines[index] = f"{included}\n#line {first + index + 1}"
+                    lines[index] = f"{expand(include[1])}\n#line {first + index + 1}"
             return "\n".join([f"#line {first}", *lines])
 
         defines = "".join(f"#define {define.replace('=', ' ')}\n" for define in variant.defines.split())
-        vertex, fragment = (f"#version 330 core\n{defines}{expand(name)}\n" for name in variant[:2])
-        users = ""
+        vertex, fragment = (f"{defines}{expand(name)}\n" for name in variant[:2])
+        renamed: frozenset[str] = frozenset()
         if variant.user:
             lines, first = numbered(variant.user)
-            users = "\n".join([f"#line {first}", *(_SUPPLIED.sub("", line) for line in lines)])
-        fragment = _out_of_the_way(fragment, users).replace(_USERS_PLACE, users)
+            before, after, renamed = fitted("\n".join(lines), vertex + fragment, variant.entry, first)
+            fragment = f"{before}{fragment}{after}\n#line {_LINES_PER_FILE}\n{_AFTER_USER}\n"
         try:
-            return Program(self.device, vertex, fragment, UNITS | BLOCKS)
+            program = Program(self.device, _VERSION + vertex, _VERSION + fragment, UNITS | BLOCKS)
         except CompileError as error:
-            raise _explained(str(error), used, variant) from None
+            raise _explained(str(error), used, variant, self.device) from None
+        program.aliases = {word: PREFIX + word for word in renamed}
+        if variant.user and len(program.pictures - UNITS.keys()) > _MOST_USER_SAMPLERS:
+            program.delete()
+            raise _too_many_samplers(variant.user, self.device)
+        return program
 
     def _file(self, name: str) -> Asset[str]:
         if name not in self._files:
@@ -139,23 +150,26 @@ class Programs:
         return self._files[name]
 
 
-def _out_of_the_way(engines: str, users: str) -> str:
-    """The engine's text, with those of its own names that a user's has too changed."""
-    clashes = (set(_OWN_NAME.findall(engines)) & set(re.findall(r"\w+", users))) - _OFFERED
-    return (
-        re.sub(r"\w+", lambda word: f"g_{word[0]}" if word[0] in clashes else word[0], engines) if clashes else engines
+def _too_many_samplers(user: Asset[str], device: Device) -> ShaderError:
+    return ShaderError(
+        user.path,
+        None,
+        f"too many samplers: a shader may read {_MOST_USER_SAMPLERS} textures at most, and this driver allows "
+        f"{device.most_samplers} together with the material's maps, the shadows and the sky. "
+        "Pack several images into one texture",
     )
 
 
-def _explained(log: str, used: list[Asset[str]], variant: Variant) -> ShaderError:
-    blamed, line, message = variant.user or used[-1], None, log.strip()
+def _explained(log: str, used: list[Asset[str]], variant: Variant, device: Device) -> ShaderError:
+    log = log.replace(PREFIX, "")
+    if variant.user and _SAMPLERS_EXCEEDED.search(log):
+        return _too_many_samplers(variant.user, device)
     places = [place for text in log.splitlines() if "error" in text.lower() and (place := _PLACE.search(text))]
-    if places:
-        file, number = divmod(int(places[0][2]), _LINES_PER_FILE)
-        source, message = used[file - 1] if 0 < file <= len(used) else None, places[0][3].strip()
-        if source and variant.user in (None, source):
-            blamed, line = source, number
-        elif variant.user:  # the engine's code trips over what the user's left out or left open
-            entry = "vec3 effect(vec2 uv)" if variant.fragment == "post.frag" else "void surface(inout Surface s)"
-            message += f". The file must define `{entry}`, with every brace closed"
-    return ShaderError(blamed.path, line, message)
+    message = places[0][3].strip() if places else log.strip()
+    file, line = divmod(int(places[0][2]), _LINES_PER_FILE) if places else (0, 0)
+    source = used[file - 1] if 0 < file <= len(used) else None
+    if source and variant.user in (None, source):
+        return ShaderError(source.path, line, message)
+    if variant.user:  # the engine's code trips over what the user's left out or left open
+        message += f". The file must define `{_SIGNATURES[variant.entry]}`, with every brace closed"
+    return ShaderError((variant.user or used[-1]).path, None, message)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.core.entity import Entity
-from tain.systems.render.blur import blurred
+from tain.systems.render.blur import ORTHOGRAPHIC_DISTANCE, blurred, readable_pixels
 from tain.systems.render.canvas import Canvas
 from tain.systems.render.gl.device import Pipeline
 from tain.systems.render.gl.textures import Sampler, Target, TextureCube
@@ -215,7 +215,7 @@ class Tree:
         device.scissor(view.scissor)
         if layer:
             layer.bind()
-            if finish.roughness or self.canvas.samples > 1:
+            if finish.roughness or finish.bends or self.canvas.samples > 1:
                 device.clear(_OUTSIDE)
         backdrop = self.backdrop(view)
         device.apply(_varied(_MARK, backdrop is not None, None, close), parent.level)
@@ -236,7 +236,12 @@ class Tree:
         role = self.cover_role(finish, view.strength, stores, layer)
         device.apply(_varied(_COVER, role is not MASK, "keep" if "BLENDS" in role else None, close), view.level)
         numbers = (*finish.tint, finish.reflectivity, view.strength, 1 / (finish.fade_distance or math.inf), 0, 0)
-        painter.program_for(batch, role).set("u_role", numbers)
+        program = painter.program_for(batch, role)
+        program.set("u_role", numbers)
+        if finish.bends:
+            sky = ORTHOGRAPHIC_DISTANCE if view.orthographic else SKY_DISTANCE
+            program.set("u_bend", (self.canvas.size[0] / 2, self.canvas.size[1] / 2, sky, 0))
+            program.set("u_box", readable_pixels(view))
         painter.draw_face(batch, view.mirror.face, batch.first, culled)
 
     def uses_layer(self, finish: Finish) -> bool:
@@ -247,7 +252,7 @@ class Tree:
         """The role in which a mirror's own surface is drawn over its view."""
         role = f"{stores} MIRROR FRESNEL" if finish.fresnel else f"{stores} MIRROR"
         if layer and layer.color:
-            role += f" SAMPLES={layer.color.samples}"
+            role += f" SAMPLES={layer.color.samples}{' BENDS' * finish.bends}"
             return f"{role} SEE_THROUGH BLENDS" if finish.alpha == "blend" else role
         if finish.reflectivity == strength == 1 and not finish.gloss:
             measures = stores in ("STORES_HEIGHT", "STORES_DISTANCE")

@@ -10,7 +10,7 @@ from tain.components.reflection import Attenuated, Lesson, Mirror
 from tain.core.entity import Entity
 from tain.core.store import newest
 from tain.core.world import World
-from tain.systems.views.looks import surface_alpha
+from tain.systems.views.looks import mentions, surface_alpha
 
 _PLAIN = Material()
 _EVERYTHING_ON = Lesson()
@@ -26,6 +26,7 @@ class Finish(NamedTuple):
     roughness: float
     fresnel: bool
     alpha: str  # "opaque", "cutout" or "blend"
+    bends: bool  # whether a shader or a normal map tilts its normal
 
     @property
     def most_share(self) -> float:
@@ -35,7 +36,7 @@ class Finish(NamedTuple):
     @property
     def needs_layer(self) -> bool:
         """Whether its view is drawn aside and read back, as a shader cannot read the target that it draws to."""
-        return bool(self.fade_distance or self.roughness or self.alpha == "blend")
+        return bool(self.fade_distance or self.roughness or self.bends or self.alpha == "blend")
 
 
 def switches(world: World) -> Lesson:
@@ -59,5 +60,6 @@ def finishes(world: World) -> dict[Entity, Finish]:
             mirror.roughness,
             mirror.fresnel,
             surface_alpha(material, on_mirror=True),
+            material.normal_map is not None or mentions(material.shader, "normal"),
         )
     return found

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from tain.assets.cache import Asset
 from tain.assets.geometry import Geometry
-from tain.assets.shader import Shader
+from tain.assets.shader import Shader, without_comments
 from tain.assets.texture import Texture
 from tain.components.material import Material
 
@@ -74,4 +74,4 @@ def mentions(shader: Shader | None, word: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _words(source: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", re.sub(r"//.*|/\*[\s\S]*?\*/", "", source)))
+    return frozenset(re.findall(r"\w+", without_comments(source)))

@@ -2,7 +2,21 @@ import numpy as np
 import pytest
 from render.stage import BLUE, GREEN, RED, count, cube_over_floor, differing, flat, linear, middle, stage, where
 
-from tain import Attenuated, Camera, DirectionalLight, Fog, Lesson, Material, Mesh, Mirror, Parent, Transform, load
+from tain import (
+    Attenuated,
+    Camera,
+    DirectionalLight,
+    Environment,
+    Fog,
+    Lesson,
+    Material,
+    Mesh,
+    Mirror,
+    Parent,
+    Reflective,
+    Transform,
+    load,
+)
 
 
 def looking_into_a_mirror(color, mirror=None, **settings):
@@ -137,6 +151,26 @@ def test_fog_follows_the_whole_path_of_a_reflection(shoot, mirror):
     world.spawn(Fog("blue", 0.08))
     left = np.exp(-0.08 * 15)
     assert linear(middle(shoot(world))) == pytest.approx([left, 0, 1 - left], abs=0.015)
+
+
+@pytest.mark.parametrize("sky", [None, np.full((8, 16, 3), RED, np.uint8)])
+@pytest.mark.parametrize("shine", [Mirror(), Mirror(roughness=0.2), Reflective()])
+def test_fog_leaves_the_sky_alone_in_a_mirror_as_beside_it(shoot, shine, sky):
+    world = stage()
+    world.add("environment", Environment("red", sky=sky))
+    world.spawn(Mesh.cube(2), flat("black"), shine)
+    world.spawn(Fog("blue", 0.2))
+    picture = shoot(world)
+    assert middle(picture) == pytest.approx(picture[0, 0], abs=3)
+    assert tuple(picture[0, 0]) == RED
+
+
+@pytest.mark.parametrize("camera", [{}, {"ortho_height": 4}])
+def test_a_mirror_does_not_tint_the_fog_before_it(shoot, camera):
+    world = looking_into_a_mirror(flat("white"), Mirror(0.5, tint="red"), **camera)
+    world.spawn(Fog("blue", 0.08))
+    before, whole = np.exp(-0.08 * 5), np.exp(-0.08 * 15)
+    assert linear(middle(shoot(world))) == pytest.approx([whole / 2, 0, 1 - before], abs=0.015)
 
 
 def test_a_cameras_own_body_shows_only_in_mirrors(shoot):

@@ -1,5 +1,6 @@
 """Mesa accepts newer GL than it was asked for, but macOS does not."""
 
+import itertools
 import re
 from pathlib import Path
 
@@ -42,3 +43,40 @@ def test_only_the_gl_package_calls_gl():
 @pytest.mark.parametrize("path", sorted((ROOT / "shaders").glob("*.[fgv]*")), ids=lambda path: path.name)
 def test_no_shader_asks_for_more_or_writes_depth(path):
     assert not re.search(r"#version|#extension|gl_FragDepth", path.read_text(encoding="ascii", errors="replace"))
+
+
+def kept_lines(text, defines):
+    """The lines of GLSL that the preprocessor keeps. It knows only what varyings.glsl uses."""
+    keeping = []
+    for line in text.splitlines():
+        directive, _, rest = line.partition("//")[0].strip().partition(" ")
+        if directive in ("#if", "#ifdef"):
+            condition = f"defined({rest})" if directive == "#ifdef" else rest
+            condition = re.sub(r"defined\((\w+)\)", lambda name: str(int(name[1] in defines)), condition)
+            condition = re.sub(r"[A-Z]\w+", lambda name: str(int(name[0] in defines)), condition)
+            keeping.append(eval(re.sub("!(?!=)", " not ", condition).replace("&&", " and ").replace("||", " or ")))
+        elif directive == "#else":
+            keeping[-1] = not keeping[-1]
+        elif directive == "#endif":
+            keeping.pop()
+        elif all(keeping) and not directive.startswith("#"):
+            yield f"{directive} {rest}"
+
+
+def test_no_variant_has_more_varyings_than_3_3_promises():
+    text = (ROOT / "shaders" / "varyings.glsl").read_text(encoding="ascii")
+    conditions = " ".join(re.findall(r"^#if(?:def)? ([^/\n]*)", text, re.MULTILINE))
+    switches = sorted(set(re.findall(r"[A-Z]\w+", conditions)) - {"SURFACE", "MASK", "FLAT"})
+    for chosen in itertools.product((False, True), repeat=len(switches)):
+        defines = {"SURFACE", *itertools.compress(switches, chosen)}
+        vectors = len(re.findall(r"\bv_\w+", " ".join(kept_lines(text, defines))))
+        assert 4 * (vectors + 1) <= 60, defines  # unpacked, as some drivers count, and with the clip distances
+
+
+def test_the_fullest_variant_has_no_more_samplers_than_3_3_promises():
+    def included(name):
+        text = (ROOT / "shaders" / name).read_text(encoding="utf-8")
+        return text + "".join(map(included, re.findall(r'#include "(.+)"', text)))
+
+    declarations = " ".join(re.findall(r"uniform \w*sampler\w+ (.*);", included("mesh.frag")))
+    assert 10 < len(set(re.findall(r"u_\w+", declarations))) <= 16

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from render.stage import BLACK, BLUE, GREEN, RED, count, cube_over_floor, flat, linear, middle, stage
+from render.stage import BLACK, BLUE, GREEN, RED, count, cube_over_floor, flat, linear, middle, stage, where
 
 from tain import (
     DirectionalLight,
@@ -8,6 +8,7 @@ from tain import (
     Material,
     Mesh,
     Mirror,
+    PointLight,
     PostEffect,
     Reflective,
     Shader,
@@ -147,3 +148,74 @@ def test_a_saved_shader_takes_effect_and_a_bad_save_keeps_the_last_good_one(rend
         assert save(INK.replace("= ink", "= ink.bgr")) == BLUE
         assert renderer.shader_error is None
         assert renderer.gl_objects == objects
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "// Sun, Lamp and LightBlock\nconst float X = 1.0;",
+        "#define position 7\n#define color 8\n#define height 9\n#define uv2 1\n#define X 1.0",
+        "struct Lamp { float x; };\nfloat add_light(Lamp l) { return l.x; }\n#define X add_light(Lamp(1.0))",
+        "const float time = 1.0, resolution = 1.0, MIRROR = 1.0;\n#define X (time * resolution * MIRROR)",
+        "uniform float speed, time;\nuniform vec2 resolution;\n#define X (1.0 + speed * time * resolution.x)",
+        "float mix = 1.0, texture = 1.0, v_color = 1.0, tone_filmic = 1.0;\n#define X (mix * texture * v_color)",
+    ],
+)
+def test_no_word_in_a_shader_collides_with_the_engines(shoot, glsl, declaration):
+    uniforms = ("u_first", "u_depth", "u_texture", "shade", "FOG", "a_position")
+    text = (
+        f"{declaration}\nuniform float {', '.join(uniforms)};\nfloat all() {{ return X * {' * '.join(uniforms)}; }}\n"
+    )
+    values = dict.fromkeys(uniforms, 1)
+    surface = glsl(text + "void surface(inout Surface s) { s.emissive = vec3(0.0, all(), 0.0); }")
+    effect = glsl(text + "vec3 effect(vec2 uv) { return scene_color(uv).grb * all(); }", "effect.glsl")
+    world = stage()
+    world.spawn(DirectionalLight())
+    world.spawn(PointLight(), Transform((0, 1, 2)))
+    world.spawn(Mesh.cube(), Material("black", shader=Shader(surface, **values)))
+    world.add("camera", PostEffect(Shader(effect, **values)))
+    assert middle(shoot(world)) == RED
+
+
+@pytest.mark.parametrize("textures", [13, 16, 17, 40])
+def test_every_sampler_is_read_or_the_shader_is_refused(renderer, shoot, glsl, textures):
+    names = [f"layer{number}" for number in range(textures)]
+    total = " + ".join(f"texture({name}, s.uv).rgb" for name in names)
+    path = glsl(
+        f"uniform sampler2D {', '.join(names)};\nvoid surface(inout Surface s) {{ s.color = ({total}) / 20.0; }}"
+    )
+    images = {name: Texture(np.full((1, size, 3), GREEN, np.uint8)) for size, name in enumerate(names, 1)}
+    world = stage()
+    world.spawn(Mesh.cube(), flat("white", shader=Shader(path, **images)))
+    if textures <= 16:
+        assert linear(middle(shoot(world))) == pytest.approx([0, textures / 20, 0], abs=0.01)
+    else:
+        with pytest.raises(ShaderError, match=r"user\.glsl: too many samplers.* 16 textures"):
+            renderer.draw(world)
+
+
+def test_a_shader_may_discard_and_then_read_a_texture(shoot, glsl):
+    path = glsl(
+        "uniform sampler2D paint;\nvoid surface(inout Surface s) {\n"
+        "    if (s.uv.x < 0.5) discard; else s.color = vec3(1.0);\n    s.color *= texture(paint, s.uv).rgb;\n}"
+    )
+    world = stage(background="blue")
+    world.spawn(Mesh.quad(4, 4), flat("black", shader=Shader(path, paint=Texture(np.full((4, 4, 3), RED, np.uint8)))))
+    assert [tuple(shoot(world)[64, x]) for x in (95, 96)] == [BLUE, RED]
+
+
+@pytest.mark.parametrize("samples", [1, 4])
+@pytest.mark.parametrize("camera", [{}, {"ortho_height": 6}])
+@pytest.mark.parametrize("tilt", [0, 3, -4])
+def test_a_shaders_normal_bends_a_mirrors_reflection_as_tilting_it_would(renderer, shoot, glsl, samples, camera, tilt):
+    def image_of_a_card(material, turn):
+        world = stage(**camera)
+        world.spawn(Mesh.quad(9, 9), material, Mirror(), Transform(rotation=(0, turn, 0)))
+        world.spawn(Mesh.quad(1.5, 1.5), flat("red"), Transform((0, 0, 6), (0, 180, 0)))
+        pixels = np.argwhere(where(shoot(world), RED))
+        return [*pixels.min(0), *pixels.max(0)]
+
+    renderer.samples = samples
+    path = glsl("uniform float turn;\nvoid surface(inout Surface s) { s.normal = vec3(sin(turn), 0.0, cos(turn)); }")
+    bent = image_of_a_card(flat("black", shader=Shader(path, turn=np.radians(tilt))), 0)
+    assert bent == pytest.approx(image_of_a_card(flat("black"), tilt), abs=1.5)

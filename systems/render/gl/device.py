@@ -77,6 +77,7 @@ class Device:
         samples = min(integer(gl.GL_MAX_COLOR_TEXTURE_SAMPLES), integer(gl.GL_MAX_DEPTH_TEXTURE_SAMPLES))
         self.info = DeviceInfo(name, vendor, version, any(word in name.lower() for word in _SOFTWARE), max(samples, 1))
         self.largest_texture = integer(gl.GL_MAX_TEXTURE_SIZE)
+        self.most_samplers = integer(gl.GL_MAX_TEXTURE_IMAGE_UNITS)
         anisotropic = window.context.get_info().have_extension("GL_EXT_texture_filter_anisotropic")
         self.most_anisotropy = integer(_MAX_ANISOTROPY) if anisotropic else 1
         self.block_alignment = integer(gl.GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)

@@ -41,12 +41,14 @@ class Program(Resource):
         self.second_clip = "#define TWO_SIDED" in vertex
         self.uniforms: dict[str, tuple[int, int]] = {}
         self.given: set[str] = set()  # the uniforms that a user's parameters last set
+        self.aliases: dict[str, str] = {}  # the names here of a user's uniforms, where they differ
         self._values: dict[str, Sequence[float]] = {}
         name, size, kind = ctypes.create_string_buffer(256), gl.GLint(), gl.GLenum()
         for index in range(_number(gl.glGetProgramiv, self.id, gl.GL_ACTIVE_UNIFORMS)):
             gl.glGetActiveUniform(self.id, index, len(name), None, size, kind, name)
             if (location := gl.glGetUniformLocation(self.id, name)) >= 0:
                 self.uniforms[name.value.decode().removesuffix("[0]")] = location, kind.value
+        self.pictures = {name for name, (_, kind) in self.uniforms.items() if kind == gl.GL_SAMPLER_2D}
         self._first_at, self._first = self.uniforms.get("u_first", (-1, 0))[0], 0
         self.use()
         for slot_name, slot in slots.items():

@@ -7,7 +7,7 @@ import numpy as np
 from tain.core.maths import Array
 from tain.systems.render.errors import GraphicsError
 from tain.systems.render.gl.context import gl
-from tain.systems.render.gl.device import FLAT, RAW, Device, Resource
+from tain.systems.render.gl.device import RAW, Device, Resource
 from tain.systems.views.view import Box
 
 # Each format's name in GL, and the layout and type of the arrays that go to it.
@@ -29,7 +29,7 @@ _FILTERS = {
     "shadow": (gl.GL_LINEAR, gl.GL_LINEAR),
 }
 _ANISOTROPY = 0x84FE
-_SPARE_UNIT = 31  # for making and filling textures, so that no shader's binding is disturbed
+_SPARE_UNIT = 47  # the last that GL 3.3 promises: textures are filled there, so that no shader's binding is disturbed
 
 
 class Sampler(Resource):
@@ -39,6 +39,7 @@ class Sampler(Resource):
         self, device: Device, kind: str, wrap: tuple[str, str] = ("clamp", "clamp"), anisotropy: int = 1
     ) -> None:
         super().__init__(device, gl.glGenSamplers, gl.glDeleteSamplers)
+        self.wrap = wrap
         names = (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER, gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T)
         for name, value in zip(names, (*_FILTERS[kind], *map(_WRAPS.__getitem__, wrap)), strict=True):
             gl.glSamplerParameteri(self.id, name, value)
@@ -197,9 +198,11 @@ class Target(Resource):
         self.device.viewport(self.box)
 
     def copy_to(self, other: Target, box: Box, depth: bool = False) -> None:
-        """Copy the whole picture into a box of another target, scaling it or averaging its samples."""
-        averaging = self.color is not None and self.color.samples > 1
-        self.device.apply(FLAT if averaging else RAW)  # samples are averaged as linear light
+        """Copy the whole picture into a box of another target, scaling it or averaging its samples.
+
+        Values are taken as they are stored, since a blit decodes sRGB only from GL 4.4.
+        """
+        self.device.apply(RAW)
         self.device.scissor(box)
         self.device.framebuffer = None
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.id)

@@ -63,13 +63,26 @@ def post_program(frame: Frame, shot: Shot) -> Program:
     return frame.painter.screen_program("post.frag", defines_of(features), effect.shader if effect else None)
 
 
+def _resolve(frame: Frame, picture: Target, averaged: Target) -> None:
+    """Average each pixel's samples as linear light."""
+    assert picture.color is not None
+    if picture.color.format != "srgb":
+        picture.copy_to(averaged, averaged.box, depth=averaged.depth is not None)
+        return
+    averaged.open()
+    frame.painter.device.apply(FLAT)
+    picture.color.bind(UNITS["u_layer"], frame.painter.images.sampler("nearest"))
+    frame.painter.screen_program("resolve.frag", f"SAMPLES={picture.color.samples}")
+    frame.painter.cover()
+
+
 def _finished(frame: Frame, number: int, shot: Shot) -> Target:
     picture, painter = frame.pictures[number], frame.painter
     canvas, has_effect = frame.canvas(number, shot.lens.size, frame.samples), _effect(frame, shot) is not None
     assert picture.color is not None
     if frame.samples > 1:
         averaged = canvas.target("picture", picture.color.format, resolved=True, depth=has_effect)
-        picture.copy_to(averaged, averaged.box, depth=has_effect)
+        _resolve(frame, picture, averaged)
         picture = averaged
     if not needs_post(frame, shot):
         return picture

@@ -1,0 +1,57 @@
+"""Textures with holes, and textures that are cut into cells."""
+
+import numpy as np
+import pytest
+from render.stage import count, flat, linear, stage
+
+from tain import Mesh, Texture, Transform
+
+
+def with_alpha(alpha):
+    """White where it is solid and black where it is clear, as paint programs save it."""
+    alpha = np.rint(np.asarray(alpha, float) * 255).astype(np.uint8)
+    return np.dstack([(alpha > 0) * np.uint8(255)] * 3 + [alpha])
+
+
+FENCE = with_alpha(np.broadcast_to(np.arange(256) % 16 < 4, (256, 256)))
+SPECKS = with_alpha(np.random.default_rng(0).random((64, 64)).repeat(4, 0).repeat(4, 1) < 0.25)
+RAMP = with_alpha(np.broadcast_to(np.arange(256) % 16 / 15, (256, 256)))
+
+
+@pytest.mark.parametrize("quality", ["full", "software"])
+@pytest.mark.parametrize("eye", [(0, 0, 2), (0, 0, 40), (0, -30, 8)])
+@pytest.mark.parametrize(("image", "cutoff", "wrap"), [(FENCE, 0.5, None), (SPECKS, 0.5, "mirror"), (RAMP, 0.77, None)])
+def test_a_cut_out_keeps_its_cover_and_colour_at_any_distance(renderer, shoot, quality, eye, image, cutoff, wrap):
+    def light(material):
+        world = stage(eye)
+        world.spawn(Mesh.quad(30, 30), material)
+        return linear(shoot(world)[..., 0]).sum()
+
+    renderer.quality = quality
+    leaves = flat("white", texture=Texture(image, repeat=30, wrap=wrap), alpha="cutout", cutoff=cutoff)
+    assert light(leaves) / light(flat("white")) == pytest.approx(0.25, abs=0.04)
+
+
+def test_a_solid_shape_stays_solid_and_its_size_far_away(shoot):
+    x, y = np.meshgrid(*[np.linspace(-1, 1, 1024)] * 2)
+    cone = np.clip(1 - np.hypot(x, y), 0.01, 1)
+    world = stage(ortho_height=4)
+    world.spawn(Mesh.quad(2, 2), flat("red", texture=with_alpha(cone), alpha="cutout"))
+    picture = shoot(world)
+    assert count(picture, (255, 0, 0)) == pytest.approx(np.pi * 16**2, rel=0.03)
+    assert picture[54:74, 86:106, 0].min() == 255
+
+
+def test_an_atlas_does_not_bleed_under_antialiasing(renderer, shoot):
+    atlas = np.full((16, 16, 3), (255, 0, 0), np.uint8)
+    atlas[4:8, 4:8] = (0, 255, 0)
+    low, high = 0.252, 0.498  # a thirtieth of a texel inside, as triangles are snapped to a grid
+    corners, uvs = [(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 0, 0)], [(low, low), (low, high), (high, high), (high, low)]
+    triangles = [(0, 1, 2), (0, 2, 3)]
+    world, renderer.samples = stage((0.3, 6, 3.2), (1, 0, 0)), 4
+    for x, z in np.ndindex(20, 20):
+        material = flat("white", texture=Texture(atlas, smooth=False))
+        world.spawn(Mesh(corners, triangles, uvs=uvs), material, Transform((x - 10, 0, z - 10)))
+    picture = shoot(world)
+    assert picture[..., 1].min() > 250
+    assert picture[..., 0].max() == 0
