@@ -10,7 +10,7 @@ from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.fields import Field, Flag, Number, Vector, internal
 from tain.core.input import checked_key
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
 from tain.core.vector import Vec3, VecLike, to_vector
 

@@ -16,12 +16,12 @@ from tain.components.model import Model
 from tain.components.motion import Orbit
 from tain.components.transform import Parent, Transform
 from tain.core import maths
-from tain.core.columns import Table
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Choice, Field, Flag, Number, Numbers, Reference, Vector, internal
 from tain.core.maths import Array
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent
+from tain.core.table import Table
 from tain.core.vector import Vec3, VecLike, spread, to_vector
 
 

@@ -15,7 +15,7 @@ from tain.components.transform import Parent, Transform
 from tain.core import maths
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Field, Flag, Number, Reference, Vector, internal, to_number
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import Component
 from tain.core.vector import Vec3
 

@@ -15,7 +15,7 @@ from tain.core.entity import Entity
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.fields import Field, Flag, Number, internal, to_number, to_positive
 from tain.core.folders import PathLike
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
 
 _MOST_LISTED = 20  # names in an error

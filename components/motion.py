@@ -6,7 +6,7 @@ import math
 
 from tain.components.transform import Transform
 from tain.core.fields import Direction, Number, Vector, internal
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent
 
 

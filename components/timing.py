@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeAlias
 
-from tain.core.columns import Table
 from tain.core.easing import EASINGS
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import NotFoundError, class_given, suggestion
-from tain.core.fields import REQUIRED, Choice, Field, Flag, Number, Reference, internal, to_number
-from tain.core.registry import Record
+from tain.core.fields import Choice, Field, Flag, Number, Reference, internal, to_number
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
+from tain.core.table import REQUIRED, Table
 from tain.core.vector import to_color
 from tain.core.world import World
 

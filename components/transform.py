@@ -13,7 +13,7 @@ from tain.core.arguments import checked
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Flag, Number, Numbers, Reference, Size, Vector, internal, to_number
 from tain.core.maths import Array, Quaternion
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent
 from tain.core.vector import Vec3, VecLike, to_vector
 

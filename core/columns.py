@@ -1,4 +1,4 @@
-"""Numpy storage for column components. An entity has the same row in every table of its world."""
+"""Lending a table's columns out as arrays."""
 
 from __future__ import annotations
 
@@ -8,54 +8,12 @@ from typing import Any
 import numpy as np
 
 from tain.core.errors import suggestion
-from tain.core.fields import REQUIRED, Field, Flag, Integer, Number, Paint
+from tain.core.fields import Field, Flag, Integer, Number, Paint
 from tain.core.maths import Array
 from tain.core.schema import Component
+from tain.core.table import REQUIRED, Table
 
 Rows = slice | Array
-
-
-class Table:
-    """The fields of one component type. Rows of entities that lack the component hold its defaults.
-
-    `numbers` has one line for each number of a field and one entry in it for each row, which is the order that whole
-    columns are fastest in.
-    """
-
-    def __init__(self, kind: type[Component], capacity: int) -> None:
-        self.kind, self.fields = kind, kind._fields  # a live edit may give the class other fields
-        fields = kind._fields.values()
-        self.numbers: Array = np.zeros((sum(field.width for field in fields), 1))
-        self.objects: Array = np.full((sum(field.keeps_object for field in fields), 1), None)
-        self.present: Array = np.zeros(0, bool)
-        for field in fields:
-            if field.default is not REQUIRED:
-                field.store(self, 0, field.default)
-        self._default_numbers, self._default_objects = self.numbers, self.objects
-        self.grow(capacity)
-
-    def grow(self, capacity: int) -> None:
-        """Make room for this many rows."""
-        used = len(self.present)
-        numbers, objects = self._default_numbers.repeat(capacity, 1), self._default_objects.repeat(capacity, 1)
-        numbers[:, :used], objects[:, :used] = self.numbers[:, :used], self.objects[:, :used]
-        self.numbers, self.objects = numbers, objects
-        self.present = np.concatenate([self.present, np.zeros(capacity - used, bool)])
-
-    def clear(self, row: int) -> None:
-        """Put a row back to the defaults."""
-        self.numbers[:, row] = self._default_numbers[:, 0]
-        self.objects[:, row] = self._default_objects[:, 0]
-        self.present[row] = False
-
-    def __getitem__(self, name: str) -> Array:
-        """A field's numbers for every row, as a view: shaped (rows,), or (width, rows)."""
-        field = self.kind._fields[name]
-        return self.numbers[field.column if field.width == 1 else slice(field.column, field.column + field.width)]
-
-    def value(self, name: str, row: int) -> Any:
-        """What a field reads as in one row."""
-        return self.kind._fields[name].load(self, row)
 
 
 def rows_of(mask: Array) -> Rows:
@@ -77,14 +35,15 @@ class Columns:
     `entities` holds their ids in the same order. See `World.columns`.
     """
 
-    __slots__ = ("_ids", "_lent", "_rows", "_table")
+    __slots__ = ("_ids", "_kind", "_lent", "_rows", "_table")
+    _kind: type[Component]
     _table: Table
     _rows: Rows
     _ids: Array
     _lent: dict[Field[Any, Any], Array]
 
-    def __init__(self, table: Table, rows: Rows, ids: Array) -> None:
-        for slot, value in (("_table", table), ("_rows", rows), ("_ids", ids), ("_lent", {})):
+    def __init__(self, kind: type[Component], table: Table, rows: Rows, ids: Array) -> None:
+        for slot, value in (("_kind", kind), ("_table", table), ("_rows", rows), ("_ids", ids), ("_lent", {})):
             object.__setattr__(self, slot, value)
 
     @property
@@ -96,7 +55,7 @@ class Columns:
         return len(self._ids[self._rows])
 
     def __getattr__(self, name: str) -> Array:
-        kind = self._table.kind
+        kind = self._kind
         field = kind._fields.get(name)
         if field is None or field.keeps_object:
             known = [known for known, field in kind._arguments.items() if not field.keeps_object]
@@ -128,7 +87,7 @@ class Columns:
         return error
 
     def _check(self, field: Field[Any, Any], array: Array) -> None:
-        kind = self._table.kind
+        kind = self._kind
         total = np.einsum("ij->" if array.ndim == 2 else "i->", array)  # the quickest way to see them all
         if not math.isfinite(total):
             for index, *_ in np.argwhere(~np.isfinite(array))[:1]:

@@ -5,23 +5,27 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import suggestion
 from tain.core.limits import Limit
+from tain.core.table import REQUIRED, Table
 from tain.core.vector import Color, ColorLike, Vec3, VecLike, spread, to_color, to_vector
-
-if TYPE_CHECKING:
-    from tain.core.columns import Table
-    from tain.core.schema import Component
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
 F = TypeVar("F", bound="Field[Any, Any]")
 
-REQUIRED: Any = object()
-"""The default of a field that has to be given."""
+
+class Holder(Protocol):
+    """What a field needs of its component."""
+
+    _values: dict[str, Any]
+    _table: Table | None
+    _row: int
+
+    def _write(self, field: Field[Any, Any], value: Any) -> None: ...
 
 
 class Field(Generic[Read, Written]):
@@ -68,15 +72,15 @@ class Field(Generic[Read, Written]):
     @overload
     def __get__(self, component: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, component: Component, owner: type) -> Read: ...
-    def __get__(self, component: Component | None, owner: type) -> Any:
+    def __get__(self, component: Holder, owner: type) -> Read: ...
+    def __get__(self, component: Holder | None, owner: type) -> Any:
         if component is None:
             return self
         if component._table is None:
             return component._values.get(self.name, self.default)
         return self.load(component._table, component._row)
 
-    def __set__(self, component: Component, value: Written) -> None:
+    def __set__(self, component: Holder, value: Written) -> None:
         component._write(self, self.accept(type(component), value))
 
 

@@ -10,32 +10,25 @@ import heapq
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import esper
 import numpy as np
 
-from tain.core.columns import Table
 from tain.core.entity import Entity
 from tain.core.errors import NotFoundError
 from tain.core.maths import Array
+from tain.core.record import Record
 from tain.core.schema import Component, set_record, set_row, set_table, set_values, state_of
-
-if TYPE_CHECKING:
-    from tain.core.world import World
+from tain.core.table import Table
 
 _stamps = count(1)  # shared by all worlds, so that a stamp never means two things
 _IN_TABLE: dict[str, Any] = {}
 
 
-class Record(dict[type, Any]):
-    """One entity's components by type."""
-
-    __slots__ = ("entity", "name", "row", "world")
-    entity: Entity
-    name: str | None
-    row: int
-    world: World
+class _Record(Record):
+    __slots__ = ()
+    world: Any
 
     def __setitem__(self, kind: type, component: Any) -> None:
         self.world.add(self.entity, component, alias=kind)
@@ -62,7 +55,7 @@ class _Records(dict[int, Record]):
     """Every entity's record, by id."""
 
     __slots__ = ("world",)
-    world: World
+    world: Any
 
     def __setitem__(self, entity: int, components: Any) -> None:
         registry = self.world.registry
@@ -123,7 +116,7 @@ class _Ids:
 class Registry:
     """The storage behind a `World`. It checks nothing and runs no component's hooks."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Any) -> None:
         self.records = _Records()
         self.records.world = world
         self.members: dict[type, set[int]] = {}
@@ -170,7 +163,7 @@ class Registry:
         """The columns of a component type."""
         table = self.tables.get(kind)
         if table is None:
-            table = self.tables[kind] = Table(kind, len(self.row_ids))
+            table = self.tables[kind] = Table(kind._fields, len(self.row_ids))
         return table
 
     def layouts(self) -> list[Layout | None]:
@@ -207,7 +200,7 @@ class Registry:
 
     def create(self, entity: Entity, name: str | None) -> Record:
         """An entity with no components, in the lowest free row."""
-        record = Record()
+        record = _Record()
         record.entity, record.name, record.world = entity, None, self.records.world
         if self.free_rows:
             record.row = heapq.heappop(self.free_rows)

@@ -7,12 +7,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from tain.core.errors import suggestion
-from tain.core.fields import REQUIRED, Field, Reference
+from tain.core.fields import Field, Reference
 from tain.core.limits import Limit
-
-if TYPE_CHECKING:
-    from tain.core.columns import Table
-    from tain.core.registry import Record
+from tain.core.record import Record
+from tain.core.table import REQUIRED, Table
 
 C = TypeVar("C", bound="Component")
 
@@ -124,7 +122,7 @@ class Component(metaclass=_Schema):
         else:
             field.store(self._table, self._row, value)
         if record is not None:
-            record.world.registry.touch(type(self))
+            record.world.touch(type(self))
             self._changed(field.name)
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from tain.core.columns import Table
 from tain.core.entity import Entity
-from tain.core.fields import REQUIRED, Field
 from tain.core.frozen import OBJECT_BYTES, PLAIN, Freezer, Thaw, UpgradeError
 from tain.core.maths import Array
-from tain.core.registry import Layout, Record, Registry
+from tain.core.registry import Layout, Registry
 from tain.core.schema import Component, set_values
+from tain.core.table import REQUIRED, Table
 
 if TYPE_CHECKING:
     from tain.core.world import World
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 class TableCopy(NamedTuple):
     """A table's rows, and the fields that they were laid out for. A field can `load` from it."""
 
-    fields: Mapping[str, Field[Any, Any]]
+    fields: Mapping[str, Any]
     stamp: int | None
     numbers: Array
     objects: Array
@@ -67,7 +66,7 @@ class Snapshot:
         self._random, self._reading = world.random.getstate(), world.input.reading
         self._events = freezer.value(list(world.emitted)), freezer.value(list(world.delivered))
         self._tables: dict[type, TableCopy] = {}
-        self._schemas: dict[type, tuple[Mapping[str, Field[Any, Any]], dict[int, dict[str, Any]]]] = {}
+        self._schemas: dict[type, tuple[Mapping[str, Any], dict[int, dict[str, Any]]]] = {}
         self._objects: dict[type, tuple[_Members, Iterable[Any]]] = {}
         self.sizes = {id(self): 8 * len(self._layouts) + 40 * len(self._parents) + 50_000}
         """About how many bytes it holds, by the `id` of each piece, since snapshots share pieces."""
@@ -97,9 +96,10 @@ class Snapshot:
     def put_back(self, world: World, thaw: Thaw) -> None:
         """Give a world this state, in the component objects that it had. No hook runs."""
         registry = world.registry
+        kind: Any
         for kind, table in list(registry.tables.items()):
-            if table.fields is not table.kind._fields:
-                Table.__init__(table, table.kind, len(registry.row_ids))  # its class was edited
+            if table.fields is not kind._fields:
+                Table.__init__(table, kind._fields, len(registry.row_ids))  # its class was edited
             if thaw.current(kind) is not kind:
                 del registry.tables[kind]
         stand_ins = self._stand_ins(registry, thaw)
@@ -159,7 +159,7 @@ class Snapshot:
         for row in rows:
             if (past := then[row]) is not None:
                 registry.free_rows = [row]
-                _attach_all(registry.create(past.entity, past.name), past, thaw, objects)
+                _attach_all(registry, registry.create(past.entity, past.name), past, thaw, objects)
         registry.free_rows = np.flatnonzero(registry.row_ids[:count] == 0).tolist()
         for kind, components in objects.items():  # a component that is one immutable value has been made anew
             kind = thaw.current(kind)
@@ -194,7 +194,7 @@ class Snapshot:
                 set_values(component, state if fields is kind._fields else fitted(kind, defaults | state))
 
 
-def _attach_all(record: Record, layout: Layout, thaw: Thaw, objects: dict[type, dict[int, Any]]) -> None:
+def _attach_all(registry: Any, record: Any, layout: Layout, thaw: Thaw, objects: dict[type, dict[int, Any]]) -> None:
     for kind, component in layout.components.items():
         if kind in objects:
             component = objects[kind][layout.entity]
@@ -203,7 +203,7 @@ def _attach_all(record: Record, layout: Layout, thaw: Thaw, objects: dict[type, 
             if component._record is not None:  # it has joined another world since
                 component = _blank(type(component))
             component._hold({})
-        record.world.registry.attach(record, thaw.current(kind), component)
+        registry.attach(record, thaw.current(kind), component)
 
 
 def _blank(kind: Any) -> Component:
@@ -221,10 +221,10 @@ def _updated(value: Any, thaw: Thaw) -> Any:
     return thaw.value(Freezer().value(value))
 
 
-def _same_layout(old: Mapping[str, Field[Any, Any]], new: Mapping[str, Field[Any, Any]]) -> bool:
+def _same_layout(old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
     """Whether rows of a table made for one set of fields mean the same under another."""
 
-    def layout(fields: Mapping[str, Field[Any, Any]]) -> list[object]:
+    def layout(fields: Mapping[str, Any]) -> list[object]:
         return [(name, type(field), getattr(field, "options", None)) for name, field in fields.items()]
 
     return old is new or layout(old) == layout(new)

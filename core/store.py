@@ -6,19 +6,18 @@ import copy
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from types import MethodType
-from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+from typing import Any, TypeVar, cast, overload
 
 import numpy as np
 
-from tain.core.columns import Columns, Table, rows_of
+from tain.core.columns import Columns, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import NotFoundError, class_given, suggestion
 from tain.core.maths import Array
-from tain.core.registry import Record, Registry
+from tain.core.record import Record
+from tain.core.registry import Registry
 from tain.core.schema import ColumnComponent, Component
-
-if TYPE_CHECKING:
-    from tain.core.world import World
+from tain.core.table import Table
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -32,7 +31,7 @@ class Store:
     """Entities and components. Wherever a method takes an entity, its name will do."""
 
     def __init__(self) -> None:
-        self.registry = Registry(cast("World", self))
+        self.registry = Registry(self)
         self.on_spawn: Callable[[Entity], None] | None = None  # lets a level's loader see each spawn
         self._queries: dict[tuple[tuple[type, ...], Without], tuple[list[int | None], list[Any]]] = {}
 
@@ -245,7 +244,7 @@ class Store:
                 raise TypeError(f"{kind.__name__} has no columns; make it a subclass of ColumnComponent")
         tables = [registry.table(kind) for kind in kinds]
         rows = rows_of(np.logical_and.reduce([table.present for table in tables]))
-        lent = tuple(Columns(table, rows, registry.row_ids) for table in tables)
+        lent = tuple(Columns(kind, registry.table(kind), rows, registry.row_ids) for kind in kinds)
         members = [registry.member_stamps.get(kind) for kind in kinds]
         try:
             yield lent

@@ -11,7 +11,7 @@ from tain.components.camera import Camera
 from tain.components.collider import Collider, teleports
 from tain.components.game_cameras import MOST_PITCH, FirstPersonCamera, FollowCamera
 from tain.components.transform import Transform
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.bodies import bodies_of

@@ -4,7 +4,7 @@ import numpy as np
 
 from tain.components.timing import Lifetime, Timer, TimerDone, emit_copy, retire
 from tain.core.maths import Array
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import Component
 from tain.core.world import World
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from tain.components.timing import Tween, emit_copy, named_component, retire, set_amount, to_amount
 from tain.components.transform import Transform
-from tain.core.columns import Table
 from tain.core.easing import EASINGS
 from tain.core.fields import Number, Paint, Size, Vector
 from tain.core.maths import Array
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent, reacts_to_writes, schema_of
+from tain.core.table import Table
 from tain.core.world import World
 from tain.systems.timers import SLACK, advance, records_in
 

@@ -11,7 +11,7 @@ from tain.components.motion import Bounce, Orbit
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
 from tain.core.frozen import Freezer, Thaw, attributes, is_record, set_attributes
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.schema import Component, from_state
 from tain.core.snapshot import fitted
 from tain.core.world import World
@@ -270,7 +270,7 @@ def write_fields(component: Component, values: Mapping[str, Any]) -> None:
     else:
         for name, value in values.items():
             component._fields[name].store(component._table, component._row, value)
-    component._record.world.registry.touch(type(component))
+    component._record.world.touch(type(component))
 
 
 def _keep_unedited(value: Any, live: Any, was: Any, now: Any) -> None:

@@ -15,10 +15,10 @@ import numpy as np
 from tain.assets.cache import Shared
 from tain.core import limits
 from tain.core.entity import Entity
-from tain.core.fields import REQUIRED
 from tain.core.frozen import attributes, fill_defaults, member_named, set_attributes
 from tain.core.schema import Component, from_state, state_of
 from tain.core.snapshot import fitted
+from tain.core.table import REQUIRED
 from tain.core.vector import Color, Vec3, to_color, to_vector
 from tain.core.world import World
 from tain.saving.assets import put_together, take_apart

@@ -16,6 +16,7 @@ from tain.components.model_parts import Blueprint, ModelPart, Overrides, Parts, 
 from tain.components.reflection import Attenuated, Mirror, Reflective
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
+from tain.core.record import Host
 from tain.core.schema import record_of
 from tain.core.world import World
 from tain.systems.models.files import Files
@@ -72,7 +73,7 @@ def place_root(model: Model) -> None:
             root.position = ((low + high) / 2).replace(y=low.y) * -scale
 
 
-def _build(world: World, blueprint: Blueprint, model: Entity, old: Sequence[Entity]) -> tuple[Entity, ...]:
+def _build(world: Host, blueprint: Blueprint, model: Entity, old: Sequence[Entity]) -> tuple[Entity, ...]:
     """Make an entity for each slot. Old ones of the same names are used again, with what play gave them."""
     old = [entity for entity in old if world.has(entity, ModelPart)]
     spare = dict(zip(distinct([world.get(entity, ModelPart).name for entity in old]), old, strict=True))
@@ -97,7 +98,7 @@ def _build(world: World, blueprint: Blueprint, model: Entity, old: Sequence[Enti
 
 
 def _override(
-    world: World, blueprint: Blueprint, entities: Sequence[Entity], old: Overrides, new: Overrides, rebuilt: bool
+    world: Host, blueprint: Blueprint, entities: Sequence[Entity], old: Overrides, new: Overrides, rebuilt: bool
 ) -> None:
     """Change one set of overrides for another. What is the same in both keeps its state."""
     for number in sorted(old.keys() | new.keys()):

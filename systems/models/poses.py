@@ -8,8 +8,8 @@ from tain.assets.models.clips import blend
 from tain.components.model import Model
 from tain.components.transform import Transform
 from tain.core.maths import POSE, Array
+from tain.core.record import Host
 from tain.core.schema import record_of
-from tain.core.world import World
 from tain.systems.models.parts import update_parts
 
 
@@ -42,13 +42,13 @@ def _write_one(model: Model, places: Array, numbers: Array) -> None:
         write_poses(record.world, np.array([node_rows(record.world, model)], int).T, places, numbers)
 
 
-def node_rows(world: World, model: Model) -> list[int]:
+def node_rows(world: Host, model: Model) -> list[int]:
     """The row of each of a model's nodes in the world's tables, or -1 for one that has been despawned."""
     records = map(world.find, model.entities[1 : len(model.data.nodes) + 1])
     return [-1 if record is None else record.row for record in records]
 
 
-def write_poses(world: World, node_rows: Array, places: Array, numbers: Array) -> None:
+def write_poses(world: Host, node_rows: Array, places: Array, numbers: Array) -> None:
     """Set transforms from clips' numbers. Each array but `places` has a column for each copy of the model."""
     table, rows = world.table(Transform).numbers, node_rows[places // POSE]
     cells = rows + (places % POSE * table.shape[1])[:, None]

@@ -15,7 +15,7 @@ from tain.components.reflection import Mirror
 from tain.components.transform import Hidden, Parent, Transform
 from tain.core.entity import Entity
 from tain.core.maths import Array
-from tain.core.registry import Record
+from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.mesh_boxes import local_boxes, placed_boxes
