@@ -1,4 +1,4 @@
-"""A tree of boxes over a mesh's triangles, wide enough that numpy goes down it in a few calls."""
+"""A tree over boxes, such as those of a mesh's triangles, wide enough that numpy goes down it in a few calls."""
 
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
@@ -13,18 +13,16 @@ BoxTest = Callable[[Array, Array], Array]
 
 _BRANCHES = 16
 _MOST_ROOTS = 512
+_SEARCHES_AT_ONCE = 512  # bounds the memory that they take
 _BITS = 20  # of each coordinate, in the curve that orders the triangles
 
 _trees: WeakKeyDictionary[Geometry, "BoxTree"] = WeakKeyDictionary()
 
 
 class BoxTree:
-    """Triangles in Morton order, boxed one by one, then in sixteens, and so on up."""
+    """Boxes in Morton order, boxed again in sixteens, and so on up. Their corners are shaped (2, 3, boxes)."""
 
-    def __init__(self, geometry: Geometry) -> None:
-        corners = geometry.vertices[geometry.triangles]
-        slack = 1e-5 * np.abs(geometry.bounds).max()
-        boxes = np.stack([corners.min(1).T - slack, corners.max(1).T + slack])
+    def __init__(self, boxes: Array) -> None:
         self._order = np.argsort(_morton_codes(boxes.sum(0)), kind="stable")
         self._roots = boxes.take(self._order, 2)
         self._levels: list[Array] = []  # from the top down, each shaped (2, 3, parents, _BRANCHES)
@@ -35,12 +33,41 @@ class BoxTree:
             self._roots = np.stack([np.nanmin(level[0], 2), np.nanmax(level[1], 2)])
 
     def search(self, test: BoxTest) -> Array:
-        """The numbers of the triangles whose boxes pass a test."""
+        """The numbers of the boxes that pass a test."""
         nodes = np.flatnonzero(test(*self._roots))
         for level in self._levels:
             parents, branches = np.divmod(np.flatnonzero(test(*level.take(nodes, 2).reshape(2, 3, -1))), _BRANCHES)
             nodes = nodes[parents] * _BRANCHES + branches
         return np.asarray(self._order[nodes])
+
+    def overlapping(self, low: Array, high: Array) -> tuple[Array, Array]:
+        """Search with many boxes at once. For each overlap, the number of the given box and that of the tree's."""
+        found = [np.zeros((2, 0), int)]
+        for first in range(0, low.shape[1], _SEARCHES_AT_ONCE):
+            some = slice(first, first + _SEARCHES_AT_ONCE)
+            asked, nodes = overlaps(low[:, some], high[:, some], *self._roots[:, :, None])
+            asked += first
+            for level in self._levels:
+                parents, branches = overlaps(low.take(asked, 1), high.take(asked, 1), *level.take(nodes, 2))
+                asked, nodes = asked[parents], nodes[parents] * _BRANCHES + branches
+            found.append(np.array([asked, self._order[nodes]]))
+        asked, nodes = np.concatenate(found, 1)
+        return asked, nodes
+
+
+def overlaps(low: Array, high: Array, other_low: Array, other_high: Array) -> tuple[Array, Array]:
+    """Which of n boxes, shaped (3, n), overlap which of m others, shaped (3, 1, m), or (3, n, m): each its own."""
+    meet = (low[:, :, None] <= other_high) & (high[:, :, None] >= other_low)
+    return np.divmod(np.flatnonzero(meet[0] & meet[1] & meet[2]), other_low.shape[2] or 1)
+
+
+def triangle_tree(geometry: Geometry) -> BoxTree:
+    """The tree over a mesh's triangles, in the mesh's own space."""
+    if geometry not in _trees:
+        corners = geometry.vertices[geometry.triangles]
+        slack = 1e-5 * np.abs(geometry.bounds).max()
+        _trees[geometry] = BoxTree(np.stack([corners.min(1).T - slack, corners.max(1).T + slack]))
+    return _trees[geometry]
 
 
 def triangles_near(geometry: Geometry, matrix: Array, test_for: Callable[[Array], BoxTest]) -> Array:
@@ -53,9 +80,7 @@ def triangles_near(geometry: Geometry, matrix: Array, test_for: Callable[[Array]
     volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
     triangles = geometry.triangles
     if len(triangles) > _BRANCHES and abs(volume) > 1e-30:  # a mesh scaled flat has no way back to its own space
-        if geometry not in _trees:
-            _trees[geometry] = BoxTree(geometry)
-        triangles = triangles[_trees[geometry].search(test_for(np.linalg.inv(matrix[:, :3])))]
+        triangles = triangles[triangle_tree(geometry).search(test_for(np.linalg.inv(matrix[:, :3])))]
     corners = geometry.vertices[triangles[:, ::-1] if volume < 0 else triangles].reshape(-1, 3)
     return np.asarray(corners @ matrix[:, :3].T + matrix[:, 3]).reshape(-1, 3, 3)
 
