@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -60,6 +60,10 @@ class Widget(Component, kw_only=True):
     order: Integer = Integer(0)
     fade: Number = Number(0, low=0, high=1)
 
+    def given(self) -> Mapping[str, Any]:
+        """The fields that have been set, at no cost, so that layout can tell which widgets have changed."""
+        return self._values
+
 
 class Lettered(Widget):
     """A widget with words on it."""
@@ -78,9 +82,10 @@ class Text(Lettered):
         text: There is no markup. It may have several lines.
         size: The font's size in points.
         color: Of the letters.
-        font: A `.ttf` or `.otf` file. The default, Inter, has Latin, Greek and Cyrillic.
+        font: A `.ttf` or `.otf` file. Letters that it lacks come from the default, Inter, or from the system's fonts.
         bold: Heavier letters, in any font.
-        align: How its lines line up: "left", "center" or "right". "auto" follows its anchor or its panel.
+        align: How its lines line up: "left", "center" or "right". "auto" follows its anchor or its panel,
+            except that a right-to-left paragraph is never lined up on the left.
         shadow: Whether light text with no panel behind it has a dark blur, so that it reads against anything.
     """
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tain.assets.cache import Asset
-from tain.assets.text import ALIGNMENTS, wrap_text
+from tain.assets.text import ALIGNMENTS, TextLayout, lay_out_text, load_font
 from tain.components.transform import Hidden, Parent
 from tain.components.ui import ANCHORS, Button, Lettered, Panel, Text, Widget
 from tain.core.entity import Entity
@@ -15,9 +16,12 @@ from tain.core.world import World
 
 _KINDS: tuple[type[Widget], ...] = (Panel, Text, Button)
 _BUTTON_PADDING = (1.2, 0.4)  # beside and above its words, times their size
+_ALIGNED_AT = {0.0: "start", 0.5: "center", 1.0: "right"}  # "start" is the left, but for a right-to-left paragraph
+
+Size = tuple[float, float]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Box:
     """One visible widget and its place, in points from the window's top left."""
 
@@ -29,8 +33,8 @@ class Box:
     top: float = 0.0
     width: float = 0.0
     height: float = 0.0
-    lines: str = ""  # its text with the breaks made, so that it wraps alike at every pixel ratio
-    align: str = "left"
+    text: TextLayout | None = None  # in ems, so that it wraps alike at every pixel ratio
+    align: str = "start"
     shown: float = 1.0  # what its own fade and its panels' leave of it
 
     @property
@@ -50,47 +54,125 @@ class Box:
             yield box
 
 
-class _Layouts:
-    """The boxes for the last two window sizes, since a picture's may differ from the one that steps see."""
+class _Member(NamedTuple):
+    """A widget, and the entity of the panel that it is in."""
 
-    def __init__(self, world: World) -> None:
-        self.stamp: object = None
-        self.by_size: dict[tuple[float, float], list[Box]] = {}
+    entity: Entity
+    widget: Widget
+    panel: Entity | None
 
 
-def layout(world: World, size: tuple[float, float]) -> list[Box]:
-    """Every visible widget's box in a window of this size, back to front: the same list until something changes."""
-    if not any(map(world.having, _KINDS)):
-        return []
-    known, stamp = world.derived(_Layouts), (world.stamp(*_KINDS, Parent, Hidden), Asset.reloads)
-    if stamp != known.stamp:
-        known.stamp, known.by_size = stamp, {}
-    if size not in known.by_size:
-        boxes: list[Box] = []
-        for root in _roots(world):
+class _Group:
+    """A widget that is in no panel, with all that is in it. Nothing outside the group moves any of them."""
+
+    def __init__(self, members: list[_Member]) -> None:
+        self.members = members
+        self.by_size: dict[Size, list[Box]] = {}
+        self._seen = [(member.widget, dict(member.widget.given())) for member in members]
+
+    def follow_changes(self) -> bool:
+        """Forget its boxes if a widget has changed. Returns whether one's `order` has."""
+        reordered = False
+        for widget, seen in self._seen:
+            if (given := widget.given()) != seen:
+                reordered |= given.get("order") != seen.get("order")
+                seen.clear()
+                seen.update(given)
+                self.by_size.clear()
+        return reordered
+
+    def boxes(self, size: Size) -> list[Box]:
+        """Back to front, in a window of this size."""
+        if size not in self.by_size:
+            root = self._tree()
             margin = 0 if _fills(root) else root.widget.margin
             room = (size[0] - 2 * margin, size[1] - 2 * margin)
             _measure(root, room[0])
             _anchor(root, (margin, margin), room)
-            _arrange(root, boxes)
-        known.by_size = dict([*known.by_size.items(), (size, boxes)][-2:])
+            _arrange(root, _keep(self.by_size, size, []))
+        return self.by_size[size]
+
+    def _tree(self) -> Box:
+        if len(self.members) == 1:
+            return Box(self.members[0].entity, self.members[0].widget)
+        boxes = [Box(entity, widget) for entity, widget, _ in self.members]
+        panels = {box.entity: box for box in boxes if isinstance(box.widget, Panel)}
+        for box, member in zip(boxes, self.members, strict=True):
+            if member.panel is not None:
+                box.parent = panels[member.panel]
+                box.parent.children.append(box)
+        return next(box for box in boxes if box.parent is None)
+
+
+class _Layouts:
+    """A world's groups, and the stamps at which they were last looked over."""
+
+    def __init__(self, world: World) -> None:
+        self.stamp: object = None
+        self.structure: object = None
+        self.reloads = Asset.reloads
+        self.groups: dict[int, _Group] = {}  # back to front, by the id of the outermost widget
+        self.by_size: dict[Size, list[Box]] = {}
+
+    def follow(self, world: World) -> None:
+        """Forget the boxes that may have moved."""
+        stamp = (world.stamp(*_KINDS, Parent, Hidden), Asset.reloads)
+        if stamp == self.stamp:
+            return
+        structure = (world.member_stamp(*_KINDS), world.stamp(Parent, Hidden))
+        if self.reloads != Asset.reloads:  # perhaps a font
+            self.reloads, self.groups, self.structure = Asset.reloads, {}, None
+        if sum(group.follow_changes() for group in self.groups.values()) or structure != self.structure:
+            self.structure = None  # until it has been read without an error
+            self.groups = {key: self._group(key, members) for key, members in _grouped(world).items()}
+        self.stamp, self.structure, self.by_size = stamp, structure, {}
+
+    def _group(self, key: int, members: list[_Member]) -> _Group:
+        known = self.groups.get(key)
+        return known if known and _identities(known.members) == _identities(members) else _Group(members)
+
+
+def layout(world: World, size: Size) -> list[Box]:
+    """Every visible widget's box in a window of this size, back to front.
+
+    It is the same list until something changes, and a box is the same one until its group does.
+    """
+    if not any(map(world.having, _KINDS)):
+        return []
+    known = world.derived(_Layouts)
+    known.follow(world)
+    if size not in known.by_size:
+        _keep(known.by_size, size, [box for group in known.groups.values() for box in group.boxes(size)])
     return known.by_size[size]
 
 
-def _roots(world: World) -> list[Box]:
-    """The visible widgets that are in no panel, each with all that is in it."""
+def _keep(by_size: dict[Size, list[Box]], size: Size, boxes: list[Box]) -> list[Box]:
+    """Hold the boxes for the last two window sizes, since a picture's may differ from the one that steps see."""
+    if len(by_size) > 1:
+        del by_size[next(iter(by_size))]
+    by_size[size] = boxes
+    return boxes
+
+
+def _identities(members: list[_Member]) -> list[object]:
+    return [(entity, id(widget), panel) for entity, widget, panel in members]
+
+
+def _grouped(world: World) -> dict[int, list[_Member]]:
+    """The visible widgets in their order, by the id of the outermost widget of their group."""
     hidden = world.having(Hidden)
-    boxes = [Box(entity, widget) for kind in _KINDS for entity, (widget,) in world.query(kind)]
-    panels = {box.entity: box for box in boxes if isinstance(box.widget, Panel)}
-    roots: list[Box] = []
-    for box in sorted(boxes, key=lambda box: (box.widget.order, box.entity)):
-        lineage = world.lineage(box.entity)
+    widgets = [(entity, widget) for kind in _KINDS for entity, (widget,) in world.query(kind)]
+    widgets.sort(key=lambda pair: (pair[1].order, pair[0]))
+    panels = {entity: panel for entity, (panel,) in world.query(Panel)}
+    groups: dict[int, list[_Member]] = {id(widget): [] for _, widget in widgets}
+    for entity, widget in widgets:
+        lineage = world.lineage(entity)
         if hidden.isdisjoint(lineage):
-            around = [panels[member] for member in lineage if panels.get(member, box) is not box]
+            around = [member for member in lineage if panels.get(member, widget) is not widget]
             UI_DEPTH.check(len(around))
-            box.parent = around[0] if around else None
-            (around[0].children if around else roots).append(box)
-    return roots
+            outermost = panels[around[-1]] if around else widget
+            groups[id(outermost)].append(_Member(entity, widget, around[0] if around else None))
+    return {key: members for key, members in groups.items() if members}
 
 
 def _fills(box: Box) -> bool:
@@ -106,9 +188,9 @@ def _measure(box: Box, room: float) -> None:
     widget = box.widget
     room = room if widget.width is None else widget.width
     if isinstance(widget, Lettered):
-        beside, above = (2 * widget.size * share * isinstance(widget, Button) for share in _BUTTON_PADDING)
-        wrapped = wrap_text(widget.text, widget.size, font=widget.font, bold=widget.bold, width=room - beside)
-        box.lines, box.width, box.height = wrapped[0], wrapped[1] + beside, wrapped[2] + above
+        size, (beside, above) = widget.size, _BUTTON_PADDING if isinstance(widget, Button) else (0, 0)
+        box.text = text = lay_out_text(widget.text, room / size - 2 * beside, load_font(widget.font, widget.bold))
+        box.width, box.height = (text.width + 2 * beside) * size, (text.height + 2 * above) * size
     elif isinstance(widget, Panel):
         inset = 2 * widget.padding
         for child in box.children:
@@ -142,7 +224,7 @@ def _anchor(box: Box, corner: tuple[float, float], room: tuple[float, float]) ->
         box.width, box.height = room
     across, down = ANCHORS.get(box.widget.anchor) or ANCHORS["top_left" if isinstance(box.widget, Text) else "center"]
     box.left, box.top = corner[0] + (room[0] - box.width) * across, corner[1] + (room[1] - box.height) * down
-    box.align = next(name for name, side in ALIGNMENTS.items() if side == across)
+    box.align = _ALIGNED_AT[across]
 
 
 def _arrange(box: Box, boxes: list[Box]) -> None:
@@ -170,7 +252,7 @@ def _line_up(box: Box, panel: Panel) -> None:
     across, down = _extent(line, panel)
     left, top = corner[0] + (room[0] - across) * side, corner[1] + (room[1] - down) / 2
     for child in line:
-        child.align = panel.align
+        child.align = _ALIGNED_AT[side]
         if panel.direction == "row":
             child.left, child.top = left, top + (down - child.height) / 2
             left += child.width + panel.gap

@@ -10,7 +10,7 @@ class Sprite:
     """RGBA bytes (sRGB, straight alpha, top row first) placed in pixels from the picture's top left.
 
     The renderer uploads an array once for as long as the same array object is drawn, so never change one in place.
-    `size` stretches it, which makes a panel out of one pixel.
+    `size` stretches it.
     """
 
     pixels: Array

@@ -1,7 +1,9 @@
+import random
+
 import pytest
 
 from tain import Button, Hidden, NotFoundError, Panel, Parent, Text, new_world, ui_box
-from tain.systems.ui import ui_sprites
+from tain.systems.layout import layout
 
 
 @pytest.fixture
@@ -56,10 +58,10 @@ def test_rows_nesting_and_anchors_inside_a_panel(world):
 
 def test_text_on_a_panels_own_entity_is_inside_it_and_wraps_there(world):
     hint = world.spawn(Panel(width=200), Text("word " * 20))
-    left, top, right, bottom = edges(world, hint)
-    words = ui_sprites(world, (800, 600), 1)[-1]
-    assert left < words.left < words.left + words.pixels.shape[1] < right
-    assert top < words.top < words.top + len(words.pixels) < bottom
+    panel, words = layout(world, (800, 600))
+    assert panel is ui_box(world, hint) and len(words.text.lines) > 1
+    assert panel.left < words.left < words.left + words.width < panel.left + panel.width
+    assert panel.top < words.top < words.top + words.height < panel.top + panel.height
 
 
 def test_hidden_takes_the_contents_along_and_closes_the_gap(world):
@@ -68,34 +70,44 @@ def test_hidden_takes_the_contents_along_and_closes_the_gap(world):
     world.add(first, Hidden())
     assert ui_box(world, panel).height == 10
     world.add(panel, Hidden())
-    assert ui_sprites(world, (800, 600), 1) == []
+    assert layout(world, (800, 600)) == []
     with pytest.raises(NotFoundError, match="is hidden"):
         ui_box(world, first)
 
 
-def test_fade_takes_the_contents_along(world):
-    world.spawn(Text("a", fade=0.5), Parent(world.spawn(Panel(opacity=0.8, fade=0.5))))
-    assert [sprite.opacity for sprite in ui_sprites(world, (800, 600), 1)] == [0.4, 0.4, 0.4, 0.25]
+def test_only_what_changed_is_laid_out_again(world):
+    still, counter = world.spawn(Text("still")), world.spawn(Text("1"))
+    box, narrow = ui_box(world, still), ui_box(world, counter).width
+    world.get(counter, Text).text = "1000"
+    world.spawn(Text("new"))
+    assert ui_box(world, counter).width > 3 * narrow and ui_box(world, still) is box
 
 
-@pytest.mark.parametrize("ratio", [1.25, 1.5, 2, 3])
-def test_text_is_drawn_afresh_on_whole_pixels_at_any_ratio(world, ratio):
-    world.spawn(Text("The quick brown fox jumps over the lazy dog. " * 5, anchor="center", width=300, shadow=False))
-    (plain,), (dense,) = ui_sprites(world, (800, 600), 1), ui_sprites(world, (800 * ratio, 600 * ratio), ratio)
-    assert dense.size is None and type(dense.left) is type(dense.top) is int
-    assert len(dense.pixels) == pytest.approx(len(plain.pixels) * ratio, abs=ratio)
-    assert dense.pixels.shape[1] == pytest.approx(plain.pixels.shape[1] * ratio, rel=0.04)
+def test_after_any_changes_the_layout_is_that_of_a_world_made_afresh(world):
+    def places():
+        return [(box.entity, box.left, box.top, box.width, box.height) for box in layout(world, (800, 600))]
 
-
-def test_unchanged_text_keeps_its_picture_however_much_there_is(world):
-    counter = Text("")
-    for number in range(200):
-        world.spawn(Text(f"label {number}"))
-    world.spawn(counter)
-    before = [sprite.pixels for sprite in ui_sprites(world, (800, 600), 1)]
-    counter.text = "changed"
-    after = [sprite.pixels for sprite in ui_sprites(world, (800, 600), 1)]
-    assert len(after) == 201 and all(old is new for old, new in zip(before, after, strict=False))
+    dice = random.Random(0)
+    panels = [world.spawn(Panel()) for _ in range(3)]
+    world.add(panels[2], Parent(panels[1]))
+    labels = [world.spawn(Text("a")) for _ in range(6)]
+    changes = [
+        lambda label: setattr(world.get(label, Text), "text", "ab " * dice.randrange(9)),
+        lambda label: setattr(world.get(label, Text), "order", dice.randrange(3)),
+        lambda label: setattr(world.get(dice.choice(panels), Panel), "order", dice.randrange(3)),
+        lambda label: world.add(label, Text("other", dice.randrange(10, 40))),
+        lambda label: world.add(label, Parent(dice.choice(panels))),
+        lambda label: world.remove(label, Parent),
+        lambda label: world.add(label, Hidden()),
+        lambda label: world.remove(label, Hidden),
+        lambda label: world.restore(start),
+    ]
+    start = world.snapshot()
+    for _ in range(200):
+        dice.choice(changes)(dice.choice(labels))
+        followed = places()
+        world.forget_derived()
+        assert followed == places()
 
 
 @pytest.mark.parametrize("size", [(1, 1), (0, 0), (30, 2000)])
@@ -103,4 +115,4 @@ def test_a_window_with_no_room(world, size):
     world.spawn(Button("Resume"), Parent(world.spawn(Panel(), Text("Paused"))))
     world.input.window_size = size
     world.step()
-    assert all(sprite.pixels.size for sprite in ui_sprites(world, size, 1))
+    assert len(layout(world, size)) == 3 and all(box.height > 0 for box in layout(world, size))

@@ -1,12 +1,11 @@
-import random
-
 import numpy as np
 import pytest
 from fontpkg_inter import ROOT
 from PIL import ImageFont
 
 from tain import AssetError, LimitError, Text
-from tain.assets.text import render_text, rounded_panel, wrap_text
+from tain.assets.text import lay_out_text, load_font, render_text, rounded_panel
+from tain.assets.text.recent import Recent
 
 ITALIC = ROOT / "files" / "Inter-Italic[opsz,wght].ttf"
 
@@ -49,15 +48,30 @@ def test_odd_text_draws(odd):
     assert min(ink(odd).shape) >= 1
 
 
-def test_wrapping_keeps_every_letter_within_the_width():
-    generator = random.Random(0)
-    assert wrap_text("one two three", 20, width=90)[0] == "one two\nthree"
-    for _ in range(40):
-        text = "".join(generator.choices("aWi é\n", weights=(9, 9, 9, 5, 1, 0.3), k=generator.randrange(400)))
-        width = generator.uniform(25, 900)
-        lines, widest, _ = wrap_text(text, 20, width=width)
-        assert "".join(lines.split()) == "".join(text.split()) and widest <= width
-    assert wrap_text("abc", 20, width=0)[0] == "a\nb\nc"
+@pytest.mark.parametrize("size", [9, 10, 11, 12, 12.5, 13, 14, 16])
+@pytest.mark.parametrize("bold", [False, True])
+def test_small_letters_are_evenly_spaced(size, bold):
+    columns = ink("o " * 30, size, bold=bold).sum(0)  # round, as the middle of a thin stem cannot be measured finely
+    inked = np.flatnonzero(columns)
+    letters = np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1)
+    gaps = np.diff([np.average(letter, weights=columns[letter]) for letter in letters])
+    assert len(gaps) == 29 and np.ptp(gaps) < 0.25  # on whole pixels it would be 1
+    assert gaps.mean() == pytest.approx(lay_out_text("o ", 99, load_font(bold=bold)).width * size, abs=0.02)
+
+
+def test_marks_sit_over_and_under_their_letter():
+    assert np.array_equal(ink("e\u0301"), ink("é"))
+    plain, marked = ink("x"), ink("x\u0323\u0301")
+    rows, marked_rows = np.flatnonzero(plain.any(1)), np.flatnonzero(marked.any(1))
+    assert marked.shape == plain.shape and marked_rows[0] < rows[0] - 4 and marked_rows[-1] > rows[-1] + 4
+
+
+def test_a_cache_keeps_what_was_used_last_within_its_budget():
+    made = []
+    cache = Recent(lambda word: made.append(word) or word, len, budget=6)
+    for word in ("aaa", "bb", "aaa", "cc", "aaa", "bb", "far too long", "far too long"):
+        assert cache(word) == word
+    assert made == ["aaa", "bb", "cc", "bb", "far too long", "far too long"]
 
 
 @pytest.mark.parametrize(("align", "share"), [("left", 0), ("center", 0.5), ("right", 1)])
@@ -69,7 +83,7 @@ def test_alignment(align, share):
 def test_bold_and_another_font():
     assert ink("Hello", bold=True).sum() > 1.25 * ink("Hello").sum()
     assert not np.array_equal(ink("Hello", font=ITALIC), ink("Hello"))
-    assert ink("jf", font=ITALIC).sum() == ink(" jf ", font=ITALIC).sum()
+    assert ink("jf", 60, font=ITALIC).sum() == ink(" jf ", 60, font=ITALIC).sum()
 
 
 def test_a_font_with_one_weight_can_be_bold_too(tmp_path):
@@ -91,7 +105,11 @@ def test_a_panel_has_round_smooth_corners():
 
 def test_mistakes(tmp_path):
     (tmp_path / "broken.ttf").write_bytes(ITALIC.read_bytes()[:300])
-    for name, message in (("broken.ttf", "not a font"), ("missing.ttf", "no such file")):
+    (tmp_path / "half.ttf").write_bytes(ITALIC.read_bytes()[:-2000])
+    (tmp_path / "empty.ttf").write_bytes(b"")
+    (tmp_path / "web.woff2").write_bytes(b"wOF2" + bytes(99))
+    reasons = {"broken.ttf": "not a font", "empty.ttf": "not a font", "half.ttf": ".*cut off", "web.woff2": ".*WOFF"}
+    for name, message in (*reasons.items(), ("missing.ttf", "no such file")):
         with pytest.raises(AssetError, match=f"Text.font: .*{name}: {message}"):
             Text("a", font=tmp_path / name)
     with pytest.raises(LimitError, match="characters in one text"):

@@ -1,13 +1,16 @@
 """Draws text and panels over the frame."""
 
 import esper
+import numpy as np
 
 from tain.core.maths import Array
+from tain.systems.glyph_atlas import GlyphAtlas
 from tain.systems.render.frame import Frame
+from tain.systems.render.gl.buffers import TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device, Pipeline
 from tain.systems.render.gl.textures import Texture2D
 from tain.systems.render.programs import UNITS, Variant
-from tain.systems.ui import ui_sprites
+from tain.systems.ui import WidgetQuads
 
 _BLENDED = Pipeline(depth=None, blend="sprite", encodes=False)
 
@@ -20,21 +23,64 @@ class _SpriteTexture(Texture2D):
         self.pixels = pixels
 
 
+class _QuadBuffer(TexelBuffer):
+    """Takes its buffer with it when the pool frees it."""
+
+    def delete(self) -> None:
+        super().delete()
+        self.buffer.delete()
+
+
+def _atlas_texture(device: Device, atlas: GlyphAtlas) -> Texture2D:
+    rows, columns = atlas.pixels.shape
+    return Texture2D(device, "grey", (columns, rows), atlas.pixels)
+
+
+def _quad_corners(device: Device, count: int) -> VertexArray:
+    """Four vertices for each quad. Software GL draws these far faster than as many instances."""
+    vertex = np.arange(4 * count)
+    corners = np.stack([vertex & 1, vertex >> 1 & 1, vertex >> 2], 1)
+    return VertexArray(device, {0: corners}, (vertex[::4, None] + (0, 1, 2, 2, 1, 3)).reshape(-1, 3))
+
+
 class OverlayPass(esper.Processor):
     """The world's own interface, then whatever the window adds."""
 
     name = "overlay"
 
+    def __init__(self) -> None:
+        self.widgets = WidgetQuads()
+
     def process(self, frame: Frame) -> None:
-        sprites = [*ui_sprites(frame.world, frame.size, frame.pixel_ratio), *frame.overlay]
-        if not sprites:
-            return
+        quads = self.widgets.follow(frame.world, frame.size, frame.pixel_ratio)
+        if len(quads) or frame.overlay:
+            frame.output.open()
+            frame.painter.device.apply(_BLENDED)
+        if len(quads):
+            self._draw_widgets(frame, quads)
+        if frame.overlay:
+            self._draw_sprites(frame)
+
+    def _draw_widgets(self, frame: Frame, quads: Array) -> None:
+        painter, device, atlas = frame.painter, frame.painter.device, self.widgets.atlas
+        capacity = max(1 << len(quads).bit_length(), 256)
+        corners = frame.targets.get(("quad corners", capacity), lambda: _quad_corners(device, capacity))
+        glyphs = frame.targets.get(("glyphs", atlas, atlas.count), lambda: _atlas_texture(device, atlas))
+        buffer = frame.targets.get(("quads",), lambda: _QuadBuffer(device))
+        buffer.hold(quads)
+        program = painter.programs.get(Variant("widget.vert", "widget.frag", ""))
+        program.use()
+        program.set("u_size", frame.size)
+        glyphs.bind(UNITS["u_texture"], painter.images.sampler("nearest"))
+        buffer.bind(UNITS["u_placements"])
+        device.cull(None)
+        corners.draw(0, 2 * len(quads), 1)
+
+    def _draw_sprites(self, frame: Frame) -> None:
         painter, (across, down) = frame.painter, frame.size
-        frame.output.open()
-        painter.device.apply(_BLENDED)
         program = painter.programs.get(Variant("sprite.vert", "sprite.frag", ""))
         program.use()
-        for sprite in sprites:
+        for sprite in frame.overlay:
             pixels = sprite.pixels
             if not pixels.size or max(pixels.shape) > painter.device.largest_texture:
                 continue
