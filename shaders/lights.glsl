@@ -3,9 +3,9 @@
 struct Sun {
     vec4 toward;  // w: its first shadow layer
     vec4 color;   // w: metres across a texel of its wide map
-    vec4 close_texel;
+    vec4 close_texels;
     mat3x4 wide;
-    mat3x4 close;
+    mat3x4 close[3];  // sharper maps, widest first; all zeros where there is none
 };
 
 struct Lamp {

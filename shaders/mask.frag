@@ -5,8 +5,15 @@
 layout(location = 0) out vec4 o_color;
 
 void main() {
-#ifdef SURFACE
-    cut_out(surface_here());
-#endif
     o_color = v_role;
+#ifdef SURFACE
+    Surface s = surface_here();
+    cut_out(s);
+#endif
+#if defined(SOLID_PART)
+    if (s.alpha < 0.98) discard;
+#elif defined(SHEER)
+    if (s.alpha < 0.004) discard;
+    o_color = vec4(min(s.alpha, 1.0));
+#endif
 }

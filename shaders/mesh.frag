@@ -70,6 +70,9 @@ void main() {
 
 #ifdef SEE_THROUGH
     cover = clamp(s.alpha, 0.0, 1.0);
+#ifndef MIRROR
+    cover *= float(gl_FragCoord.w >= u_view.slab.x && gl_FragCoord.w < u_view.slab.y);  // slabs overlap
+#endif
     keep = 1.0 - cover;
 #endif
 

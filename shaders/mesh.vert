@@ -49,6 +49,9 @@ void main() {
     vec4 position = vec4(vec4(a_position, 1.0) * placement, 1.0);
     gl_Position = u_view.matrix * position;
     gl_ClipDistance[0] = dot(u_view.clip_plane, position);
+#if defined(SEE_THROUGH) && !defined(MIRROR)
+    gl_ClipDistance[0] += u_view.slab.z;
+#endif
 #ifdef TWO_SIDED
     // A surface that lies in a mirror's plane would show its back in that mirror, all over it.
     gl_ClipDistance[1] = u_view.level > 0.0 ? abs(dot(u_view.front, position)) - 2e-4 : 1.0;

@@ -1,6 +1,7 @@
 // From a camera's linear light to its picture: the user's effect, then tone mapping.
 uniform sampler2D u_layer, u_depth;
-uniform vec4 u_lens;  // near, far, and the depth range that the camera's own view was drawn in
+uniform vec3 u_slice;     // the depth range that the camera's own view was drawn in, and how many slabs share it
+uniform vec2 u_slabs[4];  // the distances at which each starts and ends
 in vec2 v_screen;
 layout(location = 0) out vec4 o_color;
 
@@ -10,11 +11,13 @@ vec3 scene_color(vec2 uv) {
 
 #ifdef USER
 float scene_depth(vec2 uv) {
-    float depth = clamp((textureLod(u_depth, uv, 0.0).r - u_lens.z) / (u_lens.w - u_lens.z), 0.0, 1.0);
+    float depth = clamp((textureLod(u_depth, uv, 0.0).r - u_slice.x) / (u_slice.y - u_slice.x), 0.0, 1.0) * u_slice.z;
+    float slab = min(floor(depth), u_slice.z - 1.0);
+    vec2 ends = u_slabs[int(slab)];
 #ifdef ORTHOGRAPHIC
-    return mix(u_lens.x, u_lens.y, depth);
+    return mix(ends.x, ends.y, depth - slab);
 #else
-    return 1.0 / mix(1.0 / u_lens.x, 1.0 / u_lens.y, depth);
+    return 1.0 / mix(1.0 / ends.x, 1.0 / ends.y, depth - slab);
 #endif
 }
 

@@ -14,26 +14,52 @@ float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
 #endif
 }
 
+#ifdef SHEER_SHADOWS
+// The share of light that passes see-through things. The depth of the first of them is in a map's second half.
+uniform sampler2DArray u_sun_passing, u_small_passing;
+
+float passing_taps(sampler2DArray passing, sampler2DArrayShadow map, vec3 at, float layer) {
+    vec3 size = vec3(textureSize(passing, 0)), where = vec3(at.xy, layer);
+#ifdef SOFT_SHADOWS
+    vec3 spread = vec3(0.75, 0.3, 0.0) / size.x, across = vec3(-spread.y, spread.xz);
+    float share = 0.25 * (
+        texture(passing, where + spread).r + texture(passing, where - spread).r
+        + texture(passing, where + across).r + texture(passing, where - across).r
+    );
+#else
+    float share = texture(passing, where).r;
+#endif
+    return max(share, shadow_taps(map, at, layer + size.z));
+}
+#define SUN_TAPS(at, layer) (shadow_taps(u_sun_shadows, at, layer) * passing_taps(u_sun_passing, u_sun_shadows, at, layer))
+#define SMALL_TAPS(at, layer) (shadow_taps(u_small_shadows, at, layer) * passing_taps(u_small_passing, u_small_shadows, at, layer))
+#else
+#define SUN_TAPS(at, layer) shadow_taps(u_sun_shadows, at, layer)
+#define SMALL_TAPS(at, layer) shadow_taps(u_small_shadows, at, layer)
+#endif
+
 float sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
 #if defined(CARRIES_SUN) && !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
-    if (first) return shadow_taps(u_sun_shadows, v_sun_shadow + v_sun_lift, 0.0);
+    if (first) return SUN_TAPS(v_sun_shadow + v_sun_lift, 0.0);
 #endif
     vec3 lift = normal * SHADOW_LIFT;
     vec3 at = vec4(position + lift * sun.color.w, 1.0) * sun.wide;
     float layer = sun.toward.w;
 #ifdef CLOSE_MAPS
-    vec3 close = vec4(position + lift * sun.close_texel.x, 1.0) * sun.close;
-    bool within = max(abs(close.x - 0.5), abs(close.y - 0.5)) < 0.49;
-    at = within ? close : at;
-    layer += float(within);
+    for (int i = 0; i < CLOSE_MAPS; i++) {
+        vec3 close = vec4(position + lift * sun.close_texels[i], 1.0) * sun.close[i];
+        bool within = max(abs(close.x - 0.5), abs(close.y - 0.5)) < 0.49;
+        at = within ? close : at;
+        layer = within ? sun.toward.w + float(i + 1) : layer;
+    }
 #endif
     // The map's rim is always clear, so that what lies beyond it is lit.
-    return shadow_taps(u_sun_shadows, at, layer);
+    return SUN_TAPS(at, layer);
 }
 
 float thrown_shadow(Sun sun, vec3 position, vec3 normal) {
     vec3 at = vec4(position + normal * (SHADOW_LIFT * sun.color.w), 1.0) * sun.wide;
-    return step(0.0, at.z) * shadow_taps(u_small_shadows, at, sun.toward.w);
+    return float(at.z > 0.0) * SMALL_TAPS(at, sun.toward.w);
 }
 
 float point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
@@ -45,10 +71,10 @@ float point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
         : on_y ? vec4(away.x, side.y * away.z, size.y, 2.5 - 0.5 * side.y)
         : vec4(side.z * away.x, -away.y, size.z, 4.5 - 0.5 * side.z);
     vec3 at = vec3(0.5, 0.5, 1.0) + vec3(face.xy * lamp.lookup[0].x, -lamp.lookup[0].y) / face.z;
-    return shadow_taps(u_small_shadows, at, lamp.position.w + face.w);
+    return SMALL_TAPS(at, lamp.position.w + face.w);
 }
 
 float spot_shadow(Lamp lamp, vec3 position, float distance, vec3 normal) {
     vec4 at = vec4(position + normal * (SHADOW_LIFT * lamp.color.w * distance), 1.0) * lamp.lookup;
-    return shadow_taps(u_small_shadows, at.xyz / max(at.w, 1e-6), lamp.position.w);
+    return SMALL_TAPS(at.xyz / max(at.w, 1e-6), lamp.position.w);
 }

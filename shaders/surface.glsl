@@ -33,7 +33,6 @@ vec2 map_uv(int map) {
 #endif
 
 #ifdef USER
-uniform vec3 u_origin;  // of the space that is drawn in, in the world
 bool g_discarded = false;
 
 void surface(inout Surface s);
@@ -142,7 +141,7 @@ Surface surface_here() {
 #ifdef USER
     s.local_position = v_local_position;
     s.uv = v_uvs.xy;
-    s.position += u_origin;
+    s.position += u_view.origin.xyz;
     surface(s);
     s.position = v_position;
     s.normal = normalize(s.normal);

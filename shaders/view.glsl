@@ -7,6 +7,8 @@ layout(std140, row_major) uniform ViewBlock {
     vec4 clip_plane;
     vec3 weight;
     float level;
+    vec4 origin;  // of the space that is drawn in, in the world
+    vec4 slab;    // the least and the most of 1 / distance at which see-through things are drawn; their leeway
 } u_view;
 
 // Stands for the sky's distance; a half float holds it.

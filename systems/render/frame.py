@@ -9,7 +9,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.render.canvas import Canvas
-from tain.systems.render.gl.textures import DepthLayers, Target
+from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.painter import Painter
 from tain.systems.render.pool import Pool
 from tain.systems.render.stats import FrameStats
@@ -43,7 +43,8 @@ class Frame:
     shots: list[Shot] = field(init=False)
     lighting: Lighting = field(init=False)
     shadows: Shadows = field(init=False)
-    shadow_maps: list[DepthLayers | None] = field(init=False)  # the suns' and the small ones
+    surroundings: list[float] = field(init=False)  # the start of the light block: background, fog and sky
+    shadow_maps: list[Layers | None] = field(init=False)  # the suns' and the small ones
     light_state: object = field(init=False)  # differs whenever the light that falls on anything may
     shines: dict[tuple[Entity, int], Shine] = field(init=False)  # by entity and level of view
     pictures: list[Target] = field(init=False)  # one for each shot

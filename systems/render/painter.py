@@ -22,11 +22,13 @@ from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
 from tain.systems.views.batches import Batch
 from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
-from tain.systems.views.view import View
+from tain.systems.views.view import Origin, View
 
 MASK = "MASK"  # the role that draws outlines only
+SOLID_PART, SHEER = "SOLID_PART", "SHEER"  # those in which a see-through thing casts its shadow
 _SHORT_CALL = 30_000  # triangles
-_VIEW_FLOATS = 48
+_VIEW_FLOATS = 56
+_NO_SLAB = (-1.0, 1e30, 0.0)
 
 
 class Painter:
@@ -53,11 +55,11 @@ class Painter:
         self._made_with: tuple[object, ...] = ()
         self._made_for: tuple[object, ...] = ()
 
-    def begin(self, scene: Scene, quality: Quality, time: float) -> None:
+    def begin(self, scene: Scene, quality: Quality, time: float, origin: Origin) -> None:
         """Start a frame, uploading what has changed."""
         self.scene, self.quality, self.time = scene, quality, time
         self.programs.follow_edits()
-        self.placements.hold(scene.placements)
+        self.measure_from(origin)
         self.paints.hold(scene.paints)
         for name, buffer in (("u_placements", self.placements), ("u_paints", self.paints), ("u_order", self.order)):
             buffer.bind(UNITS[name])
@@ -67,6 +69,11 @@ class Painter:
         if (scene.batches, scene.finishes) != self._made_for:
             self._follow_batches(scene)
             self._made_for = (scene.batches, scene.finishes)
+
+    def measure_from(self, origin: Origin) -> None:
+        """Place the scene, and the views that are loaded from now on, relative to this point."""
+        self.origin = origin
+        self.placements.hold(self.scene.placements_from(origin))
 
     def _follow_batches(self, scene: Scene) -> None:
         self._drawables, self._recipes = {}, {batch: Recipe.of(batch, scene) for batch in scene.batches}
@@ -88,7 +95,7 @@ class Painter:
 
     def load(self, views: Sequence[View]) -> None:
         """Upload the views that are about to be drawn, in place of the last ones."""
-        numbers, self._slots = _packed(tuple(views), self._stride)
+        numbers, self._slots = _packed(tuple(views), self._stride, self.origin)
         if numbers is not self._loaded:
             self._loaded = numbers
             self._views.fill(numbers)
@@ -179,8 +186,9 @@ class Painter:
         user = batch.look.shader.source if batch.look.shader else None
         if role is MASK and not drawable.cuts_out:
             variant = Variant("mesh.vert", "mask.frag", f"MASK {drawable.shape}")
-        elif role in (MASK, "CHECK"):
-            variant = Variant("mesh.vert", "mask.frag", f"MASK {drawable.shape} {drawable.surface}", user)
+        elif role in (MASK, SOLID_PART, SHEER, "CHECK"):
+            defines = f"MASK {drawable.shape} {drawable.surface}" + f" {role}" * (role in (SOLID_PART, SHEER))
+            variant = Variant("mesh.vert", "mask.frag", defines, user)
         else:
             lighting = f"{self.lighting} SOFT_SHADOWS" if self.fine and self.quality.soft_shadows else self.lighting
             variant = Variant("mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {lighting} {role}", user)
@@ -189,11 +197,18 @@ class Painter:
 
 
 @lru_cache(maxsize=16)
-def _packed(views: tuple[View, ...], stride: int) -> tuple[Array, dict[View, int]]:
+def _packed(views: tuple[View, ...], stride: int, origin: Origin) -> tuple[Array, dict[View, int]]:
     """Views as `view.glsl` reads them, `stride` bytes apart, and the place of each."""
     padding = np.zeros(stride // 4 - _VIEW_FLOATS)
     parts: list[Array] = []
     for view in views:
         parts += (view.matrix, view.rays, view.eye, view.front, view.clip_plane)
-        parts += (np.array((*view.weight, view.level)), padding)
-    return np.concatenate(parts, axis=None, dtype=np.float32), {view: slot for slot, view in enumerate(views)}
+        slab = (1 / view.slab[1], 1 / max(view.slab[0], 1e-30), view.slab[2]) if view.slab else _NO_SLAB
+        parts += (np.array((*view.weight, view.level, *origin, 0, *slab, 0)), padding)
+    lines = np.concatenate(parts, axis=None).reshape(len(views), -1, 4)
+    if any(origin):
+        for planes in (lines[:, :4], lines[:, 9:11]):  # the matrix; the front and the clip plane
+            planes[..., 3] += planes[..., :3] @ origin
+        lines[:, 4:7, 3] -= origin
+        lines[:, 8, :3] -= lines[:, 8, 3:] * origin
+    return lines.astype(np.float32), {view: slot for slot, view in enumerate(views)}

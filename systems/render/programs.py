@@ -18,7 +18,7 @@ from tain.systems.render.user_glsl import PREFIX, fitted
 SAMPLERS = (
     *("u_texture", "u_normal_map", "u_metal_rough_map", "u_occlusion_map", "u_emissive_map", "u_gloss_map"),
     *("u_placements", "u_paints", "u_order", "u_sun_shadows", "u_small_shadows", "u_sky", "u_cubemap", "u_distances"),
-    *("u_backdrop", "u_layer", "u_depth"),
+    *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing"),
 )
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 BLOCKS = {"ViewBlock": 0, "LightBlock": 1}

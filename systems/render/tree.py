@@ -6,12 +6,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from tain.core.entity import Entity
+from tain.core.maths import Array
 from tain.systems.render.blur import ORTHOGRAPHIC_DISTANCE, blurred, readable_pixels
 from tain.systems.render.canvas import Canvas
 from tain.systems.render.gl.device import Pipeline
@@ -20,13 +21,13 @@ from tain.systems.render.painter import MASK, Painter
 from tain.systems.render.programs import UNITS, Variant
 from tain.systems.views.batches import Batch
 from tain.systems.views.culling import Draw, Sight, draws
+from tain.systems.views.depth import GAP, depth_slices, slabs_of
 from tain.systems.views.finish import Finish
 from tain.systems.views.lights import Lighting
 from tain.systems.views.ordering import FEW, far_to_near
 from tain.systems.views.view import EVERYWHERE, Lens, View
 
 SKY_DISTANCE = 60000.0
-_GAP = 2e-6  # between slices of depth, where the sky goes
 _SKY_VARIANT = Variant("sky.vert", "sky.frag", "")
 _OUTSIDE = (0.0, 0.0, 0.0, -1.0)  # what a layer holds outside its mirror
 
@@ -49,11 +50,12 @@ def _varied(pipeline: Pipeline, writes_color: bool, blend: str | None, clamps_de
     return replace(pipeline, writes_color=writes_color, blend=blend, clamps_depth=clamps_depth)
 
 
-@lru_cache
-def depth_slices(deepest: int) -> list[tuple[float, float]]:
-    """The depth range of each level. A deeper level is nearer, so a mirror's view needs no depth cleared for it."""
-    ends = [1.0, 0.5, 0.25, *np.linspace(0.125, 0, max(deepest - 1, 2)).tolist()]
-    return [(near, far - _GAP) for far, near in pairwise(ends)]
+class Stage(NamedTuple):
+    """A view, or one of its slabs, with its range of depth and what there is to draw in it."""
+
+    view: View
+    depths: tuple[float, float]
+    draws: list[Draw]
 
 
 class Shine(NamedTuple):
@@ -82,7 +84,24 @@ class Tree:
         self.device, self.scene = self.painter.device, self.painter.scene
         self.slices = depth_slices(self.bounces)
         self.draws = dict(zip(self.sight.views, draws(self.scene, self.sight.seen), strict=True))
-        self.painter.load(self.sight.views)
+        self.stages = {view: self._stages_of(view, seen) for view, seen in zip(*self.sight, strict=True)}
+        self.load()
+
+    def _stages_of(self, view: View, seen: Array) -> list[Stage]:
+        slabs = slabs_of(self.scene, view, seen, self.slices[view.level])
+        if not slabs:
+            return [Stage(view, self.slices[view.level], self.draws[view])]
+        lists = draws(self.scene, np.array([slab.seen for slab in slabs]))
+        return [Stage(slab.view, slab.depths, its) for slab, its in zip(slabs, lists, strict=True)]
+
+    def load(self) -> None:
+        """Give the painter the views."""
+        self.painter.load([stage.view for stages in self.stages.values() for stage in stages])
+
+    def stages_with(self, view: View, batch: Batch) -> list[Stage]:
+        """Those of a view's stages that a batch reaches into, nearest first."""
+        stages = self.stages[view]
+        return stages if len(stages) == 1 else [each for each in stages if any(batch is draw[0] for draw in each.draws)]
 
     def draw(self, root: View, lens: Lens, target: Target, stores: str = "") -> None:
         """Fill a target with one of the trees. `stores` is the define for what its texture holds beside colour."""
@@ -102,11 +121,11 @@ class Tree:
         (red, green, blue), weight = self.lighting.background, view.weight
         return red * weight[0], green * weight[1], blue * weight[2], SKY_DISTANCE
 
-    def enter(self, view: View) -> None:
-        """Draw through a view, in its box and its slice of depth."""
-        self.painter.look_through(view)
-        self.device.scissor(view.scissor)
-        self.device.depth_range(self.slices[view.level])
+    def enter(self, stage: Stage) -> None:
+        """Draw through a view, in its box and its range of depth."""
+        self.painter.look_through(stage.view)
+        self.device.scissor(stage.view.scissor)
+        self.device.depth_range(stage.depths)
 
     def draw_view(self, view: View, target: Target, stores: str, layers: int, sky: bool = True) -> None:
         """Solid things, then mirrors, then the sky in what is left, then see-through things."""
@@ -128,19 +147,18 @@ class Tree:
         self, view: View, stores: str, entered: Mapping[Entity | None, list[View]], masked: bool = True
     ) -> list[Draw]:
         """Draw all that hides what is behind it, but the faces that will be mirrors. Returns the rest."""
-        self.enter(view)
         self.device.apply(_OPAQUE[masked and view.level > 0], view.level)
-        see_through = []
-        for draw in self.draws[view]:
-            batch, first, count = draw
-            if batch.look.alpha == "blend":
-                see_through.append(draw)
-            elif batch.entity in entered:
-                self._draw_plain_faces(view, batch, stores, entered[batch.entity])
-            else:
-                self.ready(view, batch, stores)
-                self.painter.draw(batch, first, count, None if batch.look.two_sided else "back")
-        return see_through
+        for stage in self.stages[view]:
+            self.enter(stage)
+            for batch, first, count in stage.draws:
+                if batch.look.alpha == "blend":
+                    continue
+                if batch.entity in entered:
+                    self._draw_plain_faces(view, batch, stores, entered[batch.entity])
+                else:
+                    self.ready(view, batch, stores)
+                    self.painter.draw(batch, first, count, None if batch.look.two_sided else "back")
+        return [draw for draw in self.draws[view] if draw[0].look.alpha == "blend"]
 
     def ready(self, view: View, batch: Batch, role: str) -> None:
         """Get a batch ready to draw, with its cubemap if it has one."""
@@ -148,7 +166,10 @@ class Tree:
         if shine is None:
             self.painter.program_for(batch, role)
             return
-        self.painter.program_for(batch, f"{role} {shine.role}").set("u_chrome", shine.numbers)
+        numbers, origin = shine.numbers, self.painter.origin
+        if any(origin):
+            numbers = (*numbers[:4], *np.subtract(numbers[4:7], origin).tolist(), *numbers[7:])
+        self.painter.program_for(batch, f"{role} {shine.role}").set("u_chrome", numbers)
         shine.cubemap.bind(UNITS["u_cubemap"], shine.sampler)
         shine.cubemap.bind(UNITS["u_distances"], self.painter.images.sampler("nearest"))
 
@@ -162,8 +183,8 @@ class Tree:
 
     def draw_sky(self, view: View) -> None:
         """Paint the sky where nothing of this view has been drawn."""
-        self.enter(view)
-        beyond = self.slices[view.level][1] + _GAP / 2
+        self.enter(self.stages[view][0])
+        beyond = self.slices[view.level][1] + GAP / 2
         self.device.depth_range((beyond, beyond))
         self.device.apply(_SKY[view.level > 0], view.level)
         self.painter.programs.get(_SKY_VARIANT).use()
@@ -189,10 +210,12 @@ class Tree:
         in_order = order.astype(np.int32)
         for start, end in zip(starts, [*starts[1:], len(order)], strict=True):
             batch = batches[owners[start]][0]
-            self.enter(view)
             self.device.apply(_SEE_THROUGH[view.level > 0], view.level)
+            stages = self.stages_with(view, batch)[::-1]
             if batch.entity in entered:
-                self._draw_plain_faces(view, batch, role, entered[batch.entity])
+                for stage in stages:
+                    self.enter(stage)
+                    self._draw_plain_faces(view, batch, role, entered[batch.entity])
                 for child in reversed(entered[batch.entity]):
                     self.draw_mirror(view, child, target, stores, layers)
                 continue
@@ -201,7 +224,8 @@ class Tree:
                 painter.order.hold(in_order)
             self.ready(view, batch, f"{role} SORTED" if sorted_run else role)
             sides = ["back"] if not batch.look.two_sided else [None] if sorted_run else ["front", "back"]
-            for culled in sides:  # the inside of a glass before its outside
+            for stage, culled in product(stages, sides):  # the inside of a glass before its outside
+                self.enter(stage)
                 painter.draw(batch, start if sorted_run else int(order[start]), end - start, culled)
 
     def draw_mirror(self, parent: View, view: View, target: Target, stores: str, layers: int) -> None:
@@ -209,20 +233,17 @@ class Tree:
         assert view.mirror is not None
         painter, device = self.painter, self.device
         batch, finish = self.scene.solos[view.mirror.entity], self.scene.finishes[view.mirror.entity]
-        culled, close = None if batch.look.two_sided else "back", self._is_close(parent, view)
         layer = self.canvas.target(layers, "half") if self.uses_layer(finish) else None
-        self.enter(parent)
-        device.scissor(view.scissor)
         if layer:
+            device.scissor(view.scissor)
             layer.bind()
             if finish.roughness or finish.bends or self.canvas.samples > 1:
                 device.clear(_OUTSIDE)
         backdrop = self.backdrop(view)
-        device.apply(_varied(_MARK, backdrop is not None, None, close), parent.level)
         program = painter.program_for(batch, MASK)
         if backdrop:
             program.set("u_role", backdrop)
-        painter.draw_face(batch, view.mirror.face, batch.first, culled)
+        self._draw_aperture(parent, view, batch, _MARK, backdrop is not None, None)
 
         self.draw_view(view, layer or target, "STORES_HEIGHT" if layer else stores, layers + bool(layer))
 
@@ -231,10 +252,7 @@ class Tree:
             assert layer.color is not None
             layer.color.bind(UNITS["u_layer"], painter.images.sampler("nearest"))
             target.bind()
-        self.enter(parent)
-        device.scissor(view.scissor)
         role = self.cover_role(finish, view.strength, stores, layer)
-        device.apply(_varied(_COVER, role is not MASK, "keep" if "BLENDS" in role else None, close), view.level)
         numbers = (*finish.tint, finish.reflectivity, view.strength, 1 / (finish.fade_distance or math.inf), 0, 0)
         program = painter.program_for(batch, role)
         program.set("u_role", numbers)
@@ -242,7 +260,21 @@ class Tree:
             sky = ORTHOGRAPHIC_DISTANCE if view.orthographic else SKY_DISTANCE
             program.set("u_bend", (self.canvas.size[0] / 2, self.canvas.size[1] / 2, sky, 0))
             program.set("u_box", readable_pixels(view))
-        painter.draw_face(batch, view.mirror.face, batch.first, culled)
+        self._draw_aperture(parent, view, batch, _COVER, role is not MASK, "keep" if "BLENDS" in role else None)
+
+    def _draw_aperture(
+        self, parent: View, view: View, batch: Batch, pipeline: Pipeline, writes_color: bool, blend: str | None
+    ) -> None:
+        """Draw the face that a view is seen in, with the program that is ready, to mark it or to cover it."""
+        assert view.mirror is not None
+        nearest = self.stages[parent][0] if self._is_close(parent, view) else None
+        level = parent.level if pipeline is _MARK else view.level
+        for stage in self.stages_with(parent, batch):
+            self.painter.look_through(stage.view)
+            self.device.scissor(view.scissor)
+            self.device.depth_range(stage.depths)
+            self.device.apply(_varied(pipeline, writes_color, blend, stage is nearest), level)
+            self.painter.draw_face(batch, view.mirror.face, batch.first, None if batch.look.two_sided else "back")
 
     def uses_layer(self, finish: Finish) -> bool:
         """Whether a mirror's view is drawn aside."""

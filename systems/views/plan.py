@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,10 @@ from tain.systems.views.culling import Sight, cull
 from tain.systems.views.finish import switches
 from tain.systems.views.quality import Quality, to_quality
 from tain.systems.views.scene import Scene
-from tain.systems.views.view import Box, Lens, View
+from tain.systems.views.view import Box, Lens, Origin, View
+
+_CELL = 256.0  # metres between the points that may be a shot's origin
+_SHARED_ORIGIN = 1024.0  # metres within which a camera makes do with the first one's
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class Shot:
     box: Box
     lens: Lens
     sight: Sight
+    origin: Origin
 
 
 def plan_shots(world: World, scene: Scene, size: tuple[int, int], quality: Quality) -> list[Shot]:
@@ -36,7 +40,11 @@ def plan_shots(world: World, scene: Scene, size: tuple[int, int], quality: Quali
     if not placed:
         camera, transform = default_camera(world, size[0] / size[1])
         return [_shot(world, scene, size, quality, 0, None, camera, transform.world_matrix)]
-    return [_shot(world, scene, size, quality, 1 << bit, *each) for bit, each in enumerate(placed)]
+    first, *others = (_shot(world, scene, size, quality, 1 << bit, *each) for bit, each in enumerate(placed))
+    return [first] + [
+        replace(shot, origin=first.origin) if math.dist(shot.origin, first.origin) <= _SHARED_ORIGIN else shot
+        for shot in others
+    ]
 
 
 def _shot(
@@ -60,7 +68,8 @@ def _shot(
     sight = cull(scene, [root], drawn, switches(world).clipping != "off")
     if hiding:
         sight.seen[0] &= scene.per_cluster([not batch.hidden_from & bit for batch in scene.batches])
-    return Shot(entity, camera, box, lens, sight)
+    origin = tuple([round(part / _CELL) * _CELL for part in lens.rays[:3, 3].tolist()])
+    return Shot(entity, camera, box, lens, sight, origin)
 
 
 def plan_views(world: World, size: tuple[int, int], quality: Quality | str = "full") -> list[View]:

@@ -24,6 +24,7 @@ _FAINTEST = 0.5 / (255 * 12.92)  # the linear light that takes black halfway to 
 _SMALLEST = 1e-3  # pixels
 _FADE_BAND = 2.0  # views up to this many times the size of the first one dropped are partly faded
 _REMEMBERED = 32  # plans, so that cameras and chrome that hold still are not planned for again
+_ORTHOGRAPHIC_REACH = 10  # times an orthographic camera's `far`, that its mirrors see
 _MANY = 6  # mirrors, from which it pays to reject most of them with numpy first
 
 
@@ -41,7 +42,7 @@ class _Node:
 
 
 class Planner:
-    """Plans views through one set of mirrors. `reach` bounds every point's distance from the origin."""
+    """Plans views through one set of mirrors. `reach` bounds the distance between any two points of the scene."""
 
     def __init__(
         self, planes: Sequence[MirrorPlane], finishes: Mapping[Entity, Finish], clipping: str, reach: float
@@ -154,7 +155,7 @@ class Planner:
             share, (red, green, blue) = finish.most_share * strength, finish.tint
             own = (weight[0] * red * share, weight[1] * green * share, weight[2] * blue * share)
             own = WHITE if finish.needs_layer else own
-            matrix, clip_plane = self._project(node, lens)
+            matrix, clip_plane, near = self._project(node, lens)
             views.append(
                 View(
                     matrix,
@@ -168,20 +169,26 @@ class Planner:
                     strength,
                     own,
                     self._views_below(node, lens, own, cut) if node.children else (),
+                    near,
                 )
             )
         return tuple(views)
 
-    def _project(self, node: _Node, lens: Lens) -> tuple[Array, Array]:
-        """A mirror view's matrix, whose depth has no far end, and the clip plane that it still needs."""
+    def _project(self, node: _Node, lens: Lens) -> tuple[Array, Array, float]:
+        """A mirror view's matrix, whose depth has no far end, the clip plane that it still needs, and its `near`."""
         x, y, w, (a, b, c, d) = node.lines.tolist()
         plane = (a, b, c, d + SLACK)
         right, up, ahead, eye = (node.lines[3] @ node.rays).tolist()
-        oblique = self.clipping == "oblique"
+        oblique, near = self.clipping == "oblique", 0.0
         if lens.orthographic:
-            span = self.reach + abs(d) + 1
-            depth = [2 * part / span for part in plane] if oblique else (node.rays[:, 2] / (self.reach + 1)).tolist()
-            depth[3] -= oblique
+            # Its depth is spread evenly, so one thing very far off must not stretch it without end.
+            span = min(self.reach, _ORTHOGRAPHIC_REACH * (lens.far or math.inf)) + 1
+            if oblique:
+                depth = [2 * part / span for part in plane]
+                depth[3] -= 1
+            else:
+                assert node.mirror is not None
+                depth = (np.append(node.rays[:3, 2], -node.rays[:, 2] @ node.mirror.outline[0]) / span).tolist()
         else:
             # Depth is height / w, which is 0 on the mirror and grows along every ray toward that ray's slope.
             steepest = 1.001 * max([right * x + up * y + ahead for x, y in node.corners] + [1e-6])
@@ -190,9 +197,10 @@ class Planner:
             oblique = oblique and -eye > 0.25 * lens.near * steepest
             if oblique:
                 depth = [2 * part / steepest - along for part, along in zip(plane, w, strict=True)]
+                near = -eye / steepest
             else:
                 depth = [*w[:3], w[3] - 2 * lens.near]
-        return np.array((x, y, depth, w)), EVERYWHERE if oblique or self.clipping == "off" else np.array(plane)
+        return np.array((x, y, depth, w)), EVERYWHERE if oblique or self.clipping == "off" else np.array(plane), near
 
 
 def _distance(plane: list[float], x: float, y: float, orthographic: bool) -> float:

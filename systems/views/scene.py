@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from itertools import count
 
@@ -24,6 +25,7 @@ from tain.systems.views.finish import Finish, finishes, switches
 from tain.systems.views.looks import mentions
 from tain.systems.views.planner import Planner
 from tain.systems.views.skins import Skins
+from tain.systems.views.view import Origin
 
 _CLUSTERS = 256  # about how many groups of instances are culled one by one
 _clock = count(1)
@@ -37,8 +39,10 @@ class Scene:
         placements: Each instance's world matrix as twelve floats, then the joints of skinned ones. A new array
             whenever any has moved.
         paints: Each instance's material. A new array whenever any has changed.
+        matrices: The instances' world matrices at full precision, shaped (3, 4, instances).
         boxes: Each instance's world box, in seven lines: its centre, ones, and its half-size.
         clusters: The same for each cluster.
+        centre, radius: A sphere around all of them. `reach` is a power of two above its diameter.
         changed: When each cluster last changed; `version` is when anything did.
     """
 
@@ -49,7 +53,9 @@ class Scene:
         self.finishes: dict[Entity, Finish] = {}
         self.placements: Array = np.zeros((0, 12), np.float32)
         self.paints: Array = np.zeros((0, 16), np.float32)
+        self.centre, self.radius = [0.0, 0.0, 0.0], 0.0
         self.version = 0
+        self._shifted: tuple[Array, Origin, Array] | None = None
         self._stamps: dict[str, object] = {}
         self._ids: Array | None = None
 
@@ -115,6 +121,7 @@ class Scene:
         self.solos = {batch.entity: batch for batch in batches if batch.entity is not None}
         self.has_metal = any(batch.look.metal for batch in batches)
         self.has_see_through = any(batch.look.alpha == "blend" for batch in batches)
+        self.has_sheer_casters = any(batch.look.alpha == "blend" and batch.look.casts_shadow for batch in batches)
         self.has_chrome = any(world.has(entity, Reflective) for entity in self.solos)
         self._skins = Skins(world, self.rows, batches) if any(batch.skinned for batch in batches) else None
         counts = [batch.count for batch in batches]
@@ -159,6 +166,7 @@ class Scene:
             stale = np.logical_or.reduceat(instances, self.cluster_starts)
         every, pick = self.transforms.matrices, self._pick
         matrices = (every[..., pick] if isinstance(pick, slice) else every.take(pick, 2)) * self._stretches
+        self.matrices, self._translations = matrices, matrices[:, 3].T
         self.placements = matrices.reshape(12, -1).T.astype(np.float32, order="C")
         self.boxes = boxes = np.ones((7, len(self.rows)))
         np.einsum("ijn,jn->in", matrices, self.local_centres, out=boxes[:3])
@@ -166,14 +174,29 @@ class Scene:
         if skins:
             joints, boxes[:3, skins.instances], boxes[4:, skins.instances] = skins.pose(every)
             self.placements = np.concatenate([self.placements, joints.reshape(-1, 12)], dtype=np.float32)
+            self._translations = np.concatenate([self._translations, joints[..., 3]])
         self.clusters = boxes
         if len(self.cluster_starts) < len(self.rows):
             low = np.minimum.reduceat(boxes[:3] - boxes[4:], self.cluster_starts, 1)
             high = np.maximum.reduceat(boxes[:3] + boxes[4:], self.cluster_starts, 1)
             self.clusters = np.vstack([(low + high) / 2, np.ones(low.shape[1]), (high - low) / 2])
-        farthest = 3**0.5 * float((np.abs(self.clusters[:3]) + self.clusters[4:]).max(initial=1))
-        self.reach = 2.0 ** int(farthest).bit_length()
+        if len(self.rows):
+            centres, halves = self.clusters[:3], self.clusters[4:]
+            least, most = (centres - halves).min(1).tolist(), (centres + halves).max(1).tolist()
+            self.centre = [(low + high) / 2 for low, high in zip(least, most, strict=True)]
+            self.radius = math.dist(least, most) / 2
+        self.reach = 2.0 ** int(2 * self.radius).bit_length()
         self._mark(stale)
+
+    def placements_from(self, origin: Origin) -> Array:
+        """`placements` as measured from another origin, which is taken off before they are rounded to 32 bits."""
+        if not any(origin):
+            return self.placements
+        if self._shifted is None or self._shifted[0] is not self.placements or self._shifted[1] != origin:
+            shifted = self.placements.copy()
+            shifted[: len(self._translations), 3::4] = self._translations - origin
+            self._shifted = self.placements, origin, shifted
+        return self._shifted[2]
 
     def _mark(self, clusters: Array | None) -> None:
         self.version = next(_clock)

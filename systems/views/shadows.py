@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,14 +14,18 @@ from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.systems.reflection import MirrorPlane
 from tain.systems.views.lights import Lamp, Lighting, Sun
+from tain.systems.views.plan import Shot
 from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
-from tain.systems.views.view import EVERYWHERE, Lens, View, cube_lenses, square_lenses
+from tain.systems.views.sun_fits import Fit, fit_sun
+from tain.systems.views.view import EVERYWHERE, Origin, View, cube_lenses, square_lenses
 
 LAMP_NEAR = 0.01
 MARGIN = 3  # texels around a map's edge, for its filter
-_CLOSE_MAP = 32.0  # metres across a second, sharper map near the camera, in a scene too large for one
+_MOST_MAPS = 4  # of one sun
+_THROW = 4096.0  # metres from a mirror within which things stop its light
 _CLEARANCE = 2e-3  # metres above a mirror from which things can block its light
+_SUN_VECTORS, _LAMP_VECTORS = 3 + 3 * _MOST_MAPS, 7  # in the structs of lights.glsl
 _TO_TEXTURE = np.array([(0.5, 0, 0, 0.5), (0, 0.5, 0, 0.5), (0, 0, 0.5, 0.5), (0, 0, 0, 1)])
 
 
@@ -39,35 +44,33 @@ class Shadows(NamedTuple):
     sun_maps: list[ShadowMap]
     small_maps: list[ShadowMap]
     small_size: int
-    close_maps: bool
+    close_maps: int  # the most that a sun has beside its wide one
+    sheer: bool  # whether anything see-through casts a shadow
     numbers: list[float]
 
 
-def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, lens: Lens) -> Shadows:
+def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequence[Shot]) -> Shadows:
     """The maps that these lights need, and the numbers that shade with them."""
     size, numbers = quality.shadow_size, []
     casting = [sun for sun in lighting.suns if sun.shadows]
-    fits = [_fit(scene, sun.toward) for sun in casting]
-    close = any(fit.width > 1.5 * _CLOSE_MAP for fit in fits)
     sun_maps: list[ShadowMap] = []
     floor, floor_top = _floor(scene) if casting or any(lamp.shadows for lamp in lighting.lamps) else ((), 0.0)
-    for sun, (basis, centre, width, depths) in zip(casting, fits, strict=True):
-        wide = _parallel_view(basis, centre, width, depths, size, width / size)
-        views = [wide]
-        if close:
-            ahead = basis[:2] @ (lens.rays[:3, 3] + lens.front[:3] * _CLOSE_MAP / 4)
-            views.append(_parallel_view(basis, ahead, _CLOSE_MAP, depths, size, _CLOSE_MAP / 16))
-        numbers += _sun_numbers(sun, len(sun_maps), wide, width / size, views[-1], _CLOSE_MAP / size)
+    close = 0
+    for sun in casting:
+        basis = _basis(-sun.toward)
+        fits = _fits(scene, basis, shots)
+        views, close = [_parallel_view(basis, fit, size) for fit in fits], max(close, len(fits) - 1)
+        numbers += _sun_numbers(sun, len(sun_maps), views, [fit.width / size for fit in fits])
         sun_maps += [ShadowMap(view, floor if sun.toward.y > 0 else ()) for view in views]
     for sun in lighting.suns[len(casting) :]:
-        numbers += [*sun.toward, 0, *sun.color, 0] + [0] * 28
+        numbers += [*sun.toward, 0, *sun.color, 0] + [0] * 4 * (_SUN_VECTORS - 2)
 
     layers = len(lighting.thrown) + sum(1 if lamp.axis else 6 for lamp in lighting.lamps if lamp.shadows)
     small = max(size // (2 if layers <= 24 else 4 if layers <= 96 else 8), 16)
     small_maps: list[ShadowMap] = []
     for sun in lighting.thrown:
-        shadow_map, texel = _thrown_map(sun, scene.reach, small)
-        numbers += _sun_numbers(sun, len(small_maps), shadow_map.view, texel, shadow_map.view, texel)
+        shadow_map, texel = _thrown_map(sun, min(scene.reach, _THROW), small)
+        numbers += _sun_numbers(sun, len(small_maps), [shadow_map.view], [texel])
         small_maps.append(shadow_map)
     for lamp in lighting.lamps:
         views, reach = _lamp_views(lamp, small) if lamp.shadows else ([], 1.0)
@@ -75,7 +78,21 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, lens: Lens)
         skip = floor if lamp.position.y > floor_top else ()
         skip += (scene.cluster_of(scene.solos[lamp.entity]),) if lamp.entity in scene.solos else ()
         small_maps += [ShadowMap(view, skip) for view in views]
-    return Shadows(sun_maps, small_maps, small, close, numbers)
+    sheer = scene.has_sheer_casters and bool(sun_maps or small_maps)
+    return Shadows(sun_maps, small_maps, small, close, sheer, numbers)
+
+
+def measured_from(origin: Origin, numbers: list[float], lighting: Lighting) -> list[float]:
+    """The numbers of a `Shadows` for points that are measured from an origin."""
+    if not any(origin):
+        return numbers
+    vectors = np.array(numbers, float).reshape(-1, 4)
+    suns, lamps = np.split(vectors, [_SUN_VECTORS * (len(lighting.suns) + len(lighting.thrown))])
+    suns, lamps = suns.reshape(-1, _SUN_VECTORS, 4), lamps.reshape(-1, _LAMP_VECTORS, 4)
+    lamps[:, 0, :3] -= origin
+    for lookups in (suns[:, 3:], lamps[:, 3:]):
+        lookups[..., 3] += lookups[..., :3] @ origin
+    return list(vectors.ravel().tolist())
 
 
 def _floor(scene: Scene) -> tuple[tuple[int, ...], float]:
@@ -96,39 +113,19 @@ def _basis(ahead: Vec3) -> Array:
     return np.array([right, up, -back])
 
 
-class _Fit(NamedTuple):
-    """The box that holds a sun's shadows, along its right, up and ahead."""
-
-    basis: Array
-    centre: Array
-    width: float
-    depths: tuple[float, float]
-
-
-def _fit(scene: Scene, toward: Vec3) -> _Fit:
-    basis, casters = _basis(-toward), scene.casters
-    if not casters.any():
-        return _Fit(basis, np.zeros(2), 1.0, (-1.0, 1.0))
-    centres, halves = basis @ scene.clusters[:3], np.abs(basis) @ scene.clusters[4:]
-    low, high = centres - halves, centres + halves
-    step = max(16, scene.reach / 1024)  # whole steps, so that small movements leave the map as it is
-    depths = (step * math.floor(low[2].min() / step - 0.01), step * math.ceil(high[2].max() / step + 0.01))
-    least, most = low[:2, casters].min(1), high[:2, casters].max(1)
-    # A floor cannot shadow itself, so shadows lie within the outline of all the rest.
-    widest = int((halves[0] * halves[1] * casters).argmax())
-    if len(casters) > 1 and scene.is_convex(widest):
-        rest = np.arange(len(casters)) != widest
-        least, most = np.maximum(least, low[:2, rest].min(1)), np.minimum(most, high[:2, rest].max(1))
-    width = 2 ** (math.ceil(2 * math.log2(max(float((most - least).max()), 1e-3) * 1.02)) / 2)
-    return _Fit(basis, (least + most) / 2, width, depths)
+def _fits(scene: Scene, basis: Array, shots: Sequence[Shot]) -> list[Fit]:
+    """A sun's maps, widest first. Cameras that are far apart get maps of their own."""
+    origins = dict.fromkeys(shot.origin for shot in shots)
+    groups = [fit_sun(scene, basis, [shot.lens for shot in shots if shot.origin == origin]) for origin in origins]
+    fits = [group[0] for group in groups] + [fit for group in groups for fit in reversed(group[1:])]
+    return sorted(fits[:_MOST_MAPS], key=lambda fit: -fit.width)
 
 
-def _parallel_view(
-    basis: Array, centre: Array, width: float, depths: tuple[float, float], size: int, snap: float
-) -> View:
+def _parallel_view(basis: Array, fit: Fit, size: int) -> View:
     """An orthographic view whose centre moves by whole texels."""
-    x, y = (round(part / snap) * snap for part in centre.tolist())
-    near, far = depths
+    width, (near, far) = fit.width, fit.depths
+    snap = max(fit.snap, width / size)
+    x, y = (round(part / snap) * snap for part in fit.centre.tolist())
     matrix = np.eye(4)
     matrix[:3, :3] = basis * np.array([[2 / width], [2 / width], [2 / (far - near)]])
     matrix[:3, 3] = -2 * x / width, -2 * y / width, -(far + near) / (far - near)
@@ -152,7 +149,7 @@ def _thrown_map(sun: Sun, reach: float, size: int) -> tuple[ShadowMap, float]:
 
     def along(direction: Vec3) -> View:
         slide = np.eye(4) - np.outer((*direction, 0), plane) / (plane[:3] @ direction)
-        depth = front * 2 / (reach + abs(plane[3])) - EVERYWHERE
+        depth = front * 2 / (reach + 1) - EVERYWHERE
         return _depth_view(np.vstack([on_mirror @ slide, depth, EVERYWHERE]), size, front)
 
     return ShadowMap(along(sun.toward), (), along(sun.source), sun.mirror), 2 * float(halves.max()) / size
@@ -168,9 +165,10 @@ def _lamp_views(lamp: Lamp, size: int) -> tuple[list[View], float]:
     return [lens.view() for lens in lenses], reach
 
 
-def _sun_numbers(sun: Sun, layer: int, wide: View, texel: float, close: View, close_texel: float) -> list[float]:
-    lookups = [(_TO_TEXTURE[:3] @ view.matrix).ravel().tolist() for view in (wide, close)]
-    return [*sun.toward, layer, *sun.color, texel, close_texel, 0, 0, 0, *lookups[0], *lookups[1]]
+def _sun_numbers(sun: Sun, layer: int, views: list[View], texels: list[float]) -> list[float]:
+    lookups = [number for view in views for number in (_TO_TEXTURE[:3] @ view.matrix).ravel().tolist()]
+    unused = [0.0] * (_MOST_MAPS - len(views))
+    return [*sun.toward, layer, *sun.color, texels[0], *texels[1:], *unused, 0, *lookups, *unused * 12]
 
 
 def _lamp_numbers(lamp: Lamp, layer: int, views: list[View], reach: float, size: int) -> list[float]:

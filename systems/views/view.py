@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,7 @@ from tain.systems.reflection import MirrorPlane
 
 Box = tuple[int, int, int, int]  # left, bottom, width, height, in pixels
 Light = tuple[float, float, float]
+Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
 
 EVERYWHERE = np.array([0.0, 0.0, 0.0, 1.0])  # as a clip plane, it clips nothing
 WHITE: Light = (1.0, 1.0, 1.0)
@@ -35,6 +37,10 @@ class View:
         strength: Below 1 as the budget is about to drop it, and the mirror fades to its own material.
         weight: What its colours are multiplied by on their way into the target.
         children: The views into mirrors, nearest first.
+        near: Its depth is as precise as with a near plane at this distance; 0 if it cannot be cut into slabs.
+        far: The distance at which it ends.
+        slab: If it is a slab of a view, the distances between which see-through things are its to draw, and how
+            far past `clip_plane` they may go, so that no sample is missed of a pixel whose middle lies between.
     """
 
     matrix: Array
@@ -48,6 +54,9 @@ class View:
     strength: float = 1.0
     weight: Light = WHITE
     children: tuple[View, ...] = ()
+    near: float = 0.0
+    far: float = math.inf
+    slab: tuple[float, float, float] | None = None
 
     @property
     def mirrored(self) -> bool:
@@ -95,7 +104,10 @@ class Lens:
         # Mirrors close to the eye are drawn with depth clamped, so the far plane has to be a clip plane too.
         clip = EVERYWHERE if self.far is None else self.far * EVERYWHERE - front
         box = (0, 0, *self.size)
-        return View(self.matrix, self.rays, front, box, self.orthographic, clip, 0, None, 1.0, weight, children)
+        near, far = 0.0 if self.orthographic else self.near, self.far or math.inf
+        return View(
+            self.matrix, self.rays, front, box, self.orthographic, clip, 0, None, 1.0, weight, children, near, far
+        )
 
 
 # Right, up and ahead for each face of a GL cubemap: +X, -X, +Y, -Y, +Z, -Z.

@@ -47,7 +47,7 @@ class Sampler(Resource):
             gl.glSamplerParameterf(self.id, _ANISOTROPY, min(anisotropy, device.most_anisotropy))
         if kind == "shadow":
             gl.glSamplerParameteri(self.id, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
-            gl.glSamplerParameteri(self.id, gl.GL_TEXTURE_COMPARE_FUNC, gl.GL_LESS)
+            gl.glSamplerParameteri(self.id, gl.GL_TEXTURE_COMPARE_FUNC, gl.GL_LEQUAL)
 
 
 class Texture(Resource):
@@ -143,18 +143,18 @@ class TextureCube(Texture):
         return faces
 
 
-class DepthLayers(Texture):
-    """Square layers of depth."""
+class Layers(Texture):
+    """Square layers, as of shadow maps."""
 
-    def __init__(self, device: Device, side: int, layers: int) -> None:
-        super().__init__(device, gl.GL_TEXTURE_2D_ARRAY, "depth", (side, side))
-        internal, layout, number = FORMATS["depth"]
+    def __init__(self, device: Device, format: str, side: int, layers: int) -> None:
+        super().__init__(device, gl.GL_TEXTURE_2D_ARRAY, format, (side, side))
+        internal, layout, number = FORMATS[format]
         gl.glTexImage3D(self.kind, 0, internal, side, side, layers, 0, layout, number, None)
         self.show_levels(0, 0)
 
 
 class Target(Resource):
-    """A framebuffer. `part` is a cube's face or a depth layer. With no textures it is the window's own."""
+    """A framebuffer. `part` is a cube's face or a layer. With no textures it is the window's own."""
 
     def __init__(
         self,
@@ -171,13 +171,15 @@ class Target(Resource):
         if not self.id:
             return
         self.bind()
-        if color:
+        if isinstance(color, Layers):
+            gl.glFramebufferTextureLayer(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, color.id, 0, part)
+        elif color:
             kind = gl.GL_TEXTURE_CUBE_MAP_POSITIVE_X + part if isinstance(color, TextureCube) else color.kind
             gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, kind, color.id, level)
         else:
             gl.glDrawBuffer(gl.GL_NONE)
             gl.glReadBuffer(gl.GL_NONE)
-        if isinstance(depth, DepthLayers):
+        if isinstance(depth, Layers):
             gl.glFramebufferTextureLayer(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, depth.id, 0, part)
         elif depth:
             gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_STENCIL_ATTACHMENT, depth.kind, depth.id, 0)

@@ -48,12 +48,13 @@ class StencilLevels(Tree):
     def draw_solids(
         self, view: View, stores: str, entered: Mapping[Entity | None, list[View]], masked: bool = True
     ) -> list[Draw]:
-        self.enter(view)
         self.device.apply(_DEPTH_ONLY, view.level)
-        for batch, first, count in self.draws[view]:
-            if batch.look.alpha != "blend" and batch.entity not in entered:
-                self.painter.program_for(batch, MASK)
-                self.painter.draw(batch, first, count, None if batch.look.two_sided else "back")
+        for stage in self.stages[view]:
+            self.enter(stage)
+            for batch, first, count in stage.draws:
+                if batch.look.alpha != "blend" and batch.entity not in entered:
+                    self.painter.program_for(batch, MASK)
+                    self.painter.draw(batch, first, count, None if batch.look.two_sided else "back")
         return [draw for draw in self.draws[view] if draw[0].look.alpha == "blend" and draw[0].entity in entered]
 
     def uses_layer(self, finish: Finish) -> bool:

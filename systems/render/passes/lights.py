@@ -12,6 +12,11 @@ from tain.systems.render.frame import Frame
 from tain.systems.render.gl.buffers import Buffer
 from tain.systems.render.passes.post import post_program
 from tain.systems.render.programs import BLOCKS, UNITS
+from tain.systems.views.shadows import measured_from
+
+
+class _LightBlock(Buffer):
+    numbers: list[float] | None = None
 
 
 class LightPass(esper.Processor):
@@ -20,12 +25,11 @@ class LightPass(esper.Processor):
     name = "uploads"
 
     def __init__(self) -> None:
-        self._numbers: list[float] = []
         self._described: tuple[object, ...] = ()
 
     def process(self, frame: Frame) -> None:
         painter, lighting, scene = frame.painter, frame.lighting, frame.scene
-        painter.begin(scene, frame.quality, frame.world.time)
+        painter.begin(scene, frame.quality, frame.world.time, frame.shots[0].origin)
         for shot in frame.shots:
             if shot.entity and frame.world.has(shot.entity, PostEffect):
                 post_program(frame, shot)  # a bad one is found now, before the last picture has been drawn over
@@ -39,23 +43,30 @@ class LightPass(esper.Processor):
             sky.texture.bind(UNITS["u_sky"], painter.images.sampler("trilinear"))
             sky.texture.bind(UNITS["u_backdrop"], painter.images.sampler("linear"))
             side_power = math.log2(sky.side)
-        numbers = [
+        frame.surroundings = [
             *(*lighting.background, lighting.ambient),
             *(lighting.fog or (0, 0, 0, 0)),
             *(lighting.sky_light, lighting.sky_light or 1, side_power, 0),
             *harmonics,
-            *frame.shadows.numbers,
         ]
-        block = frame.targets.get(("lights",), lambda: Buffer(painter.device))
-        if numbers != self._numbers or not block.nbytes:
-            self._numbers = numbers
-            block.fill(np.array(numbers, np.float32))
-        block.bind_block(BLOCKS["LightBlock"])
-        if (lighting, frame.shadows.close_maps) != self._described:
-            self._described = (lighting, frame.shadows.close_maps)
+        upload_lights(frame)
+        described = (lighting, frame.shadows.close_maps, frame.shadows.sheer)
+        if described != self._described:
+            self._described = described
             painter.light_with(_defines(frame))
         sky_state = lighting.sky and (lighting.sky, lighting.sky.revision)
+        numbers = frame.surroundings + frame.shadows.numbers
         frame.light_state = (numbers, painter.lighting, sky_state, painter.programs.edition, frame.quality)
+
+
+def upload_lights(frame: Frame) -> None:
+    """Give shaders the lights, as measured from the painter's origin."""
+    block = frame.targets.get(("lights",), lambda: _LightBlock(frame.painter.device))
+    numbers = frame.surroundings + measured_from(frame.painter.origin, frame.shadows.numbers, frame.lighting)
+    if numbers != block.numbers:
+        block.numbers = numbers
+        block.fill(np.array(numbers, np.float32))
+    block.bind_block(BLOCKS["LightBlock"])
 
 
 def _defines(frame: Frame) -> str:
@@ -71,7 +82,8 @@ def _defines(frame: Frame) -> str:
     }
     features = {
         "SPOTS": any(lamp.axis for lamp in lighting.lamps),
-        "CLOSE_MAPS": frame.shadows.close_maps,
+        f"CLOSE_MAPS={frame.shadows.close_maps}": frame.shadows.close_maps,
+        "SHEER_SHADOWS": frame.shadows.sheer,
         "FOG": lighting.fog,
         "SKY": lighting.sky,
         "SKY_LIGHT": lighting.sky_light,

@@ -9,6 +9,7 @@ import esper
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.passes.inspection import StencilLevels
+from tain.systems.render.passes.lights import upload_lights
 from tain.systems.render.passes.post import needs_post
 from tain.systems.render.tree import Tree
 from tain.systems.views.culling import cull
@@ -27,6 +28,9 @@ class MirrorPass(esper.Processor):
 
 
 def _draw(frame: Frame, number: int, shot: Shot) -> Target:
+    if shot.origin != frame.painter.origin:
+        frame.painter.measure_from(shot.origin)
+        upload_lights(frame)
     canvas, root = frame.canvas(number, shot.lens.size, frame.samples), shot.sight.views[0]
     format, stores = ("half", "STORES_LIGHT") if needs_post(frame, shot) else ("srgb", "")
     target = canvas.target("picture", format)
@@ -52,6 +56,7 @@ def _draw_leaking(frame: Frame, shot: Shot, target: Target, stores: str, tree: T
             clip_plane=view.front if clipped else EVERYWHERE,
             weight=root.weight,
             children=(),
+            near=0.0,
         )
         for view in root.children
         if view.mirror
@@ -65,5 +70,5 @@ def _draw_leaking(frame: Frame, shot: Shot, target: Target, stores: str, tree: T
         for view in leaks:
             leaking.draw_solids(view, stores, {}, masked=False)
         tree.device.clear(depth=1.0)
-        frame.painter.load(shot.sight.views)
+        tree.load()
     tree.draw_view(root, target, stores, 0, sky=False)

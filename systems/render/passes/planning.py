@@ -28,4 +28,4 @@ class PlanViews(esper.Processor):
     def process(self, frame: Frame) -> None:
         frame.shots = plan_shots(frame.world, frame.scene, frame.size, frame.quality)
         frame.lighting = self._lights.update(frame.world, frame.scene)
-        frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, frame.shots[0].lens)
+        frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, frame.shots)

@@ -11,7 +11,7 @@ from tain.systems.render.gl.device import FLAT
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.programs import UNITS
-from tain.systems.render.tree import depth_slices
+from tain.systems.views.depth import depth_slices, slabs_of
 from tain.systems.views.plan import Shot
 
 
@@ -63,6 +63,15 @@ def post_program(frame: Frame, shot: Shot) -> Program:
     return frame.painter.screen_program("post.frag", defines_of(features), effect.shader if effect else None)
 
 
+def _describe_depth(program: Program, frame: Frame, shot: Shot) -> None:
+    """Say how to get distances from the depth buffer."""
+    depths = depth_slices(shot.camera.bounces)[0]
+    slabs = slabs_of(frame.scene, shot.sight.views[0], shot.sight.seen[0], depths)
+    distances = [slab.distances for slab in slabs] or [(shot.camera.near, shot.camera.far)]
+    program.set("u_slice", (*depths, len(distances)))
+    program.set("u_slabs", [distance for ends in distances for distance in ends])
+
+
 def _resolve(frame: Frame, picture: Target, averaged: Target) -> None:
     """Average each pixel's samples as linear light."""
     assert picture.color is not None
@@ -94,7 +103,8 @@ def _finished(frame: Frame, number: int, shot: Shot) -> Target:
     if picture.depth:
         picture.depth.bind(UNITS["u_depth"], painter.images.sampler("nearest"))
     program = post_program(frame, shot)
-    program.set("u_lens", (shot.camera.near, shot.camera.far, *depth_slices(shot.camera.bounces)[0]))
+    if has_effect:
+        _describe_depth(program, frame, shot)
     program.set("resolution", shot.lens.size)
     painter.cover()
     return finished

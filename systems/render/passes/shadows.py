@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
-from itertools import count
+from itertools import chain, count
 
 import esper
 
+from tain.systems.render.casters import MapTargets, draw_map
 from tain.systems.render.frame import Frame
-from tain.systems.render.gl.device import Device, Pipeline
-from tain.systems.render.gl.textures import DepthLayers, Target
-from tain.systems.render.painter import MASK
+from tain.systems.render.gl.device import Device
+from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.programs import UNITS
-from tain.systems.views.culling import Draw, cull, draws
+from tain.systems.views.culling import cull, draws
 from tain.systems.views.shadows import ShadowMap
-from tain.systems.views.view import View
 
-_CASTERS = Pipeline(writes_color=False, bias=(0.5, 4))
-_OVERWRITE = Pipeline("always", writes_color=False, clamps_depth=True)
-_BLOCKERS = Pipeline("always", writes_color=False)
 _editions = count(1)
 
 
 class _Atlas:
-    """Layers of depth, and what each last showed."""
+    """Shadow maps, and what each last showed. With `sheer` they have room for see-through things."""
 
-    def __init__(self, device: Device, side: int, layers: int) -> None:
-        self.texture = DepthLayers(device, side, layers)
-        self.targets = [Target(device, (side, side), None, self.texture, layer) for layer in range(layers)]
-        self.shown: list[object] = [None] * layers
+    def __init__(self, device: Device, side: int, maps: int, sheer: bool) -> None:
+        self.texture = Layers(device, "depth", side, 2 * maps if sheer else maps)
+        self.passing = Layers(device, "grey", side, maps) if sheer else None
+        self.targets = []
+        for layer in range(maps):
+            parts = [(None, layer), (self.passing, layer), (None, maps + layer)] if sheer else [(None, layer)]
+            targets = [Target(device, (side, side), color, self.texture, part) for color, part in parts]
+            self.targets.append(MapTargets(*targets))
+        self.shown: list[object] = [None] * maps
         self.state: object = None
         self.edition = 0
 
     def delete(self) -> None:
-        for resource in (self.texture, *self.targets):
+        for resource in filter(None, chain((self.texture, self.passing), *self.targets)):
             resource.delete()
 
 
@@ -44,23 +45,26 @@ class ShadowPass(esper.Processor):
     def process(self, frame: Frame) -> None:
         shadows = frame.shadows
         atlases = [
-            _updated(frame, "u_sun_shadows", shadows.sun_maps, frame.quality.shadow_size),
-            _updated(frame, "u_small_shadows", shadows.small_maps, shadows.small_size),
+            _updated(frame, "sun", shadows.sun_maps, frame.quality.shadow_size),
+            _updated(frame, "small", shadows.small_maps, shadows.small_size),
         ]
         frame.shadow_maps = [atlas.texture if atlas else None for atlas in atlases]
         frame.light_state = (frame.light_state, [atlas and atlas.edition for atlas in atlases])
 
 
-def _updated(frame: Frame, sampler: str, maps: list[ShadowMap], side: int) -> _Atlas | None:
+def _updated(frame: Frame, kind: str, maps: list[ShadowMap], side: int) -> _Atlas | None:
     if not maps:
         return None
     painter, scene = frame.painter, frame.scene
-    atlas = frame.targets.get((sampler, side, len(maps)), lambda: _Atlas(painter.device, side, len(maps)))
+    layout = (side, len(maps), frame.shadows.sheer)
+    atlas = frame.targets.get((f"{kind} shadows", *layout), lambda: _Atlas(painter.device, *layout))
     state = (scene.version, frame.shadows.numbers, [each.skip for each in maps], painter.programs.edition)
     if state != atlas.state:
         _redraw(frame, atlas, maps, side)
         atlas.state = state
-    atlas.texture.bind(UNITS[sampler], painter.images.sampler("shadow"))
+    atlas.texture.bind(UNITS[f"u_{kind}_shadows"], painter.images.sampler("shadow"))
+    if atlas.passing:
+        atlas.passing.bind(UNITS[f"u_{kind}_passing"], painter.images.sampler("linear"))
     return atlas
 
 
@@ -83,37 +87,8 @@ def _redraw(frame: Frame, atlas: _Atlas, maps: list[ShadowMap], side: int) -> No
     painter.load(views)
     lists = draws(scene, seen)
     for layer, numbers, shown in stale:
-        atlas.targets[layer].open()
-        _draw_map(frame, maps[layer], side, [lists[number] for number in numbers])
+        draw_map(painter, maps[layer], atlas.targets[layer], [lists[number] for number in numbers])
         atlas.shown[layer] = shown
         frame.stats.views += len(numbers)
     frame.stats.shadow_maps += len(stale)
     atlas.edition = next(_editions)
-
-
-def _draw_map(frame: Frame, shadow_map: ShadowMap, side: int, lists: list[list[Draw]]) -> None:
-    painter, device, mirror = frame.painter, frame.painter.device, shadow_map.mirror
-    device.clear(depth=0.0 if mirror else 1.0)
-    device.scissor((1, 1, side - 2, side - 2))  # the rim stands for all that lies beyond the map
-    if mirror and shadow_map.incoming:
-        # Dark everywhere; open where the mirror is; dark again where something stands between it and the sun.
-        batch = frame.scene.solos[mirror.entity]
-        device.apply(_OVERWRITE)
-        device.depth_range((1, 1))
-        painter.look_through(shadow_map.view)
-        painter.program_for(batch, MASK)
-        painter.draw_face(batch, mirror.face, batch.first, None)
-        device.apply(_BLOCKERS)
-        device.depth_range((0, 0))
-        _draw_casters(frame, shadow_map.incoming, lists[1])
-    device.apply(_CASTERS)
-    device.depth_range((0, 1))
-    _draw_casters(frame, shadow_map.view, lists[0])
-
-
-def _draw_casters(frame: Frame, view: View, batches: list[Draw]) -> None:
-    painter = frame.painter
-    painter.look_through(view)
-    for batch, first, instances in batches:
-        painter.program_for(batch, MASK)
-        painter.draw(batch, first, instances, None)

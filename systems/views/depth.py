@@ -1,0 +1,101 @@
+"""Shares out the depth buffer: a slice for each level of mirrors, and within that, slabs of distance.
+
+Perspective spends nearly all of its depth values close to the near plane, and GL 3.3 has no way to turn that round. So
+a view that sees far is cut into slabs, each with a projection and an equal part of the slice. The cuts lie as near as
+they can, so that little is in two slabs and has to be drawn twice.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.core.maths import Array
+from tain.systems.views.planner import SLACK
+from tain.systems.views.scene import Scene
+from tain.systems.views.view import EVERYWHERE, View
+
+GAP = 2e-6  # between slices, where the sky goes
+_MOST_SLABS = 4  # post.frag has room for this many
+_APART, _WITHIN = 0.02, 200.0  # metres: surfaces so far apart are told apart at up to this distance
+_STEPS = 13 / 2**24  # of the buffer, that this takes: for rounding, and for the bias of a mirror
+_OVERLAP = 1.02  # slabs reach a little into each other, or clipping could leave a crack between them
+
+
+class Slab(NamedTuple):
+    """A view's part between two distances, as a view of its own, with its range of depth and the clusters in it."""
+
+    view: View
+    depths: tuple[float, float]
+    distances: tuple[float, float]  # at either end of `depths`
+    seen: Array
+
+
+@lru_cache
+def depth_slices(deepest: int) -> list[tuple[float, float]]:
+    """The depth range of each level. A deeper level is nearer, so a mirror's view needs no depth cleared for it."""
+    ends = [1.0, 0.5, 0.25, *np.linspace(0.125, 0, max(deepest - 1, 2)).tolist()]
+    return [(near, far - GAP) for far, near in pairwise(ends)]
+
+
+def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float]) -> list[Slab]:
+    """The slabs of a view that has this slice of depth, nearest first; none if it is precise enough as it is."""
+    sharp = math.sqrt(view.near * _room(depths))
+    if not 0 < sharp < min(_WITHIN, view.far):
+        return []
+    if math.dist(view.rays[:3, 3].tolist(), scene.centre) + scene.radius < sharp:
+        return []
+    ahead = view.matrix[3]
+    middles, halves = ahead @ scene.clusters[:4], np.abs(ahead[:3]) @ scene.clusters[4:]
+    nearest, farthest = middles - halves, middles + halves
+    sees = float(farthest.max(initial=0, where=seen))
+    if sees < sharp:
+        return []
+    end = view.far if view.far < math.inf else 2.0 ** math.ceil(math.log2(sees * 1.01))
+    return [
+        Slab(part, its_depths, (start, stop), seen & (nearest <= stop) & (farthest >= start * bool(number)))
+        for number, (part, its_depths, start, stop) in enumerate(_cut(view, end, depths))
+    ]
+
+
+def _room(depths: tuple[float, float]) -> float:
+    """A range of depth from distance a to b is precise enough up to the distance √(room / (1/a - 1/b))."""
+    return (depths[1] - depths[0]) * _APART / _STEPS
+
+
+def _cuts(near: float, end: float, room: float) -> list[float]:
+    """The distances at which slabs meet: the fewest that are precise enough, or else the most there may be."""
+    for count in range(2, _MOST_SLABS + 1):
+        ends = [end]
+        for _ in range(count):
+            ends.insert(0, min(1 / (1 / ends[0] + room / count / min(ends[0], _WITHIN) ** 2), 0.9 * _WITHIN))
+        if ends[0] <= near:
+            break
+    return [max(cut, 1.1 * near) for cut in ends[1:-1]]
+
+
+@lru_cache(maxsize=256)
+def _cut(view: View, end: float, depths: tuple[float, float]) -> list[tuple[View, tuple[float, float], float, float]]:
+    end = max(end, 1.2 * view.near)
+    cuts, ahead = _cuts(view.near, end, _room(depths)), view.matrix[3]
+    ranges = pairwise(np.linspace(*depths, len(cuts) + 2).tolist())
+    parts = []
+    for (after, stop), its_depths in zip(pairwise([0.0, *cuts, end]), ranges, strict=True):
+        start, beyond, matrix = after / _OVERLAP or view.near, min(stop * _OVERLAP, end), view.matrix.copy()
+        if after or not view.level:  # the first slab of a mirror keeps its oblique near plane
+            matrix[2] = (ahead * (beyond + start) - EVERYWHERE * (2 * start * beyond)) / (beyond - start)
+        clip_plane = view.front + SLACK * EVERYWHERE if after and view.level else stop * EVERYWHERE - ahead
+        part = replace(
+            view,
+            matrix=matrix,
+            clip_plane=clip_plane,
+            slab=(after, stop, 0.0 if after and view.level else beyond - stop),
+            children=(),
+        )
+        parts.append((part, its_depths, start, beyond))
+    return parts
