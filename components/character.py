@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from tain.components.collider import Collider
 from tain.components.transform import Transform
@@ -16,6 +16,9 @@ from tain.core.vector import Vec3, VecLike, to_vector
 
 BARE_SIZE = Vec3(0.7, 1.8, 0.7)  # of a character with no mesh, which stands on its entity's origin
 _JUMP_PATIENCE = 0.1  # seconds for which a jump waits for the ground
+
+Surface: TypeAlias = tuple[Entity, float]  # whose it is, and its height
+Column: TypeAlias = tuple[Surface, ...]
 
 
 class Character(ColumnComponent):
@@ -52,6 +55,10 @@ class Character(ColumnComponent):
     rest = internal(Vector((0, 0, 0)))  # the position that the last step left it with
     frames = internal(Field[tuple[float, ...], tuple[float, ...]](()))  # the matrices of its ground and parent then
     foothold = internal(Number(0))  # how far above its feet it touches the ground
+    momentum = internal(Vector((0, 0, 0)))  # the velocity of its ground, which it keeps in the air
+    ride_speed = internal(Number(0))  # at which its ground carried it in the last step; -1 if it has just got there
+    column = internal(Field[Column | None, Column | None](None))  # the surfaces under and over it then, lowest first
+    column_at = internal(Vector((0, 0, 0)))  # the middle of its capsule's lower end then, in world space
 
     @property
     def grounded(self) -> bool:

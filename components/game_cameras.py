@@ -105,6 +105,7 @@ class FollowCamera(GameCamera):
     lag: Number = Number(0.08, low=0)
     trail = internal(Vector((0, 0, 0)))  # from the target's eyes to the point that it looks at
     last_eyes = internal(Field[Vec3 | None, Vec3 | None](None))
+    last_yaw = internal(Field[float | None, float | None](None))
     clear = internal(Number(1))  # the share of its distance that walls allow
 
     def _joined(self, record: Record) -> None:
@@ -113,9 +114,9 @@ class FollowCamera(GameCamera):
             record[Transform].position = self.eyes(target) + self.boom()
             record[Transform].rotation = (self.pitch, self.yaw, 0)
 
-    def boom(self) -> Vec3:
-        """From the point that it looks at to where it would like to be."""
-        return maths.axes(maths.from_euler((self.pitch, self.yaw, 0)))[2] * self.distance
+    def boom(self, turn: float = 0) -> Vec3:
+        """From the point that it looks at to where it would like to be, once it has turned so many degrees more."""
+        return maths.axes(maths.from_euler((self.pitch, self.yaw + turn, 0)))[2] * self.distance
 
 
 def _eye_height(target: Record) -> float:

@@ -18,19 +18,21 @@ class Hierarchy:
 
     def __init__(self, world: World) -> None:
         self.generations: list[tuple[Array, Array]] = []
+        self.parent_rows: Array = np.zeros(0, int)  # -1 where there is none; it may end before the last rows
         self._stamp: object = None
 
     def update(self, world: World) -> Hierarchy:
         stamp = world.stamp(Parent)
         if stamp == self._stamp:
             return self
-        self._stamp, self.generations = stamp, []
+        self._stamp, self.generations, self.parent_rows = stamp, [], np.zeros(0, int)
         if not world.having(Parent):
             return self
         table, ids = world.table(Parent), world.row_entities
         children, by_id = np.flatnonzero(table.present), np.argsort(ids, kind="stable")
         parents = by_id[np.searchsorted(ids[by_id], table["entity"][children].astype(np.int64))]
-        waiting = table.present.copy()
+        waiting, self.parent_rows = table.present.copy(), np.full(len(ids), -1)
+        self.parent_rows[children] = parents
         while len(children):
             ready = ~waiting[parents]
             self.generations.append((children[ready], parents[ready]))
@@ -43,6 +45,24 @@ class Hierarchy:
         for children, parents in self.generations:
             marks[children] |= marks[parents]
         return marks
+
+    def summed(self, column: Array, rows: Array) -> Array:
+        """For some rows, the sum of a column's entries for them and their ancestors."""
+        sums, places = column[rows], np.arange(len(rows))
+        for _ in self.generations:
+            self.parent_rows = widened(self.parent_rows, len(column), -1)
+            rows = self.parent_rows[rows]
+            places, rows = places[rows >= 0], rows[rows >= 0]
+            sums[places] += column[rows]
+        return np.asarray(sums)
+
+
+def widened(array: Array, count: int, fill: float = 0) -> Array:
+    """An array with at least so many entries along its last axis: itself, if it has them."""
+    missing = count - array.shape[-1]
+    if missing <= 0:
+        return array
+    return np.concatenate([array, np.full((*array.shape[:-1], missing), fill, array.dtype)], -1)
 
 
 def hierarchy(world: World) -> Hierarchy:
@@ -68,7 +88,7 @@ class Placements:
         self.flipped: Array = np.zeros(0, bool)  # whether negative scales have mirrored each row
         self.flips = b""  # differs whenever that does
         self._poses: Array = np.zeros((POSE, 0))
-        self._generations: list[tuple[Array, Array]] = []
+        self._parent_rows: Array = np.zeros(0, int)
         self._stamp: object = None
 
     def update(self, world: World, poses: Array | None = None) -> Array | None:
@@ -79,14 +99,12 @@ class Placements:
         self._stamp, poses = stamp, local_poses(world) if poses is None else poses
         tree, count, known = hierarchy(world), poses.shape[1], self._poses.shape[1]
         if count != known:
-            kept = min(count, known)
-            self._poses = np.concatenate([self._poses[:, :kept], np.full((POSE, count - kept), np.nan)], 1)
-            self.matrices = np.concatenate([self.matrices[..., :kept], np.zeros((3, 4, count - kept))], 2)
+            self._poses = widened(self._poses[:, :count], count, np.nan)
+            self.matrices = widened(self.matrices[..., :count], count)
         moved: Array = (poses != self._poses).any(0)
-        if tree.generations is not self._generations:
-            for children, _ in self._generations + tree.generations:
-                moved[children[children < count]] = True
-            self._generations = tree.generations
+        if tree.parent_rows is not self._parent_rows:
+            moved |= widened(tree.parent_rows, count, -1)[:count] != widened(self._parent_rows, count, -1)[:count]
+            self._parent_rows = tree.parent_rows
         if not moved.any():
             return None
         rows = rows_of(tree.pass_down(moved))

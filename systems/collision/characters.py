@@ -14,95 +14,87 @@ from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.bodies import Bodies, bodies_of
-from tain.systems.collision.roster import CHARACTER
+from tain.systems.collision.burial import changed_columns, note_columns, unearth
+from tain.systems.collision.colliders import Colliders, colliders_of
+from tain.systems.collision.crowd import FEWEST, Crowd
+from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, shortest, unplaced
 from tain.systems.collision.shapes import Capsule
-from tain.systems.collision.sweep import sweep
-from tain.systems.collision.walker import SKIN, UP, Bump, Surroundings, Walker
+from tain.systems.collision.walker import JUMP_GRACE, UP, Bump, Surroundings, Walker
 
-_JUMP_GRACE = 0.1  # seconds after walking off an edge in which a jump still works
 _BRAKING = 8.0  # how quickly a flung character stops, per second
-_NO_PARENT = np.eye(3, 4)
 
 
 def move_characters(world: World, dt: float) -> None:
-    """Move every character whose collider is enabled, oldest first."""
+    """Move every character whose collider is enabled. Of those that may meet, the oldest goes first."""
     if not world.having(Character):
         return
-    bodies = bodies_of(world)
-    walking, motions = bodies.kind == CHARACTER, bodies.motions()
-    pushers = _Pushers(bodies, np.flatnonzero(motions.any(0) & ~bodies.trigger & ~walking), motions)
-    looking = {camera.target for _, (camera,) in world.query(FirstPersonCamera)}
-    for body in np.flatnonzero(walking).tolist():
-        record, capsule = world.record(bodies.entity(body)), bodies.convex(body)
-        character, transform = record[Character], record[Transform]
-        assert isinstance(capsule, Capsule)
-        walker = Walker(Surroundings(bodies, body), capsule, character.step_height, character.max_slope)
-        parent = world.try_get(record[Parent].entity, Transform) if Parent in record else None
-        above = _NO_PARENT if parent is None else parent.world_matrix[:3]
-        record[Collider].start = transform.world_position  # wherever it was put, it walks only from there
-
-        turn = _ride(bodies, character, walker, transform.position, above)
-        pushers.push(body, walker, Vec3(*walker.capsule.a) - capsule.a)
-        walker.get_clear()
-        ground = _travel(character, walker, dt)
-
-        moved = Vec3(*walker.capsule.a) - capsule.a
-        if moved.length > 1e-12:
-            bodies.shift(body, moved)
-            transform.position += moved if parent is None else _unplaced(above, moved)
-        if record.entity not in looking:
-            turn += _turn_to_move(character, transform, dt)
-        if abs(turn) > 1e-9:
-            transform.rotate(turn)
-        character.ground = None if ground is None else bodies.entity(ground.body)
-        if ground is not None:
-            character.rest, character.foothold = transform.position, ground.point.y - walker.feet
-            character.frames = _frames(bodies.matrix(ground.body), above)
+    colliders = colliders_of(world)
+    rows = others = colliders.in_order(np.flatnonzero(colliders.walking))
+    world.table(Collider)["start"][:, rows] = colliders.origins(rows)  # wherever they were put, they walk from there
+    colliders.touch()
+    pushers, covered = Pushers(colliders), changed_columns(colliders, rows)
+    looking: set[int] = {camera.target for _, (camera,) in world.query(FirstPersonCamera)}
+    if len(rows) >= FEWEST:
+        others = Crowd(colliders, rows, dt).walk(covered, looking, pushers)
+    for row in others.tolist():
+        _move(
+            Surroundings(colliders, row, colliders.solid),
+            row,
+            pushers,
+            row in covered,
+            colliders.ids.item(row) in looking,
+            dt,
+        )
+    note_columns(colliders.update(), rows)
 
 
-def _frames(ground: Array, above: Array) -> tuple[float, ...]:
-    return (*ground.ravel().tolist(), *above.ravel().tolist())
+def _move(surroundings: Surroundings, row: int, pushers: Pushers, covered: bool, looking: bool, dt: float) -> None:
+    colliders, world = surroundings.colliders, surroundings.colliders.world
+    record, capsule = world.record(colliders.entity(row)), colliders.convex(row)
+    character, transform = record[Character], record[Transform]
+    assert isinstance(capsule, Capsule)
+    walker = Walker(surroundings, capsule, character.step_height, character.max_slope)
+    parent = world.try_get(record[Parent].entity, Transform) if Parent in record else None
+    above, position = NO_PARENT if parent is None else parent.world_matrix[:3], transform.position
 
-
-def _ride(bodies: Bodies, character: Character, walker: Walker, position: Vec3, above: Array) -> float:
-    """Go where the ground has gone since the last step. Returns the degrees that it has turned."""
-    if character.ground is None:
-        return 0.0
-    body = bodies.find(character.ground)
-    if body is None or position.distance(character.rest) > walker.capsule.radius:  # it has been put elsewhere
+    turn, stood_on = 0.0, character.ground
+    was_put = math.dist(position, character.rest) > walker.capsule.radius
+    under = None if was_put or stood_on is None else colliders.find(stood_on)
+    if was_put:
+        character.momentum = Vec3()
+    if under is None:
+        coast(character, walker, pushers, dt)
+    else:
+        turn = ride(character, walker, colliders.matrices[..., under], under, position, above, dt)
+    carried = Vec3(*walker.capsule.a) - capsule.a
+    pushers.push(row, walker, carried)
+    if not was_put and (covered or abs(carried.y) > capsule.radius):
+        unearth(colliders, row, character, walker)
+    if under is None and stood_on is not None:
         character.ground, character.jump_grace = None, 0
-        return 0.0
-    ground = bodies.matrix(body)
-    if _frames(ground, above) == character.frames:
-        return 0.0
-    ground_before, above_before = np.reshape(character.frames, (2, 3, 4))
-    on_ground = _unplaced(ground_before, _placed(above_before, position) - ground_before[:, 3].tolist())
-    # Its parent has carried it already, and may be the ground itself.
-    walker.shove(_placed(ground - ground_before, on_ground) - _placed(above - above_before, position), body)
-    return _shortest(_yaw(ground) - _yaw(ground_before) - _yaw(above) + _yaw(above_before))
+    walker.get_clear()
+    ground = _travel(character, walker, dt)
+
+    moved = Vec3(*walker.capsule.a) - capsule.a
+    if moved.length > 1e-12:
+        colliders.shift(row, moved)
+        transform.position = position = position + (moved if parent is None else unplaced(above, moved))
+    if not looking:
+        turn += _turn_to_move(character, transform, dt)
+    if abs(turn) > 1e-9:
+        transform.rotate(turn)
+    character.rest = position
+    _stand(colliders, character, ground, walker.feet, above)
 
 
-class _Pushers:
-    """The solid bodies that have moved in this step, and the boxes around their paths."""
-
-    def __init__(self, bodies: Bodies, moving: Array, motions: Array) -> None:
-        self.bodies, self.moving, self.motions = bodies, moving, motions.take(moving, 1)
-        self.low = bodies.low.take(moving, 1) - np.maximum(self.motions, 0)
-        self.high = bodies.high.take(moving, 1) - np.minimum(self.motions, 0)
-
-    def push(self, body: int, walker: Walker, carried: Vec3) -> None:
-        """Push a character along by those that ran into it, however fast they went."""
-        if not len(self.moving):
-            return
-        low, high = self.bodies.low[:, body] + carried, self.bodies.high[:, body] + carried
-        for place in np.flatnonzero(((self.low <= high[:, None]) & (self.high >= low[:, None])).all(0)).tolist():
-            pusher, motion = self.moving.item(place), Vec3(*self.motions[:, place].tolist()) - carried
-            if motion.length > SKIN and not self.bodies.related(body, pusher):
-                obstacle = self.bodies.obstacle(pusher, low - np.abs(motion), high + np.abs(motion))
-                touch = sweep(walker.capsule.moved(motion), -motion, obstacle, SKIN)
-                if touch is not None:
-                    walker.shove(Vec3(*touch.normal) * (motion.dot(touch.normal) * (1 - touch.time)), pusher)
+def _stand(colliders: Colliders, character: Character, ground: Bump | None, feet: float, above: Array) -> None:
+    entity = None if ground is None else colliders.entity(ground.row)
+    if entity != character.ground:
+        character.ground, character.ride_speed = entity, -1
+        if ground is not None:
+            character.momentum = Vec3()
+    if ground is not None:
+        character.foothold, character.frames = ground.point.y - feet, frames(colliders.matrices[..., ground.row], above)
 
 
 def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
@@ -113,7 +105,7 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
     braked = velocity * math.exp(-_BRAKING * dt) if velocity.length > 0.01 else Vec3()
     if not gravity:
         walker.slide((pace + velocity) * dt)
-        character.velocity = braked
+        character.velocity, character.momentum = braked, Vec3()
         return None
 
     rising, level = velocity.y, (pace + velocity.replace(y=0)) * dt
@@ -133,29 +125,12 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
         elif any(bump.normal.y < -0.5 for bump in walker.slide(UP * lift)):
             rising = min(rising, 0.0)
     character.velocity = velocity.replace(y=rising) if ground is None else braked.replace(y=0)
-    character.jump_grace = _JUMP_GRACE if ground else max(character.jump_grace - dt, 0) * (rising <= 0)
+    character.jump_grace = JUMP_GRACE if ground else max(character.jump_grace - dt, 0) * (rising <= 0)
     return ground
-
-
-def _placed(matrix: Array, point: Vec3) -> Vec3:
-    return Vec3(*(matrix @ (*point, 1)).tolist())
-
-
-def _unplaced(matrix: Array, vector: Vec3) -> Vec3:
-    """A vector in the space that a matrix leads from; the nearest one, if the matrix flattens things."""
-    return Vec3(*np.linalg.lstsq(matrix[:, :3], vector)[0].tolist())
 
 
 def _turn_to_move(character: Character, transform: Transform, dt: float) -> float:
     move, most = character.move, character.turn_speed * dt
     if not (move.x or move.z):
         return 0.0
-    return min(max(_shortest(maths.aim(move).y - maths.aim(transform.forward).y), -most), most)
-
-
-def _yaw(matrix: Array) -> float:
-    return maths.aim((-matrix[:, 2]).tolist()).y
-
-
-def _shortest(degrees: float) -> float:
-    return (degrees + 180) % 360 - 180
+    return min(max(shortest(maths.aim(move).y - maths.aim(transform.forward).y), -most), most)

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tain.components.character import Character
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
 from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.bodies import Bodies, bodies_of
 from tain.systems.collision.broad import overlapping
-from tain.systems.collision.roster import CHARACTER, MESH
+from tain.systems.collision.colliders import Colliders, colliders_of
+from tain.systems.collision.fitting import CHARACTER, MESH
+from tain.systems.collision.mesh_sweep import sweep_meshes
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, minus
 from tain.systems.collision.sweep import TOUCHING, Touch, sweep
 from tain.systems.collision.walker import SKIN
@@ -25,42 +27,69 @@ _ID_BITS = 31  # a pair of ids is kept as one number
 
 
 class _Known:
-    """The pairs that touch, as a sorted array: an index of what the colliders themselves remember."""
+    """The pairs that touch, sorted by their codes: an index of what the colliders themselves remember."""
 
     def __init__(self, world: World) -> None:
-        lists = ((entity, collider.touching) for entity, (collider,) in world.query(Collider))
+        table = world.table(Collider)
+        rows = np.flatnonzero(table.present)
+        lists = zip(
+            world.row_entities[rows].tolist(), table.objects[Collider.touching.object_column, rows], strict=True
+        )
         pairs = [(entity, other) for entity, others in lists for other in others]
         self.codes = np.unique(_encode(np.array(pairs, np.int64).reshape(-1, 2).T))
+        self.ids = _decode(self.codes)
+        records = map(world.find, self.ids.ravel().tolist())
+        self.rows = np.array([0 if record is None else record.row for record in records], int).reshape(2, -1)
+
+    def undisturbed(self, colliders: Colliders, unchanged: Array) -> Array:
+        """Which pairs are still two colliders that have not changed."""
+        return np.asarray((unchanged[self.rows] & (colliders.ids[self.rows] == self.ids)).all(0))
+
+    def replace(self, colliders: Colliders, kept: Array, pairs: Array) -> None:
+        """Keep some, and add these pairs of rows."""
+        if kept.all() and not pairs.size:
+            return
+        pairs = np.where(colliders.ids[pairs[0]] < colliders.ids[pairs[1]], pairs, pairs[::-1])
+        rows = np.concatenate([self.rows[:, kept], pairs], 1)
+        codes = np.concatenate([self.codes[kept], _encode(colliders.ids[pairs])])
+        order = codes.argsort(kind="stable")
+        self.codes, self.rows = codes[order], rows.take(order, 1)
+        self.ids = colliders.ids[self.rows]
 
 
 def find_contacts(world: World, dt: float) -> None:
     """Emit `Collided`, `TriggerEntered` and `TriggerLeft`, in the order in which they happened within the step."""
     if not world.having(Collider):
         return
-    bodies, known = bodies_of(world), world.derived(_Known)
-    motions = bodies.motions()
-    changed, new, renewed = _note_poses(world, bodies, motions)
-    pairs, codes = _candidates(bodies, motions, changed, new)
+    colliders, known = colliders_of(world), world.derived(_Known)
+    moving, _ = colliders.moving(colliders.active)
+    if not (len(moving) or colliders.stirred.any()):
+        return
+    changed, new, renewed = _note_poses(world, colliders, moving)
+    unchanged = colliders.active & ~changed
+    pairs, codes = _candidates(colliders, np.flatnonzero(changed), new, unchanged)
+    motions = np.array([colliders.motions(side) for side in pairs])
     before = _among(codes, known.codes) & ~renewed[pairs].any(0)
-    overlap, apart = _screen(bodies, motions, pairs)
-    lasting, begun = before & overlap, []
+    overlap, apart = _screen(colliders, motions, pairs)
+    lasting, begun = before & (overlap | _standing(world, colliders, pairs)), []
     for index in np.flatnonzero(~apart & ~lasting).tolist():
         a, b = pairs[:, index].tolist()
         if before[index]:
-            lasting[index] = _meeting(bodies, a, b) is not None
-        elif not bodies.related(a, b) and (touch := _meeting(bodies, a, b, *motions[:, (a, b)].T.tolist())):
-            stays = bool(overlap[index]) or _meeting(bodies, a, b) is not None
+            lasting[index] = _meeting(colliders, a, b) is not None
+        elif not colliders.related(a, b) and (touch := _meeting(colliders, a, b, *motions[..., index].tolist())):
+            stays = bool(overlap[index]) or _meeting(colliders, a, b) is not None
             begun.append((touch.time, codes.item(index), a, b, touch, stays))
 
-    kept = _among(_decode(known.codes), bodies.ids[~changed]).all(0) | _among(known.codes, codes[lasting])
-    for first, second in _decode(known.codes[~kept]).T.tolist():
+    kept = known.undisturbed(colliders, unchanged)
+    kept[known.codes.searchsorted(codes[lasting])] = True
+    for first, second in known.ids[:, ~kept].T.tolist():
         _end(world, Entity(first), Entity(second))
     for _, _, a, b, touch, stays in sorted(begun):
-        _begin(world, bodies, a, b, touch)
+        _begin(world, colliders, a, b, touch)
         if not stays:
-            _end(world, bodies.entity(a), bodies.entity(b))
-    joined = np.array([code for _, code, *_, stays in begun if stays], np.int64)
-    known.codes = np.sort(np.concatenate([known.codes[kept], joined]))
+            _end(world, colliders.entity(a), colliders.entity(b))
+    known.replace(colliders, kept, np.array([(a, b) for _, _, a, b, _, stays in begun if stays], int).reshape(-1, 2).T)
+    colliders.touch()
 
 
 def collisions(world: World, kind: type, other: type = Collider) -> Iterator[Pair]:
@@ -115,42 +144,56 @@ def _among(values: Array, ordered: Array) -> Array:
     return np.asarray(ordered.searchsorted(values, "right") > ordered.searchsorted(values))
 
 
-def _note_poses(world: World, bodies: Bodies, motions: Array) -> Array:
-    """Which bodies differ from the last step; which are new; and which are new or have swapped solid for trigger."""
-    noted, some = world.table(Collider)["pose"], np.flatnonzero(bodies.stirred)
-    extents = bodies.axes.take(some, 2) * (bodies.half.take(some, 1) + bodies.radius[some])[:, None]
-    poses = np.concatenate([1 + bodies.trigger[None, some], bodies.center.take(some, 1), extents.reshape(9, len(some))])
-    last, marks = noted.take(bodies.rows[some], 1), np.zeros((3, len(bodies.ids)), bool)
-    marks[:, some] = (poses != last).any(0), last[0] == 0, poses[0] != last[0]
-    marks[0] |= motions.any(0)
-    noted[:, bodies.rows[some]], noted[:, bodies.disabled_rows], bodies.stirred[:] = poses, 0, False
-    world.touch(Collider)
+def _note_poses(world: World, colliders: Colliders, moving: Array) -> Array:
+    """Which rows differ from the last step; which are new; and which are new or have swapped solid for trigger."""
+    noted, stirred = world.table(Collider)["pose"], np.flatnonzero(colliders.stirred)
+    rows = stirred[colliders.active[stirred]]
+    extents = colliders.axes.take(rows, 2) * (colliders.half.take(rows, 1) + colliders.radius[rows])[:, None]
+    poses = np.concatenate(
+        [2 - colliders.solid[None, rows], colliders.center.take(rows, 1), extents.reshape(9, len(rows))]
+    )
+    last, marks = noted.take(rows, 1), np.zeros((3, len(colliders.ids)), bool)
+    marks[:, rows] = (poses != last).any(0), last[0] == 0, poses[0] != last[0]
+    marks[0, moving] = True
+    noted[:, stirred[~colliders.active[stirred]]], noted[:, rows], colliders.stirred[stirred] = 0, poses, False
     return marks
 
 
-def _candidates(bodies: Bodies, motions: Array, changed: Array, new: Array) -> tuple[Array, Array]:
-    """Pairs of bodies whose paths come close, with the one that moved further first; and their codes, sorted."""
-    walking = bodies.kind == CHARACTER
-    margin = np.where(walking, _FEEL, TOUCHING)
-    low, high = bodies.low - np.maximum(motions, 0) - margin, bodies.high - np.minimum(motions, 0) + margin
+def _candidates(colliders: Colliders, changed: Array, new: Array, unchanged: Array) -> tuple[Array, Array]:
+    """Pairs of rows whose paths come close, with the one that moved further first; and their codes, sorted."""
+    motions, margin = colliders.motions(changed), 2 * _FEEL
+    low = colliders.low.take(changed, 1) - np.maximum(motions, 0) - margin
+    high = colliders.high.take(changed, 1) - np.minimum(motions, 0) + margin
     # Solid things that arrive together and stand still are scenery, and have not collided with each other.
-    scenery = new & ~(bodies.trigger | walking | motions.any(0))
-    found = overlapping(low, high, np.flatnonzero(changed & ~scenery), np.arange(len(changed)))
-    if scenery.any():
-        found = np.append(found, overlapping(low, high, np.flatnonzero(scenery), np.flatnonzero(~changed)), 1)
-    found = found.compress((found[0] != found[1]) & (bodies.kind[found] != MESH).any(0), 1)
-    found = _decode(np.unique(_encode(found)))
-    speeds = (motions.take(found, 1) ** 2).sum(0)
-    return np.where(speeds[0] >= speeds[1], found, found[::-1]), _encode(bodies.ids[found])
+    lively = np.flatnonzero(~(new[changed] & colliders.scenery[changed]) | motions.any(0))
+    some, others = overlapping(low.take(lively, 1), high.take(lively, 1), low, high)
+    found = np.array([changed[lively[some]], changed[others]])
+    if unchanged.any():
+        asked, rows = colliders.search(low, high, unchanged)
+        found = np.append(found, [changed[asked], rows], 1)
+    found = found.compress(found[0] != found[1], 1)
+    codes, firsts = np.unique(_encode(colliders.ids[found]), return_index=True)
+    found = found.take(firsts, 1)
+    speeds, ids = [(colliders.motions(side) ** 2).sum(0) for side in found], colliders.ids[found]
+    leads = np.where(speeds[0] == speeds[1], ids[0] < ids[1], speeds[0] > speeds[1])
+    return np.where(leads, found, found[::-1]), codes
 
 
-def _screen(bodies: Bodies, motions: Array, pairs: Array) -> tuple[Array, Array]:
+def _standing(world: World, colliders: Colliders, pairs: Array) -> Array:
+    """Which pairs are a character and the mesh that it has just come to stand on."""
+    on = world.table(Character)["ground"][pairs] == colliders.ids[pairs[::-1]]
+    return np.asarray((on & (colliders.kind[pairs[::-1]] == MESH)).any(0))
+
+
+def _screen(colliders: Colliders, motion: Array, pairs: Array) -> tuple[Array, Array]:
     """Which pairs surely overlap now, and which were surely apart all through the step. Most are one or the other."""
-    center, axes, half, motion = (
-        [array.take(side, -1) for side in pairs] for array in (bodies.center, bodies.axes, bodies.half, motions)
+    if not pairs.size:
+        return np.zeros(0, bool), np.zeros(0, bool)
+    center, axes, half = (
+        [array.take(side, -1) for side in pairs] for array in (colliders.center, colliders.axes, colliders.half)
     )
-    kinds = bodies.kind[pairs]
-    radii = (bodies.radius[pairs] + _FEEL * (kinds == CHARACTER)).sum(0)
+    kinds = colliders.kind[pairs]
+    radii = (colliders.radius[pairs] + _FEEL * (kinds == CHARACTER)).sum(0)
     points = [center[0], center[0]]
     for side in (1, 0, 1, 0):  # stepping from one box to the other closes in on their nearest points
         local = (axes[side] * (points[1 - side] - center[side])).sum(1)
@@ -165,34 +208,37 @@ def _screen(bodies: Bodies, motions: Array, pairs: Array) -> tuple[Array, Array]
     return (distance <= radii + TOUCHING / 2) & (kinds != MESH).all(0), gap > 2 * TOUCHING
 
 
-def _meeting(bodies: Bodies, a: int, b: int, motion_a: Point = STILL, motion_b: Point = STILL) -> Touch | None:
-    """The first touch of two bodies along the motions that brought them where they are. The normal points to `a`."""
-    if bodies.kind[a] == MESH:
-        touch = _meeting(bodies, b, a, motion_b, motion_a)
+def _meeting(colliders: Colliders, a: int, b: int, motion_a: Point = STILL, motion_b: Point = STILL) -> Touch | None:
+    """The first touch of two colliders along the motions that brought them where they are. The normal points to `a`."""
+    if colliders.kind[a] == MESH and colliders.kind[b] == MESH:
+        touch = sweep_meshes(colliders, a, minus(motion_a, motion_b), b)
+        return touch and touch._replace(point=along(touch.point, motion_b, touch.time - 1))
+    if colliders.kind[a] == MESH:
+        touch = _meeting(colliders, b, a, motion_b, motion_a)
         return touch and touch._replace(normal=minus(STILL, touch.normal))
     motion = minus(motion_a, motion_b)
-    low, high = bodies.low[:, a] - np.maximum(motion, 0), bodies.high[:, a] - np.minimum(motion, 0)
-    mover, obstacle = bodies.convex(a), bodies.obstacle(b, low - _FEEL, high + _FEEL)
-    if isinstance(mover, Capsule) and bodies.kind[a] == CHARACTER:
+    low, high = colliders.low[:, a] - np.maximum(motion, 0), colliders.high[:, a] - np.minimum(motion, 0)
+    mover, obstacle = colliders.convex(a), colliders.obstacle(b, low - _FEEL, high + _FEEL)
+    if isinstance(mover, Capsule) and colliders.kind[a] == CHARACTER:
         mover = mover._replace(radius=mover.radius + _FEEL)
-    if isinstance(obstacle, Capsule) and bodies.kind[b] == CHARACTER:
+    if isinstance(obstacle, Capsule) and colliders.kind[b] == CHARACTER:
         obstacle = obstacle._replace(radius=obstacle.radius + _FEEL)
     touch = sweep(mover.moved(motion, -1), motion, obstacle)
     return touch and touch._replace(point=along(touch.point, motion_b, touch.time - 1))
 
 
-def _begin(world: World, bodies: Bodies, a: int, b: int, touch: Touch) -> None:
+def _begin(world: World, colliders: Colliders, a: int, b: int, touch: Touch) -> None:
     point = Vec3(*touch.point)
     for one, other in ((a, b), (b, a)):
-        collider = world.get(bodies.entity(one), Collider)
-        collider.touching |= {bodies.entity(other)}
-        if bodies.trigger[one]:
-            collider.holding |= {bodies.entity(other)}
-        if bodies.trigger[other]:
-            collider.inside |= {bodies.entity(other)}
-            world.emit(TriggerEntered(bodies.entity(other), bodies.entity(one), point))
-    if not bodies.trigger[a] and not bodies.trigger[b]:
-        world.emit(Collided(bodies.entity(a), bodies.entity(b), point, Vec3(*touch.normal)))
+        collider = world.get(colliders.entity(one), Collider)
+        collider.touching |= {colliders.entity(other)}
+        if not colliders.solid[one]:
+            collider.holding |= {colliders.entity(other)}
+        if not colliders.solid[other]:
+            collider.inside |= {colliders.entity(other)}
+            world.emit(TriggerEntered(colliders.entity(other), colliders.entity(one), point))
+    if colliders.solid[a] and colliders.solid[b]:
+        world.emit(Collided(colliders.entity(a), colliders.entity(b), point, Vec3(*touch.normal)))
 
 
 def _end(world: World, a: Entity, b: Entity) -> None:

@@ -1,8 +1,8 @@
 """Colliders and characters, as a feature of a world."""
 
 from tain.core.world import World
-from tain.systems.collision.bodies import mark_starts
 from tain.systems.collision.characters import move_characters
+from tain.systems.collision.colliders import mark_starts
 from tain.systems.collision.contacts import find_contacts
 
 

@@ -55,12 +55,14 @@ class Triangles:
 Obstacle: TypeAlias = Capsule | Box | Triangles
 
 
-def pieces(obstacle: Obstacle, capsule: Capsule, motion: Point, margin: float) -> Iterator[tuple[float, Convex]]:
+def pieces(
+    obstacle: Obstacle | Triangle, capsule: Capsule, motion: Point, margin: float
+) -> Iterator[tuple[float, Convex]]:
     """The convex parts of an obstacle that a capsule may reach, each with the soonest that it could, in that order."""
     return obstacle.in_reach(capsule, motion, margin) if isinstance(obstacle, Triangles) else iter([(0.0, obstacle)])
 
 
-def sweep(mover: Capsule | Box, motion: Point, obstacle: Obstacle, skin: float = 0.0) -> Touch | None:
+def sweep(mover: Capsule | Box, motion: Point, obstacle: Obstacle | Triangle, skin: float = 0.0) -> Touch | None:
     """The first touch along a motion; at time 0 if they overlap already.
 
     With a `skin`, a capsule stops that far short, and only for what it is moving into.

@@ -1,4 +1,4 @@
-"""Moves one capsule among the solid bodies: sliding, stepping and standing."""
+"""Moves one capsule among the solid colliders: sliding, stepping and standing."""
 
 from __future__ import annotations
 
@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tain.core.maths import Array
 from tain.core.vector import Vec3
-from tain.systems.collision.bodies import Bodies
-from tain.systems.collision.roster import CHARACTER
+from tain.systems.collision.colliders import Colliders
+from tain.systems.collision.fitting import CHARACTER
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, dot
 from tain.systems.collision.sweep import Obstacle, pieces, sweep
 
 SKIN = 0.002  # metres kept between a capsule and what stops it; the capsule is that much thinner
+JUMP_GRACE = 0.1  # seconds after walking off an edge in which a jump still works
 UP = Vec3(0.0, 1.0, 0.0)
 
 _MOST_SLIDES = 5
 _MOST_STRIDES = 16  # in one step; a faster walker takes longer ones
+_SHORTEST_STRIDE = 0.07  # metres, below which one is not worth halving
+_MOST_HALVINGS = 400  # in one step
 _LOOK_AROUND = np.array([0.15, 0.6, 0.15])  # metres beyond a motion that are gathered too, for those that follow
 _TOE = 0.02  # the radius of the ball that feels for the top of a ledge
 
@@ -28,15 +32,15 @@ class Bump(NamedTuple):
     time: float
     normal: Vec3
     point: Vec3
-    body: int
+    row: int
 
 
 class Surroundings:
-    """The bodies that can stop one body, gathered once for many motions in the same place."""
+    """The colliders in a mask that can stop one other, gathered once for many motions in the same place."""
 
-    def __init__(self, bodies: Bodies, body: int | None) -> None:
-        self.bodies, self.body = bodies, body
-        self.passing: set[int] = set()  # bodies that do not stop it for now
+    def __init__(self, colliders: Colliders, row: int | None, among: Array) -> None:
+        self.colliders, self.row, self._among = colliders, row, among
+        self.passing: set[int] = set()  # colliders that do not stop it for now
         self._low: list[float] = [math.inf] * 3
         self._high: list[float] = [-math.inf] * 3
         self._found: list[tuple[int, Point, Point, Obstacle]] = []
@@ -51,27 +55,36 @@ class Surroundings:
         if x < a or y < b or z < c or i > d or j > e or k > f:
             self._gather((x, y, z), (i, j, k))
         return [
-            (body, obstacle)
-            for body, (a, b, c), (d, e, f), obstacle in self._found
-            if a <= i and b <= j and c <= k and d >= x and e >= y and f >= z and body not in self.passing
+            (row, obstacle)
+            for row, (a, b, c), (d, e, f), obstacle in self._found
+            if a <= i and b <= j and c <= k and d >= x and e >= y and f >= z and row not in self.passing
         ]
 
     def cast(self, capsule: Capsule, motion: Point) -> Bump | None:
         """The first thing that stops a capsule."""
         obstacles = self.around(capsule, motion)
-        touches = [(touch, body) for body, obstacle in obstacles if (touch := sweep(capsule, motion, obstacle, SKIN))]
+        touches = [(touch, row) for row, obstacle in obstacles if (touch := sweep(capsule, motion, obstacle, SKIN))]
         if not touches:
             return None
-        touch, body = min(touches, key=lambda each: each[0].time)
-        return Bump(touch.time, Vec3(*touch.normal), Vec3(*touch.point), body)
+        touch, row = min(touches, key=lambda each: each[0].time)
+        return Bump(touch.time, Vec3(*touch.normal), Vec3(*touch.point), row)
+
+    def stops(self, row: int) -> bool:
+        """Whether a collider is no part of the one whose surroundings these are, nor ignored by it."""
+        return self.row is None or (row != self.row and not self.colliders.related(self.row, row))
 
     def _gather(self, low: Point, high: Point) -> None:
-        bodies, least, greatest = self.bodies, low - _LOOK_AROUND, high + _LOOK_AROUND
+        colliders, least, greatest = self.colliders, low - _LOOK_AROUND, high + _LOOK_AROUND
         self._low, self._high = least.tolist(), greatest.tolist()
         self._found = [
-            (body, bodies.low[:, body].tolist(), bodies.high[:, body].tolist(), bodies.obstacle(body, least, greatest))
-            for body in bodies.near(least, greatest)
-            if self.body is None or (body != self.body and not bodies.related(self.body, body))
+            (
+                row,
+                colliders.low[:, row].tolist(),
+                colliders.high[:, row].tolist(),
+                colliders.obstacle(row, least, greatest),
+            )
+            for row in colliders.near(least, greatest, self._among)
+            if self.stops(row)
         ]
 
 
@@ -82,6 +95,7 @@ class Walker:
         self.surroundings, self.step_height = surroundings, step_height
         self.capsule = capsule._replace(radius=capsule.radius - SKIN)
         self._least_up = math.cos(math.radians(max_slope)) - 1e-6  # of the normal of a slope that can be walked
+        self._halvings = 0
         self._least_sliding = math.sqrt(1 - self._least_up**2)  # the share of a fall that goes on along a steeper one
 
     @property
@@ -93,18 +107,26 @@ class Walker:
         """Move out of whatever it overlaps, by the shortest way that goes through nothing else."""
         for _ in range(_MOST_SLIDES):
             capsule, deepest, way, culprit = self.capsule, SKIN / 4, STILL, None
-            for body, obstacle in self.surroundings.around(capsule, STILL):
+            for row, obstacle in self.surroundings.around(capsule, STILL):
                 for _, piece in pieces(obstacle, capsule, STILL, SKIN / 4):
                     gap, normal, _ = piece.gap(capsule.a, capsule.b)
                     if gap - capsule.radius < deepest:
-                        deepest, way, culprit = gap - capsule.radius, normal, body  # type: ignore[assignment]
+                        deepest, way, culprit = gap - capsule.radius, normal, row  # type: ignore[assignment]
             if culprit is None:
                 return
             push = Vec3(*way) * (SKIN - deepest)
             self.shove(push, culprit if deepest <= -capsule.radius else None)
 
+    def stand_at(self, height: float) -> None:
+        """Go straight up, through whatever lies between, onto ground that is at this height over its middle."""
+        (x, y, z), radius = self.capsule.a, self.capsule.radius
+        clear = height + radius / self._least_up + 2 * SKIN  # of the steepest slope that it can stand on
+        drop = clear - height - radius
+        bump = self.surroundings.cast(Capsule((x, clear, z), (x, clear, z), radius), (0.0, -drop, 0.0))
+        self.capsule = self.capsule.moved(UP, clear - drop * (bump.time if bump else 1.0) - y)
+
     def shove(self, motion: Vec3, by: int | None) -> None:
-        """Be moved by a body, which is not in the way of that."""
+        """Be moved by a collider, which is not in the way of that."""
         self.surroundings.passing = set() if by is None else {by}
         self.slide(motion)
         self.surroundings.passing = set()
@@ -150,7 +172,7 @@ class Walker:
                 wall = -level.normalized()
             walls.append(wall)
             motion = level = _deflected(wish, walls)
-            may_step |= self.surroundings.bodies.kind.item(bump.body) != CHARACTER
+            may_step |= self.surroundings.colliders.kind.item(bump.row) != CHARACTER
         return may_step
 
     def fall(self, drop: float, heading: Vec3) -> Bump | None:
@@ -176,19 +198,41 @@ class Walker:
         return bump
 
     def _stride(self, motion: Vec3, foothold: float) -> Bump | None:
+        """A stride that is longer than a stair's tread may meet two steps at once, so then it is tried in halves."""
         start = self.capsule
+        ground, stumbled = self._step(motion, foothold)
+        overshot = ground is None and motion.length > start.radius
+        if not (stumbled or overshot) or motion.length <= _SHORTEST_STRIDE or self._halvings >= _MOST_HALVINGS:
+            return ground
+        self._halvings += 1
+        whole, self.capsule, half = self.capsule, start, motion / 2
+        halved = self._stride(half, foothold)
+        if halved is not None and math.dist(self.capsule.a, start.a) > SKIN:
+            halved = self._stride(half, halved.point.y)
+        elif halved is None:
+            self.glide(half)
+        gain = dot(self.capsule.a, motion) - dot(whole.a, motion)
+        if gain > SKIN * motion.length or (overshot and gain > -SKIN * motion.length):
+            return halved
+        self.capsule = whole
+        return ground
+
+    def _step(self, motion: Vec3, foothold: float) -> tuple[Bump | None, bool]:
+        """Go level, or up one step. Returns the ground, and whether something low kept it from going all the way."""
+        start, stumbled = self.capsule, False
         if self.glide(motion) and self.step_height:
             stopped, self.capsule = self.capsule, start
             self._advance(UP * self.step_height)
-            self.glide(motion)
+            blocked = self.glide(motion)
             gain = dot(self.capsule.a, motion) - dot(stopped.a, motion)
-            if gain > 1e-3 * motion.dot(motion):
+            if gain > 1e-3 * motion.length * min(motion.length, start.radius):
                 ground = self._settle(self.capsule.a[1] - start.a[1] + self.step_height, motion)
                 if ground is not None and ground.point.y - foothold <= self.step_height + SKIN:
-                    return ground
+                    return ground, blocked
+                stumbled = True
             self.capsule = stopped
         downhill = min(motion.length, self.capsule.radius) * self._least_sliding / self._least_up
-        return self._settle(self.step_height + downhill + 2 * SKIN, motion)
+        return self._settle(self.step_height + downhill + 2 * SKIN, motion), stumbled
 
     def _settle(self, drop: float, heading: Vec3) -> Bump | None:
         """Go down onto the ground if there is some within reach; otherwise stay."""

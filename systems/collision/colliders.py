@@ -1,0 +1,309 @@
+"""Every enabled collider's shape in world space, as arrays."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tain.assets.bvh import BoxTest, triangles_near
+from tain.components.camera import Camera
+from tain.components.character import Character
+from tain.components.collider import Collider
+from tain.components.game_cameras import FirstPersonCamera
+from tain.components.mesh import Mesh
+from tain.components.model import Model
+from tain.components.transform import Parent, Transform
+from tain.core.entity import Entity
+from tain.core.maths import Array
+from tain.core.world import World
+from tain.systems.collision.broad import BoxIndex
+from tain.systems.collision.fitting import (
+    BOX,
+    CAPSULE,
+    CHARACTER,
+    MESH,
+    SPHERE,
+    Changes,
+    fitted_boxes,
+    measure_children,
+)
+from tain.systems.collision.shapes import Box, Capsule, Point, along
+from tain.systems.collision.sweep import Obstacle, Triangles
+from tain.systems.mesh_boxes import local_boxes, placed_boxes
+from tain.systems.transforms import Placements, hierarchy, widened
+
+_LEAST_RADIUS = 0.01  # of a character
+_LINES = (3, 9, 3, 1, 3, 3, 3, 6, 13)  # that each of the arrays in `_make_room` takes
+
+
+class Colliders:
+    """Each collider is a box with unit `axes` and `half` sizes, grown by a `radius`: a sphere's box is a point.
+
+    A mesh collider's is the box around it. A collider goes by its entity's row, along each array's last axis. Rows
+    depend on history, so whatever has an order takes it from `ids`.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.ids: Array = np.zeros(0, np.int64)
+        self.kind: Array = np.zeros(0, int)
+        self.scenery_changed = False
+        """Whether anything solid but a character has changed, since the reader of this last cleared it."""
+        self._placements, self._changes, self._index = Placements(), Changes(world), BoxIndex()
+        self._numbers: Array = np.zeros((sum(_LINES), 0))
+        self._marks: Array = np.zeros((7, 0), bool)
+        self._teleports: Array = np.zeros(0)
+        self._parts: dict[int, list[int]] = {}  # the rows of the meshes of each mesh collider that has none of its own
+        self._wholes: Array = np.zeros(0, int)  # for each such mesh, its collider's row plus one
+        self._stamp: object = None
+        self._make_room()
+
+    def update(self) -> Colliders:
+        """Follow the world, working out again only the colliders that have moved or changed."""
+        world = self.world
+        if self._stamps() == self._stamp:
+            return self
+        if world.row_count > len(self.ids):
+            self._make_room()
+        refitted, moved = self._changes.refitted(), self._placements.update(world)
+        stale = np.zeros(len(self.ids), bool)
+        if len(teleported := self._changes.teleported()):
+            stale[teleported] = True
+            hierarchy(world).pass_down(stale)
+        stale |= self._shifted  # in case rounding has kept its transform as it was
+        self._shifted[:] = False
+        if len(refitted):
+            self._refit(refitted)
+        if moved is not None:
+            stale[: len(moved)] |= moved
+            if self._parts:
+                wholes = self._wholes[: len(moved)][moved]
+                stale[wholes[wholes > 0] - 1] = True
+        stale &= world.table(Collider).present[: len(stale)]
+        stale[refitted] = True
+        rows = np.flatnonzero(stale)
+        if len(rows):
+            self._follow(rows)
+        self._overlook_writes()
+        return self
+
+    def touch(self) -> None:
+        """Note that only colliders' internal fields have been written since `update`, which changes no shape."""
+        self.world.touch(Collider)
+        self._overlook_writes()
+
+    def find(self, entity: int) -> int | None:
+        """An entity's row, if it has a collider that is enabled."""
+        record = self.world.find(entity)
+        return record.row if record is not None and self.active.item(record.row) else None
+
+    def entity(self, row: int) -> Entity:
+        return Entity(self.ids.item(row))
+
+    def in_order(self, rows: Array) -> Array:
+        """Rows in the order of their ids."""
+        return np.asarray(rows[self.ids[rows].argsort()])
+
+    def search(self, low: Array, high: Array, among: Array) -> tuple[Array, Array]:
+        """Each overlap of a given box with that of a collider in a mask: the box's number and the row, in no order."""
+        return self._index.search(low, high, self.low, self.high, among)
+
+    def near(self, low: Array, high: Array, among: Array) -> list[int]:
+        """The colliders in a mask whose boxes overlap one box, in order."""
+        _, rows = self.search(low[:, None], high[:, None], among)
+        return sorted(rows.tolist(), key=self.ids.item)
+
+    def motions(self, rows: Array) -> Array:
+        """How far some colliders have come in this step, shaped (3, rows). A teleport does not count."""
+        table = self.world.table(Collider)
+        continuous = self._teleports[rows] == table["start_teleports"][rows]
+        return np.asarray((self.origins(rows) - table["start"][:, rows]) * continuous)
+
+    def moving(self, among: Array) -> tuple[Array, Array]:
+        """Those colliders in a mask that have come some way in this step, in order, and their `motions`."""
+        rows = self.in_order(np.flatnonzero(self._displaced & among))
+        motions = self.motions(rows)
+        some = motions.any(0)
+        return rows[some], motions[:, some]
+
+    def mark_starts(self) -> None:
+        """Count `motions` from here."""
+        self._index.tidy(self.low, self.high)
+        table, rows = self.world.table(Collider), np.flatnonzero(self._displaced)
+        self._displaced[rows] = False
+        if len(rows):
+            table["start"][:, rows], table["start_teleports"][rows] = self.origins(rows), self._teleports[rows]
+            self.touch()
+
+    def origins(self, rows: Array) -> Array:
+        """Where some rows' entities are, shaped (3, rows)."""
+        return np.asarray(self.matrices[:, 3, rows])
+
+    @property
+    def matrices(self) -> Array:
+        """The top three lines of every row's world matrix."""
+        return self._placements.matrices
+
+    def convex(self, row: int) -> Capsule | Box:
+        """One collider's shape; the box around it, for a mesh."""
+        numbers = self._numbers[:16, row].tolist()
+        center, axes, half = numbers[:3], (numbers[3:6], numbers[6:9], numbers[9:12]), numbers[12:15]
+        if self.kind.item(row) in (BOX, MESH):
+            return Box(center, axes, half)
+        axis, length = axes[half.index(max(half))], max(half)
+        return Capsule(along(center, axis, -length), along(center, axis, length), numbers[15])
+
+    def spines(self, rows: Array) -> tuple[Array, Array]:
+        """The two ends of the segments inside some round colliders, each shaped (3, rows)."""
+        half, center = self.half.take(rows, 1), self.center.take(rows, 1)
+        reach = self.axes[half.argmax(0), :, rows].T * half.max(0)
+        return center - reach, center + reach
+
+    def obstacle(self, row: int, low: Array, high: Array) -> Obstacle:
+        """One collider's shape; for a mesh, its triangles that may lie within a box."""
+        return Triangles(self.corners(row, low, high)) if self.kind.item(row) == MESH else self.convex(row)
+
+    def corners(self, row: int, low: Array, high: Array) -> Array:
+        """Those triangles of a mesh collider that may lie within a box, shaped (triangles, 3, 3)."""
+        return np.concatenate([np.zeros((0, 3, 3)), *(self._corners(part, low, high) for part in self.meshes(row))])
+
+    def meshes(self, row: int) -> list[int]:
+        """The rows of the meshes that a mesh collider is made of."""
+        return [row] if self.world.table(Mesh).present.item(row) else self._parts.get(row, [])
+
+    def shift(self, rows: int | Array, by: Point | Array) -> None:
+        """Note that characters have moved, for those that move after them."""
+        self.center[:, rows] += by
+        self.low[:, rows] += by
+        self.high[:, rows] += by
+        self._shifted[rows], self._stamp = True, None
+
+    def related(self, a: int, b: int) -> bool:
+        """Whether two colliders pass through each other unnoticed: one is a part of the other, or ignores it.
+
+        A character is no part of what it hangs from, so it can stand on the room that is its parent. What hangs from
+        a first-person camera is held by the camera's target.
+        """
+        world = self.world
+        ignores = world.table(Collider)["ignores"]
+        for one, other in ((a, b), (b, a)):
+            whole, ignored = self.ids.item(one), ignores.item(one)
+            ancestor, is_part = self.ids.item(other), True
+            while ancestor is not None:
+                record = world.record(ancestor)
+                holder = record[FirstPersonCamera].target if FirstPersonCamera in record else ancestor
+                if ignored in (ancestor, holder) or (is_part and whole in (ancestor, holder)):
+                    return True
+                ancestor, is_part = world.parent(ancestor), is_part and Character not in record
+        return False
+
+    def _overlook_writes(self) -> None:
+        self._changes.overlook_writes()
+        self._stamp = self._stamps()
+
+    def _stamps(self) -> object:
+        world = self.world
+        return (
+            world.stamp(Transform, Parent, Mesh, Model, Collider),
+            world.member_stamp(Character, Camera),
+            world.row_count,
+        )
+
+    def _corners(self, row: int, low: Array, high: Array) -> Array:
+        matrix = self.matrices[..., row]
+
+        def test_for(inverse: Array) -> BoxTest:
+            middle = (inverse @ ((low + high) / 2 - matrix[:, 3]))[:, None]
+            reach = (np.abs(inverse) @ ((high - low) / 2))[:, None]
+            return lambda lows, highs: np.asarray(((lows <= middle + reach) & (highs >= middle - reach)).all(0))
+
+        return triangles_near(self.world.table(Mesh).value("geometry", row), matrix, test_for)
+
+    def _make_room(self) -> None:
+        count = len(self.world.table(Collider).present)
+        self.ids, self.kind = widened(self.ids, count), widened(self.kind, count)
+        self._teleports, self._wholes = widened(self._teleports, count), widened(self._wholes, count)
+        self._numbers, self._marks = widened(self._numbers, count, np.nan), widened(self._marks, count)
+        self.center, axes, self.half, radius, self.low, self.high, self._reach, boxes, self._made_from = np.split(
+            self._numbers, np.cumsum(_LINES[:-1])
+        )
+        self.axes, self.radius, self._boxes = axes.reshape(3, 3, count), radius[0], boxes.reshape(2, 3, count)
+        self.active, self.solid, self.walking, self.scenery, self.stirred, self._displaced, self._shifted = self._marks
+        """`scenery` is solid and no character. `stirred` may have changed since the reader of that last cleared it."""
+
+    def _refit(self, rows: Array) -> None:
+        world, table = self.world, self.world.table(Collider)
+        self.scenery_changed |= bool(self.scenery[rows].any())
+        active = table.present[rows] & (table["enabled"][rows] > 0)
+        solid, walking = active & (table["trigger"][rows] == 0), active & world.table(Character).present[rows]
+        self.active[rows], self.solid[rows], self.walking[rows] = active, solid, walking
+        self.scenery[rows] = solid & ~walking
+        self.scenery_changed |= bool(walking.any())  # it may have missed some change while it was switched off
+        self.ids[rows], self.kind[rows] = world.row_entities[rows], np.where(walking, CHARACTER, table["shape"][rows])
+        for row in self._parts.keys() & rows.tolist() if self._parts else ():
+            self._wholes[self._parts.pop(row)] = 0
+        rows = rows[active]
+        for row, parts in measure_children(world, rows).items():
+            if parts and self.kind[row] == MESH:
+                self._parts[row], self._wholes[parts] = parts, row + 1
+        self._boxes[..., rows] = fitted_boxes(world, rows, self.kind[rows])
+
+    def _follow(self, rows: Array) -> None:
+        """Bring some rows up to date, whether or not they have colliders."""
+        self._teleports[rows] = hierarchy(self.world).summed(self.world.table(Transform)["teleports"], rows)
+        self._displaced[rows], self.stirred[rows] = self.world.table(Collider).present[rows], True
+        self.scenery_changed |= bool(self.scenery[rows].any())
+        self._index.note(rows, self.active, self.walking)
+        rows = rows[self.active[rows]]
+        if len(rows):
+            self._place(rows)
+
+    def _place(self, rows: Array) -> None:
+        matrices, boxes = self.matrices.take(rows, 2), self._boxes.take(rows, 2)
+        if self._parts:
+            self._box_groups(rows, matrices, boxes)
+        linear, kind = matrices[:, :3], self.kind[rows]
+        upright = kind == CHARACTER
+        if upright.any():  # whose capsules stay as they are, however they turn or lean
+            linear[..., upright] = np.eye(3)[..., None] * np.sqrt((linear[..., upright] ** 2).sum(0)).round(9)
+        center = (linear * boxes[0]).sum(1) + matrices[:, 3]
+        made_from = np.concatenate([linear.reshape(9, len(rows)), boxes[1], kind[None]])
+        reshaped = (made_from != self._made_from.take(rows, 1)).any(0)
+        if reshaped.any():
+            self._made_from[:, rows] = made_from
+            self._shape(rows[reshaped], linear[..., reshaped], boxes[1][:, reshaped])
+        reach = self._reach.take(rows, 1)
+        self.center[:, rows], self.low[:, rows], self.high[:, rows] = center, center - reach, center + reach
+
+    def _box_groups(self, rows: Array, matrices: Array, boxes: Array) -> None:
+        """Put a world-space box around each mesh collider that is made of its children, wherever they are now."""
+        meshes = np.flatnonzero(self.kind[rows] == MESH).tolist()
+        places = [place for place in meshes if rows.item(place) in self._parts]
+        if places:
+            parts = [self._parts[row] for row in rows[places].tolist()]
+            all_parts, firsts = np.concatenate(parts), np.cumsum([0, *map(len, parts[:-1])])
+            low, high = placed_boxes(local_boxes(self.world).take(all_parts, 2), self.matrices.take(all_parts, 2))
+            low, high = np.minimum.reduceat(low, firsts, 1), np.maximum.reduceat(high, firsts, 1)
+            matrices[..., places], boxes[..., places] = np.eye(3, 4)[..., None], [(low + high) / 2, (high - low) / 2]
+
+    def _shape(self, rows: Array, linear: Array, local_half: Array) -> None:
+        # Unit axes even under a zero scale, and a box that holds the shape even where parents have sheared it.
+        columns, stretch = np.linalg.qr(linear.transpose(2, 0, 1))
+        axes, half = columns.T, (np.abs(stretch.transpose(1, 2, 0)) * local_half).sum(1)
+        kind, (_, middling, longest) = self.kind[rows], np.sort(half, 0)
+        girth = np.maximum(np.minimum((half[0] + half[2]) / 2, half[1]), _LEAST_RADIUS)
+        radius = longest * (kind == SPHERE) + middling * (kind == CAPSULE) + girth * (kind == CHARACTER)
+        half = np.maximum(half - radius, 0)
+        half[::2] *= kind != CHARACTER
+        self.axes[..., rows], self.half[:, rows], self.radius[rows] = axes, half, radius
+        self._reach[:, rows] = (np.abs(axes) * half[:, None]).sum(0) + radius
+
+
+def colliders_of(world: World) -> Colliders:
+    """A world's colliders, as of now."""
+    return world.derived(Colliders).update()
+
+
+def mark_starts(world: World, dt: float) -> None:
+    """Note where colliders begin the step, so that all of the way that they then go is checked."""
+    if world.having(Collider):
+        colliders_of(world).mark_starts()
