@@ -28,7 +28,10 @@ KEYS = frozenset(
 
 @dataclass(frozen=True)
 class Reading:
-    """All input during one step or frame. `pressures` has the held keys that are only partly down."""
+    """All input during one step or frame. `pressures` has the held keys that are only partly down.
+
+    `viewpoint` is input too, since what a click picks depends on it.
+    """
 
     held: frozenset[str] = frozenset()
     pressed: frozenset[str] = frozenset()
@@ -38,6 +41,7 @@ class Reading:
     mouse_delta: tuple[float, float] = (0.0, 0.0)
     wheel: float = 0.0
     window_size: tuple[int, int] = (1280, 720)
+    viewpoint: tuple[float, ...] = ()
 
 
 @dataclass
@@ -72,6 +76,10 @@ class Input:
         self.window_size = self.reading.window_size
         """The window's width and height in points."""
         self.actions: Callable[[], Mapping[str, tuple[str, ...]]] = dict  # gives the keys of each action, as of now
+        self.used: set[str] = set()
+        """The keys that steps have asked about, and "wheel" if they have read that."""
+        self._clock = "step"  # that the latest reading was taken for
+        self._viewpoint = self.reading.viewpoint
         self._down: dict[str, float] = {}
         self._mouse = self.reading.mouse
         self._changes = {"step": _Changes(), "frame": _Changes()}
@@ -86,16 +94,16 @@ class Input:
 
     def held(self, key: str) -> bool:
         """Whether a key is down. A press shorter than a step counts for that step."""
-        return not (self.reading.held if self._reading_now else self._down.keys()).isdisjoint(self.keys(key))
+        return not (self.reading.held if self._reading_now else self._down.keys()).isdisjoint(self._use(self.keys(key)))
 
     def pressed(self, key: str) -> bool:
         """Whether a key went down in this step; for an action, while none of its other keys was down."""
-        down = self.reading.held.intersection(self.keys(key))
+        down = self.reading.held.intersection(self._use(self.keys(key)))
         return bool(down) and down <= self.reading.pressed
 
     def released(self, key: str) -> bool:
         """Whether a key came up in this step; for an action, the last of its keys."""
-        keys, reading = self.keys(key), self.reading
+        keys, reading = self._use(self.keys(key)), self.reading
         return not reading.released.isdisjoint(keys) and reading.held.intersection(keys) <= reading.pressed
 
     def pressure(self, key: str) -> float:
@@ -120,7 +128,17 @@ class Input:
     @property
     def wheel(self) -> float:
         """How many notches the wheel turned away from the player in this step."""
+        self._use(("wheel",))
         return self.reading.wheel
+
+    @property
+    def viewpoint(self) -> tuple[float, ...]:
+        """Where the player has moved the view of a level that has no camera; empty until then."""
+        return self.reading.viewpoint if self._reading_now else self._viewpoint
+
+    @viewpoint.setter
+    def viewpoint(self, viewpoint: tuple[float, ...]) -> None:
+        self._viewpoint = viewpoint
 
     def press(self, key: str, pressure: float = 1.0) -> None:
         """Hold a key down until `release`. For an action, that is its first key."""
@@ -170,7 +188,7 @@ class Input:
 
     def take(self, clock: str) -> Reading:
         """Everything since the last reading for "step", or for "frame"."""
-        changes = self._changes[clock]
+        changes, self._clock = self._changes[clock], clock
         brief = changes.pressed - self._down.keys()  # held for this reading, released in the next
         self._changes[clock] = _Changes(released=set(brief))
         return Reading(
@@ -182,6 +200,7 @@ class Input:
             changes.mouse_delta,
             changes.wheel,
             self.window_size,
+            self._viewpoint,
         )
 
     def begin(self, reading: Reading) -> None:
@@ -192,3 +211,8 @@ class Input:
     def end(self) -> None:
         """Finish a step or frame."""
         self._reading_now, self.window_size = False, self._real_size
+
+    def _use(self, keys: tuple[str, ...]) -> tuple[str, ...]:
+        if self._reading_now and self._clock == "step":
+            self.used.update(keys)
+        return keys

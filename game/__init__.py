@@ -40,6 +40,7 @@ from tain.scripts.faults import Fault, LevelError
 from tain.scripts.world import World, load, new_world
 from tain.systems.buttons import pointer_over_ui, ui_box
 from tain.systems.collision.contacts import collisions, touching
+from tain.systems.devices.keyboard import key_label
 from tain.systems.raycast.picking import Ray, mouse_ray, pick
 from tain.systems.raycast.rays import Hit, ray_path, raycast
 from tain.systems.reflection import mirror_planes
@@ -132,6 +133,7 @@ __all__ = [
     "World",
     "collisions",
     "frame_report",
+    "key_label",
     "load",
     "load_game",
     "load_model",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from tain.core import maths
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.buttons import pointer_over_ui
+from tain.systems.views.camera import active_cameras, default_viewpoint
 
 Controls = TypeVar("Controls", OrbitControls, FlyControls)
 
@@ -22,22 +23,57 @@ ZOOM_PER_NOTCH = 1.12
 HURRY = 3
 DEFAULT_DISTANCE = 5  # metres to the pivot of a camera that looks away from the origin
 _BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
+_ARROWS = ("left", "right", "up", "down")
 
 
 def orbit_controls(world: World, dt: float) -> None:
-    """Turn, zoom and pan each camera that has `OrbitControls`."""
-    keys = world.input
+    """Turn, zoom and pan each camera that has `OrbitControls`, or the view of a level that has no camera."""
     for controls, transform, camera in _steered(world, OrbitControls):
-        right, down = _drag(world)
-        if (right or down) and (keys.held("shift") or keys.held("mouse_middle") or keys.released("mouse_middle")):
-            _pan(transform, camera or Camera(), right / keys.window_size[1], down / keys.window_size[1])
-            right = down = 0
-        turn = keys.axis("left", "right") * controls.turn_speed * dt - right * controls.sensitivity
-        rise = keys.axis("down", "up") * controls.turn_speed * dt + down * controls.sensitivity
-        if turn or rise or keys.wheel:
-            zoom = _circle(transform, controls, turn, rise, ZOOM_PER_NOTCH**-keys.wheel)
-            if camera and camera.ortho_height:
-                camera.ortho_height *= zoom
+        _orbit(world, dt, controls, transform, camera or Camera(), set())
+    if _is_stirred(world) and not active_cameras(world):
+        _orbit_default_camera(world, dt)
+
+
+def default_camera_gestures(world: World) -> list[str]:
+    """What orbits a level that has no camera: all that orbits any other, less what the level reads for itself."""
+    used = world.input.used
+    drags = ["drag"] if "mouse_left" not in used else ["right drag"] if "mouse_right" not in used else []
+    gestures = [*drags, *["arrows"] * used.isdisjoint(_ARROWS), *["wheel"] * ("wheel" not in used)]
+    return [] if active_cameras(world) else gestures
+
+
+def _is_stirred(world: World) -> bool:
+    reading = world.input.reading
+    return bool(reading.held or reading.released or reading.wheel)
+
+
+def _orbit_default_camera(world: World, dt: float) -> None:
+    """It is no entity, so that the level's own entities and ids are the same whether the player looks around or not."""
+    position, look_at = default_viewpoint(world)
+    transform = Transform(position, look_at=look_at)
+    if _orbit(world, dt, OrbitControls(nearest=0.05, furthest=10), transform, Camera(), world.input.used):
+        world.input.viewpoint = (*transform.position, *_pivot(transform))
+
+
+def _orbit(
+    world: World, dt: float, controls: OrbitControls, transform: Transform, camera: Camera, ignored: set[str]
+) -> bool:
+    """Follow this frame's input, but for the `ignored` keys. Returns whether anything moved."""
+    keys = world.input
+    right, down = _drag(world, [button for button in _BUTTONS if button not in ignored])
+    pans = (right or down) and (keys.held("shift") or keys.held("mouse_middle") or keys.released("mouse_middle"))
+    if pans:
+        _pan(transform, camera, right / keys.window_size[1], down / keys.window_size[1])
+        right = down = 0
+    by_arrows = controls.turn_speed * dt if ignored.isdisjoint(_ARROWS) else 0
+    turn = keys.axis("left", "right") * by_arrows - right * controls.sensitivity
+    rise = keys.axis("down", "up") * by_arrows + down * controls.sensitivity
+    notches = 0 if "wheel" in ignored else keys.wheel
+    if turn or rise or notches:
+        zoom = _circle(transform, controls, turn, rise, ZOOM_PER_NOTCH**-notches)
+        if camera.ortho_height:
+            camera.ortho_height *= zoom
+    return bool(pans or turn or rise or notches)
 
 
 def fly_controls(world: World, dt: float) -> None:
@@ -75,12 +111,12 @@ class _Grip:
     on_ui: bool = False  # whether the latest press was on a button or panel
 
 
-def _drag(world: World) -> tuple[float, float]:
+def _drag(world: World, buttons: Sequence[str] = _BUTTONS) -> tuple[float, float]:
     """How far the mouse was dragged over the scene in this frame."""
     keys, grip = world.input, world.derived(_Grip)
     if any(map(keys.pressed, _BUTTONS)):
         grip.on_ui = pointer_over_ui(world)
-    dragging = any(keys.held(button) or keys.released(button) for button in _BUTTONS)
+    dragging = any(keys.held(button) or keys.released(button) for button in buttons)
     return keys.mouse_delta if dragging and not grip.on_ui else (0, 0)
 
 

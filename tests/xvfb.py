@@ -9,7 +9,9 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
+from PIL import ImageColor, ImageGrab
+
+from tain.window.sheet import CARD
 
 DEADLINE = 30  # seconds; only a failing test waits this long
 
@@ -17,8 +19,10 @@ DEADLINE = 30  # seconds; only a failing test waits this long
 @contextmanager
 def virtual_display(size="1024x768", dpi=None):
     """Run Xvfb and give its name, such as ":1". Without Xvfb the test is skipped, but never in CI."""
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("window tests need Xvfb and xdotool")
+    if sys.platform != "linux":
+        pytest.skip("drives an X11 window through Xvfb and xdotool, which only Linux programs can start")
+    if not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("window tests need Xvfb, xdotool and setxkbmap")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
@@ -44,10 +48,10 @@ xlib.XCloseDisplay(display)
 
 
 class Game:
-    """`python ARGUMENTS` running in `folder`, once its window is up. Use it in a `with`."""
+    """`python ARGUMENTS` running in `folder`, once its window shows the game. Use it in a `with`."""
 
-    def __init__(self, display, folder, *arguments):
-        self.display, self.folder = display, folder
+    def __init__(self, display, folder, *arguments, waits_for_game=True):
+        self.display, self.folder, self._waits_for_game = display, folder, waits_for_game
         self._environment = {**os.environ, "DISPLAY": display, "PYGLET_AUDIO": "silent", "PYTHONUTF8": "1"}
         self._environment.pop("PYGLET_HEADLESS", None)
         self._arguments, self._log = [sys.executable, *map(str, arguments)], folder / "terminal.log"
@@ -64,7 +68,8 @@ class Game:
                 self._arguments, cwd=self.folder, env=self._environment, stdout=log, stderr=log
             )
         try:
-            self.until(lambda: self.box() and self.picture().any(), "the first frame")
+            if self._waits_for_game:
+                self.until(self._shows_game, "the first frame")
         except BaseException:
             self.__exit__()
             raise
@@ -73,6 +78,11 @@ class Game:
     def __exit__(self, *exception):
         self.process.kill()
         self.process.wait()
+
+    def _shows_game(self):
+        """Whether the window is past black and past the progress bar."""
+        picture = self.picture() if self.box() else np.zeros(1)
+        return picture.any() and tuple(picture[0, 0]) != ImageColor.getrgb(CARD)
 
     @property
     def terminal(self):

@@ -10,6 +10,7 @@ from typing import Any
 
 from tain.components.transform import Parent
 from tain.core import limits
+from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
 from tain.core.fields import to_integer, to_number
 from tain.core.folders import PathLike
@@ -128,6 +129,7 @@ def _reading(run: dict[str, Any]) -> Reading:
         mouse_delta=pair("mouse_delta", to_number),
         wheel=to_number(run.get("wheel", 0)),
         window_size=pair("window_size", lambda side: to_integer(side, low=0)),
+        viewpoint=to_numbers(run["viewpoint"], *"xyzxyz") if "viewpoint" in run else (),
     )
 
 

@@ -10,6 +10,7 @@ from tain.core.folders import PathLike
 from tain.playing.recording import Recording
 from tain.saving.document import SaveError
 from tain.scripts.finding import find_level
+from tain.systems.advice import display_advice
 
 
 def play(
@@ -46,7 +47,8 @@ def play(
     from tain.systems.render.gl.context import HAS_DISPLAY
 
     if not HAS_DISPLAY:
-        raise GraphicsError(f"there is no display to open a window on. `tain render {level} -o picture.png` needs none")
+        instead = f"`tain render {level} -o picture.png` needs none"
+        raise GraphicsError(f"there is no display to open a window on. {display_advice()}. {instead}")
     from tain.window.app import App
 
     with App(level, record=record, replay=replay, traceback=traceback) as app:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from copy import copy
 from itertools import count
 from pathlib import Path
@@ -24,16 +24,23 @@ from tain.scripts.faults import Fault
 from tain.scripts.world import World
 from tain.systems.cameras import wants_mouse
 from tain.systems.controls import flies_by_mouse
-from tain.systems.gamepads import Gamepads
+from tain.systems.devices.failures import raised_in
+from tain.systems.devices.gamepads import Gamepads
+from tain.systems.devices.keyboard import read_layout
+from tain.systems.devices.speakers import Speakers
 from tain.systems.render.renderer import INSPECTIONS, Renderer
-from tain.systems.speakers import Speakers
 from tain.systems.views.quality import to_quality
+from tain.window.ending import Ending
 from tain.window.keys import Events
 from tain.window.lesson import press_lesson_key
 from tain.window.overlay import Overlay
+from tain.window.splash import showing_progress
 from tain.window.surface import Surface
 
-SHORTEST_FRAME = 1 / 360  # seconds; it matters only where the driver does not wait for the screen
+# Where the driver does not wait for the screen, frames come at most this much faster than the screen shows them.
+PACE_MARGIN = 1.2
+UNKNOWN_RATE = 300  # taken for a screen that does not give its own
+LAYOUT_SECONDS = 1.0  # between looks at the keyboard's layout
 HIDDEN_FRAME = 1 / 20
 EVENT_GAP = 0.001  # left between frames, since on macOS pyglet takes one event each time that it finds nothing to do
 
@@ -49,9 +56,10 @@ class App:
         replay: PathLike | None = None,
         traceback: bool = False,
     ) -> None:
+        read_layout()  # before `setup`, which may show the keys' labels
         with ExitStack() as resources:
             self.live = resources.enter_context(LiveLevel(level))
-            self.loop = resources.enter_context(closing(Loop(self.live, record=record, replay=replay)))
+            self.loop = Loop(self.live, record=record, replay=replay)
             self._resources = resources.pop_all()
         self.world = self.live.world
         self.fault: Fault | None = None
@@ -63,7 +71,7 @@ class App:
         self._asked = self._settings()
         self._reloads = self.loop.reloads
         self._quitting = self._screenshot_due = False
-        self._ending: BaseException | None = None
+        self._ending = Ending(self.loop.close)
 
     def __enter__(self) -> Self:
         return self
@@ -96,17 +104,19 @@ class App:
         self.overlay.notify("F1 for help" + (" · no GPU, so software quality" if software and not tier else ""))
         self.events = Events(self.surface, self.world.input, self)
         self.surface.window.push_handlers(on_close=self.quit)
+        self._shortest_frame = 1 / (PACE_MARGIN * (self.surface.refresh_rate() or UNKNOWN_RATE))
 
     def run(self) -> None:
         """Draw frames until the game ends. pyglet's own loop drives them, as some Macs need."""
-        self._last_frame = perf_counter()
-        pyglet.clock.schedule_once(self._tick, 0)
-        try:
-            pyglet.app.run(None)
-        finally:
-            pyglet.clock.unschedule(self._tick)
-        if self._ending is not None:
-            raise self._ending
+        with self._ending.watching(self.surface.window):
+            self._warm_up()
+            self._last_frame = self._layout_read = perf_counter()
+            pyglet.clock.schedule_once(self._tick, 0)
+            try:
+                while not (self._quitting or self._ending.cause):
+                    self._run_event_loop()
+            finally:
+                pyglet.clock.unschedule(self._tick)
 
     def quit(self) -> bool:
         """End the game after this frame."""
@@ -145,6 +155,26 @@ class App:
         """Whether the game wants the mouse captured while it runs."""
         return wants_mouse(self.world) or flies_by_mouse(self.world)
 
+    def _warm_up(self) -> None:
+        """Draw a frame that is never shown. With cold caches, compiling its shaders takes seconds."""
+        renderer, surface = self.renderer, self.surface
+        renderer.pixel_ratio = surface.ratio
+        name = self._settings().title or self.live.path.stem
+        with showing_progress(renderer, surface, name), suppress(Exception):  # the first real frame reports it
+            renderer.draw(self.world, None, self.overlay.sprites(None, 0))
+
+    def _run_event_loop(self) -> None:
+        """Until the game ends, or until a device's driver fails in a call that pyglet's loop makes for it."""
+        try:
+            pyglet.app.run(None)
+        except Exception as error:
+            if raised_in(error, "pyglet.input"):
+                self.gamepads.give_up(error)
+            elif raised_in(error, "pyglet.media"):
+                self.speakers.failures.note(error)
+            else:
+                raise
+
     def _tick(self, _: float) -> None:
         start = perf_counter()
         seconds, self._last_frame = start - self._last_frame, start
@@ -155,17 +185,22 @@ class App:
             if self._screenshot_due or not (self._quitting or self.surface.minimised):
                 self._draw(seconds)
         except BaseException as error:  # macOS and Windows may call this from C, which would drop it and hang
-            self._ending, self._quitting = error, True
-        if self._quitting:
+            self._ending.cause = error
+        if self._quitting or self._ending.cause:
             pyglet.app.exit()
-        else:  # pyglet counts the delay from the start of this tick
-            shortest = HIDDEN_FRAME if self.surface.minimised else SHORTEST_FRAME
-            pyglet.clock.schedule_once(self._tick, max(shortest, perf_counter() - start + EVENT_GAP))
+        else:
+            shortest = HIDDEN_FRAME if self.surface.minimised else self._shortest_frame
+            pyglet.clock.get_default().update_time()  # or it counts from this tick's start, unless that is long ago
+            pyglet.clock.schedule_once(self._tick, max(shortest - (perf_counter() - start), EVENT_GAP))
 
     def _advance(self, seconds: float) -> None:
         world, loop, surface = self.world, self.loop, self.surface
         world.input.window_size = surface.size
         self.gamepads.feed(world.input)
+        self.events.find_lost_releases()
+        if self._last_frame - self._layout_read > LAYOUT_SECONDS:
+            self._layout_read = self._last_frame
+            read_layout()
         if self.overlay.timeline.open:
             self.overlay.timeline.update(seconds, self.events.held, self.events.pointer, surface.size)
         steps = world.steps

@@ -2,40 +2,26 @@
 
 from __future__ import annotations
 
-import string
+import sys
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from tain.core.input import KEYS, Input
+from tain.core.input import Input
+from tain.systems.devices.keyboard import keyboard_driver
 from tain.window.surface import Surface
 
 # isort: split
 from pyglet.event import EVENT_HANDLED
-from pyglet.window import key, mouse
+from pyglet.window import mouse
 
-# X11 names a key by what it would type, so with Shift down 1 comes up as "!" and, without Num Lock, num_1 as End.
-_SHIFTED = {
-    **dict(zip(")!@#$%^&*(", string.digits, strict=True)),
-    **{"_": "minus", "+": "equal", "<": "comma", ">": "period", "?": "slash", "|": "backslash", ":": "semicolon"},
-    **{'"': "apostrophe", "~": "grave", "{": "bracket_left", "}": "bracket_right"},
-}
-_KEYPAD = ("INSERT", "END", "DOWN", "PAGE_DOWN", "LEFT", "BEGIN", "RIGHT", "HOME", "UP", "PAGE_UP")
-
-KEY_NAMES: dict[int, str] = {
-    **{
-        getattr(key, spelling): name
-        for name in KEYS
-        for spelling in (name.upper(), name.upper().replace("_", ""), f"_{name}")
-        if hasattr(key, spelling)
-    },
-    **{ord(typed): name for typed, name in _SHIFTED.items()},
-    **{getattr(key, f"NUM_{spelling}"): f"num_{digit}" for digit, spelling in enumerate(_KEYPAD)},
-    **dict.fromkeys((key.LSHIFT, key.RSHIFT), "shift"),
-    **dict.fromkeys((key.LCTRL, key.RCTRL), "ctrl"),
-    **dict.fromkeys((key.LALT, key.RALT, key.LOPTION, key.ROPTION), "alt"),
-    key.NUM_ENTER: "enter",
-}
 BUTTON_NAMES = {mouse.LEFT: "mouse_left", mouse.MIDDLE: "mouse_middle", mouse.RIGHT: "mouse_right"}
+
+
+def turn_in_points(right: float, up: float, ratio: float, dragging: bool) -> tuple[float, float]:
+    """A captured mouse's move, right and down. pyglet gives pixels, but for Windows' moves and macOS's drags."""
+    unscaled = sys.platform == ("darwin" if dragging else "win32")
+    scale = 1 if unscaled else ratio
+    return right / scale, -up / scale
 
 
 class Engine(Protocol):
@@ -56,7 +42,12 @@ class Events:
         self.pointer = (0.0, 0.0)
         self._surface, self._game, self._engine = surface, game, engine
         self._after_click: list[tuple[Callable[..., object], tuple[Any, ...]]] | None = None
+        self._keyboard = keyboard_driver()
+        self._down: dict[int, str] = {}  # by code, each key's name as it went down
+        self._down_when_left: dict[int, str] = {}
+        self._kept_from_game: set[str] = set()
         surface.window.push_handlers(self)
+        self._keyboard.listen(surface.window, self._on_key)
 
     def catch_up(self) -> None:
         """Pass on what followed a click. It waits for a step, so that a click lands where it was made."""
@@ -64,13 +55,14 @@ class Events:
         for act, arguments in waiting:
             self._tell(act, *arguments)
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        name = KEY_NAMES.get(symbol)
-        self._press("alt+enter" if name == "enter" and modifiers & (key.MOD_ALT | key.MOD_OPTION) else name)
-        return EVENT_HANDLED  # or pyglet would close the window on Escape
+    def find_lost_releases(self) -> None:
+        """Once a frame: let go of the keys that the system has let up without saying so."""
+        if self._keyboard.LOSES_RELEASES:
+            for code in [code for code in self._down if not self._keyboard.is_down(code)]:
+                self._on_key(code, None, False)
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._release(KEY_NAMES.get(symbol))
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        return EVENT_HANDLED  # or pyglet would close the window on Escape
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.on_mouse_enter(x, y)
@@ -84,9 +76,9 @@ class Events:
             self.pointer = self._surface.point(x, y)
             self._tell(self._game.place_mouse, *self.pointer)
 
-    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float, dragging: bool = False) -> None:
         if self._surface.captured:
-            self._tell(self._game.turn_mouse, dx / self._surface.ratio, -dy / self._surface.ratio)
+            self._tell(self._game.turn_mouse, *turn_in_points(dx, dy, self._surface.ratio, dragging))
         elif self._engine.steers_by_mouse() and not any(map(self._game.held, BUTTON_NAMES.values())):
             self.on_mouse_enter(x, y)
         else:  # by position, since Windows scales dx and dy twice
@@ -94,20 +86,43 @@ class Events:
             self._tell(self._game.move_mouse, *self.pointer)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
-        self.on_mouse_motion(x, y, dx, dy)
+        self.on_mouse_motion(x, y, dx, dy, dragging=True)
 
     def on_mouse_scroll(self, x: float, y: float, sideways: float, notches: float) -> None:
         self._tell(self._game.scroll, notches)
 
     def on_deactivate(self) -> None:
+        self._down_when_left |= self._down
+        self._down.clear()
         self.held.clear()
         self._tell(self._game.release_all)
 
+    def on_activate(self) -> None:
+        """Keys that were held all through a switch of layout or to fullscreen are held again."""
+        before, self._down_when_left = self._down_when_left, {}
+        for code, name in before.items():
+            if self._keyboard.is_down(code):
+                self._down[code] = name
+                self.held.add(name)
+                if name not in self._kept_from_game:
+                    self._tell(self._game.press, name)
+
+    def _on_key(self, code: int, name: str | None, down: bool) -> None:
+        if down and name is not None and code not in self._down:
+            self._down[code] = name
+            self._press(name)
+        elif not down and code in self._down:
+            name = self._down.pop(code)
+            if name not in self._down.values():  # the other Shift may still be down
+                self._release(name)
+
     def _press(self, name: str | None) -> None:
         if name is not None:
-            if name in KEYS:
-                self.held.add(name)
-            if not self._engine.take_key(name):
+            self.held.add(name)
+            if self._engine.take_key("alt+enter" if name == "enter" and "alt" in self.held else name):
+                self._kept_from_game.add(name)
+            else:
+                self._kept_from_game.discard(name)
                 self._tell(self._press_in_game, name)
 
     def _release(self, name: str | None) -> None:

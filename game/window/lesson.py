@@ -4,12 +4,12 @@ from tain.components.reflection import Lesson
 from tain.playing.loop import Loop
 
 LESSON_KEYS = (
-    ("Enter", "Go or stop"),
-    ("Space", "One step"),
-    ("S", "Stencil: keeps a reflection inside its mirror"),
-    ("A", "Attenuation: fades it with height"),
-    ("G", "Gloss maps: vary it across the surface"),
-    ("C", "Clipping: oblique near plane, clip plane, off"),
+    ("{enter}", "Go or stop"),
+    ("{space}", "One step"),
+    ("{s}", "Stencil: keeps a reflection inside its mirror"),
+    ("{a}", "Attenuation: fades it with height"),
+    ("{g}", "Gloss maps: vary it across the surface"),
+    ("{c}", "Clipping: oblique near plane, clip plane, off"),
 )
 _SWITCHES = {"s": "stencil", "a": "attenuation", "g": "gloss"}
 _CLIPPING = {"oblique": "oblique near plane", "plane": "clip plane", "off": "off"}

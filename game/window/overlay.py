@@ -9,6 +9,7 @@ from tain.live.live_level import LiveLevel
 from tain.playing.loop import Loop
 from tain.playing.report import frame_report
 from tain.scripts.faults import Fault
+from tain.systems.devices.keyboard import read_layout
 from tain.systems.render.renderer import Renderer
 from tain.systems.sprites import Sprite
 from tain.window import panels
@@ -41,6 +42,7 @@ class Overlay:
 
     def toggle_help(self, escape_quits: bool) -> None:
         """Open or close F1's panel."""
+        read_layout()
         self.settings_open, self._notice_left, path = False, 0, self._live.path
         self._help = (
             None if self._help else panels.help_sheet(path.stem, describe(path), self._live.world, escape_quits)

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from importlib.metadata import version
 
+from tain.components.character import PlayerControls
 from tain.components.controls import FlyControls, OrbitControls
 from tain.components.reflection import Lesson
+from tain.core.input import KEYS
 from tain.core.world import World
 from tain.playing.report import FrameReport
 from tain.scripts.faults import Fault
+from tain.systems.controls import default_camera_gestures
+from tain.systems.devices.keyboard import key_label
 from tain.window.lesson import LESSON_KEYS
 from tain.window.sheet import ACCENT, ALARM, CHIP, DIM, SPACE, Cell, Row, Sheet, note, title
 
@@ -23,11 +27,15 @@ ENGINE_KEYS = (
     ("F7", "One step"),
     ("F8", "Timeline: rewind and resume"),
     ("F12", "Screenshot"),
-    ("Alt+Enter", "Fullscreen"),
+    ("{alt}+Enter", "Fullscreen"),
 )
-LEVEL_KEYS: dict[type, tuple[tuple[str, str], ...]] = {
+LEVEL_KEYS: dict[type, tuple[tuple[str, str], ...]] = {  # a key's name in braces gives its label
     OrbitControls: (("Drag, arrows", "Turn and raise the camera"), ("Wheel", "Zoom"), ("Shift+drag", "Pan")),
-    FlyControls: (("W A S D", "Fly; faster with Shift"), ("Q E", "Sink and rise"), ("Mouse, arrows", "Look around")),
+    FlyControls: (
+        ("{w} {a} {s} {d}", "Fly; faster with Shift"),
+        ("{q} {e}", "Sink and rise"),
+        ("Mouse, arrows", "Look around"),
+    ),
     Lesson: LESSON_KEYS,
 }
 INSPECTION_CAPTIONS = {
@@ -36,23 +44,50 @@ INSPECTION_CAPTIONS = {
     "shadow": "Shadow map: depth as the light sees it",
 }
 _MOST_SYSTEMS = 6
+_MOST_ACTIONS = 12
 _MOST_LETTERS = 900  # of a fault's message; the terminal has it whole
 
 
 def help_sheet(name: str, description: str, world: World, escape_quits: bool) -> Sheet:
     """The level's name and docstring, then every key that works in it."""
-    level_keys = [pair for kind, pairs in LEVEL_KEYS.items() if world.query(kind) for pair in pairs]
+    level_keys = keys_of_level(world)
     paragraphs = [" ".join(paragraph.split()) for paragraph in description.split("\n\n") if paragraph]
     rows = (
         title(name),
         *((Cell(paragraph, color=DIM),) for paragraph in paragraphs),
         SPACE,
-        *_beside(_key_rows([*ENGINE_KEYS, *[("Esc", "Quit")] * escape_quits]), _key_rows(level_keys)),
+        *_beside(_key_rows([*_labelled(ENGINE_KEYS), *[("Esc", "Quit")] * escape_quits]), _key_rows(level_keys)),
         SPACE,
         note("Save the level's file to change the running game."),
         note(f"tain {version('tain')}, a Python game engine whose mirrors are right. MIT licence."),
     )
     return Sheet(rows, (0.5, 0.5), widest=900 if level_keys else 560, padding=22)
+
+
+def keys_of_level(world: World) -> list[tuple[str, str]]:
+    """The keys that a level's components use, as they are labelled on the player's keyboard, and what each does."""
+    rows = _labelled(pair for kind, pairs in LEVEL_KEYS.items() if world.query(kind) for pair in pairs)
+    if gestures := default_camera_gestures(world):
+        rows.append((", ".join(gestures).capitalize(), "Look around the level"))
+    for _, (controls,) in world.query(PlayerControls):
+        ways = (controls.forward, controls.left, controls.back, controls.right)
+        rows.append((" ".join(label for way in ways for label in _labels(way, world)[:1]), "Walk"))
+        rows.append((", ".join(_labels(controls.jump, world)), "Jump"))
+    for action, keys in list(world.input.actions().items())[:_MOST_ACTIONS]:
+        rows.append((", ".join(_labels(keys, world)), action.replace("_", " ").capitalize()))
+    return [row for row in dict.fromkeys(rows) if row[0]]
+
+
+def _labels(names: Iterable[str], world: World) -> list[str]:
+    """Those of the keyboard and the mouse, for some keys or actions."""
+    actions = world.input.actions()
+    keys = [key for name in names for key in actions.get(name, (name,))]
+    return [key_label(key) for key in keys if key in KEYS and not key.startswith("pad_")]
+
+
+def _labelled(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    labels = {key: key_label(key) for key in KEYS}
+    return [(keys.format_map(labels), meaning) for keys, meaning in pairs]
 
 
 def _key_rows(pairs: Iterable[tuple[str, str]]) -> list[Row]:

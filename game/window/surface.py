@@ -14,6 +14,8 @@ import pyglet
 from tain.core.errors import NotFoundError
 from tain.systems.render.gl.context import open_window
 
+_LEAST_RATE = 24  # drivers that do not know a screen's rate give 0 or 1
+
 
 def screens() -> list[Any]:
     """The display's screens, the main one first."""
@@ -35,8 +37,8 @@ class Surface:
             width=size[0], height=size[1], caption=title, resizable=True, screen=self.screens[screen - 1]
         )
         self.window.draw = lambda dt: None  # Windows calls it during a drag, and it would show an undrawn buffer
-        self.window.push_handlers(on_hide=self._hidden, on_show=self._shown, on_deactivate=self._deactivated)
-        self.window.push_handlers(on_mouse_leave=self._left)
+        self.window.push_handlers(on_hide=self._hidden, on_show=self._shown, on_mouse_leave=self._left)
+        self._wait_for_screen()
         if screen != 1:
             self.move_to_screen(screen)
 
@@ -61,6 +63,11 @@ class Surface:
     def fullscreen(self) -> bool:
         """Whether it fills its screen."""
         return bool(self.window.fullscreen)
+
+    def refresh_rate(self) -> float | None:
+        """How many pictures a second the fastest screen shows; None unless every screen says."""
+        rates = [getattr(screen.get_mode(), "rate", None) or 0 for screen in self.screens]
+        return max(rates) if min(rates) >= _LEAST_RATE else None
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         """A mouse position of pyglet's, in points from the top left."""
@@ -101,7 +108,16 @@ class Surface:
         """pyglet replaces the system's window, and the keys' releases can get lost with the old one."""
         if fullscreen != self.fullscreen:
             self.window.set_fullscreen(fullscreen, self.screens[self.screen - 1])
-            pyglet.clock.schedule_once(lambda _: self.window.dispatch_event("on_deactivate"), 0)
+            self._wait_for_screen()
+            pyglet.clock.schedule_once(self._refocus, 0)
+
+    def _refocus(self, _: float) -> None:
+        self.window.dispatch_event("on_deactivate")
+        self.window.dispatch_event("on_activate")
+
+    def _wait_for_screen(self) -> None:
+        if sys.platform == "win32":  # pyglet turns vsync off in a window, and then does not wait for the compositor
+            self.window.context.set_vsync(self.window.vsync)
 
     def _hidden(self) -> None:
         self.minimised = True
@@ -112,7 +128,3 @@ class Surface:
     def _left(self, x: float, y: float) -> None:
         if self.captured and sys.platform == "linux":  # X11 reports a grab as leaving, and the next move would be lost
             self.window._mouse_in_window = True
-
-    def _deactivated(self) -> None:
-        if sys.platform == "linux":  # or a key that is let go elsewhere would have its next press taken for a repeat
-            self.window.pressed_keys.clear()

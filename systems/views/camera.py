@@ -94,7 +94,14 @@ def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:
     half_angle = math.atan(math.tan(math.radians(Camera().fov / 2)) * min(aspect, 1))
     distance = radius / math.sin(half_angle)
     camera = Camera(near=distance / 100, far=distance * 20)
-    return camera, Transform(position=centre + _FRAMING_DIRECTION * distance, look_at=centre)
+    position, look_at = default_viewpoint(world)
+    return camera, Transform(position=centre + position * distance, look_at=centre + look_at * distance)
+
+
+def default_viewpoint(world: World) -> tuple[Vec3, Vec3]:
+    """Where that camera is and what it looks at, from the scene's centre, in units of the distance that frames it."""
+    moved = world.input.viewpoint
+    return (Vec3(*moved[:3]), Vec3(*moved[3:])) if moved else (_FRAMING_DIRECTION, Vec3())
 
 
 def _rough_extent(world: World) -> tuple[Vec3, float]:

@@ -10,7 +10,7 @@ from xvfb import virtual_display
 
 PRELUDE = """
 from tain import World
-from tain.systems.gamepads import Gamepads
+from tain.systems.devices.gamepads import Gamepads
 from pyglet.input import base
 from pyglet.input.controller import Relation
 
@@ -95,5 +95,29 @@ def test_pads_come_and_go(display):
 
 @pytest.mark.parametrize("with_display", [True, False])
 def test_the_machines_own_devices_or_none(display, with_display):
-    code = "from tain import World; from tain.systems.gamepads import Gamepads; pads = Gamepads()"
+    code = "from tain import World; from tain.systems.devices.gamepads import Gamepads; pads = Gamepads()"
     run(display if with_display else "", f"{code}; pads.feed(World().input); pads.close(); pads.close()")
+
+
+@pytest.mark.parametrize("broken", ["Manager.get_controllers", "Device.open"])
+def test_a_failing_driver_is_reported_once_and_raises_nothing(display, broken):
+    checks = f"""
+    import contextlib, io
+    def fail(*arguments):
+        raise AttributeError("function 100 not found")
+    first.device.a.value = True
+    assert down() == {{"pad_a": 1}}
+    Device.close = fail
+    with contextlib.redirect_stderr(io.StringIO()) as told:
+        pads.give_up(OSError("unplugged"))
+    assert down() == {{}} and "unplugged" in told.getvalue()
+    first = pad()
+    {broken} = fail
+    with contextlib.redirect_stderr(io.StringIO()) as told:
+        pads = Gamepads(manager)
+        manager.dispatch_event("on_connect", first)
+        assert down() == {{}}
+        pads.close()
+    assert told.getvalue().count("The gamepad driver failed") == 1
+    """
+    run(display, PRELUDE + textwrap.dedent(checks))

@@ -147,7 +147,7 @@ def test_a_sound_put_on_an_entity_plays_once_from_there():
 
 def test_with_whatever_device_there_is_nothing_is_printed():
     code = (
-        "from tain import *; from tain.systems.speakers import Speakers; import sys\n"
+        "from tain import *; from tain.systems.devices.speakers import Speakers; import sys\n"
         "world, speakers = new_world(), Speakers(); world.step(); speakers.after_step(world)\n"
         "speakers.update(world, False); assert 'pyglet.media' not in sys.modules\n"
         "BEEP = Sound(tone()); speakers.update(world, False); assert 'pyglet.media' in sys.modules\n"

@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from tain import Camera, Music, Sound, SoundLoop, Transform, Volume, new_world, sound_clip, tone
-from tain.systems.speakers import VOICES, Speakers
+from tain.systems.devices.speakers import VOICES, Speakers
 
 # isort: split
 import pyglet
@@ -167,3 +167,24 @@ def test_an_edited_file_is_heard(speakers, world, tmp_path):
     soundfile.write(tmp_path / "hum.wav", SHORT, 16_000)
     loop.clip.refresh(force=True)
     assert [player.source.audio_format.sample_rate for player in frame(speakers, world)] == [16_000]
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # a player deletes itself again
+@pytest.mark.parametrize("broken", ["queue", "play", "pause", "delete"])
+def test_a_failing_driver_is_reported_once_and_loops_start_again_when_it_is_back(
+    speakers, world, monkeypatch, capsys, broken
+):
+    def fail(self, *arguments):
+        raise OSError("the device has gone")
+
+    monkeypatch.setattr("tain.systems.devices.speakers.RETRY_SECONDS", 0)
+    world.spawn(SoundLoop(LONG), Music(OTHER))
+    with monkeypatch.context() as failing:
+        failing.setattr(pyglet.media.Player, broken, fail)
+        for paused in (False, True, False):
+            world.emit(Sound(LONG))
+            frame(speakers, world, paused)
+        speakers.close()
+        frame(speakers, world)
+    assert capsys.readouterr().err.count("The audio driver failed") == 1
+    assert [player.playing for player in frame(speakers, world)] == [True, True]

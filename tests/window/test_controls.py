@@ -1,6 +1,22 @@
 import pytest
 
-from tain import Camera, FlyControls, OrbitControls, Transform, Vec3, new_world
+from tain import (
+    Camera,
+    FlyControls,
+    LiveLevel,
+    Loop,
+    Mesh,
+    OrbitControls,
+    Renderer,
+    Transform,
+    Vec3,
+    load,
+    mouse_ray,
+    new_world,
+    pick,
+    replay,
+)
+from tain.systems.controls import default_camera_gestures
 
 FRAME = 1 / 60
 
@@ -115,3 +131,61 @@ def test_flying_with_a_free_mouse_turns_only_by_a_drag():
     world.frame(FRAME)
     drag(world, 0, 500, "mouse_right")
     assert camera.rotation == (-89, 0, 0)
+
+
+def without_camera():
+    world = new_world()
+    world.spawn(Mesh.cube(), Transform((40, 0, 0)), name="cube")
+    return world
+
+
+def eye(world):
+    return mouse_ray(world, (640, 360)).origin
+
+
+@pytest.mark.parametrize("move", [lambda world: drag(world, 200, 0), lambda world: hold(world, "left", 0.5)])
+def test_a_level_with_no_camera_is_orbited_and_gains_no_entity(move):
+    world = without_camera()
+    before = eye(world)
+    with Renderer((32, 18)) as renderer:
+        renderer.draw(world)
+        picture = renderer.read()
+        move(world)
+        renderer.draw(world)
+        assert (renderer.read() != picture).any()
+    assert eye(world).distance(before) > 1 and eye(world).y == pytest.approx(before.y)
+    assert pick(world, (640, 360)).entity == world.entity("cube")
+    assert world.spawn() == without_camera().spawn()
+
+
+def test_the_view_of_a_level_with_no_camera_leaves_the_level_its_own_keys():
+    world = without_camera()
+    world.add_system(lambda world, dt: (world.input.axis("left", "right"), world.input.pressed("mouse_left")))
+    world.step()
+    before = eye(world)
+    hold(world, "up", 0.2)
+    drag(world, 200, 0)
+    assert eye(world) == before and default_camera_gestures(world) == ["right drag", "wheel"]
+    drag(world, 200, 0, "mouse_right")
+    assert eye(world).distance(before) > 1
+
+
+def test_a_replay_picks_from_where_the_player_looked(tmp_path):
+    level = tmp_path / "level.py"
+    level.write_text(
+        "from tain import *\n"
+        "def setup(world): world.spawn(Mesh.cube()); world.spawn(Transform(), name='eye')\n"
+        "def update(world, dt): world.get('eye', Transform).position = mouse_ray(world).origin\n"
+    )
+    with LiveLevel(level) as live:
+        loop = Loop(live, record=tmp_path / "run.rec")
+        loop.advance(FRAME)
+        before = live.world.get("eye", Transform).position
+        live.world.input.scroll(5)
+        for _ in range(3):
+            loop.advance(FRAME)
+        loop.close()
+        after = live.world.get("eye", Transform).position
+    world = load(level)
+    replay(world, tmp_path / "run.rec")
+    assert world.get("eye", Transform).position == after and after.length < 0.7 * before.length

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyglet
 
+from tain.systems.advice import graphics_advice
 from tain.systems.render.errors import GraphicsError
 
 
@@ -25,19 +26,21 @@ def _display_answers() -> bool:
     return bool(connection)
 
 
-pyglet.options.shadow_window = False
+# Windows gives a core context only through a legacy one, which is what pyglet's shadow window has.
+pyglet.options.shadow_window = sys.platform == "win32"
 pyglet.options.debug_gl = bool(os.environ.get("TAIN_DEBUG_GL"))
 pyglet.options.dpi_scaling = "scaled"
 pyglet.options.headless = pyglet.options.headless or not _display_answers()
 
 HAS_DISPLAY = not pyglet.options.headless
 
-_ADVICE = "Install a GL driver: on Debian or Ubuntu, `apt install libgl1 libegl1 libgl1-mesa-dri`"
+# Left open, Windows may pick a format of 16 bits. On X11, asking for 8 would pick the deepest that there is.
+_COLOR_BITS = {"red_size": 8, "green_size": 8, "blue_size": 8} if sys.platform == "win32" else {}
 
 try:
     import pyglet.gl
-except (ImportError, AttributeError) as error:
-    raise GraphicsError(f"OpenGL cannot be loaded ({error}). {_ADVICE}") from None
+except Exception as error:  # a missing library, or on Windows a shadow window that cannot be made
+    raise GraphicsError(f"OpenGL cannot be loaded ({error}). {graphics_advice()}") from None
 
 if TYPE_CHECKING:
     from pyglet import gl as gl
@@ -51,15 +54,16 @@ def open_window(**options: Any) -> Any:
     try:
         import pyglet.window
 
-        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)  # type: ignore[abstract]
+        core = {"major_version": 3, "minor_version": 3, "forward_compatible": True}
+        config = gl.Config(double_buffer=True, **core, **_COLOR_BITS)  # type: ignore[abstract]
         window = pyglet.window.Window(config=config, **options)
     except Exception as error:  # each platform has its own exceptions, and a missing driver gives ctypes' too
-        raise GraphicsError(f"no OpenGL 3.3 context could be made ({error!r}). {_ADVICE}") from error
+        raise GraphicsError(f"no OpenGL 3.3 context could be made ({error!r}). {graphics_advice()}") from error
     for number, handler in handlers.items():
         if handler is not None and signal.getsignal(number) != handler:  # on macOS pyglet's own would skip all clean-up
             signal.signal(number, handler)
     if not window.context.get_info().have_version(3, 3):
         version = window.context.get_info().get_version_string()
         window.close()
-        raise GraphicsError(f"tain needs OpenGL 3.3, and this driver has {version}. {_ADVICE}")
+        raise GraphicsError(f"tain needs OpenGL 3.3, and this driver has {version}. {graphics_advice()}")
     return window

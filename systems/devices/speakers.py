@@ -20,9 +20,12 @@ from tain.components.transform import Transform
 from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
+from tain.systems.devices.failures import FailureLog
+from tain.systems.devices.xaudio2 import keep_pitch
 from tain.systems.sound import heard, latest_sounds, listener
 
 VOICES = 32  # the most sounds, and the most loops, at once: drivers have only so many
+RETRY_SECONDS = 2.0  # after which a loop or music that the driver failed on starts again
 _TAIL = 1.0  # seconds past a sound's end after which it is let go, even if its driver has not reported that
 
 
@@ -40,11 +43,24 @@ def _quiet_terminal() -> Iterator[None]:
 
 
 @cache
-def _media() -> tuple[Any, Any]:
+def _media(failures: FailureLog) -> tuple[Any, Any] | None:
+    """What `_open_driver` gives, or None if it fails."""
+    try:
+        return _open_driver()
+    except Exception as error:
+        failures.note(error)
+        return None
+
+
+@cache
+def _open_driver() -> tuple[Any, Any]:
     """pyglet's player class, and a class of source for it that reads from an array."""
     with _quiet_terminal() if sys.platform == "linux" else nullcontext():  # pythonw has no standard error
-        from pyglet.media import Player
+        from pyglet.media import Player, get_audio_driver
         from pyglet.media.codecs import AudioData, AudioFormat, Source
+    driver = get_audio_driver()  # type: ignore[no-untyped-call]
+    if type(driver).__name__ == "XAudio2Driver":
+        keep_pitch(driver)
 
     class Samples(Source):
         """It loops by itself, since a player that loops leaves a gap."""
@@ -75,21 +91,33 @@ def _media() -> tuple[Any, Any]:
 
 @dataclass
 class _Voice:
-    """A pyglet player, and what it was last told."""
+    """A sound and its pyglet player. If the driver fails, it has no player for a while and then tries a new one."""
 
-    player: Any
+    audio: Audio
+    failures: FailureLog
+    loop: bool
+    placed: bool
+    player: Any = None
+    retry_at: float = 0.0
     fade: float = 0.0  # seconds
     level: float = 0.0  # how far it has faded in
     volume: float = 0.0
 
-    @classmethod
-    def of(cls, audio: Audio, *, loop: bool, placed: bool) -> _Voice:
-        player_class, source_class = _media()
-        player = player_class()
-        player.queue(source_class(audio, loop, mono=placed))  # drivers give a direction only to one channel
-        return cls(player)
-
     def tune(self, paused: bool, **settings: Any) -> None:
+        try:
+            if self.player is None and time.monotonic() >= self.retry_at and (media := _media(self.failures)):
+                player_class, source_class = media
+                self.player = player_class()
+                # Drivers give a direction only to one channel.
+                self.player.queue(source_class(self.audio, self.loop, mono=self.placed))
+            if self.player is not None:
+                self._tell(paused, settings)
+        except Exception as error:
+            self.failures.note(error)
+            self.stop()
+            self.retry_at = time.monotonic() + RETRY_SECONDS
+
+    def _tell(self, paused: bool, settings: dict[str, Any]) -> None:
         for name, value in settings.items():
             if getattr(self.player, name) != value:
                 setattr(self.player, name, value)
@@ -99,17 +127,24 @@ class _Voice:
     @property
     def finished(self) -> bool:
         player = self.player
-        return player.source is None or bool(player.time > player.source.duration / player.pitch + _TAIL)
+        if player is None or player.source is None:
+            return True
+        return bool(player.time > player.source.duration / player.pitch + _TAIL)
 
     def stop(self) -> None:
-        self.player.pause()
-        self.player.delete()
+        player, self.player = self.player, None
+        for end in (player.pause, player.delete) if player else ():
+            try:
+                end()
+            except Exception as error:
+                self.failures.note(error)
 
 
 class Speakers:
-    """Makes what is heard follow a world. With no audio device it does all the same, in silence."""
+    """Makes what is heard follow a world. With no audio device, or a failing one, it goes on in silence."""
 
     def __init__(self) -> None:
+        self.failures = FailureLog("audio")
         self._once: list[tuple[Sound, _Voice]] = []
         self._loops: dict[Hashable, _Voice] = {}
         self._music: dict[Hashable, _Voice] = {}
@@ -119,21 +154,21 @@ class Speakers:
     def players(self) -> list[Any]:
         """The pyglet players that it holds."""
         voices = [*(voice for _, voice in self._once), *self._loops.values(), *self._music.values()]
-        return [voice.player for voice in voices]
+        return [voice.player for voice in voices if voice.player is not None]
 
     def after_step(self, world: World) -> None:
         """Start the sounds of the step that has just been played. The same sound twice in a step plays once."""
         for sound in list(dict.fromkeys(latest_sounds(world)))[:VOICES]:
             if len(self._once) == VOICES:
                 self._once.pop(0)[1].stop()
-            voice = _Voice.of(sound.clip.value, loop=False, placed=sound.at is not None)
+            voice = _Voice(sound.clip.value, self.failures, loop=False, placed=sound.at is not None)
             self._once.append((sound, voice))
             _place(voice, sound, heard(listener(world), sound.at, sound.reach), _volume(world), paused=False)
 
     def update(self, world: World, paused: bool) -> None:
         """Once a frame: hear from the camera, and start, change or stop loops and music to match their components."""
         if Audio.in_use:
-            _media()  # opening the device takes a moment, better spent as a level starts than at its first sound
+            _media(self.failures)  # opening the device takes a moment, better spent as a level starts than later
         before, self._last_update = self._last_update, time.monotonic()
         if not (self._once or self._loops or self._music or world.having(SoundLoop) or world.having(Music)):
             return
@@ -159,14 +194,14 @@ class Speakers:
             self._loops.pop(gone).stop()
         for key, loop, arriving in loudest:
             if key not in self._loops:
-                self._loops[key] = _Voice.of(loop.clip.value, loop=True, placed=key[2])
+                self._loops[key] = _Voice(loop.clip.value, self.failures, loop=True, placed=key[2])
             _place(self._loops[key], loop, arriving, volume, paused)
 
     def _follow_music(self, world: World, volume: Volume, paused: bool, seconds: float) -> None:
         wanted = {(music.clip.value, music.loop): music for _, (music,) in world.query(Music)[-VOICES:]}
         for (audio, loop), music in wanted.items():
             if (audio, loop) not in self._music:
-                self._music[audio, loop] = _Voice.of(audio, loop=loop, placed=False)
+                self._music[audio, loop] = _Voice(audio, self.failures, loop=loop, placed=False)
             voice = self._music[audio, loop]
             voice.fade, voice.volume = music.fade, music.volume
         for key, voice in list(self._music.items()):

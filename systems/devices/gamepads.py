@@ -8,7 +8,11 @@ from contextlib import suppress
 from typing import Any
 
 from tain.core.input import Input
+from tain.systems.devices.failures import FailureLog
 from tain.systems.render.gl.context import HAS_DISPLAY
+
+# isort: split
+import pyglet
 
 DEAD_ZONE = 0.2  # the share of a stick's or trigger's travel that counts for nothing, since none rests quite at zero
 
@@ -29,32 +33,50 @@ def _system_manager() -> Any:
             return ControllerManager()
     except (OSError, ImportError):
         return None
+    except AttributeError:  # XInput lacks a function, as Wine's does. DirectInput sees the same pads
+        if sys.platform != "win32" or pyglet.options.win32_disable_xinput:
+            raise
+        pyglet.options.win32_disable_xinput = True
+        return _system_manager()
 
 
 class Gamepads:
-    """Follows gamepads as they come and go. `manager` stands in for pyglet's `ControllerManager`."""
+    """Follows gamepads as they come and go, and raises nothing when their driver fails.
+
+    `manager` stands in for pyglet's `ControllerManager`.
+    """
 
     def __init__(self, manager: Any = None) -> None:
-        self._manager = manager or _system_manager()
+        self._manager: Any = None
+        self._failures = FailureLog("gamepad")
         self._pads: dict[Any, dict[str, float]] = {}  # how far down each key of each pad is
         self._changes: list[tuple[str, float]] = []  # in order, so that a tap between two frames is not lost
-        if self._manager is not None:
-            self._manager.push_handlers(self)
-            for controller in self._manager.get_controllers():
-                self.on_connect(controller)
+        try:
+            self._manager = manager or _system_manager()
+            if self._manager is not None:
+                self._manager.push_handlers(self)
+                for controller in self._manager.get_controllers():
+                    self.on_connect(controller)
+        except Exception as error:
+            self._failures.note(error)
 
     def feed(self, into: Input) -> None:
         """Once a frame: press and release what has changed."""
-        if self._manager is not None and sys.platform == "linux":
-            import pyglet.app
-
-            pyglet.app.platform_event_loop.step(0)  # elsewhere pads report along with the window's events
         changes, self._changes = self._changes, []
         for key, pressure in changes:
             if pressure:
                 into.press(key, pressure)
             else:
                 into.release(key)
+
+    def give_up(self, error: Exception) -> None:
+        """Let go of every pad, as their driver has raised an error in pyglet's event loop."""
+        self._failures.note(error)
+        for controller in list(self._pads):
+            self.on_disconnect(controller)
+        if sys.platform == "linux":  # a device that stayed there would fail again at once, and starve the window
+            loop: Any = pyglet.app.platform_event_loop
+            loop.select_devices -= {each for each in loop.select_devices if hasattr(each, "get_controls")}
 
     def close(self) -> None:
         """Let go of every pad."""
@@ -68,10 +90,13 @@ class Gamepads:
         from pyglet.input.base import DeviceException
 
         if controller not in self._pads:
-            with suppress(DeviceException, OSError):  # a pad that is not ours to open is not there
-                controller.open()
-                controller.push_handlers(self)
-                self._pads[controller] = {}
+            try:
+                with suppress(DeviceException, OSError):  # a pad that is not ours to open is not there
+                    controller.open()
+                    controller.push_handlers(self)
+                    self._pads[controller] = {}
+            except Exception as error:
+                self._failures.note(error)
 
     def on_disconnect(self, controller: Any) -> None:
         if controller in self._pads:
@@ -79,7 +104,7 @@ class Gamepads:
                 self._set(controller, key, 0.0)
             del self._pads[controller]
             controller.remove_handlers(self)
-            with suppress(OSError):
+            with suppress(Exception):  # it may be gone or broken already
                 controller.close()
 
     def on_button_press(self, controller: Any, button: str) -> None:

@@ -1,0 +1,78 @@
+"""What the window shows before its first frame, and when it draws the next."""
+
+import numpy as np
+import pytest
+from PIL import ImageColor
+from xvfb import Game, virtual_display
+
+from tain.window.sheet import ACCENT, CARD, INK
+
+# Holds the first frame up after each of its passes, as compiling shaders does, until the test removes a file.
+SLOW_START = """
+import pathlib, time, tain
+from tain.window import splash
+
+def held_up(self, frame, show=splash._Report.process):
+    show(self, frame)
+    gate = pathlib.Path("gate")
+    gate.touch()
+    while gate.exists() and not pathlib.Path("open").exists():
+        time.sleep(0.01)
+
+splash._Report.process = held_up
+tain.play("level.py", size=(320, 200))
+"""
+
+# On a clock of the game's own, one frame takes 0.8 s. It prints how long the next is put off for.
+SLOW_FRAME = """
+import time, tain
+from tain.window import app
+import pyglet
+
+clock, lost = pyglet.clock.get_default(), [0.0]
+clock.time = app.perf_counter = lambda: time.perf_counter() + lost[0]
+tick = app.App._tick
+
+def slow_tick(self, dt):
+    self.loop.after_live_step[:] = [lambda world: lost.__setitem__(0, 0.8)]
+    tick(self, dt)
+    if lost[0]:
+        print(clock.get_sleep_time(True), flush=True)
+        self.quit()
+
+app.App._tick = slow_tick
+tain.play("level.py", size=(64, 48))
+"""
+
+
+@pytest.fixture
+def display(tmp_path):
+    (tmp_path / "level.py").write_text("from tain import *\ndef setup(world): world.spawn(Environment('#ff0000'))")
+    with virtual_display() as name:
+        yield name
+
+
+def count(picture, color):
+    return int(np.all(picture == ImageColor.getrgb(color), axis=2).sum())
+
+
+def test_a_slow_start_shows_the_games_name_and_a_bar_that_grows(display, tmp_path):
+    (tmp_path / "own.py").write_text(SLOW_START)
+    with Game(display, tmp_path, "own.py", waits_for_game=False) as game:
+        done = 0
+        for _ in range(3):
+            game.until((tmp_path / "gate").exists)
+            game.until(lambda done=done: count(game.picture(), ACCENT) > done, "the bar to grow")
+            picture = game.picture()
+            done = count(picture, ACCENT)
+            assert count(picture, CARD) > 0.9 * 320 * 200 and count(picture, INK) > 20
+            (tmp_path / "gate").unlink()
+        (tmp_path / "open").touch()
+        game.until(lambda: count(game.picture(), "#ff0000") > 0.5 * 320 * 200, "the game")
+
+
+def test_a_slow_frame_is_not_followed_by_a_wait(display, tmp_path):
+    (tmp_path / "own.py").write_text(SLOW_FRAME)
+    with Game(display, tmp_path, "own.py", waits_for_game=False) as game:
+        assert game.status() == 0
+        assert float(game.terminal.split()[0]) <= 0.001
