@@ -30,9 +30,9 @@ Place = tuple[int, int, int, int]  # left, top, width and height, in pixels
 
 
 class WidgetQuads:
-    """What a renderer draws of a world's widgets. A widget's quads are made again only when its box is."""
+    """What is drawn of a world's widgets, for `World.derived`. A box's quads are made once."""
 
-    def __init__(self) -> None:
+    def __init__(self, world: World) -> None:
         self.atlas = GlyphAtlas()
         self._rows_needed = 0  # by the picture that the atlas was started for
         self._size, self._ratio = (0, 0), 0.0

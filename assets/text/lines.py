@@ -24,6 +24,7 @@ _HANGING = (
 _SOFT_HYPHEN = "\xad"
 _END, _WIDTH = attrgetter("end"), attrgetter("width")
 _TAB_SPACES = 4
+_TRIES = 8  # places to break a line. The first nearly always fits, and thousands of soft hyphens may not
 _SLACK = 1e-6  # ems, so that text fits the width that it was measured at
 
 
@@ -112,18 +113,18 @@ class _Paragraph:
         start = 0
         while start < len(text):
             limit = bisect_right(reach, reach[start] + most, start) - 1
-            for end in _places_to_break(text, start, limit, word_ends, letter_ends):
+            for end, after_word in _places_to_break(text, start, limit, word_ends, letter_ends):
                 # Each line is shaped anew, as kerning, joining, tabs and hyphens depend on where it ends.
                 shown = len(text[start:end].rstrip(_HANGING))
-                line = self._shape(first + start, first + start + shown, broken=end < len(text))
+                line = self._shape(first + start, first + start + shown, hyphenate=after_word and end < len(text))
                 if line.width <= most:
                     break
             yield line
             start = _past_spaces(text, end)
 
-    def _shape(self, start: int, end: int, broken: bool = False) -> Line:
+    def _shape(self, start: int, end: int, hyphenate: bool = False) -> Line:
         text, runs = self.text[start:end], self.runs if end > start else []
-        if broken and text.endswith(_SOFT_HYPHEN):
+        if hyphenate and text.endswith(_SOFT_HYPHEN):
             text = text[:-1] + "-"
         if len(runs) > 1:
             runs = visual_order(runs[bisect_right(runs, start, key=_END) : bisect_left(runs, end, key=_END) + 1])
@@ -155,13 +156,16 @@ def _shape_run(line: str, start: int, end: int, run: Run, origin: int, pen: floa
     return GlyphRun(font, backward, glyphs, clusters, edges, nudges)
 
 
-def _places_to_break(text: str, start: int, limit: int, word_ends: list[int], letter_ends: list[int]) -> Iterator[int]:
-    """Where a line that has room up to `limit` may end, best first: after a word, or else after any letter."""
+def _places_to_break(
+    text: str, start: int, limit: int, word_ends: list[int], letter_ends: list[int]
+) -> Iterator[tuple[int, bool]]:
+    """Where a line that has room up to `limit` may end, best first: after a word (True), or else after any letter."""
     first_letter = _past_spaces(text, start)
     for ends, last in ((word_ends, _past_spaces(text, limit)), (letter_ends, limit)):
-        for index in reversed(range(bisect_right(ends, first_letter), bisect_right(ends, last))):
-            yield ends[index]
-    yield letter_ends[bisect_right(letter_ends, start)]
+        within = range(bisect_right(ends, first_letter), bisect_right(ends, last))
+        for index in within[::-1][:_TRIES]:
+            yield ends[index], ends is word_ends
+    yield letter_ends[bisect_right(letter_ends, start)], False
 
 
 def _past_spaces(text: str, index: int) -> int:

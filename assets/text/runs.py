@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from tain.assets.text.fallback import font_for
 from tain.assets.text.fonts import Font
+from tain.assets.text.recent import Recent
 
 _REVERSING = {"R", "AL", "AN", "RLE", "RLO", "RLI"}  # the classes without which all of a paragraph runs rightward
+_DIGIT = re.compile("[1-9]")
 
 
 class Run(NamedTuple):
@@ -28,6 +30,10 @@ def split_runs(paragraph: str, font: Font) -> tuple[list[Run], bool]:
     """Its runs in the order of typing, and whether the paragraph as a whole runs right to left."""
     if not paragraph or (paragraph.isascii() and font.has_ascii):
         return [Run(0, len(paragraph), 0, "Latn", font)], False
+    return _splits(_DIGIT.sub("0", paragraph), font)  # a label's numbers change, and that moves none of its runs
+
+
+def _split(paragraph: str, font: Font) -> tuple[list[Run], bool]:
     from unicode_segmentation_rs import graphemes
 
     levels, base = _levels(paragraph)
@@ -42,6 +48,9 @@ def split_runs(paragraph: str, font: Font) -> tuple[list[Run], bool]:
         runs.append(Run(start, start + len(list(members)), *kind))
         start = runs[-1].end
     return runs, base == 1
+
+
+_splits = Recent(_split, lambda split: split[0][-1].end + 30, budget=60_000)  # in characters
 
 
 def visual_order(runs: list[Run]) -> list[Run]:

@@ -68,6 +68,10 @@ def test_a_soft_hyphen_shows_only_where_the_line_breaks():
     assert first.runs[0].glyphs == glyphs("mir-") and second.runs[0].glyphs == glyphs("ror")
 
 
+def test_a_flood_of_soft_hyphens_with_no_room_for_one_does_not_hang():
+    assert len(laid_out("\xad" * 19_000 + "m", 0.1).lines) == 2
+
+
 def test_tabs_line_up():
     assert width_of("i\tx") == pytest.approx(width_of("n\tx"))
 

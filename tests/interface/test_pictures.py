@@ -5,6 +5,7 @@ import pytest
 
 from tain import Camera, Environment, Hidden, Panel, Parent, Renderer, Text, new_world
 from tain.assets.text import render_text
+from tain.systems.ui import WidgetQuads
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +108,7 @@ def test_text_stays_right_while_ever_new_glyphs_pass_through_a_bounded_atlas(ren
     for size in range(60, 400):
         growing.size = size / 2
         renderer.draw(world)
-        atlases.append(renderer.passes[-1].widgets.atlas.rows)
+        atlases.append(world.derived(WidgetQuads).atlas.rows)
     growing.size = 14
     assert np.array_equal(picture(renderer, world), before) and max(atlases) < 1000
 

@@ -48,21 +48,19 @@ class OverlayPass(esper.Processor):
 
     name = "overlay"
 
-    def __init__(self) -> None:
-        self.widgets = WidgetQuads()
-
     def process(self, frame: Frame) -> None:
-        quads = self.widgets.follow(frame.world, frame.size, frame.pixel_ratio)
+        widgets = frame.world.derived(WidgetQuads)
+        quads = widgets.follow(frame.world, frame.size, frame.pixel_ratio)
         if len(quads) or frame.overlay:
             frame.output.open()
             frame.painter.device.apply(_BLENDED)
         if len(quads):
-            self._draw_widgets(frame, quads)
+            self._draw_widgets(frame, quads, widgets.atlas)
         if frame.overlay:
             self._draw_sprites(frame)
 
-    def _draw_widgets(self, frame: Frame, quads: Array) -> None:
-        painter, device, atlas = frame.painter, frame.painter.device, self.widgets.atlas
+    def _draw_widgets(self, frame: Frame, quads: Array, atlas: GlyphAtlas) -> None:
+        painter, device = frame.painter, frame.painter.device
         capacity = max(1 << len(quads).bit_length(), 256)
         corners = frame.targets.get(("quad corners", capacity), lambda: _quad_corners(device, capacity))
         glyphs = frame.targets.get(("glyphs", atlas, atlas.count), lambda: _atlas_texture(device, atlas))
