@@ -1,4 +1,7 @@
-"""Where a skeleton puts a mesh's vertices, worked out without a GPU."""
+"""Where morph targets and a skeleton put a mesh's vertices, worked out without a GPU."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
@@ -6,8 +9,33 @@ from tain.assets.geometry import Geometry
 from tain.core.maths import Array
 
 
-def bent_vertices(geometry: Geometry, bones: Array) -> Array:
-    """The vertices under `bones`: each joint's matrix times its inverse bind matrix, shaped (joints, 3, 4)."""
-    assert geometry.joints is not None and geometry.weights is not None
-    blended = np.einsum("vk,vkij->vij", geometry.weights, bones.take(geometry.joints.astype(int), 0, mode="clip"))
-    return np.asarray(np.einsum("vij,vj->vi", blended[..., :3], geometry.vertices) + blended[..., 3])
+def morph_amounts(geometry: Geometry, weights: Sequence[Sequence[float]]) -> Array:
+    """How much of each target has to be added to reach each set of weights, shaped (sets, targets).
+
+    A target that a set has no weight for stays as it is.
+    """
+    resting = geometry.morph_weights
+    table = np.array(list(zip_longest(resting, *weights, fillvalue=np.nan))).reshape(-1, 1 + len(weights))
+    return np.asarray(np.nan_to_num(table[: len(resting), 1:].T - resting))
+
+
+def morph_reach(geometry: Geometry, amounts: Array) -> Array:
+    """The least and greatest that each set of `morph_amounts` can add to a vertex, shaped (2, sets, 3)."""
+    bounds = geometry.morph_bounds
+    return np.asarray(amounts.clip(min=0) @ bounds + amounts.clip(max=0) @ bounds[::-1])
+
+
+def bent_vertices(geometry: Geometry, bones: Array | None, weights: Sequence[float] = ()) -> Array:
+    """The vertices at these morph weights, and then under `bones`, if there are any.
+
+    Those are each joint's matrix times its inverse bind matrix, shaped (joints, 3, 4).
+    """
+    vertices = geometry.vertices
+    if len(weights) and "vertices" in geometry.morphs:
+        (amounts,) = morph_amounts(geometry, [weights])
+        vertices = vertices + np.tensordot(amounts[amounts != 0], geometry.morphs["vertices"][amounts != 0], 1)
+    if bones is None or geometry.joints is None or geometry.weights is None:
+        return vertices
+    pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
+    blended = sum(bones.take(joints, 0, mode="clip") * share[:, None, None] for joints, share in pulls)
+    return np.asarray(np.einsum("vij,vj->vi", blended, np.column_stack([vertices, np.ones(len(vertices))])))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, Generic, Self, TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
@@ -66,7 +66,6 @@ def frozen(array: Any, dtype: Any = None) -> Array:
 class Asset(Shared, Generic[T]):
     """What a file holds, kept up to date in place; or the same kind of value made in code, when `path` is None."""
 
-    reloads: ClassVar[int] = 0  # goes up whenever any asset's value is replaced
     path: Path | None
     value: T
     revision: int
@@ -107,13 +106,33 @@ class Asset(Shared, Generic[T]):
         return True
 
     def replace(self, value: T) -> None:
-        """Hold another value, and let whatever was made from the old one know."""
-        Asset.reloads += self.revision > 0
+        """Hold another value. Whatever was made from the old one can tell by `revision`."""
         self.value = value
         self.revision += 1
 
     def __repr__(self) -> str:
         return f"Asset({str(self.path)!r})" if self.path else f"Asset(#{self.handle})"
+
+
+class Reloads:
+    """Notices when any of the assets that something was made from has been read again."""
+
+    def __init__(self) -> None:
+        self._revisions: WeakKeyDictionary[Asset[Any], int] = WeakKeyDictionary()
+        self._count = 0
+
+    def watch(self, assets: Iterable[Asset[Any] | None]) -> None:
+        """Take in some more. Only those from files can change."""
+        for asset in assets:
+            if asset is not None and asset.path is not None:
+                self._revisions.setdefault(asset, asset.revision)
+
+    def count(self) -> int:
+        """A number that has gone up if any of them has changed since it was last asked for."""
+        for asset in [asset for asset, seen in self._revisions.items() if asset.revision != seen]:
+            self._revisions[asset] = asset.revision
+            self._count += 1
+        return self._count
 
 
 def file_assets() -> list[Asset[Any]]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -12,12 +14,18 @@ from tain.assets.faces import Face, flat_faces
 from tain.core.maths import Array, face_normals, unit
 
 _FEW_TRIANGLES = 256
+_MORPHABLE = ("vertices", "normals", "tangents", "colors", "uvs", "second_uvs", "more_uvs")
 
 
 class Geometry(Shared):
     """The read-only arrays behind a `Mesh`. Equal arrays give the same object.
 
-    Without `normals` it is flat-shaded. `colors` are linear RGBA. `joints` index a `Skin`'s, four to a vertex.
+    Without `normals` it is flat-shaded. `colors` are linear RGBA. `joints` index a `Skin`'s, in one or more sets of
+    four to a vertex. `more_uvs` has the third and later sets of texture coordinates side by side. `tangents` are the
+    way that a normal map's red points, and then 1, or -1 where its green is flipped.
+
+    `morphs` has, by the name of an array, what each morph target adds to that, shaped (targets, vertices, width). The
+    arrays show the mesh as it is at its `morph_weights`.
     """
 
     vertices: Array
@@ -28,6 +36,10 @@ class Geometry(Shared):
     colors: Array | None
     joints: Array | None
     weights: Array | None
+    more_uvs: Array | None
+    tangents: Array | None
+    morphs: Mapping[str, Array]
+    morph_weights: Array
     stretch_of: tuple[Geometry, tuple[float, ...]] | None = None  # a shape and a scale that draw the same picture
 
     @classmethod
@@ -42,6 +54,10 @@ class Geometry(Shared):
         colors: Any = None,
         joints: Any = None,
         weights: Any = None,
+        more_uvs: Any = None,
+        tangents: Any = None,
+        morphs: Mapping[str, Any] | None = None,
+        morph_weights: Any = (),
     ) -> Geometry:
         """Check and copy the arrays."""
         points = checked_rows("vertices", vertices, 3)
@@ -51,13 +67,20 @@ class Geometry(Shared):
             ("uvs", uvs, 2),
             ("second_uvs", second_uvs, 2),
             ("colors", colors, 4),
-            ("joints", joints, 4),
-            ("weights", weights, 4),
+            ("joints", joints, _width_in_sets(joints, 4)),
+            ("weights", weights, _width_in_sets(joints, 4)),
+            ("more_uvs", more_uvs, _width_in_sets(more_uvs, 2)),
+            ("tangents", tangents, 4),
         ):
             arrays[name] = rows = None if values is None else checked_rows(name, values, width)
             if rows is not None and len(rows) != len(points):
                 raise ValueError(f"a mesh with {len(points)} vertices needs as many {name}, not {len(rows)}")
-        return cls._intern(fingerprint(*arrays.values()), **arrays)
+        resting = checked_rows("morph_weights", morph_weights, 1).ravel()
+        targets = {name: _morph(name, each, arrays, len(resting)) for name, each in sorted((morphs or {}).items())}
+        key = fingerprint(*arrays.values(), *([resting, *targets.values()] if targets else ())), *targets
+        return cls._intern(
+            key, **arrays, morphs=MappingProxyType(targets), morph_weights=resting[: None if targets else 0]
+        )
 
     def stretched(self, *scale: float) -> Geometry:
         """A scaled copy that shares this one's draw call. With normals, the scale must be the same on each axis."""
@@ -67,14 +90,28 @@ class Geometry(Shared):
         return copy
 
     @cached_property
+    def uv_sets(self) -> tuple[Array, ...]:
+        """Each of its sets of texture coordinates."""
+        more = [] if self.more_uvs is None else np.hsplit(self.more_uvs, self.more_uvs.shape[1] // 2)
+        return tuple(uvs for uvs in (self.uvs, self.second_uvs, *more) if uvs is not None)
+
+    def uv_set_for(self, wanted: int) -> int:
+        """The number of a set of its texture coordinates. The last stands in for those that it lacks."""
+        return max(min(wanted, len(self.uv_sets) - 1), 0)
+
+    @cached_property
     def uv_bounds(self) -> Array | None:
-        """For each of its two sets of texture coordinates, the corners of the rectangle that they lie in."""
-        if self.uvs is None or not len(self.uvs):
+        """For each of its `uv_sets`, the corners of the rectangle that they lie in."""
+        if not self.uv_sets or not len(self.vertices):
             return None
-        spans = [
-            (uvs.min(0), uvs.max(0)) for uvs in (self.uvs, self.uvs if self.second_uvs is None else self.second_uvs)
-        ]
+        spans = [(uvs.min(0), uvs.max(0)) for uvs in self.uv_sets]
         return np.array([[low, (low[0], high[1]), (high[0], low[1]), high] for low, high in spans])
+
+    @cached_property
+    def morph_bounds(self) -> Array:
+        """The least and greatest that each morph target adds to any vertex, shaped (2, targets, 3)."""
+        moves = self.morphs.get("vertices", np.zeros((len(self.morph_weights), 1, 3)))
+        return np.array([moves.min(1, initial=0), moves.max(1, initial=0)], np.float64)
 
     @cached_property
     def bounds(self) -> Array:
@@ -95,7 +132,7 @@ class Geometry(Shared):
     @cached_property
     def convex(self) -> bool:
         """Whether it has few triangles and lies behind the plane of each, so that it cannot shadow itself."""
-        if len(self.triangles) > _FEW_TRIANGLES:
+        if len(self.triangles) > _FEW_TRIANGLES or self.morphs:
             return False
         corners = self.vertices[self.triangles]
         normals = face_normals(corners)
@@ -105,6 +142,8 @@ class Geometry(Shared):
     @cached_property
     def patches(self) -> Array | None:
         """Groups of (point, normal) pairs whose reflections enclose all of its own; None if those go every way."""
+        if self.morphs:
+            return None
         if self.normals is not None:
             open_shell = len(self.normals) and (self.normals @ unit(self.normals.sum(0))).min() > 0.7
             return np.stack([self.vertices, self.normals], 1)[None] if open_shell else None
@@ -130,6 +169,24 @@ def checked_rows(name: str, values: Any, width: int, dtype: Any = np.float32) ->
     if not np.isfinite(array).all():
         raise ValueError(f"row {np.isfinite(array).all(1).argmin()} of a mesh's {name} is NaN or infinite")
     return array
+
+
+def _width_in_sets(rows: Any, size: int) -> int:
+    """How wide these rows should be, if they are one or more sets of so many numbers."""
+    try:
+        return max(len(rows[0]) // size, 1) * size
+    except (TypeError, IndexError):  # a flat list; or no rows at all, which `checked_rows` has the words for
+        return size
+
+
+def _morph(name: str, targets: Any, arrays: Mapping[str, Array | None], count: int) -> Array:
+    base = arrays[name] if name in _MORPHABLE else None
+    if base is None:
+        raise ValueError(f"a mesh's morphs can change only its own {', '.join(_MORPHABLE)}, not {name!r}")
+    rows = checked_rows(f"morphs of {name}", targets, base.shape[1])
+    if not count or len(rows) != count * len(base):
+        raise ValueError(f"a mesh's morphs need a row for each of its {len(base)} vertices and {count} morph_weights")
+    return rows.reshape(count, *base.shape)
 
 
 def _indices(triangles: Any, vertex_count: int) -> Array:

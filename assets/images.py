@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import os
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +24,7 @@ from tain.core.maths import Array
 
 # Pillow knows more, but hands some of them to other programs to run.
 _FORMATS = ("PNG", "JPEG", "MPO", "WEBP", "AVIF", "GIF", "BMP", "TGA", "TIFF", "DDS", "PSD", "PPM", "PCX", "QOI")
+_KTX2 = b"\xabKTX 20\xbb"
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +90,12 @@ def from_array(array: Any) -> Image:
     return Image(frozen(np.rint(pixels * (255 / white)), np.uint8))
 
 
-def from_pillow(picture: Any) -> Image:
-    """An image from one of Pillow's, in any mode, turned upright as its EXIF data says."""
+def from_pillow(picture: Any, upright: bool = True) -> Image:
+    """An image from one of Pillow's, in any mode, turned `upright` as its EXIF data says."""
     from PIL import ImageOps
 
     IMAGE_PIXELS.check(picture.width * picture.height)
-    picture = ImageOps.exif_transpose(picture)
+    picture = ImageOps.exif_transpose(picture) if upright else picture
     if picture.mode == "F":
         return from_array(np.asarray(picture))
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip at 255
@@ -117,18 +119,35 @@ def read_image(path: Path) -> Image:
     return decode_image(path.read_bytes(), str(path))
 
 
-def decode_image(data: bytes, name: str) -> Image:
+def decode_image(data: bytes, name: str, upright: bool = True) -> Image:
     """Decode the bytes of an image file, whatever its suffix. `name` is for errors."""
     with _decoding(name):
-        return Image(read_radiance(data)) if data.startswith(b"#?") else from_pillow(_opened(data))
+        if data.startswith(_KTX2):
+            return _read_ktx2(data)
+        return Image(read_radiance(data)) if data.startswith(b"#?") else from_pillow(_opened(data), upright)
 
 
 def count_pixels(data: bytes, name: str) -> int:
     """How many pixels an image file's header declares. Nothing is decoded."""
     with _decoding(name):
-        pixels: int = math.prod(radiance_size(data) if data.startswith(b"#?") else _opened(data).size)
+        pixels = math.prod(_size(data))
         IMAGE_PIXELS.check(pixels)
     return pixels
+
+
+def _size(data: bytes) -> tuple[int, ...]:
+    if data.startswith(_KTX2):
+        return struct.unpack_from("<II", data, 20)
+    return radiance_size(data) if data.startswith(b"#?") else tuple(_opened(data).size)
+
+
+def _read_ktx2(data: bytes) -> Image:
+    """The largest level of a Basis Universal texture."""
+    import opengl_basisu
+
+    IMAGE_PIXELS.check(math.prod(_size(data)))
+    texture = opengl_basisu.open(data)
+    return from_array(texture.transcode(opengl_basisu.Target.RGBA8).data[..., : 3 + texture.has_alpha])
 
 
 def _opened(data: bytes) -> Any:

@@ -26,7 +26,7 @@ class Texture(Shared):
 
     `repeat` tiles it, `rotation` turns it counter-clockwise in degrees, and `offset` shifts it, in that order. `wrap`
     is "repeat", "clamp" or "mirror", or one of them for each axis; by default it repeats only if the mesh's coordinates
-    leave the image. `smooth=False` shows square pixels. `uv_set=1` uses the mesh's second coordinates.
+    leave the image. `smooth=False` shows square pixels. `uv_set=1` uses the mesh's second coordinates, and so on.
     """
 
     image: Asset[Image]
@@ -58,7 +58,7 @@ class Texture(Shared):
             "rotation": checked("Texture.rotation", to_number, rotation),
             "wrap": wraps,
             "smooth": bool(smooth),
-            "uv_set": min(checked("Texture.uv_set", to_integer, uv_set, 0), 1),
+            "uv_set": checked("Texture.uv_set", to_integer, uv_set, 0),
         }
         return cls._intern(tuple(settings.values()), **settings)
 

@@ -98,11 +98,17 @@ class Collider(ColumnComponent):
     def measure_children(self, record: Record, parts: list[Record]) -> None:
         """Bring the box around its `child_meshes` up to date."""
         fit = record[Model].fit if Model in record else None
-        checksum = zlib.crc32(b"".join(part[Mesh].geometry.bounds.tobytes() + b"%a" % fit for part in parts))
+        turns = bytes(sum(Model in each and each[Model].turned for each in _holders(record)))
+        checksum = zlib.crc32(b"".join(part[Mesh].geometry.bounds.tobytes() + b"%a" % fit for part in parts) + turns)
         if checksum != self.children_checksum:
             points = np.vstack([_outline(part, record) for part in parts] or [np.zeros(3)])
             self.children_checksum = checksum
             self.children_center, self.children_size = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
+
+
+def _holders(record: Record) -> list[Record]:
+    """An entity and its children, which is where the model that stands for it can be."""
+    return [record, *map(record.world.record, record.world.children(record.entity))]
 
 
 def teleports(record: Record) -> float:

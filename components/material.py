@@ -52,6 +52,7 @@ class Material(ColumnComponent):
         metal_rough_map: Its green multiplies `roughness` and its blue `metallic`.
         occlusion_map: Its red dims ambient and sky light, by `occlusion_strength`.
         emissive_map: Multiplies `emissive`.
+        opacity_map: Its red multiplies `opacity`, for a surface that is see-through in places.
         shader: A GLSL file with `void surface(inout Surface s)`, or a `Shader` with parameters.
     """
 
@@ -75,3 +76,4 @@ class Material(ColumnComponent):
     occlusion_strength: Number = Number(1, low=0, high=1)
     emissive_map: Map = Map()
     shader: Field[Shader | None, Shader | PathLike | None] = Field(None, to_shader)
+    opacity_map: Map = Map()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -13,9 +13,11 @@ from tain.assets.geometry import Geometry, checked_rows
 from tain.components.transform import Transform
 from tain.core.arguments import checked
 from tain.core.entity import Entity
-from tain.core.fields import Field, to_integer, to_positive
+from tain.core.errors import NotFoundError, suggestion
+from tain.core.fields import Field, to_integer, to_number, to_positive
 from tain.core.limits import MESH_SIZE, SEGMENTS
 from tain.core.maths import Array
+from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component, from_state
 from tain.core.vector import VecLike
 
@@ -158,3 +160,38 @@ class Skin(Component):
     _needs = (Transform,)
     joints: Field[tuple[Entity, ...], Any] = Field(convert=lambda joints: tuple(map(Entity, joints)))
     inverse_binds: Field[Asset[Array], Any] = Field(convert=_matrices)
+
+
+def _weights(value: Any) -> tuple[float, ...]:
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        raise TypeError(f"expected a number for each morph target, such as (0, 1), not {value!r}")
+    return tuple(map(to_number, value))
+
+
+class Morph(ColumnComponent):
+    """How far a mesh has gone toward each of its morph targets, which are also called blend shapes or shape keys.
+
+    It shapes the mesh of its own entity, and those of its children that have no `Morph`.
+
+    Attributes:
+        weights: One for each target, most often from 0 to 1. Targets past the last stay as the mesh has them.
+        names: What the targets are called, if anything.
+    """
+
+    weights: Field[tuple[float, ...], Iterable[float]] = Field((), _weights)
+    names: Field[tuple[str, ...], Iterable[str]] = Field((), lambda names: tuple(map(str, names)))
+
+    def set(self, name: str, weight: float) -> None:
+        """Change the weight of one target."""
+        if name not in self.names:
+            known = ", ".join(map(repr, self.names)) or "no names, so set its weights"
+            raise NotFoundError(f"this Morph has no target {name!r}; it has {known}.{suggestion(name, self.names)}")
+        weights = [*self.weights, *[0.0] * (len(self.names) - len(self.weights))]
+        weights[self.names.index(name)] = weight
+        self.weights = weights
+
+
+def morph_owner(record: Record) -> Record:
+    """The entity whose `Morph`, if it has one, shapes this one's mesh."""
+    parent = None if Morph in record else record.world.parent(record.entity)
+    return record if parent is None else record.world.record(parent)

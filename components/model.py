@@ -8,16 +8,18 @@ from typing import Any, Protocol
 from tain.assets.cache import Asset
 from tain.assets.models import model_asset
 from tain.assets.models.data import ModelData
-from tain.components.model_parts import Parts, blueprint_of, finishes_in, to_parts
+from tain.components.model_parts import Fixtures, Parts, blueprint_of, finishes_in, to_parts
 from tain.components.playback import Clips, Cue, Layer, advanced, cued, to_clips, weights_of
 from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.fields import Field, Flag, Number, internal, to_number, to_positive
 from tain.core.folders import PathLike
+from tain.core.limits import LAMPS, SUNS
 from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
 
+_BUILT_FROM = ("path", "fit", "parts", "lights", "camera", "turn_around")
 _MOST_LISTED = 20  # names in an error
 
 
@@ -28,7 +30,7 @@ class ModelBuilder(Protocol):
         """Bring its entities up to date with its file, its `parts` and the finishes beside it."""
 
     def fit(self, model: Model) -> None:
-        """Scale and place it as its `fit` asks."""
+        """Scale, place and turn it as its fields and the components around it ask."""
 
     def follow_cue(self, model: Model) -> None:
         """Set its layers to what its fields ask for."""
@@ -50,6 +52,10 @@ class Model(ColumnComponent):
         speed: How fast it plays; 0 holds it, and less runs it backward.
         loop: Whether it starts again at its end.
         fade: The seconds over which a change of `clip` blends in.
+        lights: Whether the file's lights shine.
+        camera: The name of one of the file's cameras, to look through it.
+        turn_around: Whether it is turned so that its +Z lies along the entity's forward, -Z. By default a glTF model
+            is, from when it gets a `Character` or is told to `face` or `look_at` a point.
     """
 
     _needs = (Transform,)
@@ -61,6 +67,9 @@ class Model(ColumnComponent):
     speed: Number = Number(1)
     loop: Flag = Flag(True)
     fade: Number = Number(0.2, low=0)
+    lights: Flag = Flag(False)
+    camera: Field[str | None, str | None] = Field(None, str)
+    turn_around: Field[bool | None, bool | None] = Field(None, Flag(False).convert)
     entities = internal(Field[tuple[Entity, ...], Any](()))  # one for each slot of the blueprint
     digest = internal(Field[str, str](""))  # of the files that they were built from
     finishes = internal(Field[tuple[Component, ...], Any](()))  # as they were last passed on to the surfaces
@@ -68,11 +77,26 @@ class Model(ColumnComponent):
     layers = internal(Field[tuple[Layer, ...], Any](()))
     elapsed = internal(Number(0))  # seconds since then
     faded = internal(Number(1))  # how far the layers' weights have gone toward their goals
+    fixtures = internal(Field[Fixtures, Any](()))  # as they were last given to the parts
+    steered = internal(Flag(False))  # whether it has ever been a character or been aimed
 
     @property
     def data(self) -> ModelData:
-        """What the file holds: `bounds`, `triangle_count`, `parts` and `clips`."""
+        """What the file holds: `bounds`, `triangle_count`, `parts`, `clips`, `lights` and `cameras`."""
         return self.path.value
+
+    @property
+    def fit_scale(self) -> float:
+        """What `fit` multiplies the file's lengths by."""
+        if self.fit is None:
+            return 1.0
+        low, high = self.data.bounds
+        return self.fit / (max(high - low) or self.fit)
+
+    @property
+    def turned(self) -> bool:
+        """Whether it is turned around just now."""
+        return self.steered and self.data.faces_back if self.turn_around is None else self.turn_around
 
     def part(self, name: str) -> Entity:
         """The entity of an object or bone, or of the first surface in a material."""
@@ -140,7 +164,7 @@ class Model(ColumnComponent):
             return  # scripts set these every step, and a change costs the animation its plan
         parts, clip = self.parts, self.clip
         super()._write(field, value)
-        if field.name in ("path", "fit", "parts") and (builder := self._builder()):
+        if field.name in _BUILT_FROM and (builder := self._builder()):
             builder.update_parts(self, parts)
             builder.fit(self)
         elif field.name == "clip" and self.cue is None and (builder := self._builder()):  # no step has played it yet
@@ -148,6 +172,7 @@ class Model(ColumnComponent):
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         _check_fields(self.data, self.parts, self.clip, siblings)
+        _check_fixtures(self.data, self.lights, self.camera)
 
     def _changing(self, name: str, value: Any) -> None:
         if name == "clip":
@@ -155,13 +180,21 @@ class Model(ColumnComponent):
         elif name in ("path", "parts"):
             data, parts = (value.value, self.parts) if name == "path" else (self.data, value)
             _check_fields(data, parts, self.clip, self._record or {})
+            _check_fixtures(data, self.lights, self.camera)
+        elif name in ("lights", "camera"):
+            _check_fixtures(self.data, name == "lights" and value, value if name == "camera" else None)
 
     def _joined(self, record: Record) -> None:
         has_parts = self.entities and record.world.parent(self.entities[0]) == record.entity
         if not has_parts and (builder := self._builder()):
             self.entities, self.digest = (), ""  # those of the model that this is a copy of, if any
+            self.fixtures, self.steered = (), False
             builder.update_parts(self, self.parts)
             builder.pose(self)
+
+    def _need_replaced(self, record: Record) -> None:
+        if builder := self._builder():
+            builder.fit(self)
 
     def _leaving(self, record: Record) -> None:
         for entity in self.entities:
@@ -176,6 +209,15 @@ def _check_fields(data: ModelData, parts: Parts, clip: Clips | None, siblings: M
     if (finishes := finishes_in(siblings)) or parts:
         blueprint = blueprint_of(data)
         blueprint.check(blueprint.overrides(finishes, parts))
+
+
+def _check_fixtures(data: ModelData, lights: bool, camera: str | None) -> None:
+    if camera is not None:
+        _check_name(data, "camera", camera, data.cameras)
+    if lights:
+        suns = sum(light.kind == "directional" for light in data.lights.values())
+        SUNS.check(suns)
+        LAMPS.check(len(data.lights) - suns)
 
 
 def _check_name(data: ModelData, what: str, name: str, known: Collection[str]) -> None:

@@ -10,8 +10,10 @@ from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 from tain.assets.models.data import ModelData, Surface
+from tain.components.camera import Camera
+from tain.components.lighting import DirectionalLight, PointLight, SpotLight
 from tain.components.material import Material
-from tain.components.mesh import Mesh, Skin
+from tain.components.mesh import Mesh, Morph, Skin
 from tain.components.reflection import Attenuated, Mirror, Reflective
 from tain.components.transform import Transform
 from tain.core.entity import Entity, EntityLike
@@ -22,6 +24,9 @@ from tain.core.schema import ColumnComponent, Component, check_beside, from_stat
 FINISHES = (Material, Mirror, Attenuated, Reflective)
 """The components that mean something only beside a `Mesh`."""
 
+LIGHTS: Mapping[str, type[Component]] = {"directional": DirectionalLight, "point": PointLight, "spot": SpotLight}
+
+Fixtures: TypeAlias = tuple[tuple[int, Component], ...]  # a file's lights and camera, each with its slot
 Parts: TypeAlias = tuple[tuple[str, tuple[Any, ...]], ...]
 Overrides: TypeAlias = dict[int, dict[type, Any]]  # the components for some of a blueprint's slots
 
@@ -74,13 +79,16 @@ class Blueprint:
         for number, node in enumerate(data.nodes, 1):
             pose = Transform(node.position, scale=node.scale)
             pose.quaternion = node.quaternion
+            own: dict[type, Component] = {Transform: pose}
+            if node.morph_weights:
+                own[Morph] = Morph(node.morph_weights, node.morph_names)
             parent = 0 if node.parent is None else node.parent + 1
             if len(node.surfaces) == 1 and node.skeleton is None:
                 drawn = self._drawn(node.surfaces[0])
-                self.slots.append(Slot(node.name, parent, {Transform: pose, **drawn}, node.surfaces[0].material_name))
+                self.slots.append(Slot(node.name, parent, own | drawn, node.surfaces[0].material_name))
                 self._surfaces[number] = [number]
                 continue
-            self.slots.append(Slot(node.name, parent, {Transform: pose}))
+            self.slots.append(Slot(node.name, parent, own))
             for surface in node.surfaces:
                 components, name = {Transform: Transform(), **self._drawn(surface)}, surface.material_name
                 joints: tuple[int, ...] = ()
@@ -118,11 +126,13 @@ class Blueprint:
                 waiting.update(() if own else self._children.get(slot, ()))
         return found
 
-    def overrides(self, finishes: Sequence[Component], parts: Parts) -> Overrides:
-        """Which slots get what, given the finishes of the whole model and the components of its named parts."""
+    def overrides(self, finishes: Sequence[Component], parts: Parts, fixtures: Fixtures = ()) -> Overrides:
+        """Which slots get what, given the whole model's finishes, its named parts' components and its fixtures."""
         overrides: Overrides = {}
         for slots in self._painted.values() if finishes else ():
             overrides |= {slot: {type(finish): finish for finish in finishes} for slot in slots}
+        for slot, fixture in fixtures:
+            overrides.setdefault(slot, {})[type(fixture)] = fixture
         for name, components in parts:
             for component in components:
                 slots, kind = self.named(name), type(component)
@@ -166,6 +176,21 @@ def to_parts(value: Any) -> Parts:
         if component is None or isinstance(component, str):
             raise TypeError(f"{component!r} is not a component")
     return tuple((name, tuple(map(copy_of, components))) for name, components in given.items())
+
+
+def fixtures_of(data: ModelData, lights: bool, camera: str | None, scale: float) -> Fixtures:
+    """A file's lights if they are wanted, and one of its cameras, to look the same on a model of this scale."""
+    fixtures: list[tuple[int, Component]] = []
+    for slot, node in enumerate(data.nodes if lights else (), 1):
+        if node.light:
+            kind, arguments = LIGHTS[node.light.kind], node.light.arguments
+            intensity = arguments["intensity"] * (1 if kind is DirectionalLight else scale**2)
+            fixtures.append((slot, kind(**{**arguments, "intensity": intensity})))
+    if camera is not None and camera in data.cameras:
+        lens = data.nodes[data.cameras[camera]].camera or {}
+        sized = {name: value if name == "fov" else value * scale for name, value in lens.items()}
+        fixtures.append((data.cameras[camera] + 1, Camera(**sized)))
+    return tuple(fixtures)
 
 
 def finishes_in(siblings: Mapping[type, Any]) -> tuple[Component, ...]:

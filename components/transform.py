@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -40,6 +40,13 @@ def _axis(index: int) -> Any:
         transform.position = position
 
     return property(read, write, doc=f"The {'xyz'[index]} of `position`, which unlike that can be assigned to.")
+
+
+class AimWatcher(Protocol):
+    """The service that hears when an entity is told where to look, so that its model can turn head first."""
+
+    def aimed(self, record: Record) -> None:
+        """React to that entity's `look_at` having been set."""
 
 
 class Transform(ColumnComponent):
@@ -98,6 +105,8 @@ class Transform(ColumnComponent):
         self._aimed = True
         if point != self.position:
             self.rotation = maths.aim(point - self.position)
+        if self._record is not None and (watcher := self._record.world.service(AimWatcher)):  # type: ignore[type-abstract]
+            watcher.aimed(self._record)
 
     def face(self, point: VecLike) -> None:
         """Turn -Z to a point in world space, keeping upright."""

@@ -14,7 +14,7 @@ from tain.components.controls import FlyControls, OrbitControls
 from tain.components.game_cameras import FirstPersonCamera, FollowCamera
 from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
 from tain.components.material import Material
-from tain.components.mesh import Mesh
+from tain.components.mesh import Mesh, Morph
 from tain.components.model import Model
 from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit, Spin
@@ -94,6 +94,7 @@ __all__ = [
     "Model",
     "ModelData",
     "ModelPart",
+    "Morph",
     "Music",
     "NotFoundError",
     "Number",

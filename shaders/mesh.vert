@@ -3,31 +3,17 @@
 #define VARYING out
 #include "varyings.glsl"
 #include "lights.glsl"
+#include "deform.glsl"
 
-layout(location = 0) in vec3 a_position;
-layout(location = 1) in vec3 a_normal;
-layout(location = 2) in vec4 a_uvs;
-layout(location = 3) in vec4 a_color;
-layout(location = 4) in vec4 a_joints;
-layout(location = 5) in vec4 a_weights;
 layout(location = 6) in float a_copy;
 
-uniform samplerBuffer u_placements;  // three texels each: the lines of a world matrix
-uniform samplerBuffer u_paints;      // four texels each
+uniform samplerBuffer u_paints;  // four texels each
 uniform isamplerBuffer u_order;
 uniform int u_first;
 uniform vec4 u_role[2];
 
 // A mirror is marked by one program and covered by another, and both must hit the same pixels.
 invariant gl_Position;
-
-mat3x4 placement_of(int index) {
-    return mat3x4(
-        texelFetch(u_placements, 3 * index),
-        texelFetch(u_placements, 3 * index + 1),
-        texelFetch(u_placements, 3 * index + 2)
-    );
-}
 
 void main() {
 #if defined(SORTED)
@@ -38,15 +24,19 @@ void main() {
     int instance = u_first + gl_InstanceID;
 #endif
 
+#if defined(SKINNED) || defined(MORPHS)
+    ivec2 firsts = ivec2(texelFetch(u_paints, 4 * instance + 3).zw);  // of its morphs and its joints
+#else
+    ivec2 firsts = ivec2(0);
+#endif
+    Vertex vertex = morphed_vertex(firsts.x);
 #ifdef SKINNED
-    ivec4 joints = ivec4(a_joints * step(1e-9, a_weights)) + int(texelFetch(u_paints, 4 * instance + 3).w);
-    mat3x4 placement = a_weights.x * placement_of(joints.x) + a_weights.y * placement_of(joints.y)
-        + a_weights.z * placement_of(joints.z) + a_weights.w * placement_of(joints.w);
+    mat3x4 placement = skinned_placement(firsts.y);
 #else
     mat3x4 placement = placement_of(instance);
 #endif
 
-    vec4 position = vec4(vec4(a_position, 1.0) * placement, 1.0);
+    vec4 position = vec4(vec4(vertex.position, 1.0) * placement, 1.0);
     gl_Position = u_view.matrix * position;
     gl_ClipDistance[0] = dot(u_view.clip_plane, position);
 #if defined(SEE_THROUGH) && !defined(MIRROR)
@@ -66,20 +56,27 @@ void main() {
     v_to_eye = vec4(u_view.eye.xyz - position.xyz * u_view.eye.w, dot(u_view.front, position));
     mat3 lines = mat3(placement);
     mat3 cofactors = mat3(cross(lines[1], lines[2]), cross(lines[2], lines[0]), cross(lines[0], lines[1]));
-    vec3 normal = a_normal * cofactors;
+    vec3 normal = vertex.normal * cofactors;
     float handedness = dot(lines[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     v_normal = normal * (handedness * inversesqrt(dot(normal, normal) + 1e-36));
     v_color = texelFetch(u_paints, 4 * instance);
     v_finish = texelFetch(u_paints, 4 * instance + 1);
     v_emissive = texelFetch(u_paints, 4 * instance + 2);
 #ifdef UVS
-    v_uvs = a_uvs;
+    v_uvs = vertex.uvs;
+#endif
+#ifdef MORE_UVS
+    for (int pair = 0; pair < MORE_UVS; pair++) v_more_uvs[pair] = vertex.more_uvs[pair];
+#endif
+#ifdef TANGENTS
+    vec3 tangent = vertex.tangent.xyz * lines;
+    v_tangent = vec4(tangent * inversesqrt(dot(tangent, tangent) + 1e-36), vertex.tangent.w * handedness);
 #endif
 #ifdef COLORS
-    v_vertex_color = a_color;
+    v_vertex_color = vertex.color;
 #endif
 #ifdef USER
-    v_local_position = a_position;
+    v_local_position = vertex.position;
 #endif
 #ifdef SUNS
     v_weight = vec4(u_view.weight, u_lights.background.w);

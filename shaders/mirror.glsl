@@ -13,7 +13,7 @@ vec2 mirror_share(Surface s, float sine) {
 #if defined(GLOSS_IN_TEXTURE)
     gloss = g_texture_alpha;
 #elif defined(GLOSS_MAP)
-    gloss = texture(u_gloss_map, map_uv(5)).r;
+    gloss = texture(u_gloss_map, map_uv(6)).r;
 #endif
 #ifdef FRESNEL
 #ifdef BENDS

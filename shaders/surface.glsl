@@ -17,14 +17,20 @@ struct Surface {
     vec3 to_eye;
 };
 
-// For each map, the two lines of its UV transform. The first line's w chooses the mesh's second coordinates.
-uniform vec4 u_maps[12];
-uniform sampler2D u_texture, u_normal_map, u_metal_rough_map, u_occlusion_map, u_emissive_map;
+// For each map, the two lines of its UV transform. The first line's w says which of the coordinates it uses.
+uniform vec4 u_maps[14];
+uniform sampler2D u_texture, u_normal_map, u_metal_rough_map, u_occlusion_map, u_emissive_map, u_opacity_map;
 
 #ifdef UVS
 vec2 map_uv(int map) {
 #ifdef PLACED_MAPS
-    vec3 uv = vec3(mix(v_uvs.xy, v_uvs.zw, u_maps[2 * map].w), 1.0);
+    float uv_set = u_maps[2 * map].w;
+    vec4 pair = v_uvs;
+#ifdef MORE_UVS
+    for (int more = 0; more < MORE_UVS; more++) pair = uv_set > float(2 * more + 1) ? v_more_uvs[more] : pair;
+    uv_set = mod(uv_set, 2.0);
+#endif
+    vec3 uv = vec3(mix(pair.xy, pair.zw, uv_set), 1.0);
     return vec2(dot(u_maps[2 * map].xyz, uv), dot(u_maps[2 * map + 1].xyz, uv));
 #else
     return v_uvs.xy;
@@ -39,12 +45,16 @@ void surface(inout Surface s);
 #endif
 
 vec3 geometric_normal() {
-#ifdef FLAT
+#if defined(FLAT) && defined(MORPHS)
+    // Its triangles have turned by who knows how much, but the side that is seen faces the eye.
+    vec3 across = cross(dFdx(v_position), dFdy(v_position));
+    vec3 normal = across * (inversesqrt(dot(across, across) + 1e-36) * (dot(across, v_to_eye.xyz) < 0.0 ? -1.0 : 1.0));
+#elif defined(FLAT)
     vec3 normal = v_normal;
 #else
     vec3 normal = v_normal * inversesqrt(dot(v_normal, v_normal) + 1e-20);
 #endif
-#ifdef TWO_SIDED
+#if defined(TWO_SIDED) && !(defined(FLAT) && defined(MORPHS))
     return gl_FrontFacing ? normal : -normal;
 #else
     return normal;
@@ -52,13 +62,19 @@ vec3 geometric_normal() {
 }
 
 #ifdef NORMAL_MAP
-// The tangents come from how position and UV change across the pixel, so meshes need none, and mirrors change nothing.
+// Where a mesh has no tangents they come from how position and UV change across the pixel, which no mirror alters.
 vec3 bumped(vec3 normal) {
     vec2 uv = map_uv(1), uv_x = dFdx(uv), uv_y = dFdy(uv);
     vec3 along_x = dFdx(v_position), along_y = dFdy(v_position);
     float side = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x);
     vec3 right = side * (along_x * uv_y.y - along_y * uv_x.y);
     vec3 up = side * (along_x * uv_y.x - along_y * uv_x.x);
+#ifdef TANGENTS
+    if (dot(v_tangent.xyz, v_tangent.xyz) > 1e-6) {  // exporters leave zeros where a triangle has no area in the map
+        right = v_tangent.xyz;
+        up = cross(v_normal, right) * (v_tangent.w < 0.0 ? -1.0 : 1.0);
+    }
+#endif
     right -= normal * dot(right, normal);
     up -= normal * dot(up, normal);
     vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
@@ -113,6 +129,9 @@ Surface surface_here() {
     s.alpha = v_color.a;
 #else
     s.alpha = v_color.a * color.a;
+#endif
+#ifdef OPACITY_MAP
+    s.alpha *= texture(u_opacity_map, map_uv(5)).r;
 #endif
     s.normal = geometric_normal();
     s.roughness = v_finish.x;

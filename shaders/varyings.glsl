@@ -19,6 +19,12 @@ flat VARYING vec4 v_emissive;  // linear colour, cutoff
 #ifdef UVS
 centroid VARYING vec4 v_uvs;
 #endif
+#ifdef MORE_UVS
+centroid VARYING vec4 v_more_uvs[MORE_UVS];  // for maps that lie on more than two sets of coordinates, in pairs
+#endif
+#ifdef TANGENTS
+centroid VARYING vec4 v_tangent;
+#endif
 #ifdef COLORS
 centroid VARYING vec4 v_vertex_color;
 #endif
@@ -29,15 +35,17 @@ centroid VARYING vec3 v_local_position;
 // Software GL reads a uniform anew for every few pixels, so the ones that every pixel needs come this way instead.
 flat VARYING vec4 v_weight;  // w: ambient
 // The first lamp and the first sun come too, while the optional vectors above leave room.
-#if LAMPS > 0 && 2 * defined(MIRROR) + defined(UVS) + defined(COLORS) + defined(USER) + 2 * defined(NORMAL_MAP) <= 1
+#if !defined(MORE_UVS)
+#if LAMPS > 0 && 2 * defined(MIRROR) + defined(UVS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 1
 #define CARRIES_LAMP
 flat VARYING vec4 v_lamp_position, v_lamp_color;
 #endif
-#if SUNS > 0 && 2 * defined(MIRROR) + defined(UVS) + defined(COLORS) + defined(USER) + 2 * defined(NORMAL_MAP) <= 3
+#if SUNS > 0 && 2 * defined(MIRROR) + defined(UVS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 3
 #define CARRIES_SUN
 flat VARYING vec3 v_sun_toward, v_sun_color;
 VARYING vec3 v_sun_shadow;
 AS_NORMAL VARYING vec3 v_sun_lift;
+#endif
 #endif
 #endif
 #endif

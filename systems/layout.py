@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tain.assets.cache import Asset
+from tain.assets.cache import Reloads
 from tain.assets.text import ALIGNMENTS, TextLayout, lay_out_text, load_font
 from tain.components.transform import Hidden, Parent
 from tain.components.ui import ANCHORS, Button, Lettered, Panel, Text, Widget
@@ -65,8 +65,8 @@ class _Member(NamedTuple):
 class _Group:
     """A widget that is in no panel, with all that is in it. Nothing outside the group moves any of them."""
 
-    def __init__(self, members: list[_Member]) -> None:
-        self.members = members
+    def __init__(self, members: list[_Member], fonts: Reloads) -> None:
+        self.members, self._fonts = members, fonts
         self.by_size: dict[Size, list[Box]] = {}
         self._seen = [(member.widget, dict(member.widget.given())) for member in members]
 
@@ -84,6 +84,7 @@ class _Group:
     def boxes(self, size: Size) -> list[Box]:
         """Back to front, in a window of this size."""
         if size not in self.by_size:
+            self._fonts.watch(widget.font for _, widget, _ in self.members if isinstance(widget, Lettered))
             root = self._tree()
             margin = 0 if _fills(root) else root.widget.margin
             room = (size[0] - 2 * margin, size[1] - 2 * margin)
@@ -110,18 +111,19 @@ class _Layouts:
     def __init__(self, world: World) -> None:
         self.stamp: object = None
         self.structure: object = None
-        self.reloads = Asset.reloads
+        self.fonts, self.reloads = Reloads(), 0
         self.groups: dict[int, _Group] = {}  # back to front, by the id of the outermost widget
         self.by_size: dict[Size, list[Box]] = {}
 
     def follow(self, world: World) -> None:
         """Forget the boxes that may have moved."""
-        stamp = (world.stamp(*_KINDS, Parent, Hidden), Asset.reloads)
+        reloads = self.fonts.count()
+        stamp = (world.stamp(*_KINDS, Parent, Hidden), reloads)
         if stamp == self.stamp:
             return
         structure = (world.member_stamp(*_KINDS), world.stamp(Parent, Hidden))
-        if self.reloads != Asset.reloads:  # perhaps a font
-            self.reloads, self.groups, self.structure = Asset.reloads, {}, None
+        if self.reloads != reloads:
+            self.reloads, self.groups, self.structure = reloads, {}, None
         if sum(group.follow_changes() for group in self.groups.values()) or structure != self.structure:
             self.structure = None  # until it has been read without an error
             self.groups = {key: self._group(key, members) for key, members in _grouped(world).items()}
@@ -129,7 +131,7 @@ class _Layouts:
 
     def _group(self, key: int, members: list[_Member]) -> _Group:
         known = self.groups.get(key)
-        return known if known and _identities(known.members) == _identities(members) else _Group(members)
+        return known if known and _identities(known.members) == _identities(members) else _Group(members, self.fonts)
 
 
 def layout(world: World, size: Size) -> list[Box]:

@@ -7,34 +7,37 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tain.core.maths import POSE, Array
+from tain.core.maths import Array
 
-PROPERTIES = {"translation": range(3), "rotation": range(3, 7), "scale": range(7, 10)}  # places in a pose
+PROPERTIES = {"translation": range(3), "rotation": range(3, 7), "scale": range(7, 10)}  # places in a node's pose
 
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """The keys of one property of one node. `values` is shaped (keys, 1, width), or for a cubic spline
-    (keys, 3, width): the slope in, the value and the slope out.
+    """The keys of one property of one node, whose numbers lie at `places` in a model's pose.
+
+    `values` is shaped (keys, 1, width), or for a cubic spline (keys, 3, width): the slope in, the value and the slope
+    out.
     """
 
-    node: int
-    property: str
+    places: range
+    is_rotation: bool
     interpolation: str
     times: Array
     values: Array
 
 
 class Clip:
-    """One named animation. `places` says where each number that it gives lies among all nodes' poses."""
+    """One named animation. `places` says where each number that it gives lies in a model's pose."""
 
     def __init__(self, tracks: Sequence[Track], duration: float) -> None:
         self.duration = duration
-        alike: dict[tuple[bool, str], list[Track]] = {}
+        alike: dict[tuple[bool, str, int], list[Track]] = {}
         for track in tracks:
-            alike.setdefault((track.property == "rotation", track.interpolation), []).append(track)
+            alike.setdefault((track.is_rotation, track.interpolation, len(track.places)), []).append(track)
         self._bundles = [_Bundle(group) for group in alike.values()]
         self.places: Array = np.concatenate([np.zeros(0, int), *(bundle.places for bundle in self._bundles)])
+        self.turns = np.array([track.places.start for track in tracks if track.is_rotation], int)  # where each starts
 
     def sample(self, times: Array) -> Array:
         """Its numbers at each time, shaped (places, times). Outside a track's keys, the nearest one holds."""
@@ -45,8 +48,8 @@ class _Bundle:
     """Tracks of the same width and interpolation, laid end to end so that one search finds every track's keys."""
 
     def __init__(self, tracks: Sequence[Track]) -> None:
-        self.rotation, self.interpolation = tracks[0].property == "rotation", tracks[0].interpolation
-        self.places = np.array([np.add(PROPERTIES[track.property], track.node * POSE) for track in tracks]).T.ravel()
+        self.rotation, self.interpolation = tracks[0].is_rotation, tracks[0].interpolation
+        self.places = np.array([track.places for track in tracks]).T.ravel()
         counts = np.array([len(track.times) for track in tracks])
         self.last = (counts.cumsum() - 1)[:, None]
         self.times = np.concatenate([track.times for track in tracks], dtype=np.float64)
@@ -97,7 +100,7 @@ def blend(rest: Array, layers: Sequence[tuple[Clip, Array, Array]]) -> tuple[Arr
         return first.places, first.sample(times)
     places = np.unique(np.concatenate([clip.places for clip, *_ in layers]))
     mixed, left = np.zeros((len(places), len(times))), np.ones((len(places), len(times)))
-    turns = places.searchsorted(np.add.outer(PROPERTIES["rotation"], places[places % POSE == 3] - 3))
+    turns = places.searchsorted(np.add.outer(range(4), np.unique(np.concatenate([clip.turns for clip, *_ in layers]))))
     for clip, times, weights in layers:
         own, share = places.searchsorted(clip.places), np.zeros_like(mixed)
         share[own] = clip.sample(times) * weights

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -45,8 +44,19 @@ class Skeleton:
 
 
 @dataclass(frozen=True, eq=False)
+class Light:
+    """A "directional", "point" or "spot" light along its node's -Z, as arguments for the component of that kind."""
+
+    kind: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
 class Node:
-    """One place in a model's tree. `parent` is the number of an earlier node, or None."""
+    """One place in a model's tree. `parent` is the number of an earlier node, or None.
+
+    `morph_weights` has one for each morph target of its surfaces. `camera` has arguments for `Camera`.
+    """
 
     name: str
     parent: int | None = None
@@ -55,6 +65,10 @@ class Node:
     position: tuple[float, ...] = (0.0, 0.0, 0.0)
     quaternion: Quaternion = maths.IDENTITY
     scale: tuple[float, ...] = (1.0, 1.0, 1.0)
+    morph_weights: tuple[float, ...] = ()
+    morph_names: tuple[str, ...] = ()
+    light: Light | None = None
+    camera: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +78,7 @@ class ModelData:
     source: Source
     nodes: Sequence[Node]
     animations: Mapping[str, Clip] = field(default_factory=dict)
+    faces_back: bool = False  # whether its format puts a model's front at +Z, where an entity's is at -Z
 
     def __post_init__(self) -> None:
         MODEL_PARTS.check(sum(max(len(node.surfaces), 1) for node in self.nodes))
@@ -90,10 +105,13 @@ class ModelData:
 
     def _bounds_in(self, moments: Iterable[Array]) -> tuple[Vec3, Vec3]:
         corners = []
-        for matrices, (number, node) in product(map(self._matrices, moments), enumerate(self.nodes)):
-            for surface in node.surfaces:
-                points = _placed(surface.geometry, node.skeleton, matrices, number)
-                corners += [points.min(1), points.max(1)]
+        for poses in moments:
+            matrices = self._matrices(poses)
+            for number, node in enumerate(self.nodes):
+                weights = poses[list(self.morph_places.get(number, ()))].tolist()
+                for surface in node.surfaces:
+                    points = _placed(surface.geometry, node.skeleton, weights, matrices, number)
+                    corners += [points.min(1), points.max(1)]
         extremes = np.array(corners or [(0, 0, 0)], float)
         return Vec3(*extremes.min(0).tolist()), Vec3(*extremes.max(0).tolist())
 
@@ -108,6 +126,18 @@ class ModelData:
         """The name of each animation, and how many seconds it lasts."""
         return {name: clip.duration for name, clip in self.animations.items()}
 
+    @cached_property
+    def lights(self) -> Mapping[str, Light]:
+        """Its lights, by the names of their objects."""
+        found = [(node.name, node.light) for node in self.nodes if node.light]
+        return dict(zip(distinct([name for name, _ in found]), [light for _, light in found], strict=True))
+
+    @cached_property
+    def cameras(self) -> Mapping[str, int]:
+        """The name of each object that has a camera, and its number among the nodes."""
+        numbers = [number for number, node in enumerate(self.nodes) if node.camera]
+        return dict(zip(distinct([self.nodes[number].name for number in numbers]), numbers, strict=True))
+
     @property
     def files(self) -> tuple[Path, ...]:
         """The other files that it names: buffers, materials and images."""
@@ -115,12 +145,19 @@ class ModelData:
 
     @cached_property
     def rest_poses(self) -> Array:
-        """Each node's position, quaternion and scale, in one line."""
-        return np.array([number for node in self.nodes for number in (*node.position, *node.quaternion, *node.scale)])
+        """Each node's position, quaternion and scale, and after all of those their morph weights, in one line."""
+        poses = [number for node in self.nodes for number in (*node.position, *node.quaternion, *node.scale)]
+        return np.array(poses + [weight for node in self.nodes for weight in node.morph_weights])
+
+    @cached_property
+    def morph_places(self) -> Mapping[int, range]:
+        """Where in that line the morph weights lie, for each node that has some."""
+        return morph_places(self.nodes)
 
     def _matrices(self, poses: Array) -> Array:
         matrices = np.zeros((len(self.nodes), 4, 4))
-        for number, (node, pose) in enumerate(zip(self.nodes, poses.reshape(-1, POSE).tolist(), strict=True)):
+        transforms = poses[: len(self.nodes) * POSE].reshape(-1, POSE).tolist()
+        for number, (node, pose) in enumerate(zip(self.nodes, transforms, strict=True)):
             local = maths.compose(pose[:3], tuple(pose[3:7]), pose[7:])
             matrices[number] = local if node.parent is None else matrices[node.parent] @ local
         return matrices
@@ -129,11 +166,21 @@ class ModelData:
         return f"<{self.source.path.name}: {self.triangle_count} triangles, {len(self.animations)} clips>"
 
 
-def _placed(geometry: Geometry, skeleton: Skeleton | None, matrices: Array, node: int) -> Array:
-    """A surface's vertices, given every node's matrix, shaped (3, vertices)."""
+def _placed(geometry: Geometry, skeleton: Skeleton | None, weights: list[float], matrices: Array, node: int) -> Array:
+    """A surface's vertices, given its morph weights and every node's matrix, shaped (3, vertices)."""
     if skeleton is None or geometry.joints is None:
-        return np.asarray(matrices[node, :3, :3] @ geometry.vertices.T + matrices[node, :3, 3:])
-    return bent_vertices(geometry, (matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3]).T
+        return np.asarray(matrices[node, :3, :3] @ bent_vertices(geometry, None, weights).T + matrices[node, :3, 3:])
+    return bent_vertices(geometry, (matrices[list(skeleton.joints)] @ skeleton.inverse_binds)[:, :3], weights).T
+
+
+def morph_places(nodes: Sequence[Node]) -> dict[int, range]:
+    """Where in a pose of these nodes the morph weights lie, for each node that has some."""
+    places, start = {}, len(nodes) * POSE
+    for number, node in enumerate(nodes):
+        if node.morph_weights:
+            places[number] = range(start, start + len(node.morph_weights))
+            start = places[number].stop
+    return places
 
 
 def distinct(names: Sequence[str]) -> list[str]:

@@ -9,13 +9,14 @@ import numpy as np
 
 from tain.assets.cache import frozen
 from tain.assets.models.clips import PROPERTIES, Clip, Track, unit_quaternions
-from tain.assets.models.data import ModelData, Node, Skeleton, Surface, distinct
-from tain.assets.models.gltf_document import Document, pick, sized
-from tain.assets.models.gltf_materials import Materials, extension
+from tain.assets.models.data import ModelData, Node, Skeleton, Surface, distinct, morph_places
+from tain.assets.models.gltf_document import Document, extension, pick, sized
+from tain.assets.models.gltf_fixtures import Fixtures
+from tain.assets.models.gltf_materials import Materials
 from tain.assets.models.gltf_meshes import Geometries
 from tain.assets.models.source import Source
 from tain.core.limits import MODEL_DEPTH, MODEL_PARTS
-from tain.core.maths import IDENTITY, Array, Quaternion
+from tain.core.maths import IDENTITY, POSE, Array, Quaternion
 
 
 @dataclass
@@ -29,10 +30,13 @@ def read(source: Source) -> ModelData:
     scene = _Scene(document)
     animations = document.root.animations
     names = distinct([animation.name or f"clip {number}" for number, animation in enumerate(animations)])
-    clips = [_read_clip(document, animation, scene.places) for animation in animations]
-    model = ModelData(source, scene.nodes, dict(zip(names, clips, strict=True)))
-    if not model.triangle_count:
+    weights = morph_places(scene.nodes)
+    clips = [_read_clip(document, animation, scene.places, weights) for animation in animations]
+    model = ModelData(source, scene.nodes, dict(zip(names, clips, strict=True)), faces_back=True)
+    if not (model.triangle_count or model.lights or model.cameras):
         source.warn("it holds no triangles, and points and lines are not drawn")
+    elif scene.geometries.has_points_or_lines:
+        source.warn("its points and lines are not drawn")
     return model
 
 
@@ -43,7 +47,8 @@ class _Scene:
         self.document = document
         self.nodes: list[Node] = []
         self.places: dict[int, int] = {}
-        self._materials, self._geometries = Materials(document), Geometries(document)
+        self._materials, self.geometries = Materials(document), Geometries(document)
+        self._fixtures = Fixtures(document)
         self._meshes: dict[tuple[int, tuple[float, ...]], tuple[Surface, ...]] = {}
         self._skeletons: dict[int, Skeleton] = {}
         self._parts = 0
@@ -85,13 +90,18 @@ class _Scene:
             if first_turn is not None:
                 parent = self._append(Node("", parent, position=position, quaternion=quaternion, scale=scale))
                 position, quaternion, scale = (0, 0, 0), first_turn, (1, 1, 1)
-        name = entry.name or ""
+        (light, light_name), (camera, camera_name) = self._fixtures.light(entry), self._fixtures.camera(entry)
+        node = Node(entry.name or "", parent, (), None, position, quaternion, scale, light=light, camera=camera)
         surfaces: tuple[Surface, ...] = ()
         if entry.mesh is not None:
             mesh = pick(self.document.root.meshes, entry.mesh, "mesh")
-            name, surfaces = name or mesh.name or "", self._surfaces(entry.mesh, entry.weights or mesh.weights)
+            self.document.spend(len(mesh.primitives))
+            weights, names = _morph_targets(entry, mesh)
+            node = replace(node, name=node.name or mesh.name or "", morph_weights=weights, morph_names=names)
+            surfaces = self._surfaces(entry.mesh, weights)
         copies = extension(entry, "EXT_mesh_gpu_instancing", _Instancing).attributes
-        place = self._append(Node(name, parent, () if copies else surfaces, None, position, quaternion, scale))
+        name = node.name or camera_name or light_name
+        place = self._append(replace(node, name=name, surfaces=() if copies else surfaces))
         if copies:
             self._add_copies(copies, place, surfaces)
         return place
@@ -105,17 +115,19 @@ class _Scene:
             else np.tile(rest, (count, 1))
             for name, rest in (("TRANSLATION", (0, 0, 0)), ("ROTATION", IDENTITY), ("SCALE", (1, 1, 1)))
         )
-        for pose in zip(positions.tolist(), unit_quaternions(turns.T).T.tolist(), scales.tolist(), strict=True):
-            self._append(Node("", parent, surfaces, None, *map(tuple, pose)))
+        for position, turn, scale in zip(
+            positions.tolist(), unit_quaternions(turns.T).T.tolist(), scales.tolist(), strict=True
+        ):
+            self._append(Node("", parent, surfaces, None, tuple(position), tuple(turn), tuple(scale)))
 
-    def _surfaces(self, mesh: int, weights: list[float]) -> tuple[Surface, ...]:
+    def _surfaces(self, mesh: int, weights: tuple[float, ...]) -> tuple[Surface, ...]:
         self.document.spend(len(weights))
-        key = (mesh, tuple(weights))
+        key = (mesh, weights)
         if key not in self._meshes:
             self._meshes[key] = tuple(
                 Surface(geometry, *self._materials.get(primitive.material))
                 for primitive in self.document.root.meshes[mesh].primitives
-                if (geometry := self._geometries.get(primitive, weights))
+                if (geometry := self.geometries.get(primitive, weights))
             )
         return self._meshes[key]
 
@@ -139,6 +151,14 @@ class _Scene:
         return replace(node, skeleton=self._skeletons[number])
 
 
+def _morph_targets(node: Any, mesh: Any) -> tuple[tuple[float, ...], tuple[str, ...]]:
+    """The weight at rest of each of a node's morph targets, and their names if the file has them."""
+    count = max((len(primitive.targets) for primitive in mesh.primitives), default=0)
+    weights = [*(node.weights or mesh.weights), *[0.0] * count][:count]
+    names = mesh.extras.get("targetNames") if isinstance(mesh.extras, dict) else None
+    return tuple(weights), tuple(map(str, names[:count])) if isinstance(names, list) else ()
+
+
 def _decompose(matrix: Array) -> tuple[Quaternion, tuple[float, ...], Quaternion | None]:
     """A 3x3 matrix as a turn after a scale; and, if it shears or flattens, another turn before them."""
     scale = np.linalg.norm(matrix, axis=0)
@@ -158,26 +178,32 @@ def _quaternion(turn: Array) -> Quaternion:
     return tuple(unit_quaternions(products[products.diagonal().argmax()]).tolist())
 
 
-def _read_clip(document: Document, animation: Any, places: dict[int, int]) -> Clip:
-    tracks: dict[tuple[int, str], Track] = {}
+def _places(node: int, path: str, weights: dict[int, range]) -> range | None:
+    """Where a property of a node lies in the model's pose; None if it has no such thing."""
+    if path in PROPERTIES:
+        return range(node * POSE + PROPERTIES[path].start, node * POSE + PROPERTIES[path].stop)
+    return weights.get(node) if path == "weights" else None
+
+
+def _read_clip(document: Document, animation: Any, nodes: dict[int, int], weights: dict[int, range]) -> Clip:
+    tracks: dict[range, Track] = {}
     duration = 0.0
     for channel in animation.channels:
         sampler, target = pick(animation.samplers, channel.sampler, "animation sampler"), channel.target
         times = document.finite_rows(sampler.input, 1)[:, 0]
         duration = max(duration, float(times.max(initial=0)))
-        if target is None or target.node not in places or target.path not in PROPERTIES or not len(times):
+        places = _places(nodes[target.node], target.path, weights) if target and target.node in nodes else None
+        if places is None or not len(times):
             continue
         if sampler.interpolation not in ("STEP", "LINEAR", "CUBICSPLINE"):
             raise ValueError(f"an animation has the unknown interpolation {sampler.interpolation!r:.40}")
-        values = document.finite_rows(sampler.output, len(PROPERTIES[target.path]))
+        values = document.finite_rows(sampler.output, 1 if target.path == "weights" else len(places))
         each_key = 3 if sampler.interpolation == "CUBICSPLINE" else 1
-        if len(values) != each_key * len(times):
+        if values.size != each_key * len(times) * len(places):
             raise ValueError(
                 f"an animation has {len(times)} times, but {len(values)} values in accessor {sampler.output}"
             )
         times = np.maximum.accumulate(times.clip(0))
-        track = Track(
-            places[target.node], target.path, sampler.interpolation, times, values.reshape(len(times), each_key, -1)
-        )
-        tracks[track.node, track.property] = track
+        keys = values.reshape(len(times), each_key, -1)
+        tracks[places] = Track(places, target.path == "rotation", sampler.interpolation, times, keys)
     return Clip(list(tracks.values()), duration)

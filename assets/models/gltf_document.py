@@ -17,27 +17,35 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 import pygltflib
 
+from tain.assets.models.gltf_compression import MESHOPT, Draco, Meshopt, unpack_draco, unpack_meshopt
 from tain.assets.models.source import Source
-from tain.core.limits import MODEL_EXPANSION, MODEL_PARTS
+from tain.core.limits import MODEL_EXPANSION, MODEL_MORPHS, MODEL_PARTS
 from tain.core.maths import Array
 
 T = TypeVar("T")
 
 _SUPPORTED = {
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_avif",
     "EXT_texture_webp",
-    "KHR_lights_punctual",  # Blender requires it for any lamp; like cameras, lamps are the level's to place
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 }
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _EXPECTED = {int: "a whole number", float: "a finite number", str: "text", bool: "true or false", list: "a list"}
 _SMALLEST_ALLOWANCE = 2**18  # bytes that even a smaller file is credited with
+_PADDING = 3  # bytes that some exporters count and do not write
+_BEST_PACKING = 64  # the most bytes that one compressed byte is credited with
 
 
 @dataclass
@@ -45,7 +53,12 @@ class _Node(pygltflib.Node):  # type: ignore[misc]
     weights: list[float] | None = None
 
 
-_STAND_INS: dict[Any, Any] = {pygltflib.Attributes: dict[str, int], pygltflib.Node: _Node}
+@dataclass
+class _Mesh(pygltflib.Mesh):  # type: ignore[misc]
+    extras: Any = None  # where exporters put the names of morph targets
+
+
+_STAND_INS: dict[Any, Any] = {pygltflib.Attributes: dict[str, int], pygltflib.Node: _Node, pygltflib.Mesh: _Mesh}
 
 
 def decode(kind: type[T], value: Any, where: str) -> T:
@@ -72,7 +85,7 @@ def _decoder(kind: Any) -> Callable[[Any, str], Any]:
         return lambda value, where: {key: item(each, f"{where}.{key}") for key, each in _of(dict, value, where).items()}
     if not is_dataclass(kind):
         return lambda value, where: _of(kind, value, where)
-    fields = {name: _decoder(hint) for name, hint in get_type_hints(kind).items() if name != "extras"}
+    fields = {name: _decoder(Any if name == "extras" else hint) for name, hint in get_type_hints(kind).items()}
 
     def decode_object(value: Any, where: str) -> Any:
         given = ((key, each) for key, each in _of(dict, value, where).items() if key in fields and each is not None)
@@ -90,6 +103,11 @@ def _of(kind: type, value: Any, where: str) -> Any:
     raise ValueError(
         f"{where.lstrip('.') or 'the file'} should be {_EXPECTED.get(kind, 'an object')}, not {value!r:.40}"
     )
+
+
+def extension(owner: Any, name: str, kind: type[T]) -> T:
+    """An object's extension, at its defaults if it is absent."""
+    return decode(kind, owner.extensions.get(name, {}), name)
 
 
 def pick(items: Sequence[T], number: int | None, what: str) -> T:
@@ -124,12 +142,19 @@ class Document:
         if lacking := sorted(set(self.root.extensionsRequired) - _SUPPORTED):
             raise ValueError(f"it requires {' and '.join(lacking)}, which tain lacks; export it again without that")
         self._files: dict[str | Path, bytes] = {}
-        self._spent = 0
+        self._views: dict[int | None, memoryview] = {}  # those that were compressed
+        self._accessors: dict[int | None, Array] = {}  # likewise
+        self._spent = self._credit = self._morphed = 0
 
     def spend(self, numbers: int) -> None:
         """Count work before doing it. Accessors may overlap or be all zeros, so their sizes alone bound nothing."""
         self._spent += numbers
-        MODEL_EXPANSION.check(math.ceil(self._spent / max(self.source.size, _SMALLEST_ALLOWANCE)))
+        MODEL_EXPANSION.check(math.ceil(self._spent / max(self.source.size + self._credit, _SMALLEST_ALLOWANCE)))
+
+    def spend_on_morphs(self, numbers: int) -> None:
+        """Count morph targets apart, since a sparse one rightly holds far more numbers than it has bytes."""
+        self._morphed += numbers
+        MODEL_MORPHS.check(self._morphed)
 
     def fetch(self, uri: str) -> bytes:
         """The bytes of a data URI or a side file."""
@@ -147,17 +172,56 @@ class Document:
         return self._files[uri]
 
     def view(self, number: int | None) -> memoryview:
-        """The bytes of a buffer view."""
-        view = pick(self.root.bufferViews, number, "buffer view")
-        uri = pick(self.root.buffers, view.buffer, "buffer").uri
-        data = self._blob if uri is None else memoryview(self.fetch(uri))
-        start, length = view.byteOffset, view.byteLength or 0
+        """The bytes of a buffer view, unpacked if they are compressed."""
+        view, what = pick(self.root.bufferViews, number, "buffer view"), f"buffer view {number}"
+        packing = next((extension(view, name, Meshopt) for name in MESHOPT if name in view.extensions), None)
+        if packing is None:
+            return self._slice(view, what)
+        if number not in self._views:
+            packed = self._slice(packing, what)
+            self._credit_packed(packed, packing.count * packing.byteStride)
+            self._views[number] = unpack_meshopt(packed, packing, what)
+        return self._views[number]
+
+    def unpack(self, primitive: Any) -> None:
+        """Have the accessors of a primitive that Draco has compressed give its numbers."""
+        packing = extension(primitive, "KHR_draco_mesh_compression", Draco)
+        if packing.bufferView is None:
+            return
+        what, packed = f"buffer view {packing.bufferView}", self.view(packing.bufferView)
+        wanted = {
+            primitive.attributes[name]: key for name, key in packing.attributes.items() if name in primitive.attributes
+        }
+        self._credit_packed(packed, 12 * sum(map(self.count, wanted)))
+        corners, attributes = unpack_draco(packed, wanted, what)
+        if primitive.indices is None:  # then each triangle has vertices of its own
+            attributes = {number: rows[corners] for number, rows in attributes.items()}
+        else:
+            attributes[primitive.indices] = corners[:, None]
+        for number, rows in attributes.items():
+            accessor = pick(self.root.accessors, number, "accessor")
+            if rows.shape[1] != _WIDTHS.get(accessor.type):
+                raise ValueError(f"accessor {number} is a {accessor.type}, but {what} has rows of {rows.shape[1]}")
+            accessor.count, self._accessors[number] = len(rows), rows  # Draco may split or merge vertices
+
+    def _credit_packed(self, packed: memoryview, size: int) -> None:
+        """Count the work of unpacking so many bytes, and let them stand for the file's own as far as is likely."""
+        most = _BEST_PACKING * self.source.size
+        self._credit = min(self._credit + min(max(size, 0), _BEST_PACKING * len(packed)), most)
+        self.spend(max(size, len(packed)))
+
+    def _slice(self, place: Any, what: str) -> memoryview:
+        buffer = pick(self.root.buffers, place.buffer, "buffer")
+        data = self._blob if buffer.uri is None else memoryview(self.fetch(buffer.uri))
+        name = "its buffer" if buffer.uri is None or buffer.uri.startswith("data:") else buffer.uri
+        start, length = place.byteOffset, place.byteLength or 0
         if min(start, length) < 0 or start + length > len(data):
-            name = "its buffer" if uri is None or uri.startswith("data:") else uri
-            raise ValueError(f"buffer view {number} runs past the end of {name}, which may be cut off")
+            raise ValueError(f"{what} runs past the end of {name}, which may be cut off")
+        if len(data) + _PADDING < (buffer.byteLength or 0):
+            raise ValueError(f"{name} is cut off, at {len(data):,} of {buffer.byteLength:,} bytes; export it again")
         return data[start : start + length]
 
-    def rows(self, number: int | None, *widths: int, only: Array | None = None) -> Array:
+    def rows(self, number: int | None, *widths: int, only: Array | None = None, morph: bool = False) -> Array:
         """An accessor's rows, or `only` some of them, as floats or whole numbers. They are one of `widths` wide."""
         accessor = pick(self.root.accessors, number, "accessor")
         width, count, what = _WIDTHS.get(accessor.type, 0), self.count(number), f"accessor {number}"
@@ -165,13 +229,16 @@ class Document:
             raise ValueError(f"{what} is a {accessor.type}, where rows of {widths[0]} numbers are needed")
         if only is not None and len(only) and only[-1] >= count:
             raise ValueError(f"index {only[-1]} is past the end of {what}, which has {count} rows")
-        if accessor.bufferView is None:
-            self.spend(count * width)
+        spend = self.spend_on_morphs if morph else self.spend
+        if morph or accessor.sparse or accessor.bufferView is None:
+            spend(count * width)
+        if number in self._accessors:
+            rows = self._accessors[number]
+        elif accessor.bufferView is None:
             rows = np.zeros((count, width), _component(accessor, what))
         else:
             rows = self._strided(accessor, _component(accessor, what), count, width, what)
         if sparse := accessor.sparse:
-            self.spend(count * width)
             if sparse.indices is None or sparse.values is None or not 0 <= (sparse.count or 0) <= count:
                 raise ValueError(f"the sparse values of {what} are incomplete")
             changed = self._strided(sparse.indices, _component(sparse.indices, what), sparse.count or 0, 1, what)[:, 0]
@@ -179,7 +246,8 @@ class Document:
                 raise ValueError(f"a sparse index is past the end of {what}, which has {count} rows")
             rows = rows.copy()
             rows[changed] = self._strided(sparse.values, rows.dtype, len(changed), width, what)
-        self.spend((count if only is None else len(only)) * width)
+        if not morph:
+            spend((count if only is None else len(only)) * width)
         rows = rows if only is None else rows[only]
         if accessor.normalized and rows.dtype.kind != "f":
             return np.asarray(np.maximum(rows / np.iinfo(rows.dtype).max, -1))
@@ -232,6 +300,8 @@ def _chunks(data: bytes) -> tuple[bytes, memoryview]:
     at = 12
     while at + 8 <= length:
         size, kind = struct.unpack_from("<I4s", data, at)
+        if at + 8 + size > len(data) + _PADDING:
+            raise ValueError(f"the file is cut off, at {len(data):,} of {at + 8 + size:,} bytes; export it again")
         chunks.setdefault(kind, memoryview(data)[at + 8 : at + 8 + size])
         at += 8 + size
     return bytes(chunks.get(b"JSON", b"")).rstrip(b"\0"), chunks.get(b"BIN\0", memoryview(b""))

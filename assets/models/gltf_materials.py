@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pygltflib
@@ -13,17 +13,17 @@ import pygltflib
 from tain.assets.cache import Asset
 from tain.assets.images import Image
 from tain.assets.models.data import glow
-from tain.assets.models.gltf_document import Document, decode, pick, sized
+from tain.assets.models.gltf_document import Document, extension, pick, sized
+from tain.assets.models.repaint import Finish, clear_map, from_specular, hard_edged
 from tain.assets.texture import Texture
 from tain.core.errors import AssetError
 from tain.core.maths import to_srgb
 
-T = TypeVar("T")
-
 _WRAPS = {pygltflib.CLAMP_TO_EDGE: "clamp", pygltflib.MIRRORED_REPEAT: "mirror"}
 _ALPHAS = {"MASK": "cutout", "BLEND": "blend"}
+_IMAGE_EXTENSIONS = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu")
 _SHEEN = 0.25  # the share of it that joins the colour; dark velvet gets all of its colour that way
-_CLEAREST_GLASS = 0.2  # the opacity that stands in for full transmission
+_CLEAREST_GLASS = 0.8  # the share of the light behind it that full transmission lets through
 
 
 @dataclass
@@ -38,6 +38,7 @@ class _TextureTransform:
 class _SpecularGlossiness:
     diffuseFactor: list[float] | None = None
     diffuseTexture: pygltflib.TextureInfo | None = None
+    specularFactor: list[float] | None = None
     glossinessFactor: float = 1
     specularGlossinessTexture: pygltflib.TextureInfo | None = None
 
@@ -56,11 +57,7 @@ class _Sheen:
 @dataclass
 class _Transmission:
     transmissionFactor: float = 0
-
-
-def extension(owner: Any, name: str, kind: type[T]) -> T:
-    """An object's extension, at its defaults if it is absent."""
-    return decode(kind, owner.extensions.get(name, {}), name)
+    transmissionTexture: pygltflib.TextureInfo | None = None
 
 
 class Materials:
@@ -84,41 +81,29 @@ class Materials:
         return self._materials[number], material.name or ""
 
     def _convert(self, material: Any) -> dict[str, Any]:
-        pbr = material.pbrMetallicRoughness or pygltflib.PbrMetallicRoughness()
-        if (older := "KHR_materials_pbrSpecularGlossiness") in material.extensions:
-            glossy = extension(material, older, _SpecularGlossiness)
-            gloss = glossy.glossinessFactor * (0.5 if glossy.specularGlossinessTexture else 1)
-            pbr = pygltflib.PbrMetallicRoughness(
-                baseColorFactor=glossy.diffuseFactor,
-                baseColorTexture=glossy.diffuseTexture,
-                metallicFactor=0,
-                roughnessFactor=1 - gloss,
-            )
-        base = np.clip(sized(pbr.baseColorFactor, (1, 1, 1, 1), "baseColorFactor"), 0, 1)
+        finish = self._finish(material)
+        color, cover = finish.color[:3], finish.color[3]
         sheen = extension(material, "KHR_materials_sheen", _Sheen)
         if not sheen.sheenColorTexture:
-            base[:3] += _SHEEN * np.array(sized(sheen.sheenColorFactor, (0, 0, 0), "sheenColorFactor"))
+            color = color + _SHEEN * np.array(sized(sheen.sheenColorFactor, (0, 0, 0), "sheenColorFactor"))
         alpha = _ALPHAS.get(material.alphaMode, "opaque")
-        opacity = base[3] if alpha == "blend" else 1
         cutoff = 0.5 if material.alphaCutoff is None else max(material.alphaCutoff, 0)
-        clearness = extension(material, "KHR_materials_transmission", _Transmission).transmissionFactor
-        if clearness > 0 and alpha != "cutout" and not (pbr.metallicFactor >= 1 and not pbr.metallicRoughnessTexture):
-            alpha, opacity = "blend", opacity * (1 - min(clearness, 1) * (1 - _CLEAREST_GLASS))
         strength = extension(material, "KHR_materials_emissive_strength", _EmissiveStrength).emissiveStrength
         arguments = {
-            "color": to_srgb(base[:3]).tolist(),
-            "texture": self._texture(pbr.baseColorTexture),
+            "color": to_srgb(color).tolist(),
+            "texture": finish.texture,
             "alpha": alpha,
-            "opacity": opacity,
-            "cutoff": cutoff / max(base[3], 1e-6) if alpha == "cutout" else cutoff,
+            "opacity": cover if alpha == "blend" else 1,
+            "cutoff": cutoff / max(cover, 1e-6) if alpha == "cutout" else cutoff,
             "double_sided": material.doubleSided,
         }
+        arguments |= self._glass(material, finish, arguments)
         if "KHR_materials_unlit" in material.extensions:
             return arguments | {"unlit": True}
         return arguments | {
-            "roughness": np.clip(pbr.roughnessFactor, 0, 1),
-            "metallic": np.clip(pbr.metallicFactor, 0, 1),
-            "metal_rough_map": self._texture(pbr.metallicRoughnessTexture),
+            "roughness": finish.roughness,
+            "metallic": finish.metallic,
+            "metal_rough_map": finish.metal_rough_map,
             "normal_map": self._texture(material.normalTexture),
             "normal_strength": getattr(material.normalTexture, "scale", 1),
             "occlusion_map": self._texture(material.occlusionTexture),
@@ -127,12 +112,42 @@ class Materials:
             **glow(np.multiply(sized(material.emissiveFactor, (0, 0, 0), "emissiveFactor"), strength)),
         }
 
+    def _finish(self, material: Any) -> Finish:
+        if (older := "KHR_materials_pbrSpecularGlossiness") in material.extensions:
+            glossy = extension(material, older, _SpecularGlossiness)
+            diffuse = sized(glossy.diffuseFactor, (1, 1, 1, 1), "diffuseFactor")
+            shine = (*sized(glossy.specularFactor, (1, 1, 1), "specularFactor"), glossy.glossinessFactor)
+            maps = self._texture(glossy.diffuseTexture), self._texture(glossy.specularGlossinessTexture)
+            return from_specular(self.document.source, np.clip(diffuse, 0, 1), np.clip(shine, 0, 1), *maps)
+        pbr = material.pbrMetallicRoughness or pygltflib.PbrMetallicRoughness()
+        return Finish(
+            np.clip(sized(pbr.baseColorFactor, (1, 1, 1, 1), "baseColorFactor"), 0, 1),
+            self._texture(pbr.baseColorTexture),
+            np.clip(pbr.metallicFactor, 0, 1),
+            np.clip(pbr.roughnessFactor, 0, 1),
+            self._texture(pbr.metallicRoughnessTexture),
+        )
+
+    def _glass(self, material: Any, finish: Finish, solid: dict[str, Any]) -> dict[str, Any]:
+        """What transmission changes in a material's arguments. Metal lets no light through."""
+        transmission, source = extension(material, "KHR_materials_transmission", _Transmission), self.document.source
+        clearness = min(transmission.transmissionFactor, 1) * _CLEAREST_GLASS
+        if finish.metal_rough_map is None:
+            clearness *= 1 - finish.metallic
+        if clearness <= 0:
+            return {}
+        mask = clear_map(source, clearness, self._texture(transmission.transmissionTexture), finish)
+        glass: dict[str, Any] = {"opacity_map": mask} if mask else {"opacity": solid["opacity"] * (1 - clearness)}
+        if solid["alpha"] == "cutout":  # which cannot be see-through as well
+            glass |= {"alpha": "blend", "texture": hard_edged(source, finish.texture, solid["cutoff"])}
+        return glass
+
     def _texture(self, reference: Any) -> Texture | None:
         if reference is None:
             return None
         root = self.document.root
         texture = pick(root.textures, reference.index, "texture")
-        others = (extension(texture, name, pygltflib.Texture) for name in ("EXT_texture_webp", "EXT_texture_avif"))
+        others = (extension(texture, name, pygltflib.Texture) for name in _IMAGE_EXTENSIONS)
         image = next((each.source for each in (texture, *others) if each.source is not None), None)
         if image is None:
             return None

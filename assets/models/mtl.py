@@ -22,6 +22,9 @@ _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
     rf"-(s|o|t|mm|bm|boost|texres)((?:\s+{_NUMBER}(?=\s)){{1,3}})\s+|-(clamp|blendu|blendv|cc|imfchan|type)\s+(\S+)\s+"
 )
+_UNFINISHED = re.compile(
+    rf"[\r\n][ \t]*(K[adse]([ \t]+{_NUMBER}[ \t]+{_NUMBER})?|newmtl|map_\w+)[ \t]*\Z|\0\0\Z", re.IGNORECASE
+)
 
 
 def statements(text: str) -> Iterator[tuple[int, str, str]]:
@@ -44,6 +47,8 @@ def read_materials(source: Source, libraries: list[str], used: Collection[str]) 
     files = dict.fromkeys(file for library in libraries for file in _find_library(source, library))
     for file in files:
         text = source.text(file)
+        if _UNFINISHED.search(text[-200:]):
+            raise ValueError(f"{file} is cut off within its last line; copy or export it again")
         # Blender writes light as it works with it; other programs write colours as the screen shows them.
         linear = "blender" in text[:80].lower()
         definition = _Definition(source, file, linear)

@@ -18,6 +18,12 @@ from tain.core.limits import MODEL_PARTS
 from tain.core.maths import Array, unit
 
 _EMPTY_INDEX = re.compile(r"/(?=[/ ]|$)")
+_FACE_COUNT = re.compile(
+    r"^#[ \t]*faces[ \t]*:[ \t]*(\d{1,12})\s*$", re.IGNORECASE | re.MULTILINE
+)  # as MeshLab writes it
+_GEOMETRY = frozenset(("v", "vt", "vn", "f", "l", "p", "curv", "surf"))
+_HEADER = 1000  # characters
+_CUT_OFF = "the file is cut off: {}; copy or export it again"
 
 
 @dataclass
@@ -32,13 +38,17 @@ class _Contents:
     faces: array[int] = field(default_factory=lambda: array("q"))
     surfaces: dict[tuple[str, str, str], int] = field(default_factory=dict)  # by object, group and material
     libraries: dict[str, None] = field(default_factory=dict)
+    last_keyword: str = ""  # of those for vertices and what is made of them
 
 
 def read(source: Source) -> ModelData:
     """The model in an OBJ file and its MTL files."""
-    contents = _parse(source.text(source.path))
+    text = source.text(source.path)
+    _refuse_unfinished_line(text)
+    contents = _parse(text)
     if not contents.faces:
-        raise ValueError("it holds no faces; export the model as polygons, in UTF-8 text")
+        raise ValueError("it holds no faces, or is cut off before them; export the model as polygons, in UTF-8 text")
+    _refuse_missing_faces(source, text, contents)
     MODEL_PARTS.check(len(contents.surfaces))
     materials = read_materials(source, list(contents.libraries), {name for *_, name in contents.surfaces})
     groups: dict[str, dict[str, list[Surface]]] = {}
@@ -53,6 +63,33 @@ def read(source: Source) -> ModelData:
     return ModelData(source, nodes)
 
 
+def _refuse_unfinished_line(text: str) -> None:
+    """A hand-written file may lack its last line break too, so the line itself has to show that it was cut."""
+    if text.endswith("\0\0"):  # the room that a download had set aside
+        raise ValueError(_CUT_OFF.format("it ends in zeros"))
+    line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+    keyword, *corners = line.partition("#")[0].lower().split() or [""]
+    forms = {tuple(map(bool, corner.split("/"))) for corner in corners}
+    if keyword == "f" and (len(corners) < 3 or len(forms) > 1):
+        raise ValueError(_CUT_OFF.format(f"it ends within the face {line[:80]!r}"))
+
+
+def _refuse_missing_faces(source: Source, text: str, contents: _Contents) -> None:
+    """Refuse a file that has fewer faces than it says, or that ends before its last vertices have had theirs."""
+    faces = np.reshape(contents.faces, (-1, 7))
+    declared, triangles = _FACE_COUNT.search(text[:_HEADER]), (faces[:, 1] - 2).sum()
+    if declared and triangles < int(declared[1]) and "end of file" not in text[-_HEADER:].lower():
+        raise ValueError(_CUT_OFF.format(f"it declares {int(declared[1]):,} faces and holds {len(faces):,}"))
+    if contents.last_keyword not in ("v", "vt", "vn"):
+        return
+    # Faces may come before their vertices, though few files have them so.
+    firsts = (corner.partition("/")[0] for corner in contents.corners)
+    if max((int(first) for first in firsts if first.isdecimal() and len(first) < 19), default=0) <= faces[-1, 4]:
+        if contents.last_keyword != "v" or not text.endswith(("\n", "\r")):
+            raise ValueError(_CUT_OFF.format("it ends in vertices that no face uses"))
+        source.warn("it ends in vertices that no face uses, so it may be cut off")
+
+
 def _parse(text: str) -> _Contents:
     contents = _Contents()
     points, uvs, normals = contents.points, contents.uvs, contents.normals
@@ -61,6 +98,8 @@ def _parse(text: str) -> _Contents:
     smoothing_groups = {"": 0, "off": 0, "0": 0}
     for line, keyword, rest in statements(text):
         words = rest.partition("#")[0].split()
+        if keyword in _GEOMETRY:
+            contents.last_keyword = keyword
         try:
             if keyword == "f" and len(words) >= 3:
                 surface = contents.surfaces.setdefault((whole, group, material), len(contents.surfaces))

@@ -169,7 +169,7 @@ def _geometry(vertices: _Element, faces: _Element) -> Geometry:
         used = np.zeros(len(points), bool)
         used[indices] = True
         indices, triangles = np.flatnonzero(used), (used.cumsum() - 1)[indices[triangles]]
-    arrays = {key: rows[indices] for key, rows in of_vertices.items() if rows is not None} | of_corners
+    arrays: dict[str, Any] = {key: rows[indices] for key, rows in of_vertices.items() if rows is not None} | of_corners
     if "normals" in arrays and np.abs(normals := unit(np.nan_to_num(arrays.pop("normals")))).any():
         arrays["normals"] = normals
     if "uvs" in arrays:

@@ -82,9 +82,12 @@ class Source:
         return key
 
     def image(self, data: bytes, name: str) -> Asset[Image]:
-        """The image in a file's bytes, shared with every model that has the same."""
+        """The image in a file's bytes, shared with every model that has the same.
+
+        A mesh's coordinates are for its pixels as they are stored, so EXIF data does not turn it.
+        """
         key = self.expect_image(data, name)
-        return _shared_image(key, lambda: decode_image(data, name))
+        return _shared_image(key, lambda: decode_image(data, name, upright=False))
 
     def optional_image(self, name: str, folder: Path | None = None) -> Asset[Image] | None:
         """The image in a side file; or None, with a warning, if that is missing."""
@@ -99,9 +102,13 @@ class Source:
 
     def masked(self, colors: Asset[Image], mask: Asset[Image]) -> Asset[Image]:
         """An image whose alpha is another's alpha, or else its grey."""
-        key = (colors.handle, mask.handle)
-        self._count(key, math.prod(colors.value.pixels.shape[:2]))
-        return _shared_image(key, lambda: colors.value.masked(mask.value))
+        pixels = math.prod(colors.value.pixels.shape[:2])
+        return self.derived((colors.handle, mask.handle), pixels, lambda: colors.value.masked(mask.value))
+
+    def derived(self, key: Hashable, pixels: int, make: Callable[[], Image]) -> Asset[Image]:
+        """An image of so many pixels that is made from others, unless one has been made for this key."""
+        self._count(key, pixels)
+        return _shared_image(key, make)
 
     def warn(self, message: str) -> None:
         """Tell of something that the model has to do without."""

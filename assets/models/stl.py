@@ -11,6 +11,7 @@ from tain.core.maths import Array
 
 _HEADER = 84  # bytes; the last four count the facets
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+_ANOTHER_SOLID = re.compile(rb"[\r\n][ \t]*(solid|facet)\b")
 _VERTEX = re.compile(rb"[\r\n][ \t]*vertex[ \t]([^\r\n]*)")
 
 
@@ -28,7 +29,7 @@ def read(source: Source) -> ModelData:
 def _binary_corners(data: bytes) -> Array:
     declared = int.from_bytes(data[_HEADER - 4 : _HEADER], "little")
     present = (len(data) - _HEADER) // _FACET.itemsize
-    if present < declared:
+    if present < declared or (not declared and (len(data) - _HEADER) % _FACET.itemsize):
         raise ValueError(f"the file is cut off or is no STL: it declares {declared:,} triangles and holds fewer")
     return np.frombuffer(data, _FACET, declared or present, _HEADER)["corners"]
 
@@ -42,6 +43,8 @@ def _text_corners(text: bytes) -> Array:
             line = len(text[: vertex.end()].splitlines())
             raise ValueError(f"line {line}: expected a vertex's three numbers, such as 1.5 0 -2") from None
         corners.append((x, y, z))
-    if len(corners) != 3 * text.count(b"endloop") or text.rfind(b"endsolid") < text.rfind(b"endloop"):
+    last_end = text.rfind(b"endsolid")
+    unfinished = last_end < text.rfind(b"endloop") or _ANOTHER_SOLID.search(text, max(last_end, 0) + 1)
+    if len(corners) != 3 * text.count(b"endloop") or unfinished:
         raise ValueError("the file is cut off, or has a facet without three vertices")
     return np.array(corners)

@@ -29,14 +29,26 @@ _OPENERS: dict[str, Callable[[Path], Any]] = {
     "ndarray": lambda path: Cubemap(path).capture,
 }
 _FILE_KINDS = dict(zip(_OPENERS, ("image", "sound", "model", "font", "shader", "capture"), strict=True))
-_GEOMETRY = ("vertices", "triangles", "normals", "uvs", "second_uvs", "colors", "joints", "weights")
+_GEOMETRY = (
+    "vertices",
+    "triangles",
+    "normals",
+    "uvs",
+    "second_uvs",
+    "colors",
+    "joints",
+    "weights",
+    "more_uvs",
+    "tangents",
+)
 _TEXTURE = ("image", "repeat", "offset", "rotation", "wrap", "smooth", "uv_set")
 
 
 def take_apart(shared: Shared, folder: Path) -> tuple[str, dict[str, Any]]:
     """The kind of a shared value, and the plainer values that it can be made from again."""
     if isinstance(shared, Geometry):
-        return "geometry", {name: getattr(shared, name) for name in _GEOMETRY}
+        morphs = {"morphs": dict(shared.morphs), "morph_weights": shared.morph_weights} if shared.morphs else {}
+        return "geometry", {name: getattr(shared, name) for name in _GEOMETRY} | morphs
     if isinstance(shared, Texture):
         return "texture", {name: getattr(shared, name) for name in _TEXTURE}
     if isinstance(shared, Cubemap):

@@ -47,7 +47,7 @@ class Changes:
         self._settings, self._present, self._walking = _Watch(_SETTINGS.stop), _Watch(1, bool), _Watch(1, bool)
         self._entities, self._meshes, self._parents, self._teleports = _Watch(1, int), _Watch(), _Watch(), _Watch()
         self._cameras: set[int] = set()
-        self._fits: set[tuple[int, float | None]] = set()
+        self._fits: set[tuple[int, object]] = set()
         self._model_stamp: object = None
 
     def refitted(self) -> Array:
@@ -86,12 +86,14 @@ class Changes:
             return set()
         table, before = world.table(Model), self._fits
         rows = np.flatnonzero(table.present)
-        fits = table.objects[Model.fit.object_column, rows].tolist()
+        fit, turn_around = table.objects[[[Model.fit.object_column], [Model.turn_around.object_column]], rows].tolist()
+        fits = zip(fit, turn_around, table["steered"][rows].tolist(), strict=True)
         self._model_stamp, self._fits = (
             world.stamp(Model),
             set(zip(world.row_entities[rows].tolist(), fits, strict=True)),
         )
-        return {entity for entity, _ in before ^ self._fits}
+        changed = {entity for entity, _ in before ^ self._fits}
+        return changed | set(filter(None, map(world.parent, changed)))  # a model may stand for its parent
 
     def _cameras_come_and_gone(self) -> set[int]:
         """With their ancestors, since a camera takes a child out of its parent's collider."""

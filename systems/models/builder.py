@@ -5,8 +5,10 @@ from __future__ import annotations
 from tain.components.model import Model, ModelBuilder
 from tain.components.model_parts import Parts
 from tain.components.playback import Clips, weights_of
+from tain.components.transform import AimWatcher
+from tain.core.record import Record
 from tain.core.world import World
-from tain.systems.models import parts, poses
+from tain.systems.models import parts, placing, poses
 
 
 class _Builder:
@@ -14,7 +16,8 @@ class _Builder:
         parts.update_parts(model, old_parts)
 
     def fit(self, model: Model) -> None:
-        parts.place_root(model)
+        placing.place_root(model)
+        placing.aim_own_suns(model)
 
     def follow_cue(self, model: Model) -> None:
         poses.follow_cue(model)
@@ -24,8 +27,14 @@ class _Builder:
         for name in weights_of(dropped).keys() & animations.keys():
             poses.rest(model, animations[name].places)
         poses.pose(model)
+        placing.aim_own_suns(model)
+
+    def aimed(self, record: Record) -> None:
+        placing.aimed(record)
 
 
 def plugin(world: World) -> None:
     """Give each model its parts and its pose as it is spawned or changed. It adds no system."""
-    world.provide(ModelBuilder, _Builder())  # type: ignore[type-abstract]
+    builder = _Builder()
+    world.provide(ModelBuilder, builder)  # type: ignore[type-abstract]
+    world.provide(AimWatcher, builder)  # type: ignore[type-abstract]

@@ -54,7 +54,7 @@ class _Group:
             (clip, clip_time(time + speed * elapsed, clip.duration, loop), start + (goal - start) * faded)
             for clip, (time, speed, loop, start, goal) in zip(self.clips, self.layers, strict=True)
         ]
-        write_poses(world, self.node_rows, *blend(self.data.rest_poses, layers))
+        write_poses(world, self.data, self.node_rows, *blend(self.data.rest_poses, layers))
 
 
 def _regroup(world: World, plan: _Plan, revisions: object) -> None:

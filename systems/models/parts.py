@@ -10,16 +10,26 @@ import numpy as np
 
 from tain.assets.models.data import distinct
 from tain.components.material import Material
-from tain.components.mesh import Mesh, Skin
+from tain.components.mesh import Mesh, Morph, Skin
 from tain.components.model import Model
-from tain.components.model_parts import Blueprint, ModelPart, Overrides, Parts, blueprint_of, copy_of, finishes_in
+from tain.components.model_parts import (
+    Blueprint,
+    ModelPart,
+    Overrides,
+    Parts,
+    blueprint_of,
+    copy_of,
+    finishes_in,
+    fixtures_of,
+)
 from tain.components.reflection import Attenuated, Mirror, Reflective
-from tain.components.transform import Parent, Transform
+from tain.components.transform import Parent
 from tain.core.entity import Entity
 from tain.core.record import Host
 from tain.core.schema import record_of
 from tain.core.world import World
 from tain.systems.models.files import Files
+from tain.systems.models.placing import place_root
 
 
 class _Seen:
@@ -40,37 +50,34 @@ def update_models(world: World, dt: float) -> None:
     if state != seen.state:
         for _, (model,) in world.query(Model):
             update_parts(model, model.parts)
+            if model.steered:  # a live edit may have placed it as if it were not
+                place_root(model)
         seen.state = state
 
 
 def update_parts(model: Model, old_parts: Parts) -> None:
-    """Bring a model's entities up to date with its file, its `parts` and the finishes beside it."""
+    """Bring a model's entities up to date with its file, its fields and the finishes beside it."""
     record, data = record_of(model), model.data
     if record is None:  # rebuilding one model may have despawned another that hung from it
         return
     finishes, rebuilt = finishes_in(record), model.digest != data.source.digest
-    if finishes == model.finishes and old_parts is model.parts and not rebuilt:
+    fixtures = fixtures_of(data, model.lights, model.camera, model.fit_scale) if model.lights or model.camera else ()
+    fixtures = model.fixtures if fixtures == model.fixtures else fixtures
+    if (finishes, fixtures) == (model.finishes, model.fixtures) and old_parts is model.parts and not rebuilt:
         return
     blueprint, finishes = blueprint_of(data), tuple(map(copy.copy, finishes))
     if rebuilt:
+        for slot, fixture in model.fixtures:  # the slots may be others now
+            if record.world.alive(model.entities[slot]):
+                record.world.remove(model.entities[slot], type(fixture))
+        model.fixtures = ()
         model.entities = _build(record.world, blueprint, record.entity, model.entities)
         model.digest = data.source.digest
         place_root(model)
-    old, new = blueprint.overrides(model.finishes, old_parts), blueprint.overrides(finishes, model.parts)
+    old = blueprint.overrides(model.finishes, old_parts, model.fixtures)
+    new = blueprint.overrides(finishes, model.parts, fixtures)
     _override(record.world, blueprint, model.entities, old, new, rebuilt)
-    model.finishes = finishes
-
-
-def place_root(model: Model) -> None:
-    """Scale and move a model's first entity as its `fit` asks."""
-    record = record_of(model)
-    root = record.world.try_get(model.entities[0], Transform) if record is not None else None
-    if root is not None:
-        root.scale, root.position = 1, (0, 0, 0)
-        if model.fit is not None:
-            low, high = model.data.bounds
-            root.scale = scale = model.fit / (max(high - low) or model.fit)
-            root.position = ((low + high) / 2).replace(y=low.y) * -scale
+    model.finishes, model.fixtures = finishes, fixtures
 
 
 def _build(world: Host, blueprint: Blueprint, model: Entity, old: Sequence[Entity]) -> tuple[Entity, ...]:
@@ -86,7 +93,7 @@ def _build(world: Host, blueprint: Blueprint, model: Entity, old: Sequence[Entit
             components[Skin].joints = [entities[node + 1] for node in slot.joints]
         if key in spare:
             entities.append(spare.pop(key))
-            for kind in (Skin, Mesh, Material):
+            for kind in (Skin, Morph, Mesh, Material):
                 world.remove(entities[-1], kind)
             for component in components.values():
                 world.add(entities[-1], component)

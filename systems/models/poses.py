@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from tain.assets.models.clips import blend
+from tain.assets.models.data import ModelData
+from tain.components.mesh import Morph
 from tain.components.model import Model
 from tain.components.transform import Transform
 from tain.core.maths import POSE, Array
@@ -39,7 +41,7 @@ def rest(model: Model, places: Array) -> None:
 def _write_one(model: Model, places: Array, numbers: Array) -> None:
     if (record := record_of(model)) is not None:
         update_parts(model, model.parts)
-        write_poses(record.world, np.array([node_rows(record.world, model)], int).T, places, numbers)
+        write_poses(record.world, model.data, np.array([node_rows(record.world, model)], int).T, places, numbers)
 
 
 def node_rows(world: Host, model: Model) -> list[int]:
@@ -48,8 +50,27 @@ def node_rows(world: Host, model: Model) -> list[int]:
     return [-1 if record is None else record.row for record in records]
 
 
-def write_poses(world: Host, node_rows: Array, places: Array, numbers: Array) -> None:
-    """Set transforms from clips' numbers. Each array but `places` has a column for each copy of the model."""
+def write_poses(world: Host, data: ModelData, node_rows: Array, places: Array, numbers: Array) -> None:
+    """Set parts from clips' numbers. Each array but `places` has a column for each copy of the model."""
+    if data.morph_places:
+        for node, own in data.morph_places.items():
+            if (lines := (places >= own.start) & (places < own.stop)).any():
+                _write_weights(world, node_rows[node], numbers[lines][places[lines].argsort()])
+        moves = places < len(node_rows) * POSE
+        places, numbers = places[moves], numbers[moves]
+    if len(places):
+        _write_transforms(world, node_rows, places, numbers)
+
+
+def _write_weights(world: Host, rows: Array, weights: Array) -> None:
+    table = world.table(Morph)
+    there = (rows >= 0) & table.present[rows]
+    tuples = np.fromiter(map(tuple, weights.T[there].tolist()), object)
+    table.objects[Morph.weights.object_column, rows[there]] = tuples
+    world.touch(Morph)
+
+
+def _write_transforms(world: Host, node_rows: Array, places: Array, numbers: Array) -> None:
     table, rows = world.table(Transform).numbers, node_rows[places // POSE]
     cells = rows + (places % POSE * table.shape[1])[:, None]
     if node_rows.min(initial=0) < 0:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tain.assets.bend import bent_vertices
+from tain.assets.bend import bent_vertices, morph_amounts, morph_reach
 from tain.assets.bvh import BoxTest, triangles_near
 from tain.components.material import Material
-from tain.components.mesh import Mesh, Skin
+from tain.components.mesh import Mesh, Morph, Skin, morph_owner
 from tain.components.reflection import Mirror
 from tain.components.transform import Hidden, Parent, Transform
 from tain.core.entity import Entity
@@ -41,7 +41,7 @@ class Surfaces:
         self._members: object = None
 
     def update(self, world: World) -> Surfaces:
-        stamp = world.stamp(Transform, Parent, Mesh, Hidden, Skin)
+        stamp = world.stamp(Transform, Parent, Mesh, Hidden, Skin, Morph)
         if stamp == self._stamp:
             return self
         self._stamp, self._matrices = stamp, world_matrices(world)
@@ -51,7 +51,9 @@ class Surfaces:
             self._rows = self._rows[~hidden_rows(world)[self._rows]]
             self._boxes = local_boxes(world).take(self._rows, 2)
         self._ids = world.row_entities[self._rows]
-        low, high = placed_boxes(self._boxes, self._matrices.take(self._rows, 2))
+        self._weights: dict[int, tuple[float, ...]] = {}
+        boxes = self._morphed_boxes(world) if world.having(Morph) else self._boxes
+        low, high = placed_boxes(boxes, self._matrices.take(self._rows, 2))
         self._bones: dict[int, Array] = {}
         self._bent: dict[int, Array] = {}
         for entity, (skin, mesh) in world.query(Skin, Mesh):
@@ -60,11 +62,24 @@ class Surfaces:
                 joints = self._matrices.take([world.record(joint).row for joint in skin.joints], 2)
                 bones = self._bones[entity] = joints.transpose(2, 0, 1) @ skin.inverse_binds.value
                 # A vertex is a blend of where single bones would put it, so it lies in the box around all of those.
-                lows, highs = placed_boxes(self._boxes[..., place.repeat(len(bones))], bones.transpose(1, 2, 0))
+                lows, highs = placed_boxes(boxes[..., place.repeat(len(bones))], bones.transpose(1, 2, 0))
                 low[:, place[0]], high[:, place[0]] = lows.min(1), highs.max(1)
         slack = 2 * _TIE + 2 * _EDGE_SLACK * (high - low)
         self._low, self._high = low - slack, high + slack
         return self
+
+    def _morphed_boxes(self, world: World) -> Array:
+        """The local boxes, grown to hold what morph targets add."""
+        boxes, owners = self._boxes.copy(), world.row_entities[np.flatnonzero(world.table(Morph).present)]
+        near = np.isin(self._ids, owners) | np.isin(world.table(Parent)["entity"][self._rows], owners)
+        for place in np.flatnonzero(near).tolist():
+            record = world.record(self._ids[place])
+            geometry, weights = record[Mesh].geometry, morph_owner(record)[Morph].weights
+            if geometry.morphs and (amounts := morph_amounts(geometry, [weights])).any():
+                self._weights[record.entity] = weights
+                (least,), (most,) = morph_reach(geometry, amounts)
+                boxes[..., place] += (most + least) / 2, (most - least) / 2
+        return boxes
 
     def first(
         self, world: World, origin: Vec3, direction: Vec3, reach: float, ignored: Collection[int]
@@ -90,11 +105,14 @@ class Surfaces:
 
     def _triangles(self, record: Record, start: Array, way: Array) -> Array:
         geometry, matrix = record[Mesh].geometry, self._matrices[..., record.row]
-        if record.entity in self._bones:
+        if record.entity in self._bones or record.entity in self._weights:
             if record.entity not in self._bent:
-                triangles, bones = geometry.triangles, self._bones[record.entity]
-                mirrored = np.linalg.det(bones[0, :, :3]) < 0
-                self._bent[record.entity] = bent_vertices(geometry, bones)[triangles[:, :: -1 if mirrored else 1]]
+                bones = self._bones.get(record.entity)
+                points = bent_vertices(geometry, bones, self._weights.get(record.entity, ()))
+                if bones is None:
+                    points = points @ matrix[:, :3].T + matrix[:, 3]
+                mirrored = np.linalg.det((matrix if bones is None else bones[0])[:, :3]) < 0
+                self._bent[record.entity] = points[geometry.triangles[:, :: -1 if mirrored else 1]]
             return self._bent[record.entity]
 
         def test_for(inverse: Array) -> BoxTest:

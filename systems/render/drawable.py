@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tain.assets.geometry import Geometry
 from tain.assets.texture import WRAPS, Texture
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
-from tain.systems.render.meshes import COPIES, SMALL, MeshBuffers
+from tain.systems.render.meshes import COPIES, SMALL, Layout, MeshBuffers
 from tain.systems.views.batches import Batch
 from tain.systems.views.looks import MAPS, Look
 from tain.systems.views.quality import Quality
 from tain.systems.views.scene import Scene
 
-_MAP_USES = ("data", "data", "data", "color", "gloss")  # of the maps after the texture
+_MAP_USES = ("data", "data", "data", "color", "data", "gloss")  # of the maps after the texture
 _UNPLACED = (1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
@@ -60,16 +61,20 @@ def make_drawable(recipe: Recipe, images: Images, quality: Quality) -> Drawable:
     textures = [
         (unit, *images.bound(texture, uses[unit], geometry, quality)) for unit, texture in enumerate(maps) if texture
     ]
-    placed = tuple([number for texture in maps for number in _placement(texture)])
+    uv_sets = tuple(sorted({0, *(geometry.uv_set_for(texture.uv_set) for texture in maps if texture)}))
+    placed = tuple([number for texture in maps for number in _placement(texture, geometry, uv_sets)])
     placed = () if placed == _UNPLACED * len(maps) else placed
     uvs = bool(textures or look.shader)
-    settings = (uvs, COPIES if many else 1, is_mirror)
-    mesh = images.pool.get((geometry, *settings), lambda: MeshBuffers(images.device, geometry, *settings))
-    shape = {"SKINNED": skinned, "TWO_SIDED": look.two_sided, f"COPIES={COPIES}": many}
+    tangents = bool(look.maps[MAPS.index("normal_map")]) and not (geometry.tangents is None or geometry.normals is None)
+    layout = Layout(uv_sets if uvs else (), tangents, COPIES if many else 1, is_mirror)
+    mesh = images.pool.get((geometry, layout), lambda: MeshBuffers(images.device, geometry, layout))
+    shape = {"SKINNED": skinned, "TWO_SIDED": look.two_sided, f"COPIES={COPIES}": many, mesh.defines: mesh.defines}
     surface = {
         "SURFACE": True,
         "FLAT": geometry.normals is None,
         "UVS": uvs,
+        f"MORE_UVS={(len(uv_sets) - 1) // 2}": len(uv_sets) > 2,
+        "TANGENTS": tangents,
         "COLORS": geometry.colors is not None,
         "PLACED_MAPS": placed,
         "GLOSS_IN_TEXTURE": gloss_in_texture,
@@ -92,8 +97,8 @@ def defines_of(features: Mapping[str, object]) -> str:
     return " ".join([name for name, on in features.items() if on])
 
 
-def _placement(texture: Texture | None) -> tuple[float, ...]:
+def _placement(texture: Texture | None, geometry: Geometry, uv_sets: tuple[int, ...]) -> tuple[float, ...]:
     if texture is None:
         return _UNPLACED
     matrix = texture.uv_matrix
-    return (*matrix[:3], texture.uv_set, *matrix[3:], 0.0)
+    return (*matrix[:3], uv_sets.index(geometry.uv_set_for(texture.uv_set)), *matrix[3:], 0.0)

@@ -69,7 +69,7 @@ def _stays_inside(texture: Texture, geometry: Geometry | None) -> bool:
     """Whether a mesh shows the image once at most, so that its far edge should not bleed in."""
     if geometry is None or geometry.uv_bounds is None:
         return False
-    uvs = geometry.uv_bounds[texture.uv_set]
+    uvs = geometry.uv_bounds[geometry.uv_set_for(texture.uv_set)]
     matrix = np.array(texture.uv_matrix).reshape(2, 3)
     return bool(np.abs(uvs @ matrix[:, :2].T + matrix[:, 2] - 0.5).max() <= 0.5 + 1e-5)
 

@@ -2,49 +2,118 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 
 from tain.assets.geometry import Geometry
 from tain.core.maths import Array, face_normals
-from tain.systems.render.gl.buffers import VertexArray
+from tain.systems.render.gl.buffers import TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
 
 COPIES = 64  # of a small mesh in each instance: drivers do badly on instances of a few vertices
 SMALL = 64  # triangles
-POSITION, NORMAL, UVS, COLOR, JOINTS, WEIGHTS, COPY = range(7)
+POSITION, NORMAL, UVS, COLOR, JOINTS, WEIGHTS, COPY, TANGENT, RECORD, MORE_UVS = range(10)
+
+
+class Layout(NamedTuple):
+    """What a batch needs of its geometry. `by_faces` orders the triangles face by face."""
+
+    uv_sets: tuple[int, ...]  # none, or the first and then the others that its maps use
+    tangents: bool
+    copies: int
+    by_faces: bool
 
 
 class MeshBuffers(VertexArray):
-    """A geometry on the device. `by_faces` orders its triangles face by face, and `faces` then has their runs."""
+    """A geometry on the device.
 
-    def __init__(self, device: Device, geometry: Geometry, uvs: bool, copies: int, by_faces: bool) -> None:
-        triangles, faces = geometry.triangles, (geometry.faces or ()) if by_faces else ()
+    Attributes:
+        faces: The run of triangles of each face, if they are ordered so.
+        records: What `deform.glsl` reads for morph targets and for joints past the first four, if there are any.
+        defines: What that shader has to know of them.
+    """
+
+    def __init__(self, device: Device, geometry: Geometry, layout: Layout) -> None:
+        triangles, faces = geometry.triangles, (geometry.faces or ()) if layout.by_faces else ()
         counts = [len(face.triangles) for face in faces]
         self.faces = list(zip(accumulate([0, *counts]), counts, strict=False))
         if faces:
             triangles = triangles[np.concatenate([face.triangles for face in faces])]
-        self.triangles, self.copies = len(triangles), copies
-        attributes = _attributes(geometry, uvs)
+        self.triangles, self.copies = len(triangles), layout.copies
+        attributes = _attributes(geometry, layout)
+        records, self.defines = _records(geometry, layout)
+        if records.size:
+            attributes[RECORD] = np.column_stack([np.arange(len(records)), np.full(len(records), records.shape[1])])
         if geometry.normals is None:
             attributes, triangles = _with_flat_normals(attributes, triangles)
-        if copies > 1:
+        if self.copies > 1:
             count = len(attributes[POSITION])
-            attributes = {location: np.tile(values, (copies, 1)) for location, values in attributes.items()}
-            attributes[COPY] = np.arange(copies).repeat(count)[:, None]
-            triangles = triangles + count * np.arange(copies)[:, None, None]
+            attributes = {location: np.tile(values, (self.copies, 1)) for location, values in attributes.items()}
+            attributes[COPY] = np.arange(self.copies).repeat(count)[:, None]
+            triangles = triangles + count * np.arange(self.copies)[:, None, None]
         super().__init__(device, attributes, triangles)
+        self.records = TexelBuffer(device) if records.size else None
+        if self.records:
+            self.records.hold(records)
+            self.nbytes += records.nbytes
+
+    def _release(self) -> None:
+        super()._release()
+        if self.records:
+            self.records.delete()
+            self.records.buffer.delete()
 
 
-def _attributes(geometry: Geometry, uvs: bool) -> dict[int, Array]:
+def _attributes(geometry: Geometry, layout: Layout) -> dict[int, Array]:
     given = {POSITION: geometry.vertices, NORMAL: geometry.normals, COLOR: geometry.colors}
     if geometry.joints is not None and geometry.weights is not None:
-        given |= {JOINTS: geometry.joints, WEIGHTS: geometry.weights}
-    if uvs:
-        first = np.zeros((len(geometry.vertices), 2), np.float32) if geometry.uvs is None else geometry.uvs
-        given[UVS] = np.hstack([first, first if geometry.second_uvs is None else geometry.second_uvs])
+        given |= {JOINTS: geometry.joints[:, :4], WEIGHTS: geometry.weights[:, :4]}
+    if layout.tangents:
+        given[TANGENT] = geometry.tangents
+    sets = geometry.uv_sets or (np.zeros((len(geometry.vertices), 2), np.float32),)
+    given |= dict(zip(chain([UVS], range(MORE_UVS, 16)), _pairs(sets, layout.uv_sets), strict=False))
     return {location: values for location, values in given.items() if values is not None}
+
+
+def _pairs(sets: Sequence[Array], used: tuple[int, ...]) -> list[Array]:
+    """The sets of texture coordinates that are used, two to a vector."""
+    padded = used + used[-1:] * (len(used) % 2)
+    return [np.concatenate([sets[a], sets[b]], -1) for a, b in zip(padded[::2], padded[1::2], strict=True)]
+
+
+def _records(geometry: Geometry, layout: Layout) -> tuple[Array, str]:
+    """Each vertex's texels, shaped (vertices, texels, 4), and the defines that say what is where."""
+    count, morphs = len(geometry.vertices), _morph_texels(geometry, layout)
+    pulls = np.zeros((count, 0, 4), np.float32)
+    if geometry.joints is not None and geometry.weights is not None and geometry.joints.shape[1] > 4:
+        sets = [each[:, 4:].reshape(count, -1, 4) for each in (geometry.joints, geometry.weights)]
+        pulls = np.stack(sets, 2).reshape(count, -1, 4)
+    defines = [f"MORE_JOINTS={pulls.shape[1] // 2}"] * bool(pulls.size) + [f"MORPHS={len(morphs)}"] * bool(morphs)
+    defines += [f"MORPH_{name}={place}" for place, (name, _) in enumerate(morphs) if name]
+    records = np.zeros((count, pulls.shape[1] + len(geometry.morph_weights) * len(morphs), 4), np.float32)
+    records[:, : pulls.shape[1]] = pulls
+    for place, (_, moves) in enumerate(morphs, pulls.shape[1]):
+        records[:, place :: len(morphs), : moves.shape[2]] = moves.swapaxes(0, 1)
+    return records, " ".join(defines)
+
+
+def _morph_texels(geometry: Geometry, layout: Layout) -> list[tuple[str, Array]]:
+    """What the targets add to each attribute that is drawn with. Only the first pair of coordinates is named."""
+    morphs, names = geometry.morphs, {"vertices": "POSITION", "normals": "NORMAL", "colors": "COLOR"}
+    names |= {"tangents": "TANGENT"} if layout.tangents else {}
+    texels = [(name, morphs[field]) for field, name in names.items() if field in morphs]
+    uv_fields = {field: getattr(geometry, field) for field in ("uvs", "second_uvs", "more_uvs")}
+    if layout.uv_sets and not morphs.keys().isdisjoint(uv_fields):
+        targets = len(geometry.morph_weights)
+        moves = [
+            morphs.get(field, np.zeros((targets, *uvs.shape))) for field, uvs in uv_fields.items() if uvs is not None
+        ]
+        sets = np.split(np.concatenate(moves, 2), len(geometry.uv_sets), 2)
+        texels += [("" if number else "UVS", pair) for number, pair in enumerate(_pairs(sets, layout.uv_sets))]
+    return texels
 
 
 def _with_flat_normals(attributes: dict[int, Array], triangles: Array) -> tuple[dict[int, Array], Array]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from tain.assets.cache import Asset
+from tain.assets.cache import Reloads
 from tain.assets.shader import Shader
 from tain.assets.texture import Texture
 from tain.core.maths import Array
@@ -39,6 +39,7 @@ class Painter:
         self.uploaded = Pool(patient=True)
         self.programs, self.images = Programs(device), Images(device, self.uploaded)
         self.placements, self.paints = TexelBuffer(device), TexelBuffer(device)
+        self.morphs = TexelBuffer(device)
         self.order = TexelBuffer(device, integers=True)
         self.corners = VertexArray(device)
         self.in_use: set[Hashable] = set()
@@ -52,6 +53,7 @@ class Painter:
         self._recipes: dict[Batch, Recipe] = {}
         self._drawables: dict[Batch, Drawable] = {}
         self._by_recipe: dict[Recipe, Drawable] = {}  # these outlast the batches, which every spawn replaces
+        self._reloads = Reloads()
         self._made_with: tuple[object, ...] = ()
         self._made_for: tuple[object, ...] = ()
 
@@ -61,9 +63,11 @@ class Painter:
         self.programs.follow_edits()
         self.measure_from(origin)
         self.paints.hold(scene.paints)
+        self.morphs.hold(scene.morphs.texels)
+        self.morphs.bind(UNITS["u_morphs"])
         for name, buffer in (("u_placements", self.placements), ("u_paints", self.paints), ("u_order", self.order)):
             buffer.bind(UNITS[name])
-        made_with = (quality, self.programs.edition, Asset.reloads)
+        made_with = (quality, self.programs.edition, self._reloads.count())
         if made_with != self._made_with:
             self._made_with, self._made_for, self._by_recipe = made_with, (), {}
         if (scene.batches, scene.finishes) != self._made_for:
@@ -80,6 +84,7 @@ class Painter:
         wanted = set(self._recipes.values())
         self._by_recipe = {recipe: drawable for recipe, drawable in self._by_recipe.items() if recipe in wanted}
         textures = [texture for recipe in wanted for texture in (*recipe.look.maps, recipe.gloss) if texture]
+        self._reloads.watch(texture.image for texture in textures)
         self.in_use = {(texture.image, texture.image.revision) for texture in textures}
         self.in_use |= {recipe.look.geometry for recipe in wanted}
         for batch in scene.batches:
@@ -112,6 +117,8 @@ class Painter:
         drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
         program = self._program = drawable.programs[self.fine].get(role) or self._compile(batch, drawable, role)
         program.use()
+        if drawable.mesh.records:
+            drawable.mesh.records.bind(UNITS["u_records"])
         if role is not MASK or drawable.cuts_out:
             for unit, texture, samplers in drawable.textures:
                 texture.bind(unit, samplers[self.fine])

@@ -16,7 +16,8 @@ from tain.systems.render.gl.program import CompileError, Program
 from tain.systems.render.user_glsl import PREFIX, fitted
 
 SAMPLERS = (
-    *("u_texture", "u_normal_map", "u_metal_rough_map", "u_occlusion_map", "u_emissive_map", "u_gloss_map"),
+    *("u_texture", "u_normal_map", "u_metal_rough_map", "u_occlusion_map", "u_emissive_map", "u_opacity_map"),
+    *("u_gloss_map", "u_records", "u_morphs"),
     *("u_placements", "u_paints", "u_order", "u_sun_shadows", "u_small_shadows", "u_sky", "u_cubemap", "u_distances"),
     *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing"),
 )
@@ -59,7 +60,7 @@ class Programs:
         self._files: dict[str, Asset[str]] = {}
         self._accepted: dict[Asset[str], str] = {}  # the text that the programs were built from
         self._refused: dict[Asset[str], tuple[str, ShaderError]] = {}
-        self._reloads = Asset.reloads
+        self._tried: dict[Asset[str], str] = {}  # the edits that were last looked at
 
     @property
     def error(self) -> ShaderError | None:
@@ -85,10 +86,10 @@ class Programs:
 
     def follow_edits(self) -> None:
         """Rebuild with the files that have changed. If one does not compile, its last good text stays in use."""
-        if self._reloads == Asset.reloads:
-            return
-        self._reloads, self._refused = Asset.reloads, {}
         edited = {source: source.value for source, text in self._accepted.items() if text != source.value}
+        if edited == self._tried:
+            return
+        self._tried, self._refused = edited, {}
         # Together first, since edits to two files may need each other.
         if edited and self._rebuild(edited):
             for source, text in edited.items():

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+from tain.assets.cache import Asset
 from tain.assets.texture import Texture
 from tain.components.material import Material
-from tain.components.reflection import Attenuated, Lesson, Mirror
+from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
 from tain.core.entity import Entity
 from tain.core.store import newest
 from tain.core.world import World
-from tain.systems.views.looks import mentions, surface_alpha
+from tain.systems.views.looks import assets_of, mentions, surface_alpha
 
 _PLAIN = Material()
 _EVERYTHING_ON = Lesson()
@@ -63,3 +65,13 @@ def finishes(world: World) -> dict[Entity, Finish]:
             material.normal_map is not None or mentions(material.shader, "normal"),
         )
     return found
+
+
+def reflection_assets(world: World) -> Iterator[Asset[Any] | None]:
+    """The files that decide how mirrors and chrome reflect."""
+    for entity, (mirror,) in world.query(Mirror):
+        material = world.try_get(entity, Material) or _PLAIN
+        yield from assets_of((mirror.gloss_map, material.texture), material.shader)
+    for _, (chrome,) in world.query(Reflective):
+        if chrome.cubemap:
+            yield from (*chrome.cubemap.images, chrome.cubemap.capture)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tain.assets.cache import Asset
+from tain.assets.cache import Reloads
 from tain.assets.texture import Cubemap
 from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
 from tain.components.reflection import Mirror
@@ -72,14 +72,17 @@ class Lights:
 
     def __init__(self) -> None:
         self._state: object = None
+        self._reloads = Reloads()
 
     def update(self, world: World, scene: Scene) -> Lighting:
         """The lighting as of now."""
         rows = [world.record(lamp).row for kind in (PointLight, SpotLight) for lamp in world.having(kind)]
         poses = scene.transforms.matrices.take(rows, 2).tobytes() if rows else b""
-        state = (world.stamp(*_DEPENDS_ON), Asset.reloads, scene.planner, poses)
+        state = (world.stamp(*_DEPENDS_ON), self._reloads.count(), scene.planner, poses)
         if state != self._state:
             self._lighting, self._state = _gather(world, scene), state
+            if sky := self._lighting.sky:
+                self._reloads.watch((*sky.images, sky.capture))
         return self._lighting
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tain.assets.cache import Asset
@@ -13,7 +14,7 @@ from tain.assets.shader import Shader, without_comments
 from tain.assets.texture import Texture
 from tain.components.material import Material
 
-MAPS = ("texture", "normal_map", "metal_rough_map", "occlusion_map", "emissive_map")
+MAPS = ("texture", "normal_map", "metal_rough_map", "occlusion_map", "emissive_map", "opacity_map")
 _used: WeakKeyDictionary[Asset[str], frozenset[str]] = WeakKeyDictionary()
 
 
@@ -52,9 +53,15 @@ def look_of(geometry: Geometry, material: Material, on_mirror: bool) -> Look:
     )
 
 
+def assets_of(maps: Iterable[Texture | None], shader: Shader | None) -> list[Asset[Any]]:
+    """The images and the source text behind some maps and a shader."""
+    textures = (*maps, *(shader.parameters.values() if shader else ()))
+    return [each.image for each in textures if isinstance(each, Texture)] + ([shader.source] if shader else [])
+
+
 def surface_alpha(material: Material, on_mirror: bool) -> str:
     """Whether a material is "opaque", "cutout" or "blend", once "auto" has been decided."""
-    if material.opacity < 1:
+    if material.opacity < 1 or material.opacity_map:
         return "blend"
     if material.alpha != "auto":
         return material.alpha

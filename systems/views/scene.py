@@ -8,9 +8,9 @@ from itertools import count
 
 import numpy as np
 
-from tain.assets.cache import Asset
+from tain.assets.cache import Reloads
 from tain.components.material import Material
-from tain.components.mesh import Mesh, Skin
+from tain.components.mesh import Mesh, Morph, Skin
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
 from tain.components.transform import Hidden, Parent
 from tain.core.columns import Rows
@@ -21,8 +21,9 @@ from tain.systems.reflection import MirrorPlanes
 from tain.systems.transforms import Placements, hidden_rows
 from tain.systems.views.batches import SOLO, STRETCH, Batch, batch_keys, paints, sort_into_batches
 from tain.systems.views.camera import active_cameras
-from tain.systems.views.finish import Finish, finishes, switches
-from tain.systems.views.looks import mentions
+from tain.systems.views.finish import Finish, finishes, reflection_assets, switches
+from tain.systems.views.looks import assets_of, mentions
+from tain.systems.views.morphs import Morphs
 from tain.systems.views.planner import Planner
 from tain.systems.views.skins import Skins
 from tain.systems.views.view import Origin
@@ -56,6 +57,7 @@ class Scene:
         self.centre, self.radius = [0.0, 0.0, 0.0], 0.0
         self.version = 0
         self._shifted: tuple[Array, Origin, Array] | None = None
+        self._reloads = Reloads()
         self._stamps: dict[str, object] = {}
         self._ids: Array | None = None
 
@@ -63,18 +65,23 @@ class Scene:
         """Catch up with a world, drawn at `poses` if they are given."""
         moved = self.transforms.update(world, poses)
         hides = [camera.hides for _, camera in active_cameras(world)]
-        members = world.member_stamp(*SOLO)
-        structure = (world.stamp(Mesh, Material, Hidden, Parent, Skin), members, hides, Asset.reloads)
+        reloads = self._reloads.count()
+        members = world.member_stamp(*SOLO, Morph)
+        structure = (world.stamp(Mesh, Material, Hidden, Parent, Skin), members, hides, reloads)
         regrouped = False
         if self._differs("structure", (structure, self.transforms.flips, world.row_count)):
             regrouped = self._regroup(world, hides)
+        if len(reshaped := self.morphs.follow(world)):
+            moved = np.zeros(world.row_count, bool) if moved is None else moved.copy()
+            moved[self.rows[reshaped]] = True
         if regrouped or moved is not None:
             self._place(None if regrouped else moved)
         if self._differs("time", world.time) and self._animated.any():
             self._mark(self._animated)
-        if self._differs("finishes", (world.stamp(Mirror, Attenuated, Lesson, Material), Asset.reloads)):
+        if self._differs("finishes", (world.stamp(Mirror, Attenuated, Lesson, Material, Reflective), reloads)):
             self.finishes = finishes(world)
-        if self._differs("mirrors", (self.version, self.finishes, switches(world).clipping)):
+            self._reloads.watch(reflection_assets(world))
+        if self._differs("mirrors", (self.version, self.finishes, reflection_assets, switches(world).clipping)):
             planes = self.mirrors.update(world, self.transforms.matrices, self.hidden)
             settings = (self.finishes, switches(world).clipping, self.reach)
             if self._differs("planner", (planes, settings)):
@@ -91,7 +98,8 @@ class Scene:
         self.hidden = hidden_rows(world)
         rows = np.flatnonzero(world.table(Mesh).present[: world.row_count] & ~self.hidden)
         keys, ids = batch_keys(world, rows, self.transforms.flipped, hides), world.row_entities
-        kinds = (world.stamp(Skin), world.member_stamp(*SOLO), Asset.reloads)
+        parents = bool(world.having(Morph)) and world.stamp(Parent)  # a mesh may follow its parent's weights
+        kinds = (world.stamp(Skin), world.member_stamp(*SOLO, Morph), parents, self._reloads.count())
         same = not self._differs("kinds", kinds) and self._ids is not None
         same = same and np.array_equal(rows, self._rows) and np.array_equal(ids[rows], self._ids)  # type: ignore[arg-type]
         same = same and np.array_equal(keys, self._keys)
@@ -104,6 +112,7 @@ class Scene:
         fresh = paints(world, self.rows)
         if self._skins:
             fresh[self._skins.instances, 15] = len(self.rows) + self._skins.starts
+        fresh[self.morphs.instances, 14] = self.morphs.starts
         repainted = (fresh != self.paints).any(1) if same else None
         if repainted is None or repainted.any():
             self.paints = fresh
@@ -124,10 +133,14 @@ class Scene:
         self.has_sheer_casters = any(batch.look.alpha == "blend" and batch.look.casts_shadow for batch in batches)
         self.has_chrome = any(world.has(entity, Reflective) for entity in self.solos)
         self._skins = Skins(world, self.rows, batches) if any(batch.skinned for batch in batches) else None
+        for batch in batches:
+            self._reloads.watch(assets_of(batch.look.maps, batch.look.shader))
+        self.morphs = Morphs(world, self.rows, batches)
         counts = [batch.count for batch in batches]
         bounds = np.array([batch.look.geometry.bounds for batch in batches]).reshape(-1, 2, 3).repeat(counts, 0).T
         self.local_centres = np.vstack([bounds.mean(1), np.ones(total)])
         self.local_halves = np.ascontiguousarray(bounds[:, 1] - bounds[:, 0]) / 2
+        self._unmorphed = bounds[..., self.morphs.instances]
         step = max(total // _CLUSTERS, 1)
         starts = [range(batch.first, batch.first + batch.count, step) for batch in batches]
         self.cluster_starts = np.array([start for each in starts for start in each], int)
@@ -160,7 +173,7 @@ class Scene:
             instances = moved[self._pick]
             if skins:
                 instances = instances.copy()
-                instances[skins.instances] = np.logical_or.reduceat(moved[skins.rows], skins.starts)
+                instances[skins.instances] |= np.logical_or.reduceat(moved[skins.rows], skins.starts)
             if not instances.any():
                 return
             stale = np.logical_or.reduceat(instances, self.cluster_starts)
@@ -168,11 +181,12 @@ class Scene:
         matrices = (every[..., pick] if isinstance(pick, slice) else every.take(pick, 2)) * self._stretches
         self.matrices, self._translations = matrices, matrices[:, 3].T
         self.placements = matrices.reshape(12, -1).T.astype(np.float32, order="C")
+        slack = self._morph_local_boxes()
         self.boxes = boxes = np.ones((7, len(self.rows)))
         np.einsum("ijn,jn->in", matrices, self.local_centres, out=boxes[:3])
         np.einsum("ijn,jn->in", np.abs(matrices[:, :3]), self.local_halves, out=boxes[4:])
         if skins:
-            joints, boxes[:3, skins.instances], boxes[4:, skins.instances] = skins.pose(every)
+            joints, boxes[:3, skins.instances], boxes[4:, skins.instances] = skins.pose(every, slack[skins.instances])
             self.placements = np.concatenate([self.placements, joints.reshape(-1, 12)], dtype=np.float32)
             self._translations = np.concatenate([self._translations, joints[..., 3]])
         self.clusters = boxes
@@ -197,6 +211,17 @@ class Scene:
             shifted[: len(self._translations), 3::4] = self._translations - origin
             self._shifted = self.placements, origin, shifted
         return self._shifted[2]
+
+    def _morph_local_boxes(self) -> Array:
+        """Grow the local boxes to hold what morph targets add. Returns the most that those move each instance by."""
+        instances, reach = self.morphs.instances, self.morphs.reach
+        if not len(instances):
+            return np.broadcast_to(0.0, (len(self.rows), 3))
+        low, high = (self._unmorphed + reach.transpose(2, 0, 1)).swapaxes(0, 1)
+        self.local_centres[:3, instances], self.local_halves[:, instances] = (low + high) / 2, (high - low) / 2
+        slack = np.zeros((len(self.rows), 3))
+        slack[instances] = np.abs(reach).max(0)
+        return slack
 
     def _mark(self, clusters: Array | None) -> None:
         self.version = next(_clock)

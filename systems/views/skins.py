@@ -37,11 +37,15 @@ class Skins:
         self.binds = np.concatenate(binds)
         self.boxes = np.concatenate(boxes)
 
-    def pose(self, matrices: Array) -> tuple[Array, Array, Array]:
-        """Each joint's skinning matrix, and the centre and half-size of each instance's box."""
+    def pose(self, matrices: Array, slack: Array) -> tuple[Array, Array, Array]:
+        """Each joint's skinning matrix, and the centre and half-size of each instance's box.
+
+        `slack` is how far morph targets may have moved each instance's vertices along each axis.
+        """
         joints = matrices[..., self.rows].transpose(2, 0, 1) @ self.binds
         centres = (joints[..., :3] @ self.boxes[:, 0, :, None])[..., 0] + joints[..., 3]
-        halves = (np.abs(joints[..., :3]) @ self.boxes[:, 1, :, None])[..., 0]
+        sizes = self.boxes[:, 1] + slack.repeat(np.diff(self.starts, append=len(self.rows)), 0)
+        halves = (np.abs(joints[..., :3]) @ sizes[..., None])[..., 0]
         low, high = np.fmin.reduceat(centres - halves, self.starts), np.fmax.reduceat(centres + halves, self.starts)
         return joints, np.nan_to_num(low + high).T / 2, np.nan_to_num(high - low).T / 2
 

@@ -39,6 +39,7 @@ class Gltf:
     def __init__(self):
         self.json = {"asset": {"version": "2.0"}}
         self.blob = b""
+        self.more_buffers = []
 
     def add(self, kind, **entry):
         self.json.setdefault(kind, []).append(entry)
@@ -79,7 +80,7 @@ class Gltf:
 
     def save(self, path, uri=None):
         """Write a .glb, or a .gltf whose buffer is a data URI unless the caller keeps it at `uri`."""
-        buffer = self.json.setdefault("buffers", [{}])[0]
+        buffer = self.json.setdefault("buffers", [{}, *self.more_buffers])[0]
         buffer.update(byteLength=len(self.blob), uri=uri)
         if path.suffix.lower() == ".glb":
             del buffer["uri"]
@@ -198,3 +199,90 @@ def radiance(packed=True):
         return header + bytes([128, 64, 32, 129] * 8) + b"".join(bytes([8 * n, 0, 0, 136]) for n in range(8))
     first = [2, 2, 0, 8, 136, 128, 136, 64, 136, 32, 136, 129]
     return header + bytes([*first, 2, 2, 0, 8, 8, *range(0, 64, 8), 136, 0, 136, 0, 131, 136, 133, 136])
+
+
+def widening(weight=0, **mesh):
+    """A square from -0.5 to 0.5 whose targets "Wide" and "Tall" make it 3 m across or high. "Widen" takes 2 s."""
+    gltf, points = Gltf(), np.subtract(SQUARE, (0.5, 0.5, 0))
+    targets = [{"POSITION": gltf.accessor(points * stretch)} for stretch in ((2, 0, 0), (0, 2, 0))]
+    red = {"baseColorFactor": [1, 0, 0, 1]}
+    material = gltf.add("materials", pbrMetallicRoughness=red, extensions={"KHR_materials_unlit": {}}, doubleSided=True)
+    primitive = gltf.primitive(points, targets=targets, material=material)
+    names = {"targetNames": ["Wide", "Tall"]}
+    gltf.add("meshes", **{"primitives": [primitive], "weights": [weight, 0], "extras": names, **mesh})
+    gltf.clip("Widen", (gltf.node(name="Face", mesh=0), "weights", [0, 2], [0, 0, 1, 0]))
+    return gltf
+
+
+def ktx2(blocks):
+    """A UASTC image of a row of 4 x 4 blocks, each of one RGBA colour."""
+    data = b"".join((0x17 | int.from_bytes(bytes(rgba), "little") << 5).to_bytes(16, "little") for rgba in blocks)
+    with_alpha = struct.pack("<HBB4xII", 0, 127, 3, 0, 2**32 - 1)
+    description = struct.pack("<IIHH4B4B8B", 44, 0, 2, 40, 166, 1, 2, 0, 3, 3, 0, 0, 16, *[0] * 7) + with_alpha
+    header = struct.pack("<13I2Q", 0, 1, 4 * len(blocks), 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0)
+    level = struct.pack("<3Q", 160, len(data), len(data))
+    return b"\xabKTX 20\xbb\r\n\x1a\n" + header + level + description + bytes(12) + data
+
+
+def packed_with_draco(points=SQUARE, indices=SQUARE_INDICES, **attributes):
+    import DracoPy
+
+    gltf, arrays = Gltf(), dict(enumerate(attributes.values(), 1))
+    data = DracoPy.encode(np.array(points, "f4"), np.reshape(indices, (-1, 3)), 16, generic_attributes=arrays or None)
+    (position,) = {each["unique_id"] for each in DracoPy.decode(data).attributes} - arrays.keys()
+    kinds = {"POSITION": np.array(points, "f4"), **attributes}
+    accessors = {
+        name: gltf.add(
+            "accessors",
+            componentType=_COMPONENTS[rows.dtype.str[1:]],
+            count=len(rows),
+            type=_TYPES[rows.shape[1]],
+            normalized=name == "COLOR_0",
+        )
+        for name, rows in kinds.items()
+    }
+    packing = {"bufferView": gltf.view(data), "attributes": dict(zip(kinds, [position, *arrays], strict=True))}
+    corners = gltf.add("accessors", componentType=5125, count=np.size(indices), type="SCALAR")
+    primitive = {"attributes": accessors, "indices": corners, "extensions": {"KHR_draco_mesh_compression": packing}}
+    gltf.node(mesh=gltf.add("meshes", primitives=[primitive]))
+    gltf.json["extensionsRequired"] = ["KHR_draco_mesh_compression"]
+    return gltf
+
+
+def packed_with_meshopt(name="EXT_meshopt_compression"):
+    import meshopt
+
+    gltf = Gltf()
+    gltf.json["extensionsRequired"] = [name]
+    gltf.more_buffers = [{"byteLength": 60, "extensions": {name: {"fallback": True}}}]
+    points = meshopt.encode_filter_exp(np.multiply(SQUARE, 2), 16)
+    streams = [
+        (points, {"mode": "ATTRIBUTES", "byteStride": 12, "filter": "EXPONENTIAL"}, 5126, "VEC3"),
+        (np.array(SQUARE_INDICES, "u2"), {"mode": "TRIANGLES", "byteStride": 2}, 5123, "SCALAR"),
+    ]
+    for rows, packing, component, shape in streams:
+        view = gltf.view(meshopt.encode_gltf_buffer(rows, packing["mode"]))
+        packing |= gltf.json["bufferViews"][view] | {"count": len(rows)}
+        gltf.json["bufferViews"][view] = {"buffer": 1, "byteLength": rows.nbytes, "extensions": {name: packing}}
+        gltf.add("accessors", bufferView=view, componentType=component, count=len(rows), type=shape)
+    gltf.node(mesh=gltf.add("meshes", primitives=[{"attributes": {"POSITION": 0}, "indices": 1}]))
+    return gltf
+
+
+def lit_room(generator="hand", lumens=1):
+    """A square with a lamp, a spot, a sun that shines along -X, and two cameras."""
+    gltf = square()
+    lights = [
+        {"type": "point", "color": [1, 0, 0], "intensity": 2 * np.pi * lumens},
+        {"type": "spot", "name": "Torch", "spot": {"innerConeAngle": np.pi / 12, "outerConeAngle": np.pi / 6}},
+        {"type": "directional", "intensity": np.pi * lumens},
+    ]
+    gltf.json["asset"]["generator"] = generator
+    gltf.json["extensions"] = {"KHR_lights_punctual": {"lights": lights}}
+    for number, node in enumerate([{"name": "Lamp"}, {}, {"name": "Sun", "rotation": [0, 0.5**0.5, 0, 0.5**0.5]}]):
+        gltf.node(**node, translation=[0, 0, 2], extensions={"KHR_lights_punctual": {"light": number}})
+    wide = gltf.add("cameras", type="perspective", perspective={"yfov": np.pi / 3, "znear": 0.5})
+    flat = gltf.add("cameras", type="orthographic", orthographic={"xmag": 1, "ymag": 2, "znear": 0, "zfar": 9})
+    gltf.node(name="Wide", camera=wide, translation=[0, 0, 5])
+    gltf.node(name="Plan", camera=flat)
+    return gltf

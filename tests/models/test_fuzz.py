@@ -10,7 +10,22 @@ import re
 
 import numpy as np
 import pytest
-from models.files import MTL, OBJ, SQUARE, SQUARE_UVS, STL, arm, binary_stl, ply, png, radiance
+from models.files import (
+    MTL,
+    OBJ,
+    SQUARE,
+    SQUARE_UVS,
+    STL,
+    arm,
+    binary_stl,
+    lit_room,
+    packed_with_draco,
+    packed_with_meshopt,
+    ply,
+    png,
+    radiance,
+    widening,
+)
 
 from tain import AssetError, LimitError, Model, Texture, Transform, load_model, new_world
 
@@ -64,7 +79,8 @@ def loads(path):
         return False
     assert np.isfinite(model.bounds).all()
     world = new_world()
-    world.spawn(Model(path, fit=1, clip=dict.fromkeys(model.clips, 1) or None))
+    clip, camera = dict.fromkeys(model.clips, 1) or None, next(iter(model.cameras), None)
+    world.spawn(Model(path, fit=1, clip=clip, lights=True, camera=camera))
     world.step(2)
     assert all(np.isfinite(transform.world_matrix).all() for _, (transform,) in world.query(Transform))
     return True
@@ -123,9 +139,10 @@ def test_damaged_bytes(tmp_path, name):
     assert outcomes == {True, False}
 
 
-def test_damaged_gltf_values(tmp_path):
-    rng, outcomes, whole = random.Random(0), set(), rich_gltf()
-    for number in range(4 * ROUNDS):
+@pytest.mark.parametrize("make", [rich_gltf, widening, lit_room, packed_with_draco, packed_with_meshopt])
+def test_damaged_gltf_values(tmp_path, make):
+    rng, outcomes, whole = random.Random(0), set(), make()
+    for number in range(ROUNDS * (4 if make is rich_gltf else 1)):
         gltf = copy.deepcopy(whole)
         for tree, key in rng.sample([*places(gltf.json)], rng.choice([1, 1, 2])):
             tree[key] = copy.deepcopy(rng.choice(VALUES))

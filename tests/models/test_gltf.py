@@ -1,6 +1,8 @@
+import io
 import socket
 
 import numpy as np
+import PIL.Image
 import pytest
 from models.files import QUARTER_TURN, SQUARE, SQUARE_UVS, TRIANGLE, Gltf, area_vectors, arm, png, square, surfaces
 from scipy.spatial.transform import Rotation
@@ -108,6 +110,7 @@ def test_strips_and_fans_face_forward(tmp_path, mode, indices):
     assert area_vectors(model).tolist() == [[0, 0, 0.5]] * 2
 
 
+@pytest.mark.filterwarnings("ignore:its points and lines")
 def test_points_and_lines_are_left_out(tmp_path):
     gltf = Gltf()
     gltf.node(mesh=gltf.add("meshes", primitives=[gltf.primitive(mode=mode) for mode in range(5)]))
@@ -183,7 +186,13 @@ def test_alpha_modes_and_material_extensions(tmp_path):
     velvet = {"KHR_materials_sheen": {"sheenColorFactor": [0, 0, 1]}}
     black = {"baseColorFactor": [0, 0, 0, 1]}
     assert material_of(Gltf(), tmp_path, pbrMetallicRoughness=black, extensions=velvet).color[2] > 0.4
-    older = {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 1], "glossinessFactor": 0.75}}
+    older = {
+        "KHR_materials_pbrSpecularGlossiness": {
+            "diffuseFactor": [0, 1, 0, 1],
+            "specularFactor": [0.04] * 3,
+            "glossinessFactor": 0.75,
+        }
+    }
     glossy = material_of(Gltf(), tmp_path, extensions=older)
     assert (*glossy.color, glossy.roughness, glossy.metallic) == pytest.approx((0, 1, 0, 0.25, 0))
 
@@ -198,7 +207,7 @@ def test_clips_have_distinct_names_and_lengths(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda json: json.update(extensionsRequired=["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
+        (lambda json: json.update(extensionsRequired=["KHR_gaussian_splatting"]), "KHR_gaussian_splatting"),
         (lambda json: json["asset"].update(version="1.0"), "glTF 1.0"),
         (lambda json: json["accessors"][0].update(count=3), "index 3 is past the end of accessor 0"),
         (lambda json: json["accessors"][0].update(count=10**9), "does not fit"),
@@ -305,3 +314,48 @@ def test_deeply_nested_json_is_refused(tmp_path):
     (tmp_path / "deep.gltf").write_text("[" * 200_000)
     with pytest.raises(AssetError, match="not a glTF file"):
         load_model(tmp_path / "deep.gltf")
+
+
+def test_every_set_of_joints_pulls(tmp_path):
+    gltf = Gltf()
+    bones = [gltf.node(translation=[n, 0, 0]) for n in range(16)]
+    pulls = {}
+    for n in range(4):
+        pulls[f"JOINTS_{n}"] = gltf.accessor([range(4 * n, 4 * n + 4)] * 4, "u1")
+        pulls[f"WEIGHTS_{n}"] = gltf.accessor([[1 / 16] * 4] * 4)
+    gltf.node(mesh=gltf.mesh(attributes=pulls), skin=gltf.add("skins", joints=bones))
+    assert load_model(gltf.save(tmp_path / "a.glb")).bounds[0].x == pytest.approx(7.5)
+
+
+def test_specular_colour_makes_metal(tmp_path):
+    gold = {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.77, 0.34], "glossinessFactor": 0.4}
+    material = material_of(Gltf(), tmp_path, extensions={"KHR_materials_pbrSpecularGlossiness": gold})
+    assert (*material.color.linear, material.metallic, material.roughness) == pytest.approx((1, 0.77, 0.34, 1, 0.6))
+
+
+def test_specular_maps_are_converted_pixel_by_pixel(tmp_path):
+    gltf = Gltf()
+    maps = {
+        "diffuseTexture": {"index": gltf.texture([[(0, 0, 0)] * 2 + [(0, 0, 200)] * 2])},
+        "specularGlossinessTexture": {"index": gltf.texture([[(255, 200, 100, 204), (56, 56, 56, 51)]])},
+    }
+    material = material_of(gltf, tmp_path, extensions={"KHR_materials_pbrSpecularGlossiness": maps})
+    assert (material.color, material.metallic, material.roughness) == (pytest.approx((1, 1, 1)), 1, 1)
+    assert material.texture.image.value.pixels[0, ::2, :3].tolist() == [[255, 200, 100], [0, 0, 200]]
+    assert material.metal_rough_map.image.value.pixels[0, ::2, 1:].tolist() == [[51, 255], [204, 0]]
+
+
+def test_exif_does_not_turn_a_models_texture(tmp_path):
+    file, exif, gltf = io.BytesIO(), PIL.Image.Exif(), Gltf()
+    exif[0x112] = 6
+    PIL.Image.new("RGB", (16, 8)).save(file, "JPEG", exif=exif)
+    texture = gltf.add("textures", source=gltf.add("images", bufferView=gltf.view(file.getvalue())))
+    material = material_of(gltf, tmp_path, pbrMetallicRoughness={"baseColorTexture": {"index": texture}})
+    assert material.texture.image.value.pixels.shape == (8, 16, 3)
+
+
+def test_lines_beside_triangles_get_a_warning(tmp_path):
+    gltf = square()
+    gltf.node(mesh=gltf.mesh(mode=1))
+    with pytest.warns(UserWarning, match="its points and lines are not drawn"):
+        assert load_model(gltf.save(tmp_path / "a.glb")).triangle_count == 2

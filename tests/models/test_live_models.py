@@ -2,7 +2,7 @@ import time
 
 import numpy as np
 import pytest
-from models.files import MTL, OBJ, SQUARE, arm, png, square
+from models.files import MTL, OBJ, SQUARE, arm, lit_room, png, square, widening
 
 from tain import LiveLevel, Material, Mesh, Mirror, Model, ModelPart, Transform, load, load_game, save_game
 
@@ -50,6 +50,8 @@ def picture(world):
 def folder(tmp_path):
     arm().save(tmp_path / "arm.glb")
     square().save(tmp_path / "square.glb")
+    lit_room().save(tmp_path / "room.glb")
+    widening().save(tmp_path / "face.glb")
     (tmp_path / "things.obj").write_text(OBJ)
     (tmp_path / "things.mtl").write_text(MTL)
     return tmp_path
@@ -67,6 +69,10 @@ def test_each_edit_gives_what_a_fresh_start_would(folder):
         'world.spawn(Model("things.obj", fit=2), Material("blue"), name="thing")',
         'world.spawn(Transform(), name="thing")',
         'world.spawn(Model("square.glb"), name="thing")',
+        'world.spawn(Model("square.glb", fit=2), Character(gravity=0), name="thing")',
+        'world.spawn(Model("room.glb", lights=True, camera="Wide"), name="thing")',
+        'world.spawn(Model("room.glb", camera="Plan", turn_around=True), name="thing")',
+        'world.spawn(Model("face.glb"), name="thing")',
         'for x in range(3): world.spawn(Model("arm.glb"), Transform((x, 0, 0)))',
         'for x in range(-1, 3): world.spawn(Model("square.glb"), Transform((x, 0, 0)))',
         'world.spawn(Model("arm.glb"))',
@@ -94,6 +100,17 @@ def test_an_edited_clip_fades_in_and_an_edited_fit_keeps_its_time(folder):
         assert taken(live)
         world.run(0.25)
         assert world.get(model.part("Shoulder"), Transform).world_position == pytest.approx((2, 0, 0))
+
+
+def test_a_model_that_play_has_turned_stays_centred_through_an_edit(folder):
+    with LiveLevel(write_level(folder, 'world.spawn(Model("square.glb", fit=1), name="sign")')) as live:
+        live.world.get("sign", Transform).face((0, 0, -1))
+        live.world.step()
+        write_level(folder, 'world.spawn(Model("square.glb", fit=4), name="sign")')
+        assert taken(live)
+        live.world.step()
+        corner = live.world.get("sign", Model).part("Square")
+        assert live.world.get(corner, Transform).world_position == pytest.approx((2, 0, 0))
 
 
 def test_saving_over_a_model_reaches_copies_declared_and_spawned_in_play(folder):
