@@ -32,7 +32,7 @@ vec2 mirror_share(Surface s, float sine) {
 #ifdef BENDS
 uniform vec4 u_box;   // the first and last pixel that may be read
 uniform vec4 u_bend;  // half the picture's size; how far along a bent ray the sky is taken to be
-const int BEND_TRIES = 6;
+const int BEND_TRIES = 10;
 
 // The reflection is drawn for a flat mirror. A bent ray meets what that picture has in another pixel, which is further
 // aside the higher the thing stands. So pixels along the way are tried, for a height that leads back to itself.
@@ -52,11 +52,12 @@ ivec2 reflected_pixel(Surface s, float sine) {
         for (int hop = 0; hop < 2; hop++) {
             vec2 pixel = clamp(gl_FragCoord.xy + furthest * tried, u_box.xy, u_box.zw);
             float height = layer_sample(ivec2(pixel), 0).a;
+            for (int other = 1; other < SAMPLES; other++) height = min(height, layer_sample(ivec2(pixel), other).a);
             float reach = min(max(height, 0.0) / max(sine, 1e-3), u_bend.z);
             float found = reach * bent_end.w / (u_bend.z * (start.w + reach * bent_way.w)), error = abs(found - tried);
             // Of two that fit, the nearer hides the other. If none does, the ray meets what the picture has hidden,
             // and the furthest thing about stands in for that.
-            float cost = error < (hop == 0 ? 0.01 : 0.1) ? error + 0.15 * found : 2.0 - found + 0.01 * error;
+            float cost = error < (hop == 0 ? 0.02 : 0.1) ? error + 0.15 * found : 2.0 - found + 0.01 * error;
             bool better = height > -0.5 && cost < least_cost;
             best = better ? pixel : best;
             least_cost = better ? cost : least_cost;

@@ -28,6 +28,7 @@ MASK = "MASK"  # the role that draws outlines only
 SOLID_PART, SHEER = "SOLID_PART", "SHEER"  # those in which a see-through thing casts its shadow
 _SHORT_CALL = 30_000  # triangles
 _VIEW_FLOATS = 56
+_EMPTY_UNIT = 46  # no texture is ever bound there, so it reads as black
 _NO_SLAB = (-1.0, 1e30, 0.0)
 
 
@@ -165,8 +166,8 @@ class Painter:
         """Give a user's shader its values. Those that it has from an earlier batch are put back to zero."""
         program.set("time", (self.time,))
         given = {program.aliases.get(name, name): name for name in shader.parameters}
-        for uniform in program.given - given.keys():
-            program.set(uniform, (0.0,) * (program.parts(uniform) or 0) or (len(UNITS),))
+        for uniform in (program.given | (program.pictures - UNITS.keys())) - given.keys():
+            program.set(uniform, (0.0,) * (program.parts(uniform) or 0) or (_EMPTY_UNIT,))
         program.given = set(given)
         unit = len(UNITS)
         for uniform, name in given.items():

@@ -51,6 +51,15 @@ def test_surfaces_two_centimetres_apart_do_not_fight(shoot, mirrors, near):
         assert count(picture, BLUE) > 100
 
 
+def test_they_do_not_fight_in_chrome_either(shoot):
+    world = stage((0, 0, 2), fov=10)
+    world.spawn(Mesh.cube(0.5), Reflective())
+    sign_on_a_wall(world, Vec3(0, 0, 150), Vec3(0, 0, -1))
+    picture = shoot(world)
+    assert count(picture, GREEN) > 500
+    assert picture[34:94, 66:126, 0].max() == 0
+
+
 @pytest.mark.parametrize("camera", [{"fov": 12}, {"ortho_height": 50}])
 def test_a_far_mirror_stays_behind_what_is_just_in_front_of_it(shoot, camera):
     world = stage((0, 0, 0), (0, 0, -1), background="red", **camera)

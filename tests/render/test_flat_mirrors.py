@@ -173,6 +173,17 @@ def test_a_mirror_does_not_tint_the_fog_before_it(shoot, camera):
     assert linear(middle(shoot(world))) == pytest.approx([whole / 2, 0, 1 - before], abs=0.015)
 
 
+def test_a_normal_map_bends_the_reflection(shoot):
+    def image_of_a_card(bump):
+        world = stage()
+        world.spawn(Mesh.quad(9, 9), flat("black", normal_map=np.full((1, 1, 3), bump, np.uint8)), Mirror())
+        world.spawn(Mesh.quad(1.5, 1.5), flat("red"), Transform((0, 0, 6), (0, 180, 0)))
+        return np.argwhere(where(shoot(world), RED)).mean(0)
+
+    # Tilted by 3.1 degrees, it turns rays by twice that over 6 of their 11 metres, at 2.7 pixels to a degree.
+    assert image_of_a_card((135, 128, 255)) - image_of_a_card((128, 128, 255)) == pytest.approx([0, -9.2], abs=1)
+
+
 def test_a_cameras_own_body_shows_only_in_mirrors(shoot):
     world = stage()
     world.spawn(Mesh.quad(2, 2), Mirror())

@@ -57,6 +57,14 @@ def test_a_shader_can_read_a_texture_and_the_time(shoot, glsl):
     assert linear(middle(shoot(world))) == pytest.approx([0, 0.5, 0], abs=0.01)
 
 
+def test_a_texture_that_is_not_given_is_black(shoot, glsl):
+    path = glsl("uniform sampler2D paint;\nvoid surface(inout Surface s) { s.color = texture(paint, s.uv).rgb; }")
+    world, red = stage(background="blue"), Texture(np.full((1, 1, 3), RED, np.uint8))
+    for x, parameters in ((-1.5, {}), (0, {"paint": red}), (1.5, {})):
+        world.spawn(Mesh.cube(), flat("white", texture=red, shader=Shader(path, **parameters)), Transform((x, 0, 0)))
+    assert [tuple(shoot(world)[64, x]) for x in (45, 96, 147)] == [BLACK, RED, BLACK]
+
+
 def test_holes_that_move_with_time_are_in_the_shadow_too(shoot, glsl):
     world = stage()
     world.spawn(DirectionalLight((0, -1, -1)))
