@@ -1,9 +1,8 @@
 // Sprites blend as sRGB values, as text and panels do everywhere else.
 uniform sampler2D u_texture;
-uniform float u_opacity;
 in vec2 v_uv;
 layout(location = 0) out vec4 o_color;
 
 void main() {
-    o_color = texture(u_texture, v_uv) * vec4(1.0, 1.0, 1.0, u_opacity);
+    o_color = texture(u_texture, v_uv);
 }

@@ -10,11 +10,8 @@ class Sprite:
     """RGBA bytes (sRGB, straight alpha, top row first) placed in pixels from the picture's top left.
 
     The renderer uploads an array once for as long as the same array object is drawn, so never change one in place.
-    `size` stretches it.
     """
 
     pixels: Array
     left: float
     top: float
-    size: tuple[float, float] | None = None
-    opacity: float = 1.0

@@ -17,6 +17,7 @@ _PHASES = 8  # places within a pixel at which a small glyph is drawn, so that ro
 _SMALL = 48  # pixels to the em, below which it would
 _SIZE_STEPS = 4  # to a pixel, so that text which grows smoothly uses glyphs again
 _SHADOW_DENSITY = 1.6
+_UNSEEN = 4  # of 255
 _NO_NUDGES = repeat((0.0, 0.0))
 
 
@@ -87,7 +88,10 @@ def _draw_shadow(strike: Strike, phased: int, spread: int) -> Bitmap:
     # With this curve, neighbours' shadows laid over one another are just the shadow of both.
     density = 1 - np.exp(blur * np.float32(-_SHADOW_DENSITY / 255))
     uncovered = 255 - padded  # or it would darken a letter that is fading
-    return Bitmap(np.rint(density * uncovered).astype(np.uint8), ink.left - spread, ink.top - spread)
+    alpha = np.rint(density * uncovered).astype(np.uint8)
+    # Its faint rim is cut off, since filling shadows is most of what text costs on software GL.
+    left, top, right, bottom = Image.fromarray(alpha > _UNSEEN).getbbox() or (0, 0, 0, 0)
+    return Bitmap(alpha[top:bottom, left:right].copy(), ink.left - spread + left, ink.top - spread + top)
 
 
 def _bytes_in(bitmap: Bitmap) -> int:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from fontpkg_inter import ROOT
 
 from tain import Camera, Environment, Hidden, Panel, Parent, Renderer, Text, new_world
 from tain.assets.text import render_text
@@ -116,3 +117,14 @@ def test_text_stays_right_while_ever_new_glyphs_pass_through_a_bounded_atlas(ren
 def test_the_largest_text_shows_the_part_that_is_in_the_picture(renderer, world):
     world.spawn(Text("H" * 20_000, 1000, width=8000, offset=(-100, -600)))
     assert picture(renderer, world).max() == 255
+
+
+def test_an_edited_font_file_shows_at_once(renderer, world, tmp_path):
+    font = tmp_path / "title.ttf"
+    font.write_bytes((ROOT / "files" / "Inter[opsz,wght].ttf").read_bytes())
+    text = Text("Edit", font=font)
+    world.spawn(text)
+    upright = picture(renderer, world)
+    font.write_bytes((ROOT / "files" / "Inter-Italic[opsz,wght].ttf").read_bytes())
+    text.font.refresh()
+    assert picture(renderer, world).any() and not np.array_equal(picture(renderer, world), upright)

@@ -83,9 +83,8 @@ class OverlayPass(esper.Processor):
             if not pixels.size or max(pixels.shape) > painter.device.largest_texture:
                 continue
             texture = frame.targets.get(("sprite", id(pixels)), lambda: _SpriteTexture(painter.device, pixels))  # noqa: B023
-            texture.bind(UNITS["u_texture"], painter.images.sampler("linear" if sprite.size else "nearest"))
-            (width, height), left, top = sprite.size or texture.size, round(sprite.left), round(sprite.top)
+            texture.bind(UNITS["u_texture"], painter.images.sampler("nearest"))
+            (width, height), left, top = texture.size, round(sprite.left), round(sprite.top)
             box = (left / across, top / down, (left + width) / across, (top + height) / down)
             program.set("u_box", (2 * box[0] - 1, 1 - 2 * box[1], 2 * box[2] - 1, 1 - 2 * box[3]))
-            program.set("u_opacity", (sprite.opacity,))
             painter.corners.draw_strip(4)
