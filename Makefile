@@ -13,7 +13,7 @@ SOURCE := assets components core game levels shaders systems
 FILES := $(firstword $(shell find $(SOURCE) -type f ! -name '*.pyc' ! -name '.*' | sort | cksum))
 READY := build/ready-$(FILES)
 
-.PHONY: play test lint format docs gallery clean
+.PHONY: play test test-windows lint format docs gallery clean
 
 play: $(READY)-play
 	@if $(BIN)/python -c 'from tain.systems.render.gl.context import HAS_DISPLAY as found; exit(not found)' 2>/dev/null; then \
@@ -25,6 +25,10 @@ play: $(READY)-play
 
 test: $(READY)-test
 	$(BIN)/python -m pytest
+
+# The same tests on Windows Python, under Wine. TESTS may name some of them, or give pytest options.
+test-windows: $(BIN)/pip
+	PYTHON=$(BIN)/python tests/windows/wine -m pytest -rfEs $(TESTS)
 
 lint: $(READY)-lint
 	$(BIN)/ruff check .

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import platform
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import NamedTuple
 
-import numpy as np
-
+from tain.cli import drawing_checks
 from tain.cli.clips import AV_ADVICE
-from tain.components.camera import Camera
-from tain.components.lighting import Environment
-from tain.components.material import Material
-from tain.components.mesh import Mesh
-from tain.components.reflection import Mirror
-from tain.components.transform import Transform
-from tain.core.world import World
+from tain.systems.advice import audio_advice, display_advice, graphics_advice
 from tain.systems.render.renderer import Renderer
+
+_PICTURES = {  # each check, and what it means when it passes
+    "Mirror": (drawing_checks.mirror, "a test mirror shows what it should, and stops at its edge"),
+    "sRGB": (drawing_checks.srgb, "colours, textures and blending keep their brightness"),
+    "Antialiasing": (drawing_checks.antialiasing, "edges are smoothed, in linear light"),
+    "Sky": (drawing_checks.sky, "all six sides are in their places"),
+    "Text": (drawing_checks.text, "letters are drawn as the font has them"),
+}
 
 
 class Finding(NamedTuple):
@@ -31,24 +33,23 @@ class Finding(NamedTuple):
 def doctor() -> bool:
     """Print the report. True if tain can draw here."""
     print(f"tain {version('tain')} on Python {platform.python_version()}, {platform.platform()}")
-    checks: dict[str, Callable[[], Finding]] = {
-        "OpenGL": _device,
-        "Mirror": _mirror,
-        "Display": _display,
-        "Audio": _audio,
-        "Video": _video,
-    }
-    verdicts = set()
-    for topic, check in checks.items():
-        try:
-            finding = check()
-        except Exception as error:  # a broken machine is what this is for
-            finding = Finding("FAIL", str(error) or repr(error))
-        print(
-            f"{finding.verdict:5} {topic:8} {finding.text}" + (f"\n{'':15}{finding.advice}" if finding.advice else "")
-        )
-        verdicts.add(finding.verdict)
+    device = _report("OpenGL", _device, "FAIL")
+    verdicts = [device]
+    for topic, (check, right) in _PICTURES.items() if device != "FAIL" else ():
+        verdicts.append(_report(topic, partial(_picture, check, right), "FAIL"))
+    verdicts.append(_report("Display", _display, "FAIL"))
+    for topic, optional in {"Audio": _audio, "Gamepads": _gamepads, "Video": _video}.items():
+        _report(topic, optional, "note")
     return "FAIL" not in verdicts
+
+
+def _report(topic: str, check: Callable[[], Finding], verdict_on_error: str) -> str:
+    try:
+        finding = check()
+    except Exception as error:  # a broken machine is what this is for
+        finding = Finding(verdict_on_error, str(error) or repr(error))
+    print(f"{finding.verdict:5} {topic:12} {finding.text}" + (f"\n{'':19}{finding.advice}" if finding.advice else ""))
+    return finding.verdict
 
 
 def _device() -> Finding:
@@ -56,35 +57,25 @@ def _device() -> Finding:
         device = renderer.device
     text = f"{device.name} ({device.vendor}), version {device.version}"
     if device.software:
-        return Finding(
-            "note", text, "No GPU is in use, so windows start at low quality. If there is one, install its driver."
-        )
+        advice = "No GPU is in use, so windows start at low quality. If there is one, it needs a driver."
+        return Finding("note", text, f"{advice} {graphics_advice()}.")
     return Finding("ok", text)
 
 
-def _mirror() -> Finding:
-    """Look into a mirror at a red wall behind the camera. Red must show inside the mirror's edge, and only there."""
-    world = World()
-    world.spawn(Camera(), Transform((0, 0, 4)))
-    world.spawn(Environment(background=(0, 0, 1)))
-    world.spawn(Mesh.quad(1, 1), Material((0, 1, 0), unlit=True), Mirror())
-    world.spawn(Mesh.quad(40, 40), Material((1, 0, 0), unlit=True), Transform((0, 0, 6), (0, 180, 0)))
-    with Renderer(size=(64, 64)) as renderer:
-        renderer.draw(world)
-        pixels = renderer.read().astype(int)
-    inside, outside = pixels[32, 32], pixels[32, 8]
-    if np.allclose((inside, outside), ((255, 0, 0), (0, 0, 255)), atol=2):
-        return Finding("ok", "a test mirror shows what it should, and stops at its edge")
-    text = f"a test mirror shows {inside.tolist()} and beside it {outside.tolist()}, not red and blue"
-    return Finding("FAIL", text, "Update the graphics driver. If that does not help, report this output as a bug.")
+def _picture(check: Callable[[], str | None], right: str) -> Finding:
+    wrong = check()
+    if wrong is None:
+        return Finding("ok", right)
+    return Finding("FAIL", wrong, f"{graphics_advice()}. If that does not help, report this output as a bug.")
 
 
 def _display() -> Finding:
     from tain.systems.render.gl.context import HAS_DISPLAY
 
     if not HAS_DISPLAY:
-        advice = "`tain render` works without one. For `tain play`, use a desktop session or set DISPLAY."
-        return Finding("note", "none", advice)
+        return Finding(
+            "note", "none", f"`tain render` works without one, but `tain play` does not. {display_advice()}."
+        )
     from tain.window.surface import screens
 
     return Finding("ok", ", ".join(f"{each.width}x{each.height} at {each.get_scale():.0%}" for each in screens()))
@@ -98,9 +89,16 @@ def _audio() -> Finding:
 
     name = type(get_audio_driver()).__name__.removesuffix("Driver")  # type: ignore[no-untyped-call]
     if name in ("Silent", "NoneType"):
-        advice = "Games run silently. Connect a device; on Debian or Ubuntu also `apt install libopenal1`."
-        return Finding("note", "no device", advice)
+        return Finding("note", "no device", f"Games run silently. {audio_advice()}.")
     return Finding("ok", name)
+
+
+def _gamepads() -> Finding:
+    from tain.systems.devices.gamepads import system_manager
+
+    manager = system_manager()
+    names = [controller.name for controller in manager.get_controllers()] if manager else []
+    return Finding("ok", ", ".join(names)) if names else Finding("note", "none found")
 
 
 def _video() -> Finding:

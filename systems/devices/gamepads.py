@@ -22,7 +22,7 @@ _BUTTONS = {
 }
 
 
-def _system_manager() -> Any:
+def system_manager() -> Any:
     """pyglet's watcher of controllers, or None on a machine that has no input devices to watch."""
     if not HAS_DISPLAY:
         return None
@@ -37,7 +37,7 @@ def _system_manager() -> Any:
         if sys.platform != "win32" or pyglet.options.win32_disable_xinput:
             raise
         pyglet.options.win32_disable_xinput = True
-        return _system_manager()
+        return system_manager()
 
 
 class Gamepads:
@@ -52,7 +52,7 @@ class Gamepads:
         self._pads: dict[Any, dict[str, float]] = {}  # how far down each key of each pad is
         self._changes: list[tuple[str, float]] = []  # in order, so that a tap between two frames is not lost
         try:
-            self._manager = manager or _system_manager()
+            self._manager = manager or system_manager()
             if self._manager is not None:
                 self._manager.push_handlers(self)
                 for controller in self._manager.get_controllers():
