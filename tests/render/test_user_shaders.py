@@ -4,6 +4,8 @@ from render.stage import BLACK, BLUE, GREEN, RED, count, cube_over_floor, flat, 
 
 from tain import (
     DirectionalLight,
+    Environment,
+    Fog,
     LiveLevel,
     Material,
     Mesh,
@@ -227,3 +229,19 @@ def test_a_shaders_normal_bends_a_mirrors_reflection_as_tilting_it_would(rendere
     path = glsl("uniform float turn;\nvoid surface(inout Surface s) { s.normal = vec3(sin(turn), 0.0, cos(turn)); }")
     bent = image_of_a_card(flat("black", shader=Shader(path, turn=np.radians(tilt))), 0)
     assert bent == pytest.approx(image_of_a_card(flat("black"), tilt), abs=1.5)
+
+
+@pytest.mark.parametrize("alpha", ["cutout", "blend"])
+def test_a_shader_works_on_a_material_that_has_everything(renderer, shoot, glsl, alpha):
+    image, renderer.samples = np.full((4, 4, 4), (128, 128, 255, 250), np.uint8), 4
+    maps = dict.fromkeys(("texture", "normal_map", "metal_rough_map", "occlusion_map", "emissive_map"), image)
+    path = glsl("void surface(inout Surface s) { if (s.uv.x > 0.9) discard; s.emissive = vec3(9.0, 0.0, 0.0); }")
+    world = stage()
+    world.add("environment", Environment(sky=np.full((4, 8, 3), 1.1, np.float32)))
+    world.spawn(DirectionalLight(), Fog("blue", 0.01))
+    world.spawn(PointLight(), Transform((0, 1, 2)))
+    world.spawn(Mesh.quad(400, 400), Material(opacity=0.5), Transform((0, 0, -100)))
+    material = Material(shader=path, alpha=alpha, metallic=1, emissive="white", double_sided=True, **maps)
+    world.spawn(Mesh.cube(2), material, Mirror(0.2, gloss_map=image[:2], roughness=0.2, fresnel=True))
+    red, green, _ = middle(shoot(world))
+    assert red == 255 > green
