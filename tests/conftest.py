@@ -1,8 +1,14 @@
+import ctypes
 import os
+import sys
 
 import pytest
 
 os.environ.setdefault("TAIN_DEBUG_GL", "1")  # any GL error fails the test that caused it
+
+if sys.platform == "win32":
+    # Wine starts its desktop at the first call for it. Started by a test's child, it would hold that child's pipes open.
+    ctypes.windll.user32.GetDesktopWindow()
 
 
 @pytest.fixture(scope="session", autouse=True)
