@@ -1,4 +1,4 @@
-"""A hall of mirrors to fly through, with W, A, S, D and the mouse."""
+"""A hall of mirrors to fly through."""
 
 from tain import (
     Bounce,

@@ -1,11 +1,25 @@
 """Find the teapot: the mirror gives it away.
 
-WASD walks, Space jumps and the mouse looks around. Edit this file and save it while the game runs.
+The mouse looks around. Edit this file and save it while the game runs.
 """
 
 from dataclasses import dataclass
 
-from tain import Collider, Material, Mesh, Sound, Spin, Text, Transform, Vec3, World, patterns, tone, touching
+from tain import (
+    Collider,
+    Material,
+    Mesh,
+    Sound,
+    Spin,
+    Text,
+    Transform,
+    Vec3,
+    World,
+    key_label,
+    patterns,
+    tone,
+    touching,
+)
 
 from scenery import spawn_courtyard, spawn_daylight, spawn_mirror, spawn_player
 
@@ -34,7 +48,8 @@ def setup(world: World) -> None:
     glaze = Material("#f02848", roughness=0.3)
     world.spawn(Mesh.teapot(0.9, 24), glaze, Transform(HIDING_PLACES[0]), Spin(), Collider(trigger=True), name="teapot")
     world.spawn(Score(), Text("Find the teapot", size=28, bold=True), name="score")
-    world.spawn(Text("WASD walks, Space jumps\nThe mouse looks around, Esc quits", size=18, anchor="top_right"))
+    wasd = "".join(map(key_label, "wasd"))  # what the player's own keyboard has in those places
+    world.spawn(Text(f"{wasd} walks, Space jumps\nThe mouse looks around, Esc quits", size=18, anchor="top_right"))
 
 
 def update(world: World, dt: float) -> None:

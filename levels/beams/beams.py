@@ -1,7 +1,6 @@
 """A first-person puzzle: turn and carry mirrors to lead beams of light to their crystals.
 
-W, A, S and D walk and the mouse looks. Left and right click, or Q and R, turn a mirror. E picks one up or puts it down.
-Z looks closer, H gives a hint, and Esc pauses. A gamepad works too.
+The mouse looks around, and the bottom of the screen says what the keys do. A gamepad works too.
 """
 
 from tain import (

@@ -1,6 +1,6 @@
 """What is on the screen during play: the room's goal, its hints, the crosshair and what the keys would do."""
 
-from tain import Hidden, Panel, Parent, Text, World
+from tain import Hidden, Panel, Parent, Text, World, key_label
 
 import sounds
 from hands import can_lift
@@ -8,13 +8,13 @@ from rooms import ROOMS
 from state import Crystal, Game, Hands, Stand
 from style import CREAM, LIGHT, MIST, NIGHT
 
-KEYS = {  # on the keyboard, and on a gamepad
-    "walk": ("WASD", "Left stick"),
+KEYS = {  # on the keyboard, where braces stand for the label of the key in that place, and on a gamepad
+    "walk": ("{w}{a}{s}{d}", "Left stick"),
     "look": ("Mouse", "Right stick"),
     "turn": ("Left / right click", "LB / RB"),
-    "carry": ("E", "A"),
-    "zoom": ("Z", "LT"),
-    "hint": ("H", "Y"),
+    "carry": ("{e}", "A"),
+    "zoom": ("{z}", "LT"),
+    "hint": ("{h}", "Y"),
     "pause": ("Esc", "Start"),
 }
 ALWAYS = "{walk}: walk      {look}: look      {zoom}: look closer      {hint}: hint      {pause}: pause"
@@ -39,7 +39,8 @@ def update(world: World) -> None:
     if keys.pressed("hint"):
         game.hints = (game.hints + 1) % (len(room.hints) + 1)
         world.emit(sounds.CLICK)
-    names = {action: both[game.gamepad] for action, both in KEYS.items()}
+    labels = {key: key_label(key) for key in "wasdezh"}
+    names = {action: both[game.gamepad].format_map(labels) for action, both in KEYS.items()}
     crystals = [crystal.lit for _, (crystal,) in world.query(Crystal) if crystal.color != "green"]
     dots = "●" * sum(crystals) + "○" * crystals.count(False)
     say(world, "room name", f"{game.room + 1}  {room.name}  {dots}")
