@@ -7,7 +7,7 @@ import pytest
 os.environ.setdefault("TAIN_DEBUG_GL", "1")  # any GL error fails the test that caused it
 
 if sys.platform == "win32":
-    # Wine starts its desktop at the first call for it. Started by a test's child, it would hold that child's pipes open.
+    # Wine starts its desktop when first asked for it. Started by a test's child, it would hold that child's pipes.
     ctypes.windll.user32.GetDesktopWindow()
 
 
