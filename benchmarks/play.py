@@ -3,6 +3,7 @@
 The figures are process time, so other programs on the machine disturb them little.
 """
 
+import math
 import statistics
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from tain import (
     Character,
     Collider,
     FollowCamera,
+    Lifetime,
     Mesh,
     Orbit,
     PlayerControls,
@@ -70,6 +72,38 @@ def field(count: int, *components: object) -> World:
     return world
 
 
+def walkers(count: int, ground: Mesh, scatter: bool = False) -> World:
+    """Characters on a square grid, who walk all one way, or scatter and bump into each other."""
+    world, side = new_world(), math.ceil(math.sqrt(count))
+    world.spawn(ground, Collider("mesh" if len(ground.geometry.triangles) > 2 else "box"))
+    for number in range(count):
+        angle, gap = scatter * world.random.uniform(0, math.tau), 3 if scatter else 1.5
+        place = gap * (number % side - side / 2), 1, gap * (number // side - side / 2)
+        world.spawn(Character(move=(math.sin(angle), 0, math.cos(angle))), Transform(place))
+    world.run(0.5)
+    return world
+
+
+def throng(count: int) -> World:
+    """Characters who all press toward one point."""
+
+    def chase(world: World, dt: float) -> None:
+        for _, (character,) in world.query(Character):
+            character.walk_toward((0, 0, 0))
+
+    world = walkers(count, Mesh.plane(400, 400))
+    world.add_system(chase)
+    world.run(2)
+    return world
+
+
+def shoot(world: World, dt: float) -> None:
+    """180 bullets a second, which last for a quarter of one."""
+    for x in range(3):
+        place = Transform((5 * x, 60, world.steps % 50))
+        world.spawn(Mesh.sphere(0.1), place, Collider("sphere", trigger=True), Lifetime(0.25))
+
+
 def rays(world: World, distance: float) -> Callable[[], object]:
     """Casts a new ray each time, from above and far out to somewhere near the middle."""
     rng = np.random.default_rng(1)
@@ -100,11 +134,18 @@ def main() -> None:
     add_player(world)
     report("step: a character among 10,000 still colliders", world.step)
 
-    world = new_world()
-    world.spawn(Mesh.plane(100, 100), Collider())
-    for number in range(20):
-        world.spawn(Character(move=(0, 0, 1)), Transform((2 * number - 20, 0, -20)))
-    report("step: 20 characters", world.step)
+    for count in (500, 20_000, 200_000):
+        world = field(count, Collider())
+        report(f"step: {count:,} still colliders", world.step, 60)
+        world.add_system(shoot)
+        report("step: the same, with 180 bullets a second", world.step, 60)
+
+    floor = Mesh.plane(400, 400)
+    for count in (200, 2000):
+        report(f"step: {count:,} characters on a floor", walkers(count, floor).step, 30)
+        report(f"step: {count:,} characters on terrain", walkers(count, terrain(100)).step, 30)
+        report(f"step: {count:,} characters who scatter and bump", walkers(count, floor, scatter=True).step, 30)
+    report("step: 200 characters pressed together", throng(200).step, 30)
     report("step: 100,000 entities and no colliders", field(100_000).step)
 
 

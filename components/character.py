@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -17,14 +18,14 @@ from tain.core.vector import Vec3, VecLike, to_vector
 BARE_SIZE = Vec3(0.7, 1.8, 0.7)  # of a character with no mesh, which stands on its entity's origin
 _JUMP_PATIENCE = 0.1  # seconds for which a jump waits for the ground
 
-Surface: TypeAlias = tuple[Entity, float]  # whose it is, and its height
-Column: TypeAlias = tuple[Surface, ...]
+Column: TypeAlias = tuple[tuple[Entity, float], ...]  # surfaces on a vertical line: whose each is, and its height
 
 
 class Character(ColumnComponent):
     """Walks, falls and jumps among colliders, as an upright capsule the size of its own `Collider`.
 
-    Steer it with `move`. Setting its position puts it there, whatever lies between.
+    Steer it with `move`. Setting its position puts it there, whatever lies between. In the air it keeps the velocity
+    of the ground that it left.
 
     Attributes:
         speed: Metres a second.
@@ -73,9 +74,10 @@ class Character(ColumnComponent):
         """Set `move` to head straight for a point in world space, slowing down just short of it."""
         if self._record is None:
             raise RuntimeError("spawn a Character before telling it where to walk")
-        way = to_vector(point) - self._record[Transform].world_position
-        way = way.replace(y=0) if self.gravity else way
-        self.move = way / max(way.length, self.speed / 20, 1e-9)
+        x, y, z = to_vector(point) - self._record[Transform].world_position
+        y = 0 if self.gravity else y
+        length = max(math.hypot(x, y, z), self.speed / 20, 1e-9)
+        self.move = x / length, y / length, z / length
 
 
 class Keys(Field[tuple[str, ...], str | Iterable[str]]):

@@ -90,7 +90,7 @@ class FirstPersonCamera(GameCamera):
 
 
 class FollowCamera(GameCamera):
-    """Watches the target from behind, and comes closer rather than let a solid collider get between them.
+    """Watches the target from behind, and eases in rather than let a wall get between them. Thin things may pass.
 
     Attributes:
         distance: From the target's eyes, when nothing is in the way.

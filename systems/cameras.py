@@ -18,7 +18,7 @@ from tain.systems.collision.colliders import colliders_of
 from tain.systems.collision.occlusion import clear_share, share_past
 from tain.systems.collision.riding import Pushers, shortest
 from tain.systems.collision.shapes import Capsule
-from tain.systems.collision.walker import Surroundings
+from tain.systems.collision.surroundings import Surroundings
 
 _LEAST_ROOM = 0.2  # metres kept between a follow camera and a wall
 _BACKING_TIME = 0.25  # about how many seconds it takes to back away again once a wall has gone

@@ -14,12 +14,13 @@ from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.burial import changed_columns, note_columns, unearth
+from tain.systems.collision.changing_ground import changed_columns, keep_on_ground, note_columns
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.crowd import FEWEST, Crowd
 from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, shortest, unplaced
-from tain.systems.collision.shapes import Capsule
-from tain.systems.collision.walker import JUMP_GRACE, UP, Bump, Surroundings, Walker
+from tain.systems.collision.shapes import Capsule, minus
+from tain.systems.collision.surroundings import Bump, Surroundings
+from tain.systems.collision.walker import JUMP_GRACE, UP, Walker
 
 _BRAKING = 8.0  # how quickly a flung character stops, per second
 
@@ -29,26 +30,26 @@ def move_characters(world: World, dt: float) -> None:
     if not world.having(Character):
         return
     colliders = colliders_of(world)
-    rows = others = colliders.in_order(np.flatnonzero(colliders.walking))
+    rows = colliders.in_order(np.flatnonzero(colliders.walking))
     world.table(Collider)["start"][:, rows] = colliders.origins(rows)  # wherever they were put, they walk from there
     colliders.touch()
-    pushers, covered = Pushers(colliders), changed_columns(colliders, rows)
-    looking: set[int] = {camera.target for _, (camera,) in world.query(FirstPersonCamera)}
+    pushers, changed = Pushers(colliders), changed_columns(colliders, rows)
+    looking = [camera.target for _, (camera,) in world.query(FirstPersonCamera)]
+    turning = ~(colliders.ids[rows, None] == looking).any(1)
     if len(rows) >= FEWEST:
-        others = Crowd(colliders, rows, dt).walk(covered, looking, pushers)
-    for row in others.tolist():
-        _move(
-            Surroundings(colliders, row, colliders.solid),
-            row,
-            pushers,
-            row in covered,
-            colliders.ids.item(row) in looking,
-            dt,
-        )
+        crowd, has_parent = Crowd(colliders, rows, dt), world.table(Parent).present[rows]
+        crowd.turn(rows[turning & ~has_parent])
+        turning &= has_parent
+        others = crowd.surroundings(crowd.move(changed, pushers))
+    else:
+        others = ((row, Surroundings(colliders, row, colliders.solid)) for row in rows.tolist())
+    to_turn = set(rows[turning].tolist())
+    for row, surroundings in others:
+        _move(surroundings, row, pushers, row in changed, row in to_turn, dt)
     note_columns(colliders.update(), rows)
 
 
-def _move(surroundings: Surroundings, row: int, pushers: Pushers, covered: bool, looking: bool, dt: float) -> None:
+def _move(surroundings: Surroundings, row: int, pushers: Pushers, new_column: bool, turns: bool, dt: float) -> None:
     colliders, world = surroundings.colliders, surroundings.colliders.world
     record, capsule = world.record(colliders.entity(row)), colliders.convex(row)
     character, transform = record[Character], record[Transform]
@@ -66,10 +67,10 @@ def _move(surroundings: Surroundings, row: int, pushers: Pushers, covered: bool,
         coast(character, walker, pushers, dt)
     else:
         turn = ride(character, walker, colliders.matrices[..., under], under, position, above, dt)
-    carried = Vec3(*walker.capsule.a) - capsule.a
+    carried = Vec3(*minus(walker.capsule.a, capsule.a))
     pushers.push(row, walker, carried)
-    if not was_put and (covered or abs(carried.y) > capsule.radius):
-        unearth(colliders, row, character, walker)
+    if not was_put and (new_column or abs(carried.y) > capsule.radius):
+        keep_on_ground(colliders, row, character, walker)
     if under is None and stood_on is not None:
         character.ground, character.jump_grace = None, 0
     walker.get_clear()
@@ -79,7 +80,7 @@ def _move(surroundings: Surroundings, row: int, pushers: Pushers, covered: bool,
     if moved.length > 1e-12:
         colliders.shift(row, moved)
         transform.position = position = position + (moved if parent is None else unplaced(above, moved))
-    if not looking:
+    if turns:
         turn += _turn_to_move(character, transform, dt)
     if abs(turn) > 1e-9:
         transform.rotate(turn)
@@ -94,7 +95,9 @@ def _stand(colliders: Colliders, character: Character, ground: Bump | None, feet
         if ground is not None:
             character.momentum = Vec3()
     if ground is not None:
-        character.foothold, character.frames = ground.point.y - feet, frames(colliders.matrices[..., ground.row], above)
+        character.foothold, now = ground.point.y - feet, frames(colliders.matrices[..., ground.row], above)
+        if now != character.frames:
+            character.frames = now
 
 
 def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
@@ -111,7 +114,8 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
     rising, level = velocity.y, (pace + velocity.replace(y=0)) * dt
     if character.jump_wait > 0 and character.jump_grace > 0:
         rising, character.jump_wait = math.sqrt(2 * gravity * character.jump_height), 0
-    character.jump_wait = max(character.jump_wait - dt, 0)
+    if character.jump_wait:
+        character.jump_wait = max(character.jump_wait - dt, 0)
     ground = None
     if character.grounded and rising <= 0:
         ground = walker.walk(level, walker.feet + character.foothold)
@@ -124,8 +128,11 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
             ground = walker.fall(-lift, level)
         elif any(bump.normal.y < -0.5 for bump in walker.slide(UP * lift)):
             rising = min(rising, 0.0)
-    character.velocity = velocity.replace(y=rising) if ground is None else braked.replace(y=0)
-    character.jump_grace = JUMP_GRACE if ground else max(character.jump_grace - dt, 0) * (rising <= 0)
+    if ground is None or any(velocity):
+        character.velocity = velocity.replace(y=rising) if ground is None else braked.replace(y=0)
+    grace = JUMP_GRACE if ground else max(character.jump_grace - dt, 0) * (rising <= 0)
+    if grace != character.jump_grace:
+        character.jump_grace = grace
     return ground
 
 

@@ -50,11 +50,11 @@ class Colliders:
         """Whether anything solid but a character has changed, since the reader of this last cleared it."""
         self._placements, self._changes, self._index = Placements(), Changes(world), BoxIndex()
         self._numbers: Array = np.zeros((sum(_LINES), 0))
-        self._marks: Array = np.zeros((7, 0), bool)
+        self._marks: Array = np.zeros((8, 0), bool)
         self._teleports: Array = np.zeros(0)
         self._parts: dict[int, list[int]] = {}  # the rows of the meshes of each mesh collider that has none of its own
         self._wholes: Array = np.zeros(0, int)  # for each such mesh, its collider's row plus one
-        self._stamp: object = None
+        self._stamp: tuple[object, ...] = ()
         self._make_room()
 
     def update(self) -> Colliders:
@@ -64,7 +64,10 @@ class Colliders:
             return self
         if world.row_count > len(self.ids):
             self._make_room()
-        refitted, moved = self._changes.refitted(), self._placements.update(world)
+        refitted = np.zeros(0, int)
+        if self._stamp[1:] != self._stamps()[1:]:
+            refitted = self._changes.refitted()
+        moved = self._placements.update(world)
         stale = np.zeros(len(self.ids), bool)
         if len(teleported := self._changes.teleported()):
             stale[teleported] = True
@@ -152,15 +155,21 @@ class Colliders:
         axis, length = axes[half.index(max(half))], max(half)
         return Capsule(along(center, axis, -length), along(center, axis, length), numbers[15])
 
+    def bounds(self, row: int) -> list[float]:
+        """One collider's `low` and `high`, as six numbers."""
+        return self._numbers[16:22, row].tolist()  # type: ignore[no-any-return]
+
     def spines(self, rows: Array) -> tuple[Array, Array]:
         """The two ends of the segments inside some round colliders, each shaped (3, rows)."""
         half, center = self.half.take(rows, 1), self.center.take(rows, 1)
         reach = self.axes[half.argmax(0), :, rows].T * half.max(0)
         return center - reach, center + reach
 
-    def obstacle(self, row: int, low: Array, high: Array) -> Obstacle:
+    def obstacle(self, row: int, low: Point | Array, high: Point | Array) -> Obstacle:
         """One collider's shape; for a mesh, its triangles that may lie within a box."""
-        return Triangles(self.corners(row, low, high)) if self.kind.item(row) == MESH else self.convex(row)
+        if self.kind.item(row) != MESH:
+            return self.convex(row)
+        return Triangles(self.corners(row, np.asarray(low), np.asarray(high)))
 
     def corners(self, row: int, low: Array, high: Array) -> Array:
         """Those triangles of a mesh collider that may lie within a box, shaped (triangles, 3, 3)."""
@@ -173,9 +182,8 @@ class Colliders:
     def shift(self, rows: int | Array, by: Point | Array) -> None:
         """Note that characters have moved, for those that move after them."""
         self.center[:, rows] += by
-        self.low[:, rows] += by
-        self.high[:, rows] += by
-        self._shifted[rows], self._stamp = True, None
+        self._numbers[16:22, rows] += [*by, *by]
+        self._shifted[rows] = True
 
     def related(self, a: int, b: int) -> bool:
         """Whether two colliders pass through each other unnoticed: one is a part of the other, or ignores it.
@@ -184,6 +192,10 @@ class Colliders:
         a first-person camera is held by the camera's target.
         """
         world = self.world
+        if not (self._attached.item(a) or self._attached.item(b)):
+            eyes = world.having(FirstPersonCamera)
+            if self.ids.item(a) not in eyes and self.ids.item(b) not in eyes:
+                return False
         ignores = world.table(Collider)["ignores"]
         for one, other in ((a, b), (b, a)):
             whole, ignored = self.ids.item(one), ignores.item(one)
@@ -200,10 +212,11 @@ class Colliders:
         self._changes.overlook_writes()
         self._stamp = self._stamps()
 
-    def _stamps(self) -> object:
+    def _stamps(self) -> tuple[object, ...]:
         world = self.world
         return (
-            world.stamp(Transform, Parent, Mesh, Model, Collider),
+            world.stamp(Transform),  # which alone changes no fit
+            world.stamp(Parent, Mesh, Model, Collider),
             world.member_stamp(Character, Camera),
             world.row_count,
         )
@@ -227,7 +240,8 @@ class Colliders:
             self._numbers, np.cumsum(_LINES[:-1])
         )
         self.axes, self.radius, self._boxes = axes.reshape(3, 3, count), radius[0], boxes.reshape(2, 3, count)
-        self.active, self.solid, self.walking, self.scenery, self.stirred, self._displaced, self._shifted = self._marks
+        self._attached, self._displaced, self._shifted = self._marks[5:]
+        self.active, self.solid, self.walking, self.scenery, self.stirred = self._marks[:5]
         """`scenery` is solid and no character. `stirred` may have changed since the reader of that last cleared it."""
 
     def _refit(self, rows: Array) -> None:
@@ -237,6 +251,7 @@ class Colliders:
         solid, walking = active & (table["trigger"][rows] == 0), active & world.table(Character).present[rows]
         self.active[rows], self.solid[rows], self.walking[rows] = active, solid, walking
         self.scenery[rows] = solid & ~walking
+        self._attached[rows] = world.table(Parent).present[rows] | (table["ignores"][rows] > 0)
         self.scenery_changed |= bool(walking.any())  # it may have missed some change while it was switched off
         self.ids[rows], self.kind[rows] = world.row_entities[rows], np.where(walking, CHARACTER, table["shape"][rows])
         for row in self._parts.keys() & rows.tolist() if self._parts else ():

@@ -17,8 +17,8 @@ from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.fitting import CHARACTER, MESH
 from tain.systems.collision.mesh_sweep import sweep_meshes
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, minus
+from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.sweep import TOUCHING, Touch, sweep
-from tain.systems.collision.walker import SKIN
 
 Pair = tuple[Entity, Entity]
 

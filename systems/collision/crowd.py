@@ -1,10 +1,13 @@
-"""One step, all at once, of the characters that are only walking over open ground.
+"""One step, all at once, of the characters that are only walking over open ground, or are in the open air.
 
 With nothing in its way, a `Walker` keeps its level motion and ends on the ground below. That is what a ball does when
 it is dropped there, which numpy can work out for a whole crowd. Whoever may meet anything is left to a `Walker`.
 """
 
 from __future__ import annotations
+
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -19,9 +22,12 @@ from tain.systems.collision.drop import onto_triangles
 from tain.systems.collision.fitting import CAPSULE, SPHERE
 from tain.systems.collision.riding import NO_PARENT, Pushers, frames, shortest
 from tain.systems.collision.surfaces import normals_of, top_triangles
-from tain.systems.collision.walker import JUMP_GRACE, SKIN
+from tain.systems.collision.surroundings import LOOK_AROUND, SKIN, Surroundings
+from tain.systems.collision.walker import JUMP_GRACE
 
 FEWEST = 8  # characters for which this is quicker than a `Walker` each
+_STRAYING = 0.25  # metres in a step, beyond which a character may have got to where the search did not find it
+_MOST_STRAYS = 16  # with more, each character searches for itself
 _LEVEL = 1e-5  # metres by which the ground may differ and leave a character's height as it is
 
 
@@ -31,10 +37,14 @@ class Crowd:
     def __init__(self, colliders: Colliders, rows: Array, dt: float) -> None:
         self.colliders, self.rows, self.dt = colliders, rows, dt
         table = self.table = colliders.world.table(Character)
-        x, _, z = table["move"].take(rows, 1)
-        pace = np.array([x, 0 * x, z]) * (table["speed"][rows] / np.maximum(np.hypot(x, z), 1))
-        self.stride = (pace + table["velocity"].take(rows, 1) + table["momentum"].take(rows, 1)) * dt
-        self.length = np.sqrt((self.stride * self.stride).sum(0))
+        gravity, move = table["gravity"][rows], table["move"].take(rows, 1)
+        self.standing, self.flying = (table["ground"][rows] > 0) & (gravity > 0), gravity == 0
+        move[1] *= self.flying
+        pace = move * (table["speed"][rows] / np.maximum(np.sqrt((move * move).sum(0)), 1))
+        velocity = table["velocity"].take(rows, 1)
+        velocity[1] -= gravity * dt / 2 * ~self.standing
+        self.stride = (pace + velocity + table["momentum"].take(rows, 1)) * dt
+        self.length = np.hypot(self.stride[0], self.stride[2])
         self.ball, self.radius = colliders.spines(rows)[0], colliders.radius[rows]  # the capsule's lower end
         slope = np.radians(table["max_slope"][rows])
         self.least_up, self.climb = np.cos(slope), self.length * np.tan(slope) + 2 * SKIN
@@ -44,23 +54,54 @@ class Crowd:
         self.high = colliders.high.take(rows, 1) + np.maximum(self.stride, 0) + margin
         self.high[1] -= margin[1] - self.climb
 
-    def walk(self, left_out: set[int], looking: set[int], pushers: Pushers) -> Array:
-        """Move those that have a clear way, turning all but the `looking` entities. Returns the rows of the others."""
-        free = self._only_walking() & ~np.isin(self.rows, list(left_out))
+    def move(self, left_out: set[int], pushers: Pushers) -> Array:
+        """Move those that have a clear way. Returns the numbers of the others."""
+        free = self._left_alone()
+        if left_out:
+            free &= ~np.isin(self.rows, list(left_out))
         free[self._meeting_others()] = False
         free[overlapping(self.low, self.high, pushers.low, pushers.high)[0]] = False
-        some = np.flatnonzero(free)
-        some, grounds, heights, touched = self._footing(some[self._on_still_ground(self.rows[some])])
-        self._arrive(some, grounds, heights, touched)
-        self._turn(self.rows[some][~np.isin(self.colliders.ids[self.rows[some]], list(looking))])
-        return np.delete(self.rows, some)
+        walking = np.flatnonzero(free & self.standing)
+        free[walking] = self._on_still_ground(self.rows[walking])
+        who, rows, triangles = self._surfaces(free)
+        normals = normals_of(triangles)
+        free[who[self._in_the_way(who, triangles, normals)]] = False
+        aloft, some = np.flatnonzero(free & ~self.standing), np.flatnonzero(free[who] & self.standing[who])
+        walking, *footing = self._footing(who[some], rows[some], triangles.take(some, 2), normals.take(some, 1))
+        self._walk(walking, *footing)
+        self._fly(aloft)
+        return np.delete(np.arange(len(self.rows)), np.append(walking, aloft))
 
-    def _only_walking(self) -> Array:
+    def surroundings(self, some: Array) -> Iterator[tuple[int, Surroundings]]:
+        """The rows of some characters with their surroundings, from one search. Move each before taking the next."""
+        colliders, rows = self.colliders, self.rows[some]
+        around = np.array(LOOK_AROUND)[:, None]
+        low, high = self.low.take(some, 1) - around, self.high.take(some, 1) + around
+        asked, found = colliders.search(low - _STRAYING, high + _STRAYING, colliders.solid)
+        order = np.lexsort((colliders.ids[found], asked))
+        ends, found_rows = np.bincount(asked, minlength=len(some)).cumsum().tolist(), found[order].tolist()
+        centers, strays = colliders.center.take(rows, 1).T.tolist(), set()
+        each = zip(rows.tolist(), centers, low.T.tolist(), high.T.tolist(), [0, *ends], ends, strict=False)
+        for row, center, least, greatest, first, end in each:
+            surroundings, near = Surroundings(colliders, row, colliders.solid), found_rows[first:end]
+            if len(strays) <= _MOST_STRAYS:
+                surroundings.gather(
+                    least, greatest, sorted({*near, *strays}, key=colliders.ids.item) if strays else near
+                )
+            yield row, surroundings
+            if math.dist(center, colliders.center[:, row].tolist()) > _STRAYING:
+                strays.add(row)
+
+    def _left_alone(self) -> Array:
+        """Which are not being flung, carried, put anywhere or told to jump."""
         world, table, rows = self.colliders.world, self.table, self.rows
-        flung = table["velocity"].take(rows, 1).any(0) | table["momentum"].take(rows, 1).any(0)
+        falling = (table["ground"][rows] == 0) & ~self.flying
+        flung = (table["velocity"].take(rows, 1).any(0) & ~falling) | table["momentum"].take(rows, 1).any(0)
         put = (world.table(Transform)["position"].take(rows, 1) != table["rest"].take(rows, 1)).any(0)
-        standing = (table["ground"][rows] > 0) & (table["gravity"][rows] > 0) & (table["jump_wait"][rows] == 0)
-        return np.asarray(standing & ~flung & ~put & ~world.table(Parent).present[rows] & (self.length <= self.radius))
+        taking_off = (table["jump_wait"][rows] > 0) | (self.flying & (table["ground"][rows] > 0))
+        return np.asarray(
+            ~(flung | put | taking_off | world.table(Parent).present[rows]) & (self.length <= self.radius)
+        )
 
     def _meeting_others(self) -> Array:
         a, b = overlapping(self.low, self.high, self.low, self.high)
@@ -76,29 +117,33 @@ class Crowd:
         before = self.table.objects[Character.frames.object_column, rows].tolist()
         return np.array([now[entity] == each for entity, each in zip(grounds, before, strict=True)], bool)
 
-    def _footing(self, some: Array) -> tuple[Array, Array, Array, Array]:
-        """Those of some that meet only gentle ground; its rows, their balls' heights on it, and where they touch it."""
-        colliders, clear = self.colliders, np.ones(len(self.rows), bool)
+    def _surfaces(self, free: Array) -> tuple[Array, Array, Array]:
+        """The triangles near those in a mask, with whom and whose each is. Those near round colliders leave it."""
+        colliders, some = self.colliders, np.flatnonzero(free)
         asked, rows = colliders.search(self.low.take(some, 1), self.high.take(some, 1), colliders.scenery)
         asked, kind = some[asked], colliders.kind[rows]
-        clear[asked[(kind == SPHERE) | (kind == CAPSULE)]] = False
+        free[asked[(kind == SPHERE) | (kind == CAPSULE)]] = False
         places, triangles = top_triangles(colliders, rows, self.low.take(asked, 1), self.high.take(asked, 1))
-        who, rows, normals = asked[places], rows[places], normals_of(triangles)
+        return asked[places], rows[places], triangles
+
+    def _in_the_way(self, who: Array, triangles: Array, normals: Array) -> Array:
+        """Which triangles are steep, or too high to be the ground, to a ball that covers the whole stride."""
         ball, stride, least_up = self.ball.take(who, 1), self.stride.take(who, 1), self.least_up[who]
-
-        # A ball that covers the whole stride finds whatever is steep, or too high to be the ground.
-        wide = self.radius[who] + self.length[who] / 2 + SKIN
+        wide, climb = self.radius[who] + self.length[who] / 2 + SKIN, self.climb[who]
         heights, touched = onto_triangles(ball + stride / 2, wide, triangles, normals)
-        highest = ball[1] + self.climb[who] / 2 + (wide - self.radius[who]) / least_up
-        steep = (heights - touched < wide * least_up) & (heights > ball[1] - self.climb[who])
-        clear[who[steep | (heights > highest)]] = False
+        steep = (heights - touched < wide * least_up) & (heights > ball[1] - climb)
+        high = heights > ball[1] + climb / 2 + (wide - self.radius[who]) / least_up
+        return np.where(self.standing[who], steep | high, heights >= ball[1] + np.minimum(stride[1], 0))
 
-        heights, touched = onto_triangles(ball + stride, self.radius[who], triangles, normals)
+    def _footing(self, who: Array, rows: Array, triangles: Array, normals: Array) -> tuple[Array, Array, Array, Array]:
+        """Those that end on gentle ground; its rows, their balls' heights on it, and where they touch it."""
+        colliders, ends = self.colliders, (self.ball + self.stride).take(who, 1)
+        heights, touched = onto_triangles(ends, self.radius[who], triangles, normals)
         order = np.lexsort((colliders.ids[rows], -heights.round(9), who))
         some, firsts = np.unique(who[order], return_index=True)
         rows, heights, touched = rows[order[firsts]], heights[order[firsts]], touched[order[firsts]]
         gentle = heights - touched >= self.radius[some] * self.least_up[some]
-        good = clear[some] & gentle & (np.abs(heights - self.ball[1, some]) <= self.climb[some])
+        good = gentle & (np.abs(heights - self.ball[1, some]) <= self.climb[some])
         good &= ~self._passing_through(self.rows[some], rows)
         return some[good], rows[good], heights[good], touched[good]
 
@@ -110,25 +155,39 @@ class Crowd:
             passing[place] = colliders.related(rows.item(place), grounds.item(place))
         return passing
 
-    def _arrive(self, some: Array, grounds: Array, heights: Array, touched: Array) -> None:
+    def _walk(self, some: Array, grounds: Array, heights: Array, touched: Array) -> None:
         colliders, table, rows = self.colliders, self.table, self.rows[some]
         world, moved, rise = colliders.world, self.stride.take(some, 1), heights - self.ball[1, some]
         moved[1] = np.where(np.abs(rise) > _LEVEL, rise, 0)
-        if moved.any():
-            colliders.shift(rows, moved)
-            world.table(Transform)["position"][:, rows] += moved
-            world.touch(Transform)
-        table["rest"][:, rows] = world.table(Transform)["position"].take(rows, 1)
+        self._shift(rows, moved)
         table["foothold"][rows] = touched - (self.ball[1, some] + moved[1] - self.radius[some])
         table["jump_grace"][rows], table["ride_speed"][rows] = JUMP_GRACE, 0
-        world.touch(Character)
         onto_other = colliders.ids[grounds] != table["ground"][rows]
         for row, ground in zip(rows[onto_other].tolist(), grounds[onto_other].tolist(), strict=True):
             character = world.record(colliders.entity(row))[Character]
             character.ground, character.ride_speed = colliders.entity(ground), -1
             character.frames = frames(colliders.matrices[..., ground], NO_PARENT)
 
-    def _turn(self, rows: Array) -> None:
+    def _fly(self, some: Array) -> None:
+        if len(some):
+            self._shift(self.rows[some], self.stride.take(some, 1))
+            table, falling = self.table, self.rows[some[~self.flying[some]]]
+            table["velocity"][1, falling] -= table["gravity"][falling] * self.dt
+            grace = np.maximum(table["jump_grace"][falling] - self.dt, 0)
+            table["jump_grace"][falling] = grace * (table["velocity"][1, falling] <= 0)
+
+    def _shift(self, rows: Array, by: Array) -> None:
+        world = self.colliders.world
+        positions = world.table(Transform)["position"]
+        if by.any():
+            self.colliders.shift(rows, by)
+            positions[:, rows] += by
+            world.touch(Transform)
+        self.table["rest"][:, rows] = positions.take(rows, 1)
+        world.touch(Character)
+
+    def turn(self, rows: Array) -> None:
+        """Turn some characters that have no parents toward the way that they walk."""
         world, (move_x, _, move_z) = self.colliders.world, self.table["move"].take(rows, 1)
         quaternions = world.table(Transform)["quaternion"]
         x, y, z, w = quaternions.take(rows, 1)

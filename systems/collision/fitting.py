@@ -56,7 +56,7 @@ class Changes:
         table, meshes, parents = world.table(Collider), world.table(Mesh), world.table(Parent)
         former_parents = widened(self._parents.seen, count)[0].copy()
         changed = [
-            self._entities.changes(world.member_stamp(Transform), world.row_entities, count),
+            self._entities.changes(world.member_stamp(Collider, Mesh), world.row_entities, count),
             self._present.changes(world.member_stamp(Collider), table.present, count),
             self._walking.changes(world.member_stamp(Character), world.table(Character).present, count),
             self._meshes.changes(world.stamp(Mesh), meshes["geometry"], count),

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from tain.core.vector import Vec3
 from tain.systems.collision.shapes import Box, Capsule, Convex, cross, minus
+from tain.systems.collision.surroundings import SKIN, Surroundings
 from tain.systems.collision.sweep import Obstacle, Touch, pieces, sweep
-from tain.systems.collision.walker import SKIN, Surroundings
 
 _THIN = 0.5  # metres across, up to which a thing that stands alone is thin
 _PROBES = 4  # within that width

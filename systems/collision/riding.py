@@ -9,8 +9,9 @@ from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.systems.collision.colliders import Colliders
+from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.sweep import sweep
-from tain.systems.collision.walker import SKIN, UP, Walker
+from tain.systems.collision.walker import UP, Walker
 
 NO_PARENT = np.eye(3, 4)
 _JOLT = 1.0  # metres a second. Ground that more than doubles its speed, and gains this too, has been put elsewhere

@@ -47,12 +47,14 @@ class Capsule(NamedTuple):
         return Capsule(along(self.a, motion, times), along(self.b, motion, times), self.radius)
 
     def gap(self, a: Point, b: Point) -> Gap:
-        distance, away, point = _between_segments(a, b, self.a, self.b)
+        own_a, own_b, radius = self
+        distance, (x, y, z), point = _between_segments(a, b, own_a, own_b)
         if distance > _TINY:
-            normal = along(STILL, away, 1 / distance)
+            scale = 1 / distance
+            normal: Point = x * scale, y * scale, z * scale
         else:  # the cores cross, so any way out is as good: take one across both
             normal = _unit(cross(minus(b, a), minus(self.b, self.a))) or _unit(cross(minus(b, a), (0, 0, 1))) or UP
-        return distance - self.radius, normal, along(point, normal, self.radius)
+        return distance - radius, normal, along(point, normal, radius)
 
 
 class Box(NamedTuple):
@@ -66,15 +68,21 @@ class Box(NamedTuple):
         return Box(along(self.center, motion, times), self.axes, self.half)
 
     def gap(self, a: Point, b: Point) -> Gap:
-        (u, v, w), half = self.axes, self.half
-        offset, run = minus(a, self.center), minus(b, a)
-        start, way = (dot(offset, u), dot(offset, v), dot(offset, w)), (dot(run, u), dot(run, v), dot(run, w))
-        nearest = along(start, way, _nearest_to_box(start, way, half))
-        outside = _excess(nearest, half)
-        distance = math.hypot(*outside)
+        (cx, cy, cz), ((ux, uy, uz), (vx, vy, vz), (wx, wy, wz)), half = self
+        x, y, z = a[0] - cx, a[1] - cy, a[2] - cz
+        i, j, k = b[0] - a[0], b[1] - a[1], b[2] - a[2]
+        nearest = start = x * ux + y * uy + z * uz, x * vx + y * vy + z * vz, x * wx + y * wy + z * wz
+        way = i * ux + j * uy + k * uz, i * vx + j * vy + k * vz, i * wx + j * wy + k * wz
+        x, y, z = _excess(start, half)
+        if (slope := x * way[0] + y * way[1] + z * way[2]) < 0:
+            nearest = along(start, way, _nearest_to_box(start, way, half, slope))
+            x, y, z = _excess(nearest, half)
+        distance = math.hypot(x, y, z)
         if distance > _TINY:
-            normal = self._to_world(STILL, along(STILL, outside, 1 / distance))
-            return distance, normal, self._to_world(self.center, minus(nearest, outside))
+            point = self._to_world(self.center, (nearest[0] - x, nearest[1] - y, nearest[2] - z))
+            scale = 1 / distance
+            x, y, z = x * scale, y * scale, z * scale
+            return distance, (ux * x + vx * y + wx * z, uy * x + vy * y + wy * z, uz * x + vz * y + wz * z), point
         end = along(start, way)
         exits = [
             (half[axis] - min(side * start[axis], side * end[axis]), along(STILL, self.axes[axis], side))
@@ -183,14 +191,12 @@ def _excess(point: Point, half: Point) -> Point:
     )
 
 
-def _nearest_to_box(start: Point, way: Point, half: Point) -> float:
-    """The share of a segment at which it is nearest to a centred box.
+def _nearest_to_box(start: Point, way: Point, half: Point, first_slope: float) -> float:
+    """The share of a segment at which it is nearest to a centred box, which it starts by approaching.
 
     The squared distance has a slope that rises in straight pieces, which bend where a face's plane is crossed.
     """
-    before, slope_before = 0.0, dot(_excess(start, half), way)
-    if slope_before >= 0:
-        return 0.0
+    before, slope_before = 0.0, first_slope
     bends = [(side * half[i] - start[i]) / way[i] for i in range(3) if way[i] for side in (1, -1)]
     for share in [*sorted(bend for bend in bends if 0 < bend < 1), 1.0]:
         slope = dot(_excess(along(start, way, share), half), way)

@@ -67,6 +67,8 @@ def sweep(mover: Capsule | Box, motion: Point, obstacle: Obstacle | Triangle, sk
 
     With a `skin`, a capsule stops that far short, and only for what it is moving into.
     """
+    if isinstance(mover, Capsule) and not isinstance(obstacle, Triangles):
+        return _advance(mover, motion, obstacle, skin)
     around = mover if isinstance(mover, Capsule) else Capsule(mover.center, mover.center, math.hypot(*mover.half))
     first = None
     for soonest, piece in pieces(obstacle, around, motion, skin / 2 or TOUCHING):
@@ -89,10 +91,10 @@ def _advance(capsule: Capsule, motion: Point, shape: Convex, skin: float) -> Tou
     """Move up to the plane that lies between the two, again and again. A convex shape is all behind that plane."""
     time, (a, b, radius), touch = 0.0, capsule, None
     for _ in range(_MOST_ADVANCES):
-        gap, normal, point = shape.gap(along(a, motion, time), along(b, motion, time))
+        gap, normal, point = shape.gap(along(a, motion, time), along(b, motion, time)) if time else shape.gap(a, b)
         gap -= radius
         closing = -dot(normal, motion)
-        least = gap - max(closing, 0.0) * (1 - time)
+        least = gap - closing * (1 - time) if closing > 0 else gap
         if least > (min(gap, skin / 2) - 1e-10 if skin else TOUCHING):
             return None
         if gap <= skin + TOUCHING:

@@ -3,89 +3,22 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
-import numpy as np
-
-from tain.core.maths import Array
 from tain.core.vector import Vec3
-from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import CHARACTER
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, dot
-from tain.systems.collision.sweep import Obstacle, pieces, sweep
+from tain.systems.collision.surroundings import SKIN, Bump, Surroundings
+from tain.systems.collision.sweep import pieces
 
-SKIN = 0.002  # metres kept between a capsule and what stops it; the capsule is that much thinner
 JUMP_GRACE = 0.1  # seconds after walking off an edge in which a jump still works
 UP = Vec3(0.0, 1.0, 0.0)
 
 _MOST_SLIDES = 5
 _MOST_STRIDES = 16  # in one step; a faster walker takes longer ones
 _SHORTEST_STRIDE = 0.07  # metres, below which one is not worth halving
+_LEAST_GAIN = 0.015  # metres further that the halves must get; with less, nothing was in the whole one's way
 _MOST_HALVINGS = 400  # in one step
-_LOOK_AROUND = np.array([0.15, 0.6, 0.15])  # metres beyond a motion that are gathered too, for those that follow
 _TOE = 0.02  # the radius of the ball that feels for the top of a ledge
-
-
-class Bump(NamedTuple):
-    """What stopped a motion, after a share of it."""
-
-    time: float
-    normal: Vec3
-    point: Vec3
-    row: int
-
-
-class Surroundings:
-    """The colliders in a mask that can stop one other, gathered once for many motions in the same place."""
-
-    def __init__(self, colliders: Colliders, row: int | None, among: Array) -> None:
-        self.colliders, self.row, self._among = colliders, row, among
-        self.passing: set[int] = set()  # colliders that do not stop it for now
-        self._low: list[float] = [math.inf] * 3
-        self._high: list[float] = [-math.inf] * 3
-        self._found: list[tuple[int, Point, Point, Obstacle]] = []
-
-    def around(self, capsule: Capsule, motion: Point) -> list[tuple[int, Obstacle]]:
-        """The obstacles whose boxes a moving capsule's box meets."""
-        (ax, ay, az), (bx, by, bz), radius = capsule
-        (mx, my, mz), reach = motion, radius + 2 * SKIN
-        x, y, z = min(ax, bx) + min(mx, 0) - reach, min(ay, by) + min(my, 0) - reach, min(az, bz) + min(mz, 0) - reach
-        i, j, k = max(ax, bx) + max(mx, 0) + reach, max(ay, by) + max(my, 0) + reach, max(az, bz) + max(mz, 0) + reach
-        (a, b, c), (d, e, f) = self._low, self._high
-        if x < a or y < b or z < c or i > d or j > e or k > f:
-            self._gather((x, y, z), (i, j, k))
-        return [
-            (row, obstacle)
-            for row, (a, b, c), (d, e, f), obstacle in self._found
-            if a <= i and b <= j and c <= k and d >= x and e >= y and f >= z and row not in self.passing
-        ]
-
-    def cast(self, capsule: Capsule, motion: Point) -> Bump | None:
-        """The first thing that stops a capsule."""
-        obstacles = self.around(capsule, motion)
-        touches = [(touch, row) for row, obstacle in obstacles if (touch := sweep(capsule, motion, obstacle, SKIN))]
-        if not touches:
-            return None
-        touch, row = min(touches, key=lambda each: each[0].time)
-        return Bump(touch.time, Vec3(*touch.normal), Vec3(*touch.point), row)
-
-    def stops(self, row: int) -> bool:
-        """Whether a collider is no part of the one whose surroundings these are, nor ignored by it."""
-        return self.row is None or (row != self.row and not self.colliders.related(self.row, row))
-
-    def _gather(self, low: Point, high: Point) -> None:
-        colliders, least, greatest = self.colliders, low - _LOOK_AROUND, high + _LOOK_AROUND
-        self._low, self._high = least.tolist(), greatest.tolist()
-        self._found = [
-            (
-                row,
-                colliders.low[:, row].tolist(),
-                colliders.high[:, row].tolist(),
-                colliders.obstacle(row, least, greatest),
-            )
-            for row in colliders.near(least, greatest, self._among)
-            if self.stops(row)
-        ]
 
 
 class Walker:
@@ -93,7 +26,7 @@ class Walker:
 
     def __init__(self, surroundings: Surroundings, capsule: Capsule, step_height: float, max_slope: float) -> None:
         self.surroundings, self.step_height = surroundings, step_height
-        self.capsule = capsule._replace(radius=capsule.radius - SKIN)
+        self.capsule = Capsule(capsule.a, capsule.b, capsule.radius - SKIN)
         self._least_up = math.cos(math.radians(max_slope)) - 1e-6  # of the normal of a slope that can be walked
         self._halvings = 0
         self._least_sliding = math.sqrt(1 - self._least_up**2)  # the share of a fall that goes on along a steeper one
@@ -118,7 +51,7 @@ class Walker:
             self.shove(push, culprit if deepest <= -capsule.radius else None)
 
     def stand_at(self, height: float) -> None:
-        """Go straight up, through whatever lies between, onto ground that is at this height over its middle."""
+        """Go straight up or down, through whatever lies between, onto ground that is at this height over its middle."""
         (x, y, z), radius = self.capsule.a, self.capsule.radius
         clear = height + radius / self._least_up + 2 * SKIN  # of the steepest slope that it can stand on
         drop = clear - height - radius
@@ -144,7 +77,7 @@ class Walker:
     def walk(self, motion: Vec3, foothold: float) -> Bump | None:
         """Go along the ground, which it touches at the height `foothold`. Returns the ground, unless it ran out."""
         strides = min(max(math.ceil(motion.length / self.capsule.radius), 1), _MOST_STRIDES)
-        stride, ground = motion / strides, None
+        stride, ground = motion / strides if strides > 1 else motion, None
         for done in range(1, strides + 1):
             ground = self._stride(stride, foothold)
             if ground is None:
@@ -163,11 +96,12 @@ class Walker:
             if bump is None:
                 break
             normal = bump.normal
-            wish, level = wish * (1 - bump.time), level * (1 - bump.time)
+            if bump.time:
+                wish, level = wish * (1 - bump.time), level * (1 - bump.time)
             if normal.y >= self._least_up:
                 motion = level.replace(y=-level.dot(normal) / normal.y)
                 continue
-            wall = normal.replace(y=0).normalized()
+            wall = Vec3(normal[0], 0, normal[2]).normalized()
             if normal.y < 0 and level.dot(wall) > -1e-9:  # only its climbing ran into this ceiling
                 wall = -level.normalized()
             walls.append(wall)
@@ -189,12 +123,13 @@ class Walker:
                 return bump  # wedged between steep slopes, from where it must be able to jump
         return None
 
-    def _advance(self, motion: Vec3) -> Bump | None:
+    def _advance(self, motion: Point) -> Bump | None:
         """Go straight until something is in the way."""
         if dot(motion, motion) < 1e-18:
             return None
         bump = self.surroundings.cast(self.capsule, motion)
-        self.capsule = self.capsule.moved(motion, bump.time if bump else 1.0)
+        if bump is None or bump.time:
+            self.capsule = self.capsule.moved(motion, bump.time if bump else 1.0)
         return bump
 
     def _stride(self, motion: Vec3, foothold: float) -> Bump | None:
@@ -212,7 +147,7 @@ class Walker:
         elif halved is None:
             self.glide(half)
         gain = dot(self.capsule.a, motion) - dot(whole.a, motion)
-        if gain > SKIN * motion.length or (overshot and gain > -SKIN * motion.length):
+        if gain > (-SKIN if overshot else _LEAST_GAIN) * motion.length:
             return halved
         self.capsule = whole
         return ground
@@ -222,12 +157,13 @@ class Walker:
         start, stumbled = self.capsule, False
         if self.glide(motion) and self.step_height:
             stopped, self.capsule = self.capsule, start
-            self._advance(UP * self.step_height)
+            self._advance((0.0, self.step_height, 0.0))
             blocked = self.glide(motion)
             gain = dot(self.capsule.a, motion) - dot(stopped.a, motion)
             if gain > 1e-3 * motion.length * min(motion.length, start.radius):
                 ground = self._settle(self.capsule.a[1] - start.a[1] + self.step_height, motion)
-                if ground is not None and ground.point.y - foothold <= self.step_height + SKIN:
+                could_vault = motion.length > max(2 * start.radius, _SHORTEST_STRIDE)  # a ledge that is too high
+                if ground is not None and ground.point.y - foothold <= self.step_height + SKIN and not could_vault:
                     return ground, blocked
                 stumbled = True
             self.capsule = stopped
@@ -237,7 +173,7 @@ class Walker:
     def _settle(self, drop: float, heading: Vec3) -> Bump | None:
         """Go down onto the ground if there is some within reach; otherwise stay."""
         start = self.capsule
-        bump = self._advance(UP * -drop)
+        bump = self._advance((0.0, -drop, 0.0))
         if bump is not None and self._holds(bump, heading):
             return bump
         if bump is not None:  # a steep slope may only be in the way of the ground at its foot
@@ -270,7 +206,9 @@ class Walker:
 def _deflected(wish: Vec3, normals: list[Vec3]) -> Vec3:
     """The motion nearest to a wish that goes into none of some planes: along one, along a crease, or none at all."""
     *earlier, last = normals
-    options = [wish - normal * min(wish.dot(normal), 0) for normal in reversed(normals)]
+    options = [Vec3(*along(wish, normal, -min(dot(wish, normal), 0))) for normal in reversed(normals)]
+    if not earlier:
+        return options[0] if dot(options[0], last) > -1e-11 else Vec3()
     creases = (last.cross(normal).normalized() for normal in earlier)
     options += [crease * wish.dot(crease) for crease in creases]
     allowed = [option for option in options if all(option.dot(normal) > -1e-11 for normal in normals)]

@@ -360,3 +360,91 @@ def test_leaning_to_face_something_does_not_move_it():
     transform.face((1, 9, 0))
     world.run(0.5)
     assert transform.position == approx((0, 0, 0), abs=1e-5)
+
+
+@SHAPES
+@pytest.mark.parametrize("speed", [4, 20, 60, 1000])
+@pytest.mark.parametrize(("rise", "tread"), [(0.18, 0.28), (0.34, 0.25), (0.25, 0.15)])
+def test_takes_stairs_at_full_speed_both_ways(shape, speed, rise, tread):
+    world, hero, transform = level(shape, speed=speed)
+    for step in range(8):
+        block(world, (21 + step * tread, rise * (step + 0.5), 0), (40, rise, 40), shape)
+    world.step()
+    steps = math.ceil(4.5 / speed * 60)
+    for move, end in ((Vec3(0.96, 0, 0.28), 8 * rise), (Vec3(-0.96, 0, -0.28), 0)):
+        hero.move, start = move, transform.position
+        assert all(world.step() or hero.grounded for _ in range(steps))
+        assert transform.position == approx((start + move * (speed * steps / 60)).replace(y=end), abs=0.03)
+
+
+@pytest.mark.parametrize("speed", [20, 300, 1e6])
+def test_speed_takes_it_up_no_ledge_that_is_too_high(speed):
+    world, _, transform = level(speed=speed, move=(1, 0, 0))
+    block(world, (21, 0.2, 0), (40, 0.4, 40))
+    assert max(heights(world, transform, 10)) < 1e-3 and transform.x < 1
+
+
+def platform(velocity, shape="box", stage="update", size=(4, 0.2, 4)):
+    world = new_world()
+    deck = world.get(block(world, (0, -0.1, 0), size, shape, name="deck"), Transform)
+    world.spawn(Character(), Transform((0.5, 0, 0)), name="hero")
+    world.step()
+    world.add_system(lambda world, dt: setattr(deck, "position", deck.position + Vec3(*velocity) * dt), stage)
+    world.step(5)
+    return world, world.get("hero", Character), world.get("hero", Transform), deck
+
+
+@SHAPES
+@pytest.mark.parametrize("stage", ["update", "late"])
+@pytest.mark.parametrize("velocity", [(4, 0, 0), (0, 3, 0), (0, -3, 0), (30, 9, -50), (5, -20, 0)])
+def test_a_jump_on_a_platform_is_the_same_as_on_still_ground(shape, stage, velocity):
+    def flight(velocity):
+        world, hero, transform, deck = platform(velocity, shape, stage)
+        start, path = transform.position - deck.position, []
+        for step in range(100):
+            if step < 45:  # so it jumps again as soon as it lands
+                hero.jump()
+            world.step()
+            path += [*(transform.position - deck.position - start), hero.grounded]
+        return path
+
+    assert flight(velocity) == approx(flight((0, 0, 0)), abs=0.005)
+
+
+def test_a_jump_in_a_moving_cabin_is_not_pushed_by_its_walls():
+    world, hero, transform, deck = platform((20, 0, 0))
+    world.spawn(Mesh.box(0.2, 4, 4), Transform((0.04, 2, 0)), Collider(), Parent("deck"))
+    world.step(2)
+    hero.jump()
+    world.run(1)
+    assert transform.x - deck.x == approx(0.5, abs=0.005)
+
+
+def test_walks_off_a_platform_with_its_speed_and_loses_that_on_landing():
+    world, hero, transform, _ = platform((0, 0, 6))
+    block(world, (0, -3, 0), (200, 1, 200), name="floor")
+    hero.move = (1, 0, 0)
+    while hero.ground != world.entity("floor"):
+        before = transform.z
+        world.step()
+        assert transform.z - before == approx(0.1)
+    landed = transform.z
+    world.run(0.5)
+    assert transform.z == approx(landed)
+
+
+def test_a_platform_that_is_put_elsewhere_flings_nobody():
+    world, hero, transform, deck = platform((4, 0, 0))
+    deck.x -= 50
+    hero.jump()
+    world.run(1)
+    assert transform.x - deck.x == approx(0.5, abs=0.005) and hero.grounded
+
+
+def test_a_character_that_is_put_elsewhere_leaves_its_platforms_speed_behind():
+    world, hero, transform, _ = platform((4, 0, 0))
+    hero.jump()
+    world.step(5)
+    transform.position = (0, 50, 0)
+    world.step(20)
+    assert transform.x == 0

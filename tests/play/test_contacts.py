@@ -256,6 +256,46 @@ def test_swept_pairs_agree_with_least_squares(world, seed):
     assert {(event.a, event.b) for event in events(world)} - unsure == expected
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_mesh_colliders_meet_when_and_where_boxes_of_their_shape_do(seed):
+    def hits(shape):
+        world, rng = new_world(), random.Random(seed)
+        world.add_system(fly)
+        for number in range(60):
+            way = Vec3(*(rng.uniform(-1, 1) for _ in range(3))).normalized() * rng.choice([4, 9])
+            for moves in (1, 0):
+                place = Vec3(40 * number, 0, 0) + [rng.uniform(-0.6, 0.6) for _ in range(3)] - way * moves
+                transform = Transform(place, [rng.choice([0, rng.uniform(0, 360)]) for _ in range(3)])
+                mesh = Mesh.box(*(rng.uniform(0.05, 2) for _ in range(3)))
+                world.spawn(mesh, transform, Collider(shape), Flying(way * 2 * moves))
+        return {(event.a, event.b): event.normal for event in events(world)}
+
+    boxes, meshes = hits("box"), hits("mesh")
+    assert 20 < len(boxes) < 60 and list(meshes) == list(boxes)
+    assert np.array(list(meshes.values())) == approx(np.array(list(boxes.values())), abs=1e-3)
+
+
+@pytest.mark.parametrize("speed", [0.3, 1e4])
+@pytest.mark.parametrize(("wall_size", "shot_size"), [(2, 0.1), (0.1, 2)])
+def test_a_mesh_hits_a_mesh_of_no_thickness(world, speed, wall_size, shot_size):
+    wall = world.spawn(Mesh.quad(wall_size, wall_size), Transform((0, 0, -2)), Collider("mesh"))
+    shot = world.spawn(Mesh.quad(shot_size, shot_size), Collider("mesh"), Flying(Vec3(0, 0, -speed)))
+    (hit,) = events(world, 12)
+    assert (hit.a, hit.b) == (shot, wall)
+    assert hit.point == approx((0, 0, -2), abs=0.051) and hit.normal == approx((0, 0, 1))
+
+
+def test_a_mesh_goes_through_the_hole_in_another_and_touches_its_rim(world):
+    ring = world.spawn(Collider("mesh", trigger=True))
+    for x in (-1, 1):
+        world.spawn(Mesh.box(0.2, 2, 0.2), Transform((x, 0, 0)), Parent(ring))
+    world.spawn(Mesh.sphere(0.3), Transform((0, 0, 1)), Collider("mesh"), Flying(Vec3(0, 0, -0.1)))
+    wide = world.spawn(Mesh.sphere(0.3), Transform((0.8, 0.7, 1)), Collider("mesh"), Flying(Vec3(0, 0, -0.1)))
+    assert [(type(event), event.other) for event in events(world, 10)] == [(TriggerEntered, wide)]
+    assert touching(world, ring) == [wide]
+    assert events(world, 10) == [TriggerLeft(ring, wide)]
+
+
 def test_a_crowd_touches_exactly_where_it_overlaps(world):
     rng = np.random.default_rng(0)
     places, steps = rng.uniform(0, (30, 4, 12), (700, 3)), rng.uniform(-0.2, 0.2, (700, 3))
