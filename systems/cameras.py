@@ -23,6 +23,7 @@ from tain.systems.collision.surroundings import Surroundings
 _LEAST_ROOM = 0.2  # metres kept between a follow camera and a wall
 _BACKING_TIME = 0.25  # about how many seconds it takes to back away again once a wall has gone
 _FORESIGHT = (0.15, 0.3, 0.45)  # seconds ahead at which it looks for walls that are about to come between
+_MOST_FORESEEN_WAY = 10  # metres
 _MOST_FORESEEN_TURN = 60  # degrees; a flick of the mouse does not go on
 
 
@@ -102,7 +103,8 @@ def _foreseen(
     if travel.length < 1e-6 and not turn and not len(pushers.rows):
         return
     moving = surroundings.passing = set(pushers.rows.tolist())
-    way = travel * (_FORESIGHT[-1] / dt)
+    way = travel.replace(y=0) * (_FORESIGHT[-1] / dt)  # a jump or a fall soon ends
+    way *= _MOST_FORESEEN_WAY / max(way.length, _MOST_FORESEEN_WAY)
     bump = surroundings.cast(ball, way)
     for seconds in _FORESIGHT:
         steps = seconds / dt

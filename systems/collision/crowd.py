@@ -80,7 +80,8 @@ class Crowd:
         asked, found = colliders.search(low - _STRAYING, high + _STRAYING, colliders.solid)
         order = np.lexsort((colliders.ids[found], asked))
         ends, found_rows = np.bincount(asked, minlength=len(some)).cumsum().tolist(), found[order].tolist()
-        centers, strays = colliders.center.take(rows, 1).T.tolist(), set()
+        centers = colliders.center.take(rows, 1).T.tolist()
+        strays: set[int] = set()
         each = zip(rows.tolist(), centers, low.T.tolist(), high.T.tolist(), [0, *ends], ends, strict=False)
         for row, center, least, greatest, first, end in each:
             surroundings, near = Surroundings(colliders, row, colliders.solid), found_rows[first:end]
@@ -133,7 +134,8 @@ class Crowd:
         heights, touched = onto_triangles(ball + stride / 2, wide, triangles, normals)
         steep = (heights - touched < wide * least_up) & (heights > ball[1] - climb)
         high = heights > ball[1] + climb / 2 + (wide - self.radius[who]) / least_up
-        return np.where(self.standing[who], steep | high, heights >= ball[1] + np.minimum(stride[1], 0))
+        reached = heights >= ball[1] + np.minimum(stride[1], 0)
+        return np.asarray(np.where(self.standing[who], steep | high, reached))
 
     def _footing(self, who: Array, rows: Array, triangles: Array, normals: Array) -> tuple[Array, Array, Array, Array]:
         """Those that end on gentle ground; its rows, their balls' heights on it, and where they touch it."""

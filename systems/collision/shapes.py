@@ -71,8 +71,9 @@ class Box(NamedTuple):
         (cx, cy, cz), ((ux, uy, uz), (vx, vy, vz), (wx, wy, wz)), half = self
         x, y, z = a[0] - cx, a[1] - cy, a[2] - cz
         i, j, k = b[0] - a[0], b[1] - a[1], b[2] - a[2]
-        nearest = start = x * ux + y * uy + z * uz, x * vx + y * vy + z * vz, x * wx + y * wy + z * wz
+        start = x * ux + y * uy + z * uz, x * vx + y * vy + z * vz, x * wx + y * wy + z * wz
         way = i * ux + j * uy + k * uz, i * vx + j * vy + k * vz, i * wx + j * wy + k * wz
+        nearest: Point = start
         x, y, z = _excess(start, half)
         if (slope := x * way[0] + y * way[1] + z * way[2]) < 0:
             nearest = along(start, way, _nearest_to_box(start, way, half, slope))

@@ -5,7 +5,6 @@ import random
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from tain import Character, Collider, FollowCamera, Lifetime, Mesh, Orbit, Parent, Transform, new_world
 
