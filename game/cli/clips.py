@@ -14,7 +14,7 @@ from tain.assets.output import replacing
 from tain.core import limits
 from tain.core.maths import Array
 
-AV_ADVICE = 'install the av extra, with `pip install "av>=13"`'
+AV_ADVICE = 'install the av extra, with `pip install "av>=17"`'
 GIF_FPS = 50  # the most: browsers slow down a frame that lasts under 20 ms
 
 _H264 = ("libx264", {"crf": "17"})
