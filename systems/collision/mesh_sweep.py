@@ -12,7 +12,7 @@ from tain.systems.collision.shapes import STILL, Point, Triangle, along, dot, mi
 from tain.systems.collision.surfaces import cross, mesh_triangles, normals_of
 from tain.systems.collision.sweep import TOUCHING, Touch
 
-_TRIANGLES_AT_ONCE = 256
+_TRIANGLES_AT_ONCE = 512
 _PAIRS_AT_ONCE = 8192
 
 
@@ -26,18 +26,18 @@ def sweep_meshes(colliders: Colliders, mover: int, motion: Point, obstacle: int)
 
 
 def _first_touch(colliders: Colliders, mover: int, motion: Point, obstacle: int) -> Touch | None:
-    way, first, nearest = np.array(motion)[:, None], np.inf, None
-    for own, other in _pairs(colliders, mover, way, obstacle):
-        own, other, times, normals = _separate(own, way, other)
-        if len(times) and times.min() < first:
-            place = times.argmin()
-            first, nearest = times.item(place), (own[..., place : place + 1], other[..., place : place + 1])
-            normal = normals[:, place].tolist()
+    way, first, nearest = np.array(motion)[:, None], 1.0, None
+    for triangles in _leading_first(colliders, mover, way, obstacle):
+        for pairs in _pairs(colliders, triangles, way * first, obstacle):
+            own, other, times, normals = _separate(pairs[0], way, pairs[1])
+            if len(times) and (nearest is None or times.min() < first):
+                place = times.argmin()
+                first, nearest = times.item(place), (own[..., [place]], other[..., [place]], normals[:, place].tolist())
         if first == 0:
             break
     if nearest is None:
         return None
-    arrived, met = _triangle(nearest[0] + way * first), _triangle(nearest[1])
+    arrived, met, normal = _triangle(nearest[0] + way * first), _triangle(nearest[1]), nearest[2]
     gaps = [one.gap(a, b) for one, two in ((met, arrived), (arrived, met)) for a, b in (two[:2], two[1:3], two[::2])]
     if first == 0:  # they cross, so the way out is the way that the obstacle faces the mover
         facing = dot(met.normal, minus(colliders.center[:, mover].tolist(), along(met.a, motion)))
@@ -50,20 +50,27 @@ def _triangle(one: Array) -> Triangle:
     return Triangle(a, b, c, normals_of(one)[:, 0].tolist())
 
 
-def _pairs(colliders: Colliders, mover: int, way: Array, obstacle: int) -> Iterator[tuple[Array, Array]]:
-    """Batches of the mover's triangles, as they were before the motion, each with one that its path comes near."""
-    back, ahead = np.minimum(way, 0) - TOUCHING, np.maximum(way, 0) + TOUCHING
-    near = colliders.corners(mover, colliders.low[:, obstacle] + back[:, 0], colliders.high[:, obstacle] + ahead[:, 0])
-    triangles = near.transpose(1, 2, 0) - way
+def _leading_first(colliders: Colliders, mover: int, way: Array, obstacle: int) -> Iterator[Array]:
+    """Batches of the mover's triangles that may reach the obstacle, as they were before the motion."""
+    low, high = (
+        colliders.low[:, obstacle] + np.minimum(way[:, 0], 0),
+        colliders.high[:, obstacle] + np.maximum(way[:, 0], 0),
+    )
+    triangles = colliders.corners(mover, low - TOUCHING, high + TOUCHING).transpose(1, 2, 0) - way
     triangles = triangles[..., normals_of(triangles).any(0)]
-    for first in range(0, triangles.shape[2], _TRIANGLES_AT_ONCE):
-        some = triangles[..., first : first + _TRIANGLES_AT_ONCE]
-        rows = np.full(some.shape[2], obstacle)
-        places, others = mesh_triangles(colliders, rows, some.min(0) + back, some.max(0) + ahead)
-        real = np.flatnonzero(normals_of(others).any(0))
-        for start in range(0, len(real), _PAIRS_AT_ONCE):
-            batch = real[start : start + _PAIRS_AT_ONCE]
-            yield some.take(places[batch], 2), others.take(batch, 2)
+    order = np.argsort(-(triangles * way).sum((0, 1)), kind="stable")  # an early touch shortens the search for the rest
+    for first in range(0, len(order), _TRIANGLES_AT_ONCE):
+        yield triangles.take(order[first : first + _TRIANGLES_AT_ONCE], 2)
+
+
+def _pairs(colliders: Colliders, triangles: Array, way: Array, obstacle: int) -> Iterator[tuple[Array, Array]]:
+    """Batches of moving triangles, each with one of the obstacle's that its path comes near."""
+    low, high = triangles.min(0) + np.minimum(way, 0), triangles.max(0) + np.maximum(way, 0)
+    places, others = mesh_triangles(colliders, np.full(low.shape[1], obstacle), low - TOUCHING, high + TOUCHING)
+    real = np.flatnonzero(normals_of(others).any(0))
+    for start in range(0, len(real), _PAIRS_AT_ONCE):
+        batch = real[start : start + _PAIRS_AT_ONCE]
+        yield triangles.take(places[batch], 2), others.take(batch, 2)
 
 
 def _separate(own: Array, way: Array, other: Array) -> tuple[Array, Array, Array, Array]:
