@@ -14,6 +14,7 @@ import numpy as np
 
 from tain.core.errors import AssetError, suggestion
 from tain.core.folders import FileStamp, PathLike, locate
+from tain.core.immutable import Immutable
 from tain.core.maths import Array
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ _shared: WeakValueDictionary[Any, Any] = WeakValueDictionary()
 _recent_files: deque[Asset[Any]] = deque(maxlen=32)  # so that a file is not read again for each short-lived entity
 
 
-class Shared:
+class Shared(Immutable):
     """An immutable value of which there is one for each content, so that it compares by identity.
 
     `handle` stands for it in numpy columns.
@@ -36,14 +37,33 @@ class Shared:
         value: Self | None = _shared.get((cls, key))
         if value is None:
             value = _shared[cls, key] = object.__new__(cls)
-            vars(value).update(attributes, handle=next(_handles))
+            vars(value).update(attributes, handle=next(_handles), _key=key)
         return value
+
+    @property
+    def digest(self) -> str:
+        """Stands for its content, or its file's name, from one run to the next."""
+        if "_digest" not in vars(self):
+            text = _portable((type(self).__name__, vars(self)["_key"]))
+            vars(self)["_digest"] = hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()[:16]
+        return str(vars(self)["_digest"])
 
     def __copy__(self) -> Self:
         return self
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+def _portable(key: object) -> str:
+    if isinstance(key, tuple):
+        return f"({','.join(map(_portable, key))})"
+    return key.digest if isinstance(key, Shared) else ascii(key.name if isinstance(key, Path) else callable(key) or key)
+
+
+def by_digest() -> dict[str, Shared]:
+    """Every shared value that exists just now."""
+    return {value.digest: value for value in list(_shared.values())}
 
 
 def fingerprint(*arrays: Array | None) -> bytes:

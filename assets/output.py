@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from tain.core.maths import Array
 
@@ -33,10 +35,32 @@ def replacing(path: Path) -> Iterator[Path]:
     """A new file to write, which takes the place of `path` only if the block ends well."""
     draft = _new_draft(path)
     try:
-        yield draft
+        with draft.open("rb") as claim:
+            with suppress(OSError):  # a disk that has no locks
+                _lock(claim)
+            _clear_drafts(draft)
+            yield draft
         _take_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _lock(file: BinaryIO) -> None:
+    """Mark a draft as being written, until it is closed. On Windows, having it open is enough to keep it."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _clear_drafts(own: Path) -> None:
+    """Remove the drafts that killed programs have left beside this one."""
+    for draft in own.parent.glob(".tain-*.part"):
+        with suppress(OSError):  # it is being written
+            if draft != own and draft.is_file():
+                with draft.open("rb") as file:
+                    _lock(file)
+                draft.unlink()
 
 
 def _take_place(draft: Path, path: Path) -> None:

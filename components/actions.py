@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from tain.core.fields import Field
+from tain.core.fields import Field, personal
 from tain.core.input import KEYS, checked_key
 from tain.core.schema import Component
 
@@ -30,7 +30,7 @@ class Actions(Component):
     `world.input` then takes these names wherever it takes a key. Where two entities bind one name, the newer wins.
     """
 
-    bindings: Field[Bindings, Any] = Field((), _bindings)
+    bindings: Field[Bindings, Any] = personal(Field((), _bindings))
 
     def __init__(self, **actions: str | Iterable[str]) -> None:
         self._hold({})

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from tain.components.collider import Collider
 from tain.components.transform import Transform
 from tain.core.entity import Entity
-from tain.core.fields import Field, Flag, Number, Vector, internal
+from tain.core.fields import Field, Flag, Number, Vector, internal, personal
 from tain.core.input import checked_key
 from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
@@ -100,11 +100,11 @@ class PlayerControls(Component):
     _needs = (Transform, Collider, Character)
     _positional = 0
     enabled: Flag = Flag(True)
-    forward: Keys = Keys(("w", "pad_left_stick_up", "pad_up"))
-    back: Keys = Keys(("s", "pad_left_stick_down", "pad_down"))
-    left: Keys = Keys(("a", "pad_left_stick_left", "pad_left"))
-    right: Keys = Keys(("d", "pad_left_stick_right", "pad_right"))
-    jump: Keys = Keys(("space", "pad_a"))
+    forward: Keys = personal(Keys(("w", "pad_left_stick_up", "pad_up")))
+    back: Keys = personal(Keys(("s", "pad_left_stick_down", "pad_down")))
+    left: Keys = personal(Keys(("a", "pad_left_stick_left", "pad_left")))
+    right: Keys = personal(Keys(("d", "pad_left_stick_right", "pad_right")))
+    jump: Keys = personal(Keys(("space", "pad_a")))
     steering = internal(Flag(False))  # whether the character's `move` is the keys' doing
 
     def _leaving(self, record: Record) -> None:

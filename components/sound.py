@@ -7,7 +7,7 @@ from typing import Any
 
 from tain.assets.cache import Asset
 from tain.assets.sounds import Audio, ClipLike, sound_clip
-from tain.core.fields import Field, Flag, Number
+from tain.core.fields import Field, Flag, Number, personal
 from tain.core.schema import Component
 from tain.core.vector import Vec3, VecLike, to_vector
 
@@ -44,8 +44,8 @@ class Music(_Playing):
 class Volume(Component):
     """The player's settings, which scale every `Sound` and `SoundLoop`, and all `Music`."""
 
-    effects: Number = Number(1, low=0, high=1)
-    music: Number = Number(1, low=0, high=1)
+    effects: Number = personal(Number(1, low=0, high=1))
+    music: Number = personal(Number(1, low=0, high=1))
 
 
 @dataclass(frozen=True, init=False)

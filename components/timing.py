@@ -169,6 +169,8 @@ class Tween(ColumnComponent):
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         if self._record is None and self.target is None:
             self.try_on(siblings)
+        elif self._record is None and record is not None and self.target and record.world.alive(self.target):
+            self.try_on(record.world.record(self.target))  # now, or the tween that this replaces would be lost
 
     def _joined(self, record: Record) -> None:
         if self.target is not None and record.world.alive(self.target):

@@ -56,6 +56,7 @@ class Transform(ColumnComponent):
     `position`. `scale` is one number or three.
     """
 
+    _copied_as_given = False  # spawning one that is in use puts a thing where another is now
     position: Vector = Vector((0, 0, 0))
     quaternion: _Rotation = _Rotation(maths.IDENTITY)
     scale: Size = Size(1)
@@ -176,6 +177,9 @@ class Parent(ColumnComponent):
 
     _needs = (Transform,)
     entity: Reference[Entity, EntityLike] = Reference()
+
+    def _parent(self) -> Entity:
+        return self.entity
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         if record is not None:

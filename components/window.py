@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tain.core.arguments import to_numbers
-from tain.core.fields import Field, Flag, to_integer
+from tain.core.fields import Field, Flag, personal, to_integer
 from tain.core.limits import PICTURE_SIDE
 from tain.core.schema import Component
 
@@ -35,8 +35,8 @@ class WindowSettings(Component):
     """
 
     title: Field[str | None, str | None] = Field(None, _title)
-    size: Field[tuple[int, int], Iterable[int]] = Field((1280, 720), to_window_size)
-    fullscreen: Flag = Flag(False)
+    size: Field[tuple[int, int], Iterable[int]] = personal(Field((1280, 720), to_window_size))
+    fullscreen: Flag = personal(Flag(False))
     claims_escape: Flag = Flag(False)
 
 

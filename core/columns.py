@@ -11,7 +11,7 @@ from tain.core.errors import suggestion
 from tain.core.fields import Field, Flag, Integer, Number, Paint
 from tain.core.maths import Array
 from tain.core.schema import Component
-from tain.core.table import REQUIRED, Table
+from tain.core.table import Table
 
 Rows = slice | Array
 
@@ -35,15 +35,17 @@ class Columns:
     `entities` holds their ids in the same order. See `World.columns`.
     """
 
-    __slots__ = ("_ids", "_kind", "_lent", "_rows", "_table")
+    __slots__ = ("_before", "_ids", "_kind", "_lent", "_rows", "_table")
     _kind: type[Component]
     _table: Table
     _rows: Rows
     _ids: Array
+    _before: dict[Field[Any, Any], Array]
     _lent: dict[Field[Any, Any], Array]
 
     def __init__(self, kind: type[Component], table: Table, rows: Rows, ids: Array) -> None:
-        for slot, value in (("_kind", kind), ("_table", table), ("_rows", rows), ("_ids", ids), ("_lent", {})):
+        slots: dict[str, Any] = {"_kind": kind, "_table": table, "_rows": rows, "_ids": ids, "_lent": {}, "_before": {}}
+        for slot, value in slots.items():
             object.__setattr__(self, slot, value)
 
     @property
@@ -63,6 +65,8 @@ class Columns:
         if field not in self._lent:
             column, rows = self._table[name], self._rows
             self._lent[field] = (column[..., rows] if isinstance(rows, slice) else column.take(rows, -1)).T
+            if isinstance(rows, slice):
+                self._before[field] = column[..., rows].copy()
         return self._lent[field]
 
     def __setattr__(self, name: str, values: Any) -> None:
@@ -70,21 +74,25 @@ class Columns:
         if values is not array:
             array[...] = values
 
-    def settle(self) -> ValueError | None:
-        """Store what was lent as a copy. A field with a number that it would refuse goes back to its default there."""
-        error = None
+    def check(self) -> None:
+        """Raise if a field would refuse one of the numbers that it now has."""
         for field, array in self._lent.items():
-            try:
-                self._check(field, array)
-            except ValueError as refusal:
-                error = error or refusal
-                for index in range(len(array)):
-                    if not _accepts(field, array[index].tolist()):
-                        array[index] = 0 if field.default is REQUIRED else field.default
+            self._check(field, array)
+
+    def store(self) -> None:
+        """Put what was lent as a copy into the table."""
+        for field, array in self._lent.items():
             if not np.may_share_memory(array, self._table.numbers):  # it was gathered, or the table has grown since
-                for line, values in enumerate(np.atleast_2d(array.T), field.column):
-                    self._table.numbers[line, self._rows] = values
-        return error
+                self._write(field, array.T)
+
+    def undo(self) -> None:
+        """Put what was lent as a view back as it was."""
+        for field, before in self._before.items():
+            self._write(field, before)
+
+    def _write(self, field: Field[Any, Any], numbers: Array) -> None:
+        for line, values in enumerate(np.atleast_2d(numbers), field.column):
+            self._table.numbers[line, self._rows] = values
 
     def _check(self, field: Field[Any, Any], array: Array) -> None:
         kind = self._kind
@@ -96,11 +104,3 @@ class Columns:
         if array.size and isinstance(field, Number | Integer | Flag | Paint):
             for extreme in (float(array.min()), float(array.max())):
                 field.accept(kind, (extreme,) * 3 if isinstance(field, Paint) else extreme)
-
-
-def _accepts(field: Field[Any, Any], value: Any) -> bool:
-    try:
-        field.convert(value)
-    except (TypeError, ValueError):
-        return False
-    return True

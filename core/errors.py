@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class NotFoundError(KeyError):
@@ -13,6 +14,18 @@ class NotFoundError(KeyError):
 
 class AssetError(ValueError):
     """A file that is missing or cannot be used. The message names its path."""
+
+
+class StateError(ValueError):
+    """State that cannot be kept, such as a generator in a component. The message names its field."""
+
+
+class LevelError(Exception):
+    """A level that cannot be run, or an edit that cannot be applied. It may name a place in the user's files."""
+
+    def __init__(self, message: str, path: Path | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.path, self.line = path, line
 
 
 class LimitError(ValueError):

@@ -36,7 +36,7 @@ class Field(Generic[Read, Written]):
 
     width = 1  # how many of a table's number columns it takes
     keeps_object = True
-    internal = False
+    internal = personal = False
     name: str
     kw_only: bool
     column: int
@@ -87,6 +87,12 @@ class Field(Generic[Read, Written]):
 def internal(field: F) -> F:
     """Make a field state that systems keep, as a leading underscore does, for systems in other modules."""
     field.internal = True
+    return field
+
+
+def personal(field: F) -> F:
+    """Make a field one of the player's settings, such as a volume: loading a game leaves it as it is."""
+    field.personal = True
     return field
 
 

@@ -7,10 +7,11 @@ esper code does to them.
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import esper
 import numpy as np
@@ -19,7 +20,8 @@ from tain.core.entity import Entity
 from tain.core.errors import NotFoundError
 from tain.core.maths import Array
 from tain.core.record import Record
-from tain.core.schema import Component, set_record, set_row, set_table, set_values, state_of
+from tain.core.schedule import Schedule
+from tain.core.schema import Component, set_record, set_row, set_table, set_values
 from tain.core.table import Table
 
 _stamps = count(1)  # shared by all worlds, so that a stamp never means two things
@@ -38,12 +40,13 @@ class _Record(Record):
         try:
             self.world.remove(self.entity, kind)
         except ValueError:  # it stays, but esper has struck the entity off by now
-            self.world.registry.members.setdefault(kind, set()).add(self.entity)
+            self.world._registry.members.setdefault(kind, set()).add(self.entity)
             raise
         return component
 
 
-class Layout(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Layout:
     """What one row holds. It is never changed, so snapshots share it."""
 
     entity: Entity
@@ -58,13 +61,13 @@ class _Records(dict[int, Record]):
     world: Any
 
     def __setitem__(self, entity: int, components: Any) -> None:
-        registry = self.world.registry
+        registry = self.world._registry
         registry.forget_members(entity, components)
         registry.ids.upcoming = max(registry.ids.upcoming, entity + 1)  # clear_database gives esper its own counter
         self.world.spawn_as(Entity(entity), components.values())
 
     def __missing__(self, entity: int) -> Record:
-        registry = self.world.registry
+        registry = self.world._registry
         registry.forget_members(entity, list(registry.members))  # add_component lists an entity before looking for it
         raise NotFoundError(f"there is no entity {entity}; check esper.entity_exists(entity) first")
 
@@ -107,8 +110,14 @@ class _Ids:
 
     def __init__(self) -> None:
         self.upcoming = 1
+        self.choose: Callable[[str | None], Entity | None] | None = None  # given the name, while a level sets up
 
     def __next__(self) -> Entity:
+        return self.take(None)
+
+    def take(self, name: str | None) -> Entity:
+        if self.choose and (chosen := self.choose(name)):
+            return chosen
         self.upcoming += 1
         return Entity(self.upcoming - 1)
 
@@ -116,7 +125,8 @@ class _Ids:
 class Registry:
     """The storage behind a `World`. It checks nothing and runs no component's hooks."""
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: Any, schedule: Schedule) -> None:
+        self.owner, self.schedule = world, schedule
         self.records = _Records()
         self.records.world = world
         self.members: dict[type, set[int]] = {}
@@ -132,8 +142,6 @@ class Registry:
         self.free_rows: list[int] = []
         self.value_stamps: dict[type, int] = {}
         self.member_stamps: dict[type, int] = {}
-        self.processors: list[esper.Processor] = []
-        self.processor_types: dict[type, esper.Processor] = {}
         self.handlers = _HandlersByEvent()
         self._layouts: list[Layout | None] = []
         self._stale_layouts = bytearray(len(self.row_ids))  # a flag for each row
@@ -149,7 +157,7 @@ class Registry:
         outermost = name not in esper._context_map
         if outermost:
             tables = (self.ids, self.members, self.records, self.doomed, *self._esper_queries)
-            context: Any = (*tables, self.processors, self.processor_types, False, {}, self.handlers)
+            context: Any = (*tables, self.schedule.processors, self.schedule.processor_types, False, {}, self.handlers)
             esper._context_map[name] = context
         esper.switch_world(name)
         try:
@@ -222,6 +230,30 @@ class Registry:
             for table in self.tables.values():
                 table.grow(capacity)
 
+    def arrange(self, wanted: list[int]) -> None:
+        """Move entities to the rows that `wanted` lists them in. The others take the free rows."""
+        records, listed = self.records, set(wanted)
+        others = (entity for entity in self.row_ids[: self.row_count].tolist() if entity and entity not in listed)
+        ids = [entity if entity in records else next(others, 0) for entity in wanted] + list(others)
+        if len(set(ids) - {0}) != len(ids) - ids.count(0):
+            raise ValueError("an entity is in two rows")
+        self.reserve(max(len(ids), self.row_count) + 1)  # the last is free, for free rows to copy
+        source = np.full(len(self.row_ids), self.row_count - 1)
+        source[: len(ids)] = [records[entity].row if entity else self.row_count - 1 for entity in ids]
+        for kind, table in self.tables.items():
+            table.numbers, table.objects = table.numbers.take(source, 1), table.objects.take(source, 1)
+            table.present = table.present[source]
+            self.touch_members(kind)
+        self.row_ids, self.row_count = self.row_ids[source], len(ids)
+        for row, entity in enumerate(ids):
+            if entity and (record := records[entity]).row != row:
+                record.row = row
+                for component in record.values():
+                    if isinstance(component, Component):
+                        set_row(component, row)
+        self.free_rows = [row for row, entity in enumerate(ids) if not entity]
+        self._stale_layouts[:] = b"\1" * len(self._stale_layouts)
+
     def destroy(self, record: Record) -> None:
         """Remove one entity. Its children are the caller's concern."""
         for kind in list(record):
@@ -264,7 +296,9 @@ class Registry:
         self.touch_members(kind)
         if isinstance(component, Component):
             table = component._table
-            component._hold(state_of(component))
+            set_values(component, component._values if table is None else table.state(record.row))
+            set_record(component, None)
+            set_table(component, None)
             if table is not None:
                 table.clear(record.row)
 

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
+from tain.core.entity import Entity
 from tain.core.errors import suggestion
 from tain.core.fields import Field, Reference
 from tain.core.limits import Limit
@@ -33,6 +34,7 @@ class _Schema(type):
                 field.object_column = sum(other.keeps_object for other in fields.values())
                 fields[field_name] = field
         made._fields = fields
+        made._defaults = {name: field.default for name, field in fields.items()}
         arguments = sorted((f for f in fields.values() if not f.internal), key=lambda f: f.kw_only)
         made._arguments = {field.name: field for field in arguments}
         made._ordered = tuple(field for field in arguments if not field.kw_only)[: made._positional]
@@ -67,9 +69,10 @@ class Component(metaclass=_Schema):
     keeps what play has made of it. Snapshots and saves hold it.
     """
 
-    __slots__ = ("_record", "_row", "_table", "_values")
+    __slots__ = ("_given", "_record", "_row", "_table", "_values")
 
     _fields: ClassVar[dict[str, Field[Any, Any]]]
+    _defaults: ClassVar[dict[str, Any]]
     _arguments: ClassVar[dict[str, Field[Any, Any]]]
     _ordered: ClassVar[tuple[Field[Any, Any], ...]]
     _required: ClassVar[tuple[str, ...]]
@@ -78,6 +81,7 @@ class Component(metaclass=_Schema):
     _positional: ClassVar[int | None] = None  # how many arguments may be given by position
     _needs: ClassVar[tuple[type[Component], ...]] = ()  # added, at their defaults, where missing
     _in_columns: ClassVar[bool] = False
+    _copied_as_given: ClassVar[bool] = True  # or as it is by then, when one object is spawned again
     _limit: ClassVar[Limit | None] = None  # on how many components that share this limit a world may have
 
     def __init__(self, *ordered: Any, **named: Any) -> None:
@@ -107,6 +111,8 @@ class Component(metaclass=_Schema):
             self._record: Record | None = None
             self._table: Table | None = None
             self._row: int = 0
+            self._given: dict[str, Any] | None = None  # its values when it was spawned, if its maker kept hold of it
+        set_given(self, None)
         set_values(self, values)
         set_record(self, None)
         set_table(self, None)
@@ -124,6 +130,12 @@ class Component(metaclass=_Schema):
         if record is not None:
             record.world.touch(type(self))
             self._changed(field.name)
+        elif self._given is not None:
+            set_given(self, None)
+
+    def _parent(self) -> Entity | None:
+        """The entity that this makes its own hang from."""
+        return None
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         """Raise if this cannot share an entity (None while it is spawning) with these. Nothing has changed yet."""
@@ -173,8 +185,8 @@ class ColumnComponent(Component):
 
 
 # The slots' own setters skip __setattr__, which would double the cost of a spawn.
-set_values, set_record, set_table, set_row = (
-    vars(Component)[slot].__set__ for slot in ("_values", "_record", "_table", "_row")
+set_values, set_record, set_table, set_row, set_given = (
+    vars(Component)[slot].__set__ for slot in ("_values", "_record", "_table", "_row", "_given")
 )
 
 

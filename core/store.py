@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
+from sys import getrefcount
 from types import MethodType
 from typing import Any, TypeVar, cast, overload
 
@@ -13,10 +14,12 @@ import numpy as np
 from tain.core.columns import Columns, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import NotFoundError, class_given, suggestion
+from tain.core.immutable import Immutable
 from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.registry import Registry
-from tain.core.schema import ColumnComponent, Component
+from tain.core.schedule import Schedule
+from tain.core.schema import ColumnComponent, Component, from_state, set_given, set_values
 from tain.core.table import Table
 
 A = TypeVar("A")
@@ -25,23 +28,27 @@ C = TypeVar("C")
 D = TypeVar("D")
 Without = type | tuple[type, ...]
 _NOBODY: frozenset[int] = frozenset()
+_ARRAY_ADVICE = "write Material(texture=...) for a picture, Sound(...) for a sound, or put it in a dataclass"
+_UNHELD = max(map(getrefcount, (object(),)))  # the references to an argument that was made in the call itself
 
 
 class Store:
     """Entities and components. Wherever a method takes an entity, its name will do."""
 
     def __init__(self) -> None:
-        self.registry = Registry(self)
-        self.on_spawn: Callable[[Entity], None] | None = None  # lets a level's loader see each spawn
+        self._registry = Registry(self, Schedule(self))
         self._queries: dict[tuple[tuple[type, ...], Without], tuple[list[int | None], list[Any]]] = {}
 
     def spawn(self, *components: object, name: str | None = None) -> Entity:
-        """Make an entity. A `Transform` is added where one is needed; a built-in that is in use is copied."""
+        """Make an entity. A `Transform` is added where one is needed; a `Component` that is in use is copied."""
+        if max(map(getrefcount, components), default=0) > _UNHELD:
+            held = [count > _UNHELD for count in map(getrefcount, components)]
+            components = tuple(map(_from_template, components, held))
         return self.spawn_as(None, components, name)
 
     def spawn_as(self, entity: Entity | None, components: Iterable[object], name: str | None = None) -> Entity:
         """`spawn` with a chosen id, for esper, saves and live edits."""
-        registry = self.registry
+        registry = self._registry
         if name is not None:
             if not isinstance(name, str):
                 raise TypeError(f"an entity's name is a string, not {name!r}")
@@ -53,11 +60,9 @@ class Store:
                 raise ValueError(f"an entity has one {type(component).__name__} at most, but two were given")
             arriving[type(component)] = component
         hooked = self._admit(arriving, None)
-        record = registry.create(next(registry.ids) if entity is None else entity, name)
+        record = registry.create(registry.ids.take(name) if entity is None else entity, name)
         for kind, component in arriving.items():
             registry.attach(record, kind, component)
-        if self.on_spawn:
-            self.on_spawn(record.entity)
         for component in hooked:
             component._joined(record)
         return record.entity
@@ -68,12 +73,14 @@ class Store:
         for kind, component in list(arriving.items()):
             if isinstance(component, Component):
                 if component._record is not None:
-                    component = arriving[kind] = copy.copy(component)
+                    given = component._given
+                    component = copy.copy(component) if given is None else from_state(type(component), given)
+                    arriving[kind] = component
                 for needed in component._needs:
                     if needed not in arriving and not (record and needed in record):
                         arriving[needed] = needed()
                 if (limit := component._limit) and not (record and kind in record):
-                    members = self.registry.members
+                    members = self._registry.members
                     limit.check(1 + sum(len(members[k]) for k in members if getattr(k, "_limit", None) is limit))
                 if component._has_hooks:
                     hooked.append(component)
@@ -81,6 +88,9 @@ class Store:
                 raise class_given(component, "a component")
             elif kind is MethodType and isinstance(component.__self__, type):
                 raise TypeError(f"{component.__qualname__} makes a component: write {component.__qualname__}()")
+            elif isinstance(component, Immutable | np.ndarray):
+                what = "an array" if isinstance(component, np.ndarray) else f"a {type(component).__name__}"
+                raise TypeError(f"{what} is not a component; {getattr(component, 'advice', _ARRAY_ADVICE)}")
             elif component is None or kind in (list, tuple, str):
                 advice = "pass a name as name=..." if kind is str else "unpack a list of components with *"
                 raise TypeError(f"{component!r} is not a component; {advice}")
@@ -98,13 +108,13 @@ class Store:
     def despawn(self, entity: EntityLike) -> None:
         """Remove an entity and its children at once. Harmless twice; components in hand keep their last values."""
         if (record := self.find(entity)) is not None:
-            for member in reversed(self.registry.family([record.entity])):
-                self.registry.destroy(self.registry.records[member])
+            for member in reversed(self._registry.family([record.entity])):
+                self._registry.destroy(self._registry.records[member])
 
     def alive(self, entity: EntityLike | None) -> bool:
         """Whether an entity exists."""
         record = None if entity is None else self.find(entity)
-        return record is not None and record.entity not in self.registry.doomed
+        return record is not None and record.entity not in self._registry.doomed
 
     def entity(self, name: EntityLike) -> Entity:
         """The entity with this name."""
@@ -116,7 +126,7 @@ class Store:
 
     def entities(self) -> list[Entity]:
         """Every entity, in id order."""
-        return cast("list[Entity]", sorted(self.registry.records))
+        return cast("list[Entity]", sorted(self._registry.records))
 
     def components(self, entity: EntityLike) -> list[Any]:
         """All of an entity's components."""
@@ -124,24 +134,27 @@ class Store:
 
     def children(self, entity: EntityLike) -> list[Entity]:
         """The entities whose `Parent` is this one, in id order."""
-        return sorted(self.registry.children.get(self.entity(entity), ()))
+        return sorted(self._registry.children.get(self.entity(entity), ()))
 
     def add(self, entity: EntityLike, component: object, *, alias: type | None = None) -> None:
         """Give an entity a component, replacing one of the same type."""
         record, kind = self.record(entity), alias or type(component)
         if kind in record and record[kind] is component:
             return
+        if isinstance(component, Component) and component._record is None:
+            held = max(map(getrefcount, (component,))) > _UNHELD + 1  # one more for this function's argument
+            set_given(component, dict(component._values) if held and component._copied_as_given else None)
         arriving = {kind: component}
         try:
             hooked = self._admit(arriving, record)
         except Exception:
             if kind not in record:  # esper has listed the entity by now
-                self.registry.forget_members(record.entity, (kind,))
+                self._registry.forget_members(record.entity, (kind,))
             raise
         dependents = _dependents(record, kind)
         self._take_off(record, kind)
         for kind, component in arriving.items():
-            self.registry.attach(record, kind, component)
+            self._registry.attach(record, kind, component)
         for component in hooked:
             component._joined(record)
         for dependent in dependents:
@@ -159,7 +172,8 @@ class Store:
         if kind in record:
             if isinstance(record[kind], Component):
                 record[kind]._leaving(record)
-            self.registry.detach(record, kind)
+                set_given(record[kind], None)
+            self._registry.detach(record, kind)
 
     def get(self, entity: EntityLike, kind: type[A]) -> A:
         """An entity's component of this type. Raises `NotFoundError` if it has none."""
@@ -199,7 +213,7 @@ class Store:
 
         The list is the caller's own, so it is safe to spawn and despawn while going through it.
         """
-        registry = self.registry
+        registry = self._registry
         excluded = tuple(without) if isinstance(without, tuple | list) else (without,)
         stamps = [registry.member_stamps.get(_checked_kind(kind)) for kind in kinds + excluded]
         cached = self._queries.get((kinds, excluded))
@@ -212,10 +226,6 @@ class Store:
             rows = [(record.entity, tuple([record[kind] for kind in kinds])) for record in records]
             cached = self._queries[kinds, excluded] = (stamps, rows)
         return cached[1].copy()
-
-    def forget_queries(self) -> None:
-        """Drop cached queries, which keep their component classes alive."""
-        self._queries.clear()
 
     def single(self, kind: type[A]) -> A:
         """The only component of a type, such as the score."""
@@ -234,9 +244,9 @@ class Store:
         ```
 
         The arrays are good until the block ends, so spawn and despawn after it. A number that its field would refuse,
-        such as NaN, raises then, and that entity's field goes back to its default.
+        such as NaN, raises then. A block that raises changes nothing.
         """
-        registry = self.registry
+        registry = self._registry
         if not kinds:
             raise TypeError("columns needs at least one component type")
         for kind in kinds:
@@ -250,62 +260,87 @@ class Store:
             yield lent
             if members != [registry.member_stamps.get(kind) for kind in kinds]:
                 raise RuntimeError("spawn and despawn after a `with world.columns(...)` block, not inside it")
-            for error in [columns.settle() for columns in lent]:
-                if error:
-                    raise error
+            for columns in lent:
+                columns.check()
+        except BaseException:
+            for columns in lent:
+                columns.undo()
+            raise
+        else:
+            for columns in lent:
+                columns.store()
         finally:
             for kind in kinds:
                 registry.touch(kind)
 
+    @property
+    def next_id(self) -> int:
+        """The id that the next entity will get."""
+        return self._registry.ids.upcoming
+
+    @contextmanager
+    def choosing_ids(self, choose: Callable[[str | None], Entity | None], fresh: int) -> Iterator[None]:
+        """Ask `choose`, with its name, for each new entity's id. Where it has none, they count from `fresh`."""
+        ids = self._registry.ids
+        ids.choose, ids.upcoming = choose, fresh
+        try:
+            yield
+        finally:
+            ids.choose = None
+
+    def stamps(self) -> tuple[dict[type, int], dict[type, int]]:
+        """The `stamp` and the `member_stamp` of every type."""
+        return self._registry.value_stamps.copy(), self._registry.member_stamps.copy()
+
     def stamp(self, *kinds: type) -> tuple[int | None, ...]:
         """A value that differs whenever built-in components of these types have been changed, added or removed."""
-        return tuple(map(self.registry.value_stamps.get, kinds))
+        return tuple(map(self._registry.value_stamps.get, kinds))
 
     def member_stamp(self, *kinds: type) -> tuple[int | None, ...]:
         """A value that differs whenever an entity has gained or lost a component of these types."""
-        return tuple(map(self.registry.member_stamps.get, kinds))
+        return tuple(map(self._registry.member_stamps.get, kinds))
 
     def touch(self, kind: type) -> None:
         """Note that values were written straight into this type's `table`."""
-        self.registry.touch(kind)
+        self._registry.touch(kind)
 
     def table(self, kind: type[Component]) -> Table:
         """The columns of a column component, with a row for every entity. Nothing written to them is checked."""
-        return self.registry.table(kind)
+        return self._registry.table(kind)
 
     @property
     def row_count(self) -> int:
         """How many rows of each table are in use, or have been. A table may have more."""
-        return self.registry.row_count
+        return self._registry.row_count
 
     @property
     def row_entities(self) -> Array:
         """The entity in each row, or 0."""
-        return self.registry.row_ids[: self.registry.row_count]
+        return self._registry.row_ids[: self._registry.row_count]
 
     def having(self, kind: type) -> Set[int]:
         """The entities with a component of this type, in no order, at no cost. Do not change or keep the set."""
-        return self.registry.members.get(kind, _NOBODY)
+        return self._registry.members.get(kind, _NOBODY)
 
     def kinds(self) -> list[type]:
         """The types of component that some entity has."""
-        return list(self.registry.members)
+        return list(self._registry.members)
 
     def parent(self, entity: int) -> Entity | None:
         """The entity that this one hangs from."""
-        return self.registry.parents.get(entity)
+        return self._registry.parents.get(entity)
 
     def lineage(self, entity: Entity) -> list[Entity]:
         """An entity, its parent, and so on up."""
-        return self.registry.lineage(entity)
+        return self._registry.lineage(entity)
 
     def family(self, entities: Iterable[Entity]) -> list[Entity]:
         """These entities and then their descendants, a generation at a time."""
-        return self.registry.family(entities)
+        return self._registry.family(entities)
 
     def link(self, child: Entity, parent: Entity | None) -> None:
         """Note a change of parent, for the component that makes one."""
-        self.registry.link(child, parent)
+        self._registry.link(child, parent)
 
     def record(self, entity: EntityLike) -> Record:
         """An entity's storage. Raises `NotFoundError`, saying why there is none."""
@@ -313,24 +348,34 @@ class Store:
         if record is not None:
             return record
         if isinstance(entity, str):
-            hint = suggestion(entity, self.registry.names) or " Was it despawned?"
+            hint = suggestion(entity, self._registry.names) or " Was it despawned?"
             raise NotFoundError(f"no entity is named {entity!r}.{hint}")
-        fate = "has been despawned" if 0 < entity < self.registry.ids.upcoming else "does not exist"
+        fate = "has been despawned" if 0 < entity < self._registry.ids.upcoming else "does not exist"
         raise NotFoundError(f"entity {entity} {fate}; check world.alive(entity) first")
 
     def find(self, entity: EntityLike) -> Record | None:
         """An entity's storage, or None if it is gone."""
         if isinstance(entity, str):
-            return self.registry.records.get(self.registry.names.get(entity, 0))
+            return self._registry.records.get(self._registry.names.get(entity, 0))
         if not isinstance(entity, int | np.integer):
             raise TypeError(f"expected an entity or its name, not {entity!r}")
-        return self.registry.records.get(entity)
+        return self._registry.records.get(entity)
 
 
 def newest(store: Store, kind: type[A]) -> A | None:
     """The component of a type that counts where only one can, as settings do: the newest entity's."""
     found = store.query(kind)
     return found[-1][1][0] if found else None
+
+
+def _from_template(component: Any, held: bool) -> Any:
+    """A component that its maker keeps hold of may be spawned again, so it remembers how it was given."""
+    if held and isinstance(component, Component) and component._record is None and component._copied_as_given:
+        if component._given is None:
+            set_given(component, dict(component._values))
+        else:  # its entity has been despawned
+            set_values(component, dict(component._given))
+    return component
 
 
 def _dependents(record: Record, kind: type) -> list[Component]:

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
-from typing import Any, Protocol, Self, TypeVar
+from types import MethodType, ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
+from weakref import WeakMethod, ref
 
 import esper
 
-from tain.core.errors import class_given
+from tain.core.errors import StateError, class_given, suggestion
+from tain.core.features import Additions, Keeper
 from tain.core.fields import to_integer, to_number
 from tain.core.folders import relative_to
-from tain.core.frozen import Successors, Thaw
 from tain.core.input import Input, Reading
-from tain.core.schedule import System, systems_of
-from tain.core.snapshot import Snapshot
+from tain.core.registry import Registry
+from tain.core.schedule import Changes, System
+from tain.core.state.classes import Successors
+from tain.core.state.snapshot import Snapshot
+from tain.core.state.thaw import Thaw
 from tain.core.store import Store
 
 T = TypeVar("T")
@@ -30,13 +34,25 @@ class LevelLink(Protocol):
     """What a world knows of the level that set it up."""
 
     path: Path
-    successors: Successors | None
 
-    def bookmark(self, world: World) -> Any:
+    def bookmark(self) -> Any:
         """What a snapshot must keep of the level."""
 
-    def resume(self, world: World, bookmark: Any, thaw: Thaw) -> None:
-        """Take charge of a world that has just been restored, and bring it up to date with any edits."""
+    def resume(self, bookmark: Any) -> None:
+        """Take charge of the world, which has just been restored, and bring it up to date with any edits."""
+
+
+class Rest(NamedTuple):
+    """A world's state beside its entities and its clock."""
+
+    emitted: tuple[object, ...]
+    delivered: tuple[object, ...]
+    random: random.Random
+    systems: Changes
+    kept: tuple[tuple[str, Any], ...]
+    reading: Reading
+    level: LevelLink | None
+    bookmark: Any
 
 
 class World(Store):
@@ -53,16 +69,27 @@ class World(Store):
         self.replaying = False
         """True while steps are run again for a rewind. A system that writes files or prints can hold back then."""
         self.level: LevelLink | None = None
+        self.successors = Successors()
         self.jumps = 0  # how often its state has been replaced whole, which ends the history that led to it
-        self.after_setup: list[Callable[[Any], object]] | None = None  # a list only while a level sets up
+        self.after_setup: list[Callable[[], object]] | None = None  # a list only while a level sets up
         self.folder: Path | None = None  # where the level's asset paths start from
-        self.frame_systems: list[System] = []
         self.emitted: list[object] = []
         self.delivered: list[object] = []
+        self.playing = False  # whether systems are running, or what they put off until the step's end
         self._after_step: list[Callable[[], object]] | None = None  # a list only while stepping
-        self._plugins: set[object] = set()
-        self._services: dict[type, Any] = {}
-        self._derived: dict[Callable[[World], Any], Any] = {}
+        self._features: dict[tuple[str, Any], Any] = {}
+        self._additions = Additions()
+        self._derived: dict[Callable[[Any], Any], Any] = {}
+
+    if not TYPE_CHECKING:  # or type checkers would allow any name
+
+        def __setattr__(self, name, value):
+            known = vars(self)
+            built = "_derived" in known and type(self).__module__.startswith("tain.")
+            if built and name not in known and not hasattr(type(self), name):
+                hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
+                raise AttributeError(f"a World has no attribute {name!r}.{hint or ' Keep game state in a component.'}")
+            object.__setattr__(self, name, value)
 
     @property
     def time(self) -> float:
@@ -79,17 +106,43 @@ class World(Store):
         install = getattr(feature, "plugin", None) if isinstance(feature, ModuleType) else feature
         if not callable(install):
             raise TypeError(f"a plugin is a function (world), or a module with one named plugin, not {feature!r}")
-        if install not in self._plugins:
-            self._plugins.add(install)
+        if ("plugin", install) not in self._features:
+            if self.playing:
+                raise RuntimeError("add plugins in setup; a system can add and remove other systems")
+            self._features["plugin", install] = None
             install(self)
 
     def provide(self, kind: type[T], service: T) -> None:
         """Offer an object to whoever asks for `service(kind)`, as a component does to reach its plugin."""
-        self._services[kind] = service
+        self._features["service", kind] = service
 
     def service(self, kind: type[T]) -> T | None:
         """What a plugin has provided for this type, if any has."""
-        return self._services.get(kind)
+        return self._features.get(("service", kind))
+
+    def keep_state(
+        self,
+        name: str,
+        snapshot: Callable[[Self], T],
+        restore: Callable[[Self, T], object],
+        rebuild: Callable[[Self], object] | None = None,
+    ) -> None:
+        """Have snapshots, edits and saves keep something that a plugin holds outside components.
+
+        `snapshot(world)` gives a value, and `restore(world, value)` takes one back. With a `rebuild(world)`, saves
+        leave the value out, and that is called to work it out from the components once a game has been loaded.
+        """
+        self._features["keeper", name] = Keeper(snapshot, restore, rebuild)
+
+    def add_pass(self, render_pass: esper.Processor, before: str = "overlay") -> None:
+        """Have each renderer that draws this world run a pass, just before the one with that name."""
+        if not isinstance(render_pass, esper.Processor):
+            raise TypeError(f"a pass is an esper.Processor whose process takes the frame, not {render_pass!r}")
+        self._features["pass", render_pass] = before
+
+    def features(self, sort: str) -> dict[Any, Any]:
+        """Each "keeper" by its name, or each "pass" with the name of the one that it comes before."""
+        return {key: value for (its_sort, key), value in self._features.items() if its_sort == sort}
 
     def add_system(self, system: Callable[[Self, float], object] | esper.Processor, stage: str = "update") -> None:
         """Add a function `(world, dt)`, or an `esper.Processor` whose `process` takes `dt`.
@@ -98,27 +151,21 @@ class World(Store):
         then the "late" ones. "frame" systems run once for each frame of the window, even while it is paused.
         """
         wrapped = System(self, system, stage)
-
-        def install() -> None:
-            systems: list[Any] = self.frame_systems if stage == "frame" else self.registry.processors
-            systems.append(wrapped)
-            systems.sort(key=lambda each: -each.priority)
-            if isinstance(system, esper.Processor):
-                self.registry.processor_types[type(system)] = system
-
-        self.after_step(install)
+        self.after_step(lambda: self._registry.schedule.add(wrapped))
 
     def remove_system(self, system: Callable[[Self, float], object] | esper.Processor) -> None:
         """Stop running a system. Harmless if it was never added."""
+        self.after_step(lambda: self._registry.schedule.remove(system))
 
-        def uninstall() -> None:
-            lists: tuple[list[Any], ...] = (self.registry.processors, self.frame_systems)
-            for systems in lists:
-                systems[:] = [each for each in systems if system not in (each, getattr(each, "target", None))]
-            if self.registry.processor_types.get(type(system)) is system:
-                del self.registry.processor_types[type(system)]
+    def systems(self) -> list[Any]:
+        """All that runs, in order: each has a `name`, `stage` and `target`, unless it was given to esper itself."""
+        return self._registry.schedule.running()
 
-        self.after_step(uninstall)
+    @property
+    def played(self) -> Changes:
+        """The systems that play has added and removed."""
+        self._registry.schedule.notice(self.playing)
+        return self._registry.schedule.played
 
     def after_step(self, action: Callable[[], object]) -> None:
         """Do something when the running step ends, or at once if none is running."""
@@ -138,74 +185,179 @@ class World(Store):
             raise RuntimeError("a world cannot step inside one of its own systems")
         if self.after_setup is not None:
             raise RuntimeError("a level's setup only declares its world, and cannot step it; remove this line")
-        actions = self._after_step = []
-        self.steps += 1
-        waiting = len(self.emitted)
-        self.input.begin(reading)
-        try:
-            with self.active():
-                esper.process(STEP)
-                esper.clear_dead_entities()
-        except BaseException:  # no system may see an event twice, or one from a step that never finished
-            self.delivered, self.emitted = [], self.emitted[:waiting]
-            raise
-        finally:
-            self.input.end()
-            self._after_step = None
-        self.delivered, self.emitted = self.emitted, []
-        for action in actions:
-            action()
+        with self._in_play():
+            actions = self._after_step = []
+            self.steps += 1
+            waiting = len(self.emitted)
+            self.input.begin(reading)
+            try:
+                with self.active():
+                    esper.process(STEP)
+                    esper.clear_dead_entities()
+            except BaseException:  # no system may see an event twice, or one from a step that never finished
+                self.delivered, self.emitted = [], self.emitted[:waiting]
+                raise
+            finally:
+                self.input.end()
+                self._after_step = None
+            self.delivered, self.emitted = self.emitted, []
+            for action in actions:
+                action()
 
     def run(self, seconds: float) -> None:
         """Run for a time, rounded to whole steps."""
         self.step(round(to_number(seconds) * STEPS_PER_SECOND))
 
-    def frame(self, dt: float, without: Collection[System] = ()) -> None:
-        """Run the "frame" systems once, as the window does before it draws."""
+    def frame(self, dt: float, without: Collection[System] = (), reading: Reading | None = None) -> None:
+        """Run the "frame" systems once, as the window does before it draws. A replay gives the `reading`."""
         of_last_step = self.input.reading
-        self.input.begin(self.input.take("frame"))
+        self.input.begin(reading or self.input.take("frame"))
         try:
-            with self.active():
-                for system in self.frame_systems.copy():
+            with self._in_play(), self.active():
+                for system in self._registry.schedule.frame_systems.copy():
                     if system not in without:
                         system.process(dt)
         finally:
             self.input.end()
             self.input.reading = of_last_step
 
-    def snapshot(self) -> Snapshot:
-        """All simulation state: entities, components, the clock, events and `random`.
+    @contextmanager
+    def _in_play(self) -> Iterator[None]:
+        was_playing = self.playing
+        self._registry.schedule.notice(was_playing)
+        self.playing = True
+        try:
+            yield
+        finally:
+            self._registry.schedule.notice(in_play=True)
+            self.playing = was_playing
 
-        Inside a component, an object that is not a plain value, container, array or dataclass is kept by reference.
+    def snapshot(self, earlier: Snapshot | None = None) -> Snapshot:
+        """All of the game's state: entities, components, the clock, events, `random` and the systems added in play.
+
+        What has not changed since an `earlier` one is shared with it, which saves time and memory.
         """
-        return Snapshot(self)
+        level = self.level
+        kept = tuple((name, keeper.snapshot(self)) for name, keeper in self.features("keeper").items())
+        events = tuple(self.emitted), tuple(self.delivered)
+        rest = Rest(*events, self.random, self.played, kept, self.input.reading, level, level and level.bookmark())
+        return Snapshot(self._registry, self.steps, rest, self.successors, earlier)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, or forward, to a snapshot. Ids survive, and components in hand take their old values.
 
-        Edits made to the level since are kept. Inside a system, it takes effect when the step ends.
+        Edits made to the level since are kept. Inside a system, it takes effect when the step ends. Raises
+        `StateError`, and changes nothing, if the snapshot holds a generator, which Python cannot wind back.
         """
         if not isinstance(snapshot, Snapshot):
             raise TypeError(f"restore takes what world.snapshot() returned, not {snapshot!r}")
+        for iterator in snapshot.image.iterators:
+            what = f"{snapshot.image.holder(iterator)} holds a {type(iterator).__name__}"
+            raise StateError(
+                f"{what}, which cannot be wound back. Keep its progress in fields, such as a step's number"
+            )
 
-        def put_back() -> None:
-            own = snapshot.is_of(self)
-            level = snapshot.level if own else None
-            thaw = Thaw(level.successors if level else None, copying=not own)
-            snapshot.put_back(self, thaw)
-            for system in systems_of(self):
-                if isinstance(system, System) and (system.added_in or 0) > snapshot.steps:
-                    self.remove_system(system)  # or the step that added it would add it again
-            if level is not None:
-                level.resume(self, snapshot.bookmark, thaw)
+        def go_back() -> None:
+            with self.all_or_nothing(needed=snapshot.successors is not self.successors):
+                rest = self.put_back(snapshot)
+                if rest.level is not None and snapshot.owner is self:
+                    rest.level.resume(rest.bookmark)
             self.jumps += 1
 
-        self.after_step(put_back)
+        self.after_step(go_back)
+
+    def put_back(self, snapshot: Snapshot, thaw: Thaw | None = None) -> Rest:
+        """`restore`, at once, with no edit merged in. Instances are brought up to date with their classes."""
+        other = snapshot.owner is not self
+        if thaw is None and (other or snapshot.successors is not self.successors):
+            thaw = Thaw(self.successors, snapshot.image.contents(), copying=other)
+            thaw.done |= {id(snapshot.owner): self, id(snapshot.owner.input): self.input}
+            thaw.into[id(snapshot.rest.random)] = self.random
+        rest: Rest = snapshot.put_back(self._registry, thaw)
+        self.steps, self.random, self.input.reading = snapshot.steps, rest.random, rest.reading
+        self.emitted, self.delivered = list(rest.emitted), list(rest.delivered)
+        self.resume_with(rest.systems, dict(rest.kept))
+        return rest
+
+    def resume_with(self, systems: Changes, kept: Mapping[str, Any]) -> None:
+        """Go on after the entities have been replaced, with what play did to the systems and what keepers kept."""
+        self._registry.schedule.notice(self.playing)
+        self._registry.schedule.played = systems
+        self.forget_derived()
+        for name, keeper in self.features("keeper").items():
+            if name in kept:
+                keeper.restore(self, kept[name])
+            elif keeper.rebuild:
+                keeper.rebuild(self)
+
+    @contextmanager
+    def all_or_nothing(self, needed: bool = True) -> Iterator[Snapshot | None]:
+        """If the block raises, the world is put back as it was, with the level that it had."""
+        before = self.snapshot() if needed else None
+        level, folder, additions = self.level, self.folder, self._additions
+        try:
+            yield before
+        except BaseException:
+            if before is not None:
+                self.level, self.folder, self.successors = level, folder, before.successors
+                self.install(additions)
+                self.put_back(before)
+            raise
+
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """For a while, be the world that this was before it had a level. The game waits, untouched."""
+        game = self._registry, self._features, self._additions, self._derived, self._queries, self._after_step
+        clock = self.steps, self.emitted, self.delivered, self.level, self.folder, self.playing
+        generator, generator_state = self.random, self.random.getstate()
+        self._registry.schedule.notice(self.playing)
+        self._registry = Registry(self, self._registry.schedule.without_level())
+        self._features = {
+            key: each for key, each in self._features.items() if key not in dict(self._additions.features)
+        }
+        self._additions, self._derived, self._queries, self._after_step = Additions(), {}, {}, None
+        self.steps, self.emitted, self.delivered, self.level, self.playing = 0, [], [], None, False
+        self.random.seed(0)
+        try:
+            yield
+        finally:
+            self._registry, self._features, self._additions, self._derived, self._queries, self._after_step = game
+            self.steps, self.emitted, self.delivered, self.level, self.folder, self.playing = clock
+            self.random = generator
+            self.random.setstate(generator_state)
+
+    def declare(self, setup: Callable[[], object]) -> Additions:
+        """Run a level's `setup`, and return what it added beside entities. `install` puts that to work."""
+        schedule, known = self._registry.schedule, self._features.copy()
+        schedule.notice(in_play=False)
+        with self.active():
+            setup()
+        schedule.notice(in_play=True)
+        systems, schedule.played = schedule.played, Changes()
+        handlers = tuple((name, each()) for name, known in self._registry.handlers.items() for each in known if each())
+        features = tuple(pair for pair in self._features.items() if known.get(pair[0], self) is not pair[1])
+        return Additions(systems, handlers, features)
+
+    def install(self, additions: Additions) -> None:
+        """Put a level's systems, handlers and features in place of the last level's."""
+        registry, old = self._registry, self._additions
+        for name, handler in old.handlers:
+            weak = WeakMethod(handler) if isinstance(handler, MethodType) else ref(handler)
+            registry.handlers.get(name, set()).discard(weak)
+        with registry.current():
+            for name, handler in additions.handlers:
+                esper.set_handler(name, handler)
+        for key, _ in old.features:
+            self._features.pop(key, None)
+        self._features.update(additions.features)
+        registry.schedule.notice(self.playing)
+        registry.schedule.declare(additions.systems)
+        self._additions = additions
 
     @contextmanager
     def active(self) -> Iterator[None]:
         """Be esper's current world, with asset paths relative to the level."""
-        with self.registry.current(), relative_to(self.folder):
+        with self._registry.current(), relative_to(self.folder):
             yield
 
     def emit(self, event: object) -> None:
@@ -218,7 +370,7 @@ class World(Store):
         """The events of a type from the last finished step, in the order they were emitted."""
         return [event for event in self.delivered if isinstance(event, kind)]
 
-    def derived(self, make: Callable[[World], T]) -> T:
+    def derived(self, make: Callable[[Self], T]) -> T:
         """The one `make(world)` of this world: a place for what a system can work out again, outside snapshots."""
         if make not in self._derived:
             self._derived[make] = make(self)
@@ -227,4 +379,4 @@ class World(Store):
     def forget_derived(self) -> None:
         """Drop all that was derived, after entities have been put back or replaced wholesale."""
         self._derived.clear()
-        self.forget_queries()
+        self._queries.clear()  # which keep their component classes alive

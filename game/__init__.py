@@ -19,16 +19,18 @@ from tain.components.model import Model
 from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit, Spin
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
+from tain.components.saving import SaveFailed, SaveOutdated, Unsaved
 from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.timing import Lifetime, Timer, TimerDone, Tween
 from tain.components.transform import Hidden, Parent, Transform
 from tain.components.ui import Button, Clicked, Panel, Text
 from tain.components.window import Quit, WindowSettings
 from tain.core.entity import Entity
-from tain.core.errors import AssetError, LimitError, NotFoundError
+from tain.core.errors import AssetError, LevelError, LimitError, NotFoundError, StateError
 from tain.core.fields import Flag, Integer, Number, Paint, Vector
 from tain.core.schema import ColumnComponent, Component
-from tain.core.snapshot import Snapshot
+from tain.core.state.classes import formerly
+from tain.core.state.snapshot import Snapshot
 from tain.core.vector import Color, Vec3
 from tain.live.live_level import LiveLevel
 from tain.playing.loop import Loop
@@ -36,7 +38,7 @@ from tain.playing.recording import replay
 from tain.playing.report import FrameReport, frame_report
 from tain.saving.document import SaveError
 from tain.saving.games import load_game, save_folder, save_game
-from tain.scripts.faults import Fault, LevelError
+from tain.scripts.faults import Fault
 from tain.scripts.world import World, load, new_world
 from tain.systems.buttons import pointer_over_ui, ui_box
 from tain.systems.collision.contacts import collisions, touching
@@ -112,6 +114,8 @@ __all__ = [
     "Reflective",
     "Renderer",
     "SaveError",
+    "SaveFailed",
+    "SaveOutdated",
     "Shader",
     "ShaderError",
     "Snapshot",
@@ -119,6 +123,7 @@ __all__ = [
     "SoundLoop",
     "Spin",
     "SpotLight",
+    "StateError",
     "Text",
     "Texture",
     "Timer",
@@ -127,12 +132,14 @@ __all__ = [
     "TriggerEntered",
     "TriggerLeft",
     "Tween",
+    "Unsaved",
     "Vec3",
     "Vector",
     "Volume",
     "WindowSettings",
     "World",
     "collisions",
+    "formerly",
     "frame_report",
     "key_label",
     "load",

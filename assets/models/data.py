@@ -16,6 +16,7 @@ from tain.assets.geometry import Geometry
 from tain.assets.models.clips import Clip
 from tain.assets.models.source import Source
 from tain.core import maths
+from tain.core.immutable import Immutable
 from tain.core.limits import MODEL_PARTS, MODEL_TRIANGLES
 from tain.core.maths import POSE, Array, Quaternion
 from tain.core.vector import Vec3
@@ -72,7 +73,7 @@ class Node:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ModelData:
+class ModelData(Immutable):
     """A model file's default scene, as `load_model` gives it."""
 
     source: Source

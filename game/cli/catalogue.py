@@ -1,21 +1,12 @@
-"""Describing levels without running them, and copying shipped ones out for editing."""
+"""Copying shipped levels out for editing."""
 
 from __future__ import annotations
 
-import ast
 import shutil
 from pathlib import Path
 
 from tain.core.errors import NotFoundError, suggestion
 from tain.scripts.finding import shipped_levels
-
-
-def describe(level: Path) -> str:
-    """A level's docstring; empty if it has none or cannot be parsed just now."""
-    try:
-        return (ast.get_docstring(ast.parse(level.read_bytes())) or "") if level.suffix.lower() == ".py" else ""
-    except (OSError, SyntaxError, ValueError):
-        return ""
 
 
 def copy_level(name: str, destination: Path) -> Path:

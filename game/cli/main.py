@@ -16,13 +16,13 @@ from pathlib import Path
 from typing import Any
 
 from tain.assets.output import PICTURE_OPTIONS
-from tain.cli.catalogue import copy_level, describe
+from tain.cli.catalogue import copy_level
 from tain.cli.clips import CLIP_SUFFIXES
 from tain.cli.doctor import doctor
 from tain.cli.export import Shot, export_clip, export_picture
 from tain.cli.scaffold import installed_from, new_project
 from tain.scripts.faults import Fault
-from tain.scripts.finding import shipped_levels
+from tain.scripts.finding import describe, shipped_levels
 from tain.systems.render.renderer import INSPECTIONS
 from tain.systems.views.quality import QUALITIES
 from tain.window import play

@@ -8,14 +8,20 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from tain.core.entity import Entity
-from tain.declared.declaration import Declaration, Declared, Site
+from tain.declared.declaration import Site
+from tain.declared.outline import Outline
 
 _NEARBY = 16  # how many candidates the fuzzy rules weigh for each, so that they take linear time
 
 
-def match(old: Declaration, new: Mapping[Entity, Declared], shelved: Collection[object]) -> dict[Entity, Entity]:
-    """The old id for each new entity that has one. `shelved` holds the retired ones that play had not despawned."""
-    pairing = _Pairing(old, new)
+def match(
+    old: Mapping[Entity, Outline],
+    new: Mapping[Entity, Outline],
+    retired: Mapping[Entity, Outline] = {},
+    lately: Collection[Entity] = (),
+) -> dict[Entity, Entity]:
+    """The old id for each new entity that has one. Edits removed the `retired` ones, some `lately`."""
+    pairing = _Pairing(old, retired, new)
     pairing.by_key(lambda each, ids: each.name)
     pairing.by_loop()
     pairing.by_references()
@@ -23,35 +29,37 @@ def match(old: Declaration, new: Mapping[Entity, Declared], shelved: Collection[
     pairing.by_key(lambda each, ids: None if each.name else (each.site.text, *_links(each, ids)))
     pairing.by_key(lambda each, ids: None if each.name else each.site.text)
     pairing.by_key(_values)  # again, now that more of what they refer to is known
-    pairing.by_likeness(old.entities, least=0.5)
-    pairing.by_likeness({entity for entity in old.just_retired if entity in shelved}, least=1)
+    pairing.by_likeness(old, least=0.5)
+    pairing.by_likeness(lately, least=1)
     return pairing.pairs
 
 
-Key = Callable[[Declared, Callable[[Entity], object]], Hashable]
+Key = Callable[[Outline, Callable[[Entity], object]], Hashable]
 
 
-def _values(declared: Declared, ids: Callable[[Entity], object]) -> Hashable:
+def _values(declared: Outline, ids: Callable[[Entity], object]) -> Hashable:
     return _own_values(declared), *_links(declared, ids)
 
 
-def _own_values(declared: Declared) -> Hashable:
+def _own_values(declared: Outline) -> Hashable:
     """Equal for entities with equal values, whichever entities they refer to."""
-    return frozenset([(name, part.key) for name, part in declared.parts.items()])
+    return frozenset([(name, part.values) for name, part in declared.parts.items()])
 
 
-def _links(declared: Declared, ids: Callable[[Entity], object]) -> list[object]:
+def _links(declared: Outline, ids: Callable[[Entity], object]) -> list[object]:
     linking = sorted(name for name, part in declared.parts.items() if part.links)
-    return [ids(entity) for name in linking for linked in declared.parts[name].links.values() for entity in linked]
+    return [ids(entity) for name in linking for _, linked in declared.parts[name].links for entity in linked]
 
 
 class _Pairing:
     """The entities of two declarations that are still unpaired, and the rules that pair them."""
 
-    def __init__(self, old: Declaration, new: Mapping[Entity, Declared]) -> None:
+    def __init__(
+        self, old: Mapping[Entity, Outline], retired: Mapping[Entity, Outline], new: Mapping[Entity, Outline]
+    ) -> None:
         self.pairs: dict[Entity, Entity] = {}
-        self._current = old.entities
-        self._old = {**old.entities, **old.retired}
+        self._current = old
+        self._old = {**old, **retired}
         self._new = dict(new)
         self._all_old, self._all_new = self._old.copy(), new
 
@@ -86,8 +94,8 @@ class _Pairing:
         for owner in owners:
             before = self._all_old[self.pairs[owner]].parts
             for name, part in self._all_new[owner].parts.items():
-                for field, linked in part.links.items() if name in before else ():
-                    for ours, theirs in zip(linked, before[name].links.get(field, ()), strict=False):
+                for field, linked in part.links if name in before else ():
+                    for ours, theirs in zip(linked, dict(before[name].links).get(field, ()), strict=False):
                         free = ours in looped and ours in self._new and theirs in self._old
                         if free and _own_values(self._new[ours]) == _own_values(self._old[theirs]):
                             self._pair(ours, theirs)
@@ -135,7 +143,7 @@ class _Pairing:
                 self._pair(new, candidate)
 
 
-def _loops(entities: Mapping[Entity, Declared]) -> dict[Site, list[Entity]]:
+def _loops(entities: Mapping[Entity, Outline]) -> dict[Site, list[Entity]]:
     by_site = defaultdict(list)
     for entity, declared in entities.items():
         if declared.name is None:
@@ -143,7 +151,7 @@ def _loops(entities: Mapping[Entity, Declared]) -> dict[Site, list[Entity]]:
     return {site: made for site, made in by_site.items() if len(made) > 1}
 
 
-def _distinct(entities: Mapping[Entity, Declared]) -> dict[Hashable, Entity]:
+def _distinct(entities: Mapping[Entity, Outline]) -> dict[Hashable, Entity]:
     """By their own values, the entities that refer to others and share those values with none."""
     alike = defaultdict(list)
     for entity, declared in entities.items():
@@ -161,13 +169,10 @@ def _likeness(first: Site, second: Site) -> float:
     return SequenceMatcher(None, " ".join(first.text).split(), " ".join(second.text).split()).ratio()
 
 
-def _equal_fields(first: Declared, second: Declared) -> float:
+def _equal_fields(first: Outline, second: Outline) -> float:
     """How many components are equal, each that is not counting for the share of its fields that are."""
     total = 0.0
     for name in first.parts.keys() & second.parts.keys():
-        if first.parts[name].key == second.parts[name].key:
-            total += 1
-        else:
-            ours, theirs = first.parts[name].values(), second.parts[name].values()
-            total += len(ours.items() & theirs.items()) / max(len(ours), 1)
+        ours, theirs = first.parts[name].values, second.parts[name].values
+        total += 1 if ours == theirs else (len(ours & theirs) + 1) / (len(dict(ours | theirs)) + 1)
     return total

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ctypes
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic, sleep
 from types import FrameType
@@ -29,7 +30,7 @@ class Guard:
 
     def __init__(self) -> None:
         self._deadline: float | None = None
-        self._seconds, self._thread_id = 0.0, 0
+        self._seconds, self._started, self._thread_id = 0.0, 0.0, 0
         self._firing = False
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="tain guard", daemon=True)
@@ -37,7 +38,7 @@ class Guard:
 
     def run(self, seconds: float, action: Callable[..., object], *arguments: object) -> BaseException | None:
         """Call something, and return what it raised: `Stuck` after `seconds`, not counting a debugger's stops."""
-        self._seconds, self._thread_id = seconds, threading.get_ident()
+        self._seconds, self._started, self._thread_id = seconds, monotonic(), threading.get_ident()
         try:
             try:
                 self._deadline = monotonic() + seconds
@@ -53,6 +54,18 @@ class Guard:
             return error
         return None
 
+    @contextmanager
+    def allow(self, seconds: float) -> Iterator[None]:
+        """Give a part of what is running this long, which then does not count against the rest."""
+        if self._deadline is None:
+            yield
+            return
+        left, self._deadline = self._deadline - monotonic(), monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._deadline = monotonic() + max(left, _STOPPED)
+
     def close(self) -> None:
         """End the thread."""
         self._closed.set()
@@ -63,7 +76,7 @@ class Guard:
         while not self._closed.wait(_TICK):
             slept, woke = monotonic() - woke, monotonic()
             deadline = self._deadline
-            if deadline is not None and woke > deadline - self._seconds + 2 * _TICK:
+            if deadline is not None and woke > self._started + 2 * _TICK:
                 self._firing = True
                 self._look(woke, slept)
                 self._firing = False
@@ -73,7 +86,7 @@ class Guard:
         if deadline is None:
             return
         if slept > _STOPPED or any(frame.f_globals.get("__name__", "").startswith(_DEBUGGERS) for frame in frames):
-            self._deadline = now + self._seconds
+            self._deadline = max(deadline, now + self._seconds)
         elif now > deadline and any(is_users(Path(frame.f_code.co_filename)) for frame in frames):
             self._deadline = now + _STOPPED  # and again, if a bare `except` catches it
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread_id), ctypes.py_object(Stuck))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Self
 
 from tain.assets.cache import Asset, file_assets
 from tain.core.folders import PathLike
 from tain.live.guard import Guard
-from tain.live.shaders import try_edits
+from tain.live.shaders import try_edits, try_shaders
 from tain.live.watch import Watcher
 from tain.scripts.faults import Fault
 from tain.scripts.finding import find_level
@@ -28,7 +29,9 @@ class LiveLevel:
     """
 
     def __init__(self, level: PathLike) -> None:
-        self._level = RunningLevel(find_level(level), editable=True)
+        self.world: World = new_world()
+        """The running world: the same object for as long as this lives."""
+        self._level = RunningLevel(self.world, find_level(level), supervisor=self)
         self._tried = self._level
         self._fault: Fault | None = None
         self._asset_faults: dict[Path, Fault] = {}
@@ -38,10 +41,7 @@ class LiveLevel:
         self._watcher, self.guard = Watcher(self._files), Guard()
         self.reloads = 0
         """How many saves the world has taken."""
-        self.world: World = new_world()
-        """The running world: the same object for as long as this lives."""
-        if not self._attempt(lambda: self._level.set_up(self.world)):
-            self.world = new_world()
+        self._attempt(self._level.set_up)
 
     @property
     def path(self) -> Path:
@@ -105,16 +105,24 @@ class LiveLevel:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    def setting_up(self) -> AbstractContextManager[object]:
+        """Give a `setup` its time, even where it is a step that starts it."""
+        return self.guard.allow(SETUP_SECONDS)
+
+    def check(self, world: Any) -> None:
+        """Raise if what a `setup` has just declared cannot be drawn."""
+        try_shaders(world)
+
     def _start(self) -> bool:
-        level = self._tried = RunningLevel(self.path, editable=True, earlier=self._level)
-        started = self._attempt(lambda: level.enter(self.world))
+        level = self._tried = RunningLevel(self.world, self.path, self._level)
+        started = self._attempt(level.enter)
         if started:
             self._level = level
         return started
 
     def _reload(self) -> bool:
         self._tried = self._level
-        return self._attempt(lambda: self._level.reload(self.world))
+        return self._attempt(self._level.reload)
 
     def _attempt(self, action: Callable[[], None]) -> bool:
         error = self.guard.run(SETUP_SECONDS, action)

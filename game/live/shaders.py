@@ -26,7 +26,7 @@ _passed: WeakKeyDictionary[Asset[str], dict[object, str]] = WeakKeyDictionary() 
 
 def try_shaders(world: World) -> None:
     """Raise `ShaderError` if one of a world's own shaders cannot be drawn with. One that has passed costs nothing."""
-    surfaces = world.registry.table(Material).objects[Material.shader.object_column]
+    surfaces = world.table(Material).objects[Material.shader.object_column]
     for shader in filter(None, dict.fromkeys(surfaces)):
         _try(shader, Material)
     for _, (effect,) in world.query(PostEffect):

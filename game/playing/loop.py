@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import logging
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from tain.core.errors import LevelError, StateError
 from tain.core.folders import PathLike
 from tain.core.maths import Array
+from tain.core.process import collector_paused, set_generators
 from tain.core.schedule import System
+from tain.core.state.classes import UpgradeError
 from tain.core.world import STEP
 from tain.live.live_level import LiveLevel
 from tain.playing.history import History
 from tain.playing.recording import Recorder, Recording
-from tain.playing.ticks import Tick, WriteLog
-from tain.scripts.draft import set_generators
+from tain.playing.ticks import Frame, Tick, WriteLog, built_in_frame_systems, has_own_frame_systems, journal_of
+from tain.saving.games import saved_bytes
+from tain.saving.journal import Answer
 from tain.scripts.faults import Fault, failed_system
+from tain.scripts.running_level import in_the_past
 from tain.scripts.world import World
 from tain.systems.transforms import Interpolation
 
@@ -23,6 +30,7 @@ STEP_SECONDS = 5.0
 """How long one step may run before it is taken to be stuck."""
 MOST_STEPS = 6
 """The most steps in one frame. Time beyond them is dropped, so a slow game slows down and never snowballs."""
+_MOST_FRAMES = 600  # between two steps, as in a pause, after which a keyframe takes their place
 
 
 class Loop:
@@ -47,8 +55,9 @@ class Loop:
         self._fault: Fault | None = None
         self._resume_when_mended = False
         self._rerunning = False  # whether recorded steps are running again, in real time, under edited code
-        self._tuning_from: int | None = None  # the step that each save goes back to, to run them again
+        self._tuning_from: int | None = None  # the step that each edit goes back to, to run them again
         self._broken_systems: list[System] = []
+        self._journal = journal_of(self._world)
         self._begin_run()
 
     @property
@@ -58,7 +67,7 @@ class Loop:
 
     @property
     def reloads(self) -> int:
-        """How many saves have been taken."""
+        """How many edits have been taken."""
         return self.live.reloads
 
     @property
@@ -92,11 +101,11 @@ class Loop:
         self._paused = paused
 
     def advance(self, seconds: float) -> None:
-        """Take any saves, run the steps that are due after this much real time, and then the "frame" systems."""
-        self._notice_jump()
+        """Take any edits, run the steps that are due after this much real time, and then the "frame" systems."""
+        self._notice_changes()
         started = self._world.level is not None
         if self.live.poll():
-            self._took_save() if started else self._begin_run()
+            self._took_edit() if started else self._begin_run()
         if self._fault is not None and self.live.error is None:
             resume = self._resume_when_mended
             self._clear_fault()
@@ -110,16 +119,20 @@ class Loop:
 
     def single_step(self) -> None:
         """Pause, and go one step on: along the recorded past if rewound."""
-        self._notice_jump()
-        self._paused, self._rerunning = True, self.rewound
+        self._notice_changes()
+        self._paused, self._rerunning = True, False
         self._clear_fault()
-        if self._world.level is not None:
+        if self.rewound:
+            self._go_to(self._world.steps + 1)
+        elif self._world.level is not None:
             self._next_step(drawn=False)
-        self._rerunning = False
 
     def seek(self, step: int) -> None:
         """Pause at a step of `span`, or at the nearest one."""
         first, last = self.span
+        self._notice_changes()
+        if not self.rewound and (self._frames or self._writes.since()):
+            self._keyframe()  # or coming back would lose what has happened since the last step
         self._paused, self._rerunning, self._tuning_from, self._resume_when_mended = True, False, None, False
         self._go_to(min(max(step, first), last))
 
@@ -133,30 +146,53 @@ class Loop:
             self._begin_run()
 
     def close(self) -> None:
-        """Finish the recording."""
-        if self._record_to is not None:
-            self._recorder.write(self._record_to)
+        """Finish the recording. If that cannot be written, it is logged."""
+        try:
+            if self._record_to is not None:
+                self._recorder.write(self._record_to)
+        except (OSError, ValueError) as error:
+            logging.getLogger("tain").warning("Could not write the recording: %s", error)
 
     def _begin_run(self) -> None:
         self._recorder = Recorder(self._world, self._seed)
         self._played = 0  # steps since the run began, whatever a change of level did to the clock
+        self._recorded_frames: list[Frame] = []
         if self._script or self._record_to:
             set_generators(self._seed)
+        if self._record_to and self._world.steps and not self._journal.answers:  # it has been played already
+            with suppress(ValueError):
+                self._journal.answers.append(Answer(True, self._record_to, saved_bytes(self._world, self._record_to)))
         self._begin_history()
 
     def _begin_history(self) -> None:
-        world = self._world
-        self._history, self._writes = History(world), WriteLog(world)
+        self._history, self._writes = History(self._world), WriteLog(self._world)
         self._rerunning, self._tuning_from = False, None
-        self._expected = world.jumps, world.steps
+        self._arrived()
         self._interpolation.forget()
+
+    def _arrived(self) -> None:
+        """The world is just where history has it."""
+        world = self._world
+        self._expected, self._stamps, self._frames = (world.jumps, world.steps), world.stamps(), list[Frame]()
+        self._writes.step_ended()
+
+    def _keyframe(self) -> None:
+        self._history.keyframe()
+        self._stamps, self._frames = self._world.stamps(), []
 
     def _notice_jump(self) -> None:
         """A new level, a loaded game or steps run from outside: history does not lead here."""
         if self._expected != (self._world.jumps, self._world.steps):
+            self._recorded_frames.clear()
             self._begin_history()
 
-    def _took_save(self) -> None:
+    def _notice_changes(self) -> None:
+        """What other code has done to the world since this last ran cannot be done again, so it must be kept."""
+        self._notice_jump()
+        if (self._stamps != self._world.stamps() or len(self._frames) > _MOST_FRAMES) and not self.rewound:
+            self._keyframe()
+
+    def _took_edit(self) -> None:
         self._broken_systems.clear()
         self._interpolation.forget()
         if self._tuning_from is not None:
@@ -164,8 +200,7 @@ class Loop:
         if self.rewound:
             self._tuning_from, self._rerunning, self._owed = self._world.steps, True, 0.0
             self._resume_when_mended = False
-        self._history.keyframe()
-        self._writes.step_ended()
+        self._keyframe()
 
     def _next_step(self, drawn: bool) -> None:
         if drawn:
@@ -180,19 +215,26 @@ class Loop:
         world, history = self._world, self._history
         if world.steps < history.last:
             history.cut()
-        tick = Tick(world.input.take("step"), self._writes.since())
-        if self._writes.missed and history.offer_keyframe(urgent=True):
-            self._writes.missed = False
+            self._frames = []
+        tick = Tick(world.input.take("step"), self._writes.since(), tuple(self._frames), self._journal.take())
+        recorded = tick._replace(frames=tuple(self._recorded_frames))
         scripted = self._script is not None and self._played < len(self._script)
         if self._script is not None and scripted:
-            tick = self._script.tick(self._played, world)
+            tick = recorded = self._script.tick(self._played, world)
+        else:
+            tick = tick._replace(before=())  # history has begun anew since, or has a keyframe
+        index, step, self._recorded_frames = self._played, world.steps, []
+        error = self._run(tick, again=scripted)
+        answers = tick.after if scripted else self._journal.take()
         if self._record_to is not None:
-            self._recorder.put(self._played, tick)
-        if not self._play(tick, replaying=scripted):
+            self._recorder.put(index, recorded._replace(after=answers))
+        if error is not None:
+            self._recorded_frames = list(recorded.frames)
+            self._roll_back(step, error, None if scripted else tick)
             self.close()  # the step that failed is in the recording, so a replay fails too
             return False
         if self._history is history:
-            history.add(tick)
+            history.add(tick._replace(after=answers))
             history.offer_keyframe()
         for listener in self.after_live_step:
             listener(world)
@@ -201,43 +243,75 @@ class Loop:
         return True
 
     def _rerun_step(self) -> bool:
-        history = self._history
-        played = self._play(history.tick_after(self._world.steps), replaying=True)
-        self._rerunning = played and self.rewound
-        if played:
-            history.offer_keyframe()
-        return played
-
-    def _play(self, tick: Tick, replaying: bool) -> bool:
-        """Run one step. If it fails, go back to before it and pause."""
-        world = self._world
-        step, world.replaying = world.steps, replaying
-        error = self.live.guard.run(STEP_SECONDS, tick.play, world)
-        world.replaying = False
-        if error is not None:
-            self._go_to(step)
-            self._stop(error)
+        step, history = self._world.steps, self._history
+        if (error := self._run(history.tick_after(step), again=True)) is not None:
+            self._roll_back(step, error)
             return False
-        self._played += 1
-        if world.jumps != self._expected[0]:
-            self._begin_history()
-        self._expected = world.jumps, world.steps
-        self._writes.step_ended()
+        self._rerunning = self.rewound
+        history.offer_keyframe()
         return True
 
-    def _go_to(self, step: int) -> None:
+    def _run(self, tick: Tick, again: bool) -> BaseException | None:
+        """Run one step, and return what it raised."""
+        world = self._world
+        world.replaying = again
+        error = self.live.guard.run(STEP_SECONDS, *((tick.replay, world) if again else (world.step_with, tick.reading)))
+        world.replaying = False
+        if error is None:
+            self._played += 1
+            self._arrived() if world.jumps == self._expected[0] else self._begin_history()
+        return error
+
+    def _roll_back(self, step: int, error: BaseException, tick: Tick | None = None) -> None:
+        """Go back to just before a step that failed, and pause."""
+        if self._go_to(step) and tick is not None:
+            self._world.replaying = True
+            self.live.guard.run(STEP_SECONDS, tick.lead_up, self._world)
+            self._world.replaying = False
+            self._keyframe()
+        self._stop(error)
+
+    def _go_to(self, step: int) -> bool:
+        """Play the past again from a keyframe, under the code that it was played under."""
         world, history = self._world, self._history
-        self._played += history.keyframe_before(step) - self._expected[1]
-        history.restore(step)
-        self._expected = world.jumps, world.steps
-        while world.steps < step and self._history is history:
-            if not self._play(history.tick_after(world.steps), replaying=True):
-                break
-        self._writes.step_ended()
+        keyframe, start, played = history.keyframe_before(step), self._expected[1], self._played
+        snapshot, error = keyframe.snapshot, None
+        try:
+            with collector_paused(), in_the_past(world, snapshot):
+                set_generators(keyframe.generators)
+                self._expected = world.jumps, world.steps
+                while world.steps < step and self._history is history and error is None:
+                    failed, error = world.steps, self._run(history.tick_after(world.steps), again=True)
+        except (StateError, LevelError, UpgradeError) as refusal:
+            if world.steps != start:  # a step has failed, and cannot be undone
+                self._begin_history()
+            self._expected = world.jumps, world.steps
+            self._stop(refusal)
+            return False
+        self._played = played + world.steps - start if self._history is history else self._played
+        self._recorded_frames.clear()
+        self._arrived()
         self._interpolation.forget()
+        if error is not None:
+            self._roll_back(failed, error)
+        return error is None
 
     def _frame(self, seconds: float) -> None:
-        error = self.live.guard.run(STEP_SECONDS, self._world.frame, seconds, self._broken_systems)
+        world = self._world
+        reading, replayed = (
+            world.input.take("frame"),
+            self._rerunning or (self._script is not None and self._played < len(self._script)),
+        )
+        if has_own_frame_systems(world) and not replayed:
+            self._frames.append(Frame(seconds, reading))
+            self._recorded_frames += self._frames[-1:] if self._record_to else []
+        answered = len(self._journal.answers)
+        resting = [each for each in world.systems() if each not in built_in_frame_systems(world)] if replayed else []
+        error = self.live.guard.run(STEP_SECONDS, world.frame, seconds, self._broken_systems + resting, reading)
+        self._stamps = world.stamps()
+        self._notice_jump()
+        if (error is not None or len(self._journal.answers) > answered) and not self.rewound:
+            self._keyframe()
         if error is not None:
             self._broken_systems += filter(None, [failed_system(error)])  # so that the camera's still run
             self._stop(error)

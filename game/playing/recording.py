@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+from base64 import b64decode, b64encode
 from bisect import bisect_right
+from contextlib import suppress
 from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
@@ -15,14 +17,19 @@ from tain.core.entity import Entity
 from tain.core.fields import to_integer, to_number
 from tain.core.folders import PathLike
 from tain.core.input import Reading, checked_key
-from tain.core.schema import Component
+from tain.core.process import generators, set_generators
+from tain.core.schema import Component, schema_of
 from tain.core.world import World
-from tain.playing.ticks import Tick, Write
-from tain.saving.document import SaveError, read_document, reading, typed, write_document
-from tain.saving.values import Reader, Writer
-from tain.scripts.draft import generators, set_generators
+from tain.playing.ticks import Frame, Tick, Write, journal_of
+from tain.saving.document import SaveError, pack, read_file, reading, typed, unpack, write_file
+from tain.saving.journal import Answer
+from tain.saving.reader import LOST, Reader
+from tain.saving.version_1 import migrate_recording
+from tain.saving.writer import Writer
+from tain.scripts.names import Names
+from tain.scripts.running_level import names_of
 
-VERSION = 1
+VERSION = 2
 _IDLE = Reading()
 
 
@@ -41,20 +48,32 @@ class Recorder:
 
     def write(self, path: Path) -> None:
         """Write what there is so far."""
-        writer, runs = Writer(self._world), []
+        names, runs, loads = names_of(self._world), [], dict[bytes, int]()
+        writer = Writer(self._world, names)
+
+        def answer(each: Answer) -> list[Any]:
+            content = each.content if isinstance(each.content, str) else loads.setdefault(each.content, len(loads))
+            return [each.is_load, each.path.name, content]
+
         for tick, same in groupby(self._ticks):
-            run: dict[str, Any] = {"steps": sum(1 for _ in same)}
-            for field in dataclasses.fields(Reading):
-                if (value := getattr(tick.reading, field.name)) != field.default:
-                    run[field.name] = sorted(value) if isinstance(value, frozenset) else value
-            if tick.writes:
-                run["writes"] = [
-                    [int(entity), writer.names.name(kind), writer.fields(kind, values)]
-                    for entity, kind, values in tick.writes
-                ]
-            runs.append(run)
-        body = {"level": self._level, "seed": self._seed, "runs": runs, "shared": writer.shared}
-        write_document(path, "recording", VERSION, body)
+            run = {
+                "steps": sum(1 for _ in same),
+                "writes": [],
+                "frames": [_written(frame.reading) | {"seconds": frame.seconds} for frame in tick.frames],
+                "before": list(map(answer, tick.before)),
+                "after": list(map(answer, tick.after)),
+            }
+            for entity, kind, values in tick.writes:
+                with suppress(SaveError), writer.writing("a write"):  # the frame that made it is run again anyway
+                    run["writes"].append([int(entity), names.name(kind), writer.fields(kind, values)])  # type: ignore[attr-defined]
+            runs.append({key: value for key, value in run.items() if value} | _written(tick.reading))
+        body = {
+            "level": self._level,
+            "seed": self._seed,
+            "runs": runs,
+            "loads": [b64encode(each).decode() for each in loads],
+        }
+        write_file(path, pack(body | writer.tables, path, "recording", VERSION))
 
 
 class Recording:
@@ -62,28 +81,36 @@ class Recording:
 
     def __init__(self, path: PathLike) -> None:
         self._path = Path(path).absolute()
-        document = read_document(self._path, "recording", VERSION)
+        document = unpack(read_file(self._path, "recording"), self._path, "recording", VERSION)
         with reading(self._path, "recording"):
+            self._document = document = migrate_recording(document) if document["version"] == 1 else document
             self.seed: int = to_integer(typed(document["seed"], int), low=0) % (1 << 32)
             runs = typed(document["runs"], list)
             self._ends = list(accumulate(to_integer(typed(run["steps"], int), low=1) for run in runs))
             limits.RECORDED_STEPS.check(len(self))
-            self._runs = [(_reading(run), typed(run.get("writes", []), list)) for run in runs]
-            self._shared = typed(document["shared"], list)
-        self._reader: tuple[object, Reader] | None = None
+            self._loads = [b64decode(each, validate=True) for each in document["loads"] or ()]
+            self._runs = [(self._tick(run), typed(run.get("writes", []), list)) for run in runs]
+        self._reader: tuple[object, Names, Reader] | None = None
 
     def __len__(self) -> int:
         return self._ends[-1] if self._ends else 0
 
+    @property
+    def begins_with_a_load(self) -> bool:
+        """Whether the run began with a saved game."""
+        return bool(self._runs) and any(isinstance(each.content, bytes) for each in self._runs[0][0].before)
+
     def tick(self, index: int, world: World) -> Tick:
         """One step's tick, for the world that is about to run it."""
-        given, writes = self._runs[bisect_right(self._ends, index)]
+        if index == 0:
+            journal_of(world).unrecorded = {} if self._document["loads"] is None else None
+        tick, writes = self._runs[bisect_right(self._ends, index)]
         if not writes:
-            return Tick(given)
+            return tick
         with reading(self._path, "recording"):
             if self._reader is None or self._reader[0] is not world.level:
-                self._reader = world.level, Reader(world, self._shared)
-            return Tick(given, tuple(filter(None, (_write(self._reader[1], *each) for each in writes))))
+                self._reader = world.level, names_of(world), Reader(world, names_of(world), self._document)
+            return tick._replace(writes=tuple(filter(None, (_write(*self._reader[1:], *each) for each in writes))))
 
     def play(self, world: World, start: int = 0, stop: int | None = None) -> None:
         """Run these steps of it. From the start, that seeds `random` and `numpy.random` as the run did."""
@@ -92,9 +119,23 @@ class Recording:
         world.replaying = True
         try:
             for index in range(start, len(self) if stop is None else min(stop, len(self))):
-                self.tick(index, world).play(world)
+                self.tick(index, world).replay(world)
         finally:
             world.replaying = False
+
+    def _tick(self, run: dict[str, Any]) -> Tick:
+        def answers(key: str) -> tuple[Answer, ...]:
+            return tuple(
+                Answer(
+                    bool(is_load),
+                    self._path.with_name(name),
+                    content if isinstance(content, str) else self._loads[content],
+                )
+                for is_load, name, content in run.get(key, ())
+            )
+
+        frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in run.get("frames", ()))
+        return Tick(_reading(run), (), frames, answers("before"), answers("after"))
 
 
 def replay(world: World, recording: PathLike) -> None:
@@ -102,13 +143,21 @@ def replay(world: World, recording: PathLike) -> None:
 
     Whatever the recorded run raised is raised again. No game is saved meanwhile.
     """
-    if world.steps:
+    script = Recording(recording)
+    if world.steps and not script.begins_with_a_load:
         raise SaveError(f"a recording starts where its level does, but this world has run {world.steps} steps")
     before = generators()
     try:
-        Recording(recording).play(world)
+        script.play(world)
     finally:
         set_generators(before)
+
+
+def _written(given: Reading) -> dict[str, Any]:
+    values = ((field.name, getattr(given, field.name), field.default) for field in dataclasses.fields(Reading))
+    return {
+        name: sorted(value) if isinstance(value, frozenset) else value for name, value, idle in values if value != idle
+    }
 
 
 def _reading(run: dict[str, Any]) -> Reading:
@@ -133,10 +182,12 @@ def _reading(run: dict[str, Any]) -> Reading:
     )
 
 
-def _write(reader: Reader, entity: int, name: str, fields: Any) -> Write | None:
-    kind = reader.names.find(typed(name, str))
-    if kind is None or kind is Parent or not issubclass(kind, Component):
+def _write(names: Names, reader: Reader, entity: int, name: str, fields: Any) -> Write | None:
+    kind = names.find(typed(name, str))
+    if not isinstance(kind, type) or kind is Parent or not issubclass(kind, Component):
         return None
-    state = {field: value for field, value in reader.fields(fields).items() if field in kind._fields}
-    values = {field: kind._fields[field].accept(kind, value) for field, value in state.items()}
+    schema = schema_of(kind)
+    state = {field: reader(value) for field, value in typed(fields, dict).items() if field in schema}
+    reader.finish()
+    values = {field: schema[field].accept(kind, value) for field, value in state.items() if value is not LOST}
     return Write(Entity(typed(entity, int)), kind, values)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from tain.core.schedule import System, systems_of
+from tain.core.schedule import System
 from tain.core.world import World
 from tain.systems.render.renderer import Renderer
 
@@ -30,7 +30,7 @@ class FrameReport:
 def frame_report(world: World, renderer: Renderer | None = None) -> FrameReport:
     """What a world's last step and a renderer's last frame took."""
     systems: dict[str, float] = {}
-    for system in systems_of(world):
+    for system in world.systems():
         if isinstance(system, System):  # a processor added through esper itself is not timed
             systems[system.name] = systems.get(system.name, 0) + system.seconds
     counts = {"entities": int(np.count_nonzero(world.row_entities))}

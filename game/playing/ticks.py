@@ -1,7 +1,8 @@
-"""All that comes into a step from outside: the input, and what was written to components since the step before."""
+"""All that comes into a step from outside: the input, the frames and writes since the step before, and saved games."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,9 +10,12 @@ from tain.components.camera import Camera
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
 from tain.core.input import Reading
-from tain.core.schema import Component, state_of
+from tain.core.rewrite import write_fields
+from tain.core.schedule import System
+from tain.core.schema import ColumnComponent, Component, schema_of, state_of
 from tain.core.world import World
-from tain.declared.merge import write_fields
+from tain.saving.games import give_answer
+from tain.saving.journal import Answer, Journal
 
 _FEW = 32  # a type with more components than this is followed on cameras only
 
@@ -24,19 +28,61 @@ class Write(NamedTuple):
     values: dict[str, Any]
 
 
+class Frame(NamedTuple):
+    """One run of a game's own "frame" systems, which may change anything."""
+
+    seconds: float
+    reading: Reading
+
+
 class Tick(NamedTuple):
-    """What it takes to run one step again."""
+    """What it takes to run one step again. `before` and `after` are what the disk answered ahead of it, and in it."""
 
     reading: Reading
     writes: tuple[Write, ...] = ()
+    frames: tuple[Frame, ...] = ()
+    before: tuple[Answer, ...] = ()
+    after: tuple[Answer, ...] = ()
 
-    def play(self, world: World) -> None:
-        """Run the step."""
+    def lead_up(self, world: World) -> None:
+        """Do again what happened between the step before and this one."""
+        journal_of(world).take()
+        for answer in self.before:
+            give_answer(world, answer)
+        for frame in self.frames:
+            world.frame(frame.seconds, built_in_frame_systems(world), frame.reading)
         for entity, kind, values in self.writes:
-            component = world.try_get(entity, kind)
+            component = world.try_get(entity, world.successors.current(kind))
             if component is not None:
-                write_fields(component, {name: value for name, value in values.items() if name in kind._fields})
+                schema = schema_of(type(component))
+                write_fields(component, {name: value for name, value in values.items() if name in schema})
+
+    def replay(self, world: World) -> None:
+        """Run the step again. The world must be `replaying`."""
+        self.lead_up(world)
+        journal = journal_of(world)
+        journal.answers = deque(self.after)
         world.step_with(self.reading)
+        for answer in journal.take():  # the game did not ask again, since it looked at the disk first
+            give_answer(world, answer)
+
+
+def journal_of(world: World) -> Journal:
+    """The world's journal, which is begun if it has none."""
+    if (journal := world.service(Journal)) is None:
+        world.provide(Journal, journal := Journal())
+    return journal
+
+
+def built_in_frame_systems(world: World) -> list[System]:
+    """Those whose work is all in what they write to cameras."""
+    systems = [each for each in world.systems() if getattr(each, "stage", None) == "frame"]
+    return [each for each in systems if getattr(each.target, "__module__", "").startswith("tain.systems.")]
+
+
+def has_own_frame_systems(world: World) -> bool:
+    """Whether a game has "frame" systems, which are run again with the steps."""
+    return sum(getattr(each, "stage", None) == "frame" for each in world.systems()) > len(built_in_frame_systems(world))
 
 
 class WriteLog:
@@ -45,48 +91,38 @@ class WriteLog:
     def __init__(self, world: World) -> None:
         self._world = world
         self._written: set[Any] = set()  # the types that have been written to so far
-        self.missed = False
-        """Set when something changed between steps that a `Write` cannot hold, such as a spawn."""
         self.step_ended()
 
     def step_ended(self) -> None:
         """Note how things stand."""
-        registry = self._world.registry
-        self._values, self._members = registry.value_stamps.copy(), registry.member_stamps.copy()
-        self._before = {(entity, kind): _raw(each) for kind in self._written for entity, each in self._followed(kind)}
+        self._values = self._world.stamps()[0]
+        self._before = {
+            (entity, kind): self._raw(entity, kind) for kind in self._written for entity in self._followed(kind)
+        }
 
     def since(self) -> tuple[Write, ...]:
-        """What has been written since `step_ended`."""
-        registry = self._world.registry
-        if registry.value_stamps == self._values:
-            return ()
+        """What has been written since `step_ended`, to cameras or to a type that few entities have."""
         writes: list[Write] = []
-        self.missed |= registry.member_stamps != self._members
-        for kind, stamp in registry.value_stamps.items():
+        for kind, stamp in self._world.stamps()[0].items():
             if stamp != self._values.get(kind) and issubclass(kind, Component) and kind is not Parent:
                 self._written.add(kind)
-                count = len(writes)
-                for entity, component in self._followed(kind):
-                    before, now = self._before.get((entity, kind)), _raw(component)
+                for entity in self._followed(kind):
+                    before, now = self._before.get((entity, kind)), self._raw(entity, kind)
                     if before != now:
-                        values = state_of(component)
+                        values = state_of(self._world.get(entity, kind))
                         if isinstance(before, dict):
                             values = {name: values[name] for name in now if (name, now[name]) not in before.items()}
                         writes.append(Write(entity, kind, values))
-                self.missed |= len(writes) == count
         return tuple(writes)
 
-    def _followed(self, kind: type[Component]) -> Iterator[tuple[Entity, Component]]:
-        registry = self._world.registry
-        members = registry.members.get(kind, set())
-        if kind is Transform or len(members) > _FEW:
-            members = members & registry.members.get(Camera, set())
-        for entity in members:
-            record = registry.records[entity]
-            yield record.entity, record[kind]
+    def _followed(self, kind: type[Component]) -> Iterator[Entity]:
+        members = self._world.having(kind)
+        return map(
+            Entity, members & self._world.having(Camera) if kind is Transform or len(members) > _FEW else members
+        )
 
-
-def _raw(component: Component) -> Any:
-    """A component's state, in the form that is quickest to take and compare."""
-    table = component._table
-    return component._values.copy() if table is None else table.numbers[:, component._row].tobytes()
+    def _raw(self, entity: Entity, kind: type[Component]) -> Any:
+        """A component's state, in the form that is quickest to take and compare."""
+        record = self._world.record(entity)
+        in_table = issubclass(kind, ColumnComponent)
+        return self._world.table(kind).numbers[:, record.row].tobytes() if in_table else state_of(record[kind])

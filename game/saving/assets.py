@@ -100,7 +100,7 @@ def _local_file(relative: str, folder: Path) -> Path:
         raise SaveError(f"it names {relative!r}, which is on a network")
     path = Path(os.path.normpath(folder / relative))
     if not os.path.isfile(path):
-        raise AssetError(f"it needs {path}, which is not there")
+        raise AssetError(f"the file {path}")
     return path
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import io
 import json
 import os
 import zlib
@@ -20,24 +21,35 @@ class SaveError(ValueError):
     """A game that cannot be saved, or a save or recording that cannot be read. The message says which and why."""
 
 
-def write_document(path: Path, kind: str, version: int, body: dict[str, Any]) -> None:
-    """Write a file whole or not at all."""
+def pack(body: dict[str, Any], path: Path, kind: str, version: int) -> bytes:
+    """The bytes of a file."""
     text = json.dumps({"format": f"tain {kind}", "version": version, **body}, separators=(",", ":"), allow_nan=False)
     data = text.encode()
     _check_size(data, path)  # never write what could not be read back
+    return gzip.compress(data, compresslevel=3, mtime=0)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all."""
     with replacing(path) as draft, draft.open("wb") as file:
-        file.write(gzip.compress(data, compresslevel=3, mtime=0))
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
 
 
-def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
-    """A file's object, if it is of this kind and no newer than `newest`."""
+def read_file(path: Path, kind: str) -> bytes:
+    """A file's bytes, still packed."""
     if not path.is_file():
         hint = suggestion(path.name, (each.name for each in path.parent.glob("*")))
         raise SaveError(f"{path}: no such {kind}.{hint}")
+    limits.SAVE_BYTES.check(path.stat().st_size, str(path))
+    return path.read_bytes()
+
+
+def unpack(packed: bytes, path: Path, kind: str, newest: int) -> dict[str, Any]:
+    """A file's object, if it is of this kind and no newer than `newest`."""
     try:
-        with gzip.open(path) as file:
+        with gzip.open(io.BytesIO(packed)) as file:
             data = file.read(limits.SAVE_BYTES.most + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise SaveError(f"{path}: damaged, or not a tain {kind} ({error})") from None

@@ -7,6 +7,8 @@ from enum import EnumType
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
+from tain.core.state.classes import field_names
+
 _STORAGE = (GetSetDescriptorType, MemberDescriptorType)  # these belong to the class object that they were made for
 
 
@@ -22,36 +24,38 @@ class ClassEdits:
 
     def adopt(self, old: type, new: type) -> type:
         """The class to go on with: `old` with the body of `new`, or `new` where their instances differ in build."""
-        self.former_fields[old] = frozenset(getattr(old, "__dataclass_fields__", ()))
+        self.former_fields[old] = field_names(old)
         if _build(old) != _build(new):
             self.replaced[old] = new
             return new
-        self._bodies.append((old, _body(old)))
+        self._bodies.append((old, body_of(old)))
         self.merged.append((new, old))
-        body = _body(new)
+        body = body_of(new)
         for value in body.values():
             _point_super_at(old, new, value)
-        _set_body(old, body)
+        set_body(old, body)
         return old
 
     def undo(self) -> None:
         """Give every edited class its body back."""
         while self._bodies:
-            _set_body(*self._bodies.pop())
+            set_body(*self._bodies.pop())
 
 
 def _build(kind: type) -> tuple[object, ...]:
     """What cannot be changed in a class that exists."""
-    members = [(name, repr(member._value_)) for name, member in _members(kind).items()]
+    members = [(name, repr(member.value)) for name, member in _members(kind).items()]
     names = getattr(kind, "_fields", None) if issubclass(kind, tuple) else getattr(kind, "__slots__", None)
-    return type(kind), kind.__bases__, names, members
+    frozen = hasattr(kind, "__dataclass_fields__") and kind.__dataclass_params__.frozen  # type: ignore[attr-defined]
+    return type(kind), kind.__bases__, names, members, frozen
 
 
 def _members(kind: Any) -> Any:
     return kind.__members__ if isinstance(kind, EnumType) else {}
 
 
-def _body(kind: type) -> dict[str, Any]:
+def body_of(kind: type) -> dict[str, Any]:
+    """All of a class that an edit can change."""
     members = _members(kind)
     return {
         name: value
@@ -61,8 +65,9 @@ def _body(kind: type) -> dict[str, Any]:
     }
 
 
-def _set_body(kind: type, body: dict[str, Any]) -> None:
-    for name in _body(kind).keys() - body.keys():
+def set_body(kind: type, body: dict[str, Any]) -> None:
+    """Give a class a body that `body_of` gave."""
+    for name in body_of(kind).keys() - body.keys():
         type.__delattr__(kind, name)
     for name, value in body.items():
         type.__setattr__(kind, name, value)

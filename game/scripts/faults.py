@@ -9,16 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tain.core.errors import AssetError, LimitError, NotFoundError, suggestion
+from tain.core.errors import AssetError, LevelError, LimitError, NotFoundError, StateError, suggestion
 from tain.core.schedule import System
-
-
-class LevelError(Exception):
-    """A level that cannot be run, or an edit that cannot be applied. It may name a place in the user's files."""
-
-    def __init__(self, message: str, path: Path | None = None, line: int | None = None) -> None:
-        super().__init__(message)
-        self.path, self.line = path, line
 
 
 @dataclass(frozen=True)
@@ -79,7 +71,7 @@ def failed_system(error: BaseException) -> System | None:
 def _message(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return f"SystemExit: the level called exit({'' if error.code is None else repr(error.code)})"
-    if isinstance(error, AssetError | LimitError | NotFoundError | LevelError):
+    if isinstance(error, AssetError | LimitError | NotFoundError | LevelError | StateError):
         return str(error)
     message = "".join(traceback.format_exception_only(error)).strip().removeprefix(f"{type(error).__module__}.")
     if isinstance(error, AttributeError) and error.name and "Did you mean" not in message:  # Python 3.12 adds its own

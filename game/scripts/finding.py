@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import os
 from pathlib import Path
 
@@ -31,6 +32,14 @@ def find_level(level: PathLike) -> Path:
     neighbours = [str(Path(level).parent / each.name) for each in path.parent.glob("*.py")]
     hint = suggestion(os.fspath(level), [*shipped, *neighbours]) or f" The shipped ones are: {', '.join(shipped)}."
     raise NotFoundError(f"no level {os.fspath(level)!r}: it is neither a file nor a shipped level's name.{hint}")
+
+
+def describe(level: Path) -> str:
+    """A level's docstring; empty if it has none or cannot be parsed just now."""
+    try:
+        return (ast.get_docstring(ast.parse(level.read_bytes())) or "") if level.suffix.lower() == ".py" else ""
+    except (OSError, SyntaxError, ValueError):
+        return ""
 
 
 def _check_model(path: Path) -> None:

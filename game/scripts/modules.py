@@ -6,26 +6,29 @@ import ast
 import builtins
 import linecache
 import os
-import site
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
-from importlib.machinery import PathFinder
+from enum import Enum
+from functools import partial
 from importlib.util import resolve_name
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakMethod, WeakValueDictionary
 
 from tain import levels
-from tain.core.frozen import Successors
+from tain.core.errors import LevelError
+from tain.core.immutable import Immutable
+from tain.core.libraries import is_library, is_own
+from tain.core.state.classes import Successors, field_names, former_names
+from tain.core.state.forms import form_of
 from tain.scripts.classes import ClassEdits
-from tain.scripts.faults import LevelError
 from tain.scripts.redirect import Redirect
 
 SHIPPED = Path(levels.__file__).resolve().parent
+_MOST_CONSTANTS = 1000  # that are looked at in one list or dict
 _HOOK = "__tain_class__"
 
 ClassKey = tuple[str, int]  # a qualified name, and how many classes of that name came before it
@@ -39,18 +42,25 @@ class Source:
     text: bytes
     # Held weakly: a class that is defined inside `setup` may refer to the world.
     classes: WeakValueDictionary[ClassKey, type] = field(default_factory=WeakValueDictionary)
+    gone: set[ClassKey] = field(default_factory=set)  # those that an earlier version defined, and this does not
     class_lines: dict[str, int] = field(default_factory=dict)
     functions: dict[str, FunctionType] = field(default_factory=dict)
     statements: dict[int, str] = field(default_factory=dict)  # by line: the calls that cover it, in a standard form
+    unseeded: bool = False  # whether it makes a generator of chance that differs from run to run
 
 
+dormant_classes: WeakValueDictionary[str, type] = WeakValueDictionary()
+"""By the name that it was saved under, what stands for each class that was not loaded."""
 _last_run: dict[Path, tuple[bytes, Mapping[ClassKey, type]]] = {}  # so that two loads of one file share their classes
 
 
 class Program:
     """One run of a level's code. Its modules are its own, so two levels may each have a `rules.py`."""
 
-    def __init__(self, path: Path, earlier: Program | None = None) -> None:
+    def __init__(
+        self, path: Path, earlier: Program | None, on_import: Callable[[Program, bool], None], is_edit: bool = False
+    ) -> None:
+        """`on_import` is called when play imports a module, with whether its classes may have instances already."""
         self.path, self.folder = path, path.resolve().parent
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[Path, Source] = {}
@@ -58,57 +68,168 @@ class Program:
         """Files that would mend an import that failed."""
         self._earlier: dict[Path, Source] = {}
         if earlier is not None:
-            self._earlier = earlier._earlier | {_key(path): source for path, source in earlier.sources.items()}
-        self._edits: ClassEdits | None = ClassEdits()
+            self._earlier = earlier.all_sources()
+        self._edits = ClassEdits()
+        self._on_import = WeakMethod(on_import)  # `sys.modules` leads here, and must not keep a world alive
+        self._kept = False
+        self._imported_in_play = [name for name in earlier.modules if is_edit] if earlier else []
+        self._at_start: set[str] = set()
         self._displaced: dict[str, ModuleType | None] = {}
         self._builtins = {**vars(builtins), "__import__": self._import}
 
     def run(self) -> ModuleType:
         """Run the level's own file."""
-        module, edits = self._execute(self.path.stem, self.path), self._edits
-        if edits is not None and edits.merged:  # a decorator or a base class may have filed the new class away
-            own, modules = set(self.classes().values()), list(self.modules.values())
-            Redirect({}, {id(new): old for new, old in edits.merged}, own.__contains__, modules)(modules)
+        module = self._execute(self.path.stem, self.path)
+        self._point_at_old_classes()
         return module
 
-    def successors(self, so_far: Successors | None) -> Successors:
+    def finish_setting_up(self) -> None:
+        """For an edit, also run the modules that play had imported, so that their instances are kept."""
+        self._at_start = set(self.modules)
+        for name in self._imported_in_play:
+            if name not in self.modules and any(
+                each.name == name and path.exists() for path, each in self._earlier.items()
+            ):
+                self._module(name)
+        if len(self.modules) > len(self._at_start):
+            self._point_at_old_classes()
+
+    def successors(self, so_far: Successors) -> Successors:
         """What this run has made of the classes and functions of the earlier ones."""
-        assert self._edits is not None
-        replaced = dict(self._edits.replaced)
+        replaced, definitions = self._edits.replaced | self._renamed(), self.definitions()
         for path, source in self.sources.items():
             before = self._earlier[_key(path)].functions if _key(path) in self._earlier else {}
             replaced |= {before[name]: function for name, function in source.functions.items() if name in before}
-        return (so_far or Successors()).then(replaced, self._edits.former_fields)
+        for name, kind in definitions.items():
+            old_names = (
+                [name, *(f"{name.partition(':')[0]}:{old}" for old in former_names(kind).names)]
+                if isinstance(kind, type)
+                else []
+            )
+            replaced |= {dormant_classes[old]: kind for old in old_names if old in dormant_classes}
+        fields = {old: field_names(old) for old in replaced if isinstance(old, type)}
+        return so_far.then(replaced, fields | self._edits.former_fields)
+
+    def former_fields(self) -> dict[type, frozenset[str]]:
+        """The fields that each class had before this run, or that the one which it replaces had."""
+        replaced = self._edits.replaced | self._renamed()
+        former = {old: field_names(old) for old in replaced} | self._edits.former_fields
+        return {replaced.get(kind, kind): names for kind, names in former.items()}
 
     def keep(self) -> None:
         """Make this the run that counts."""
+        renamed = self._renamed()
         for path, source in self.sources.items():
             if _key(path) in self._earlier:  # a class or function that is commented out may come back
                 earlier = self._earlier.pop(_key(path))
-                source.classes = earlier.classes | source.classes
+                source.gone = {key for key in earlier.classes if key not in source.classes}
+                source.classes |= {
+                    key: kind for key, kind in earlier.classes.items() if key in source.gone and kind not in renamed
+                }
                 source.functions = earlier.functions | source.functions
             shared = {key: kind for key, kind in source.classes.items() if "<locals>" not in key[0]}
             _last_run[path.resolve()] = source.text, WeakValueDictionary(shared)
-        self._edits = None
+        self._edits, self._kept = ClassEdits(), True
         self._displaced.clear()
 
     def undo(self) -> None:
         """Leave no trace of this run."""
-        if self._edits is not None:
-            self._edits.undo()
+        self._edits.undo()
         for name, module in self._displaced.items():
             if module is None:
                 sys.modules.pop(name, None)
             else:
                 sys.modules[name] = module
 
-    def classes(self, with_earlier: bool = False) -> dict[str, type]:
-        """The classes that the level defines, by module and qualified name; and those of the levels before it."""
-        return {
-            f"{source.name}:{name}" + (f"#{repeat}" if repeat else ""): kind
-            for source in (*(self._earlier.values() if with_earlier else ()), *self.sources.values())
-            for (name, repeat), kind in source.classes.items()
-        }
+    def definitions(self, with_earlier: bool = False) -> dict[str, Any]:
+        """The level's classes and functions, by module and qualified name; and those of the levels before it."""
+        found: dict[str, Any] = {}
+        for source in (*(self._earlier.values() if with_earlier else ()), *self.sources.values()):
+            found |= {f"{source.name}:{name}": function for name, function in source.functions.items()}
+            for (name, repeat), kind in source.classes.items():
+                if (name, repeat) not in source.gone:
+                    found[f"{source.name}:{name}" + (f"#{repeat}" if repeat else "")] = kind
+                    methods = vars(kind).items() if not repeat else ()
+                    found |= {
+                        f"{source.name}:{name}.{key}": each
+                        for key, each in methods
+                        if isinstance(each, FunctionType) and key[:2] != "__"
+                    }
+        return found
+
+    def namespaces(self) -> list[ModuleType | type]:
+        """The level's modules and classes."""
+        return [*self.modules.values(), *(kind for source in self.sources.values() for kind in source.classes.values())]
+
+    def constants(self) -> dict[tuple[str, str], Any]:
+        """The assets and the instances of a game's classes that its modules hold, by name or in a list or dict."""
+        found = {}
+        for module_name, module in self.modules.items():
+            for name, value in vars(module).items():
+                items = list(
+                    value.items() if type(value) is dict else enumerate(value) if type(value) in (list, tuple) else ()
+                )
+                for suffix, each in [("", value), *((f"[{key!r}]", item) for key, item in items[:_MOST_CONSTANTS])]:
+                    if not name.startswith("__") and _is_constant(each):
+                        found[module_name, name + suffix] = each
+        return found
+
+    def all_sources(self) -> dict[Path, Source]:
+        """The last run of each file, in this level and in those before it."""
+        return self._earlier | {_key(path): source for path, source in self.sources.items()}
+
+    def statements(self) -> set[str]:
+        """The text of every statement that may spawn."""
+        return {text for source in self.sources.values() for text in source.statements.values()}
+
+    def has_file(self, module: str) -> bool:
+        """Whether a module is one of the game's files, loaded or not."""
+        if not all(map(str.isidentifier, module.split("."))):
+            return module in self.modules
+        return self._find(module) is not None or any(source.name == module for source in self._earlier.values())
+
+    def is_there_at_start(self, module: str) -> bool:
+        """Whether a module is imported by the time that `setup` has run."""
+        return module in self._at_start
+
+    def _point_at_old_classes(self) -> None:
+        """A decorator or a base class may have filed a new class away, before it gave its body to the old one."""
+        if self._edits.merged:
+            Redirect({id(new): old for new, old in self._edits.merged}, self.namespaces()).finish()
+
+    def _after_import(self) -> None:
+        self._point_at_old_classes()
+        if (on_import := self._on_import()) is not None:
+            on_import(self, bool(self._edits.former_fields or dormant_classes))
+        self.keep()
+
+    def _renamed(self) -> dict[type, type]:
+        """The new class for each that an edit has moved to another module, or given another name."""
+        sources = {_key(path): source for path, source in self.sources.items()}
+        new = [
+            kind
+            for key, source in sources.items()
+            for kind in source.classes.values()
+            if kind not in self._edits.former_fields and kind not in self._edits.replaced.values() and not self._kept
+        ]
+        renamed: dict[type, type] = {}
+        for key, earlier in self._earlier.items():
+            if key in sources or earlier.name in self._imported_in_play:
+                gone = [
+                    kind
+                    for name, kind in earlier.classes.items()
+                    if key not in sources or name not in sources[key].classes
+                ]
+                for old in gone:
+                    named = [kind for kind in new if old.__qualname__ in (kind.__qualname__, *former_names(kind).names)]
+                    alike = [
+                        kind
+                        for kind in new
+                        if field_names(kind) == field_names(old) and kind.__module__ == old.__module__
+                    ]
+                    found = named or (alike if len(gone) == len(new) == 1 and not earlier.gone else [])
+                    renamed |= {old: found[0]} if len(found) == 1 else {}
+        return renamed
 
     def place_of(self, kind: type) -> tuple[Path, int | None]:
         """The file and line where a class is defined."""
@@ -136,7 +257,7 @@ class Program:
         try:
             linecache.cache.pop(str(path), None)
             tree = ast.parse(text, str(path))
-            _prepare(tree, source)
+            prepare(tree, source)
             hook = partial(self._define, source, known, Counter())
             vars(module)["__builtins__"] = {**self._builtins, _HOOK: hook}
             exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
@@ -155,7 +276,7 @@ class Program:
         real = path.resolve()
         if real.parent == SHIPPED or (real.parent.parent == SHIPPED and real.stem == real.parent.name):
             return ".".join([levels.__name__, *real.relative_to(SHIPPED).with_suffix("").parts])
-        return f"tain_level.{name}" if _is_library(name.partition(".")[0]) else name
+        return f"tain_level.{name}" if name == "__main__" or is_library(name.partition(".")[0]) else name
 
     def _known_classes(self, path: Path, public_name: str, text: bytes) -> Mapping[ClassKey, type]:
         """The classes that this file's definitions are to go into."""
@@ -174,7 +295,7 @@ class Program:
 
     def _define(self, source: Source, known: Mapping[ClassKey, type], counts: Counter[str], new: Any) -> Any:
         """Decorates each class statement."""
-        if self._edits is None or not isinstance(new, type):
+        if not isinstance(new, type) or (self._kept and "<locals>" in new.__qualname__):
             return new
         key = new.__qualname__, counts[new.__qualname__]
         counts[new.__qualname__] += 1
@@ -219,6 +340,8 @@ class Program:
                 self.missing.add(self.folder.joinpath(*name.split(".")).with_suffix(".py"))
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name)
             module = self._execute(name, path)
+            if self._kept:
+                self._after_import()
             if package is not None:
                 setattr(package, last, module)
         return self.modules[name]
@@ -232,7 +355,7 @@ class Program:
         for path in (folder / "__init__.py", folder.with_name(f"{folder.name}.py")):
             if path.is_file() and _case_matches(path, self.folder):
                 return path
-        if folder.is_dir() and ("." in name or not _is_library(name)) and any(folder.rglob("*.py")):
+        if folder.is_dir() and ("." in name or not is_library(name)) and any(folder.rglob("*.py")):
             return folder / "__init__.py" if _case_matches(folder, self.folder) else None
         return None
 
@@ -240,6 +363,13 @@ class Program:
 def _case_matches(path: Path, root: Path) -> bool:
     """Whether a path under `root` is spelt as on the disk. Windows and macOS open Random.py for random.py."""
     return path == root or (path.name in os.listdir(path.parent) and _case_matches(path.parent, root))
+
+
+def _is_constant(value: object) -> bool:
+    form = form_of(type(value))
+    return isinstance(value, Immutable) or bool(
+        form and form.named and is_own(type(value)) and not isinstance(value, Enum)
+    )
 
 
 def _key(path: Path) -> Path:
@@ -253,12 +383,6 @@ def _is_deleted(name: str) -> bool:
     return _HOOK in names.get("__builtins__", ()) and not Path(names["__file__"]).exists()
 
 
-@cache
-def _is_library(name: str) -> bool:
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    return name in {*sys.stdlib_module_names, "tain", "__main__"} or PathFinder.find_spec(name, folders) is not None
-
-
 def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey, type]:
     found = {}
     for name, value in vars(owner).items():
@@ -268,7 +392,7 @@ def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey
     return found
 
 
-def _prepare(tree: ast.Module, source: Source) -> None:
+def prepare(tree: ast.Module, source: Source) -> None:
     """Send each class through the hook, and note the text of each statement, by which unnamed entities are known."""
     for node in ast.walk(tree):
         if isinstance(node, ast.ClassDef):
@@ -278,3 +402,17 @@ def _prepare(tree: ast.Module, source: Source) -> None:
         elif isinstance(node, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return) and node.value:
             lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
             source.statements |= dict.fromkeys(lines, ast.unparse(node.value))
+        elif isinstance(node, ast.Call):
+            source.unseeded |= _is_unseeded(node)
+
+
+def _is_unseeded(call: ast.Call) -> bool:
+    """Whether a call starts a generator from the system's entropy or from the clock."""
+    if _called(call) not in ("default_rng", "Random", "RandomState", "SystemRandom", "seed"):
+        return False
+    inner = (_called(node) for argument in call.args for node in ast.walk(argument) if isinstance(node, ast.Call))
+    return not (call.args or call.keywords) or any(name.startswith(("time", "now", "urandom")) for name in inner)
+
+
+def _called(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))

@@ -2,221 +2,311 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
 from tain.components.transform import Parent, Transform
-from tain.core import limits
 from tain.core.entity import Entity
-from tain.core.frozen import Successors, Thaw, UpgradeError
-from tain.core.schedule import System, systems_of
-from tain.core.schema import Component
-from tain.core.snapshot import Snapshot
+from tain.core.errors import LevelError
+from tain.core.immutable import Immutable
+from tain.core.process import collector_paused
+from tain.core.rewrite import Rewrite
+from tain.core.schedule import Changes
+from tain.core.state.classes import UpgradeError, field_names
+from tain.core.state.image import Piece
+from tain.core.state.snapshot import Snapshot
+from tain.core.state.thaw import Thaw
 from tain.core.world import World
-from tain.declared.declaration import Declaration, Site, is_value
+from tain.declared.declaration import Declaration
 from tain.declared.identity import match
-from tain.declared.merge import Merge, Shelf
-from tain.live.shaders import try_shaders
-from tain.scripts.draft import Draft, collector_paused
-from tain.scripts.faults import LevelError
+from tain.declared.ids import IdPlan, as_planned
+from tain.declared.merge import Merge, Shelf, place
+from tain.declared.outline import outlines
+from tain.declared.twins import find_twins
+from tain.scripts.classes import body_of, set_body
 from tain.scripts.modules import Program
-from tain.scripts.standard import standard
-from tain.scripts.systems import LevelSystems
+from tain.scripts.names import Names
+from tain.scripts.redirect import Redirect
+from tain.scripts.setup import SetupRun
+
+Identify = Callable[[SetupRun], Mapping[Entity, Entity]]
+"""Says which id each of a run's entities should have had, for those that the game knows."""
 
 
-class _Bookmark(NamedTuple):
-    declaration: Declaration
-    shelf: Shelf
+class Supervisor(Protocol):
+    """What a live editor adds to each run of a level's `setup`."""
+
+    def setting_up(self) -> AbstractContextManager[object]:
+        """Surrounds the run."""
+
+    def check(self, world: World) -> None:
+        """Raise if what it declared cannot be played."""
+
+
+class Edition(Immutable):
+    """One version of a level: its code, and what that declared."""
+
+    def __init__(self, run: SetupRun) -> None:
+        self.program, self.declaration, self.additions = run.program, run.declaration, run.additions
+        self._bodies: dict[type, dict[str, Any]] = {}
+        self.note_classes()
+
+    def note_classes(self) -> None:
+        """Remember its classes as they are, since the next edit changes them in place."""
+        self._bodies = {kind: body_of(kind) for kind in self.program.namespaces() if isinstance(kind, type)}
+
+    def revive_classes(self) -> None:
+        """Make its classes what they were."""
+        for kind, body in self._bodies.items():
+            set_body(kind, body)
+
+    def footprint(self) -> dict[int, int]:
+        held = [value for module in self.program.modules.values() for value in vars(module).values()]
+        arrays = {id(each): each.nbytes for each in held if isinstance(getattr(each, "nbytes", None), int)}
+        return {id(self): self.declaration.size} | self.declaration.assets | Piece(0, held).borrowed | arrays
 
 
 class RunningLevel:
-    """What a world keeps of the level that set it up. Only an `editable` one keeps what it takes to merge an edit."""
+    """What a world keeps of the level that set it up. Make it, and then `set_up` or `enter`."""
 
-    def __init__(self, path: Path, editable: bool, earlier: RunningLevel | None = None) -> None:
-        self.path, self.editable = path, editable
-        self.program: Program = Program(path, earlier.program if earlier else None)
+    edition: Edition
+
+    def __init__(
+        self, world: World, path: Path, earlier: RunningLevel | None = None, supervisor: Supervisor | None = None
+    ) -> None:
+        self.path, self._world = path, world
+        self.first_path: Path = earlier.first_path if earlier else path
+        """The level that the game was started with."""
+        self.supervisor: Supervisor | None = earlier.supervisor if earlier else supervisor
+        self.program: Program = Program(path, earlier.program if earlier else None, self._imported)
         """The code that runs."""
         self.attempt = self.program
         """The code that was last tried."""
-        self.successors: Successors | None = earlier.successors if earlier else None
-        self.roster: Mapping[Entity, tuple[str | None, Site]] = {}
-        """The name of each declared entity, and where it was spawned."""
-        self._systems: LevelSystems | None = None
-        self._declaration = Declaration()
         self._shelf: Shelf = {}
         self._unused_id = 1  # no snapshot has an entity from here up
 
-    def set_up(self, world: World) -> None:
-        """Run the level on a world that has nothing but the standard systems."""
-        with self._trying(self.program, world):
-            draft = Draft(self.program, world)
-            if self.editable:
-                try_shaders(world)
-                draft.declare()
-                draft.freeze()
-        self._declaration, self._systems = Declaration(draft.entities), draft.systems
-        self.roster = {each: (world.name(each), site) for each, site in draft.sites.items() if world.alive(each)}
-        world.level = self
-        for action in draft.on_start:
-            action(world)
+    def set_up(self) -> None:
+        """Run the level on a world that has no entities yet."""
+        with self._trying():
+            run = self._run_here(self.program, IdPlan(), fresh=1)
+            self._take_charge(Edition(run))
+        for action in run.on_start:
+            action()
 
-    def enter(self, world: World, keep: Collection[Entity] = (), first_id: int = 1) -> None:
-        """Run the level, and put it in place of all that a world holds but for `keep`. All or nothing."""
-        registry, kept = world.registry, world.registry.family(filter(world.alive, keep))
-        with self._trying(self.program, world):
-            _clear(world, set(kept))
-            cleared = world.snapshot()
-            draft = self._draft(self.program, world)
-            thaw = Thaw(self.program.successors(self.successors))
-            cleared.put_back(world, thaw)
-            names = {world.name(each): each for each in kept}
-            pairs = {each: names[new.name] for each, new in draft.entities.items() if new.name and new.name in names}
-            scratch = draft.world
-            outvoted = scratch.registry.family(pairs)  # a namesake's children go with it
-            ids = self._move(draft, world, pairs, first_id)
-            world.steps, world.emitted, registry.ids.upcoming = 0, scratch.emitted, self._unused_id
-            world.random.setstate(scratch.random.getstate())
-            declaration = Declaration(draft.entities)
-            Merge(world, {}, thaw, declaration).apply(Declaration(), leave={ids[each] for each in outvoted})
-        self.successors = thaw.successors
-        self._commit(draft, world, declaration)
+    def enter(self, keep: Collection[Entity] = (), first_id: int = 1) -> None:
+        """Run the level, and put it in place of all that the world holds but for `keep`. All or nothing."""
+        world = self._world
+        kept = set(world.family(filter(world.alive, keep)))
+        with world.all_or_nothing():
+            for entity in kept:
+                if (world.parent(entity) or entity) not in kept:  # it stays where it is in the world
+                    transform = world.get(entity, Transform)
+                    position = transform.world_position
+                    world.remove(entity, Parent)
+                    transform.position = position
+            run = self.begin(kept, IdPlan((each, name, ()) for each in kept if (name := world.name(each))), first_id)
         world.jumps += 1
-        for action in draft.on_start:
-            action(world)
+        for action in run.on_start:
+            action()
 
-    def reload(self, world: World) -> None:
+    def begin(self, kept: Collection[Entity], plan: IdPlan, fresh: int, identify: Identify | None = None) -> SetupRun:
+        """`enter`, with ids as planned. An entity that gets the id of one that is kept gives way to that."""
+        world = self._world
+        with self._trying():
+            run = self._run_aside(lambda: Program(self.path, self.program, self._imported), plan, fresh, identify)
+            clear(world, kept)
+            world.level = None
+            cleared = world.snapshot()
+            world.successors = run.program.successors(world.successors)
+            world.put_back(cleared)
+            self._redirect(run, find_twins(world, Declaration(cleared), run.declaration))
+            self._take_charge(Edition(run))
+            self.start_again(kept)
+            world.emitted = run.emitted
+            world.random.setstate(run.generator)
+            Rewrite(world).count_from(run.next_id)
+        return run
+
+    def start_again(self, kept: Collection[Entity]) -> None:
+        """Make the world what this level declared, without running it again, but for the entities that are `kept`."""
+        world, declaration = self._world, self.edition.declaration
+        clear(world, kept)
+        place(world, declaration, leave=declaration.family(kept))  # a namesake's children go with it
+        Rewrite(world).arrange(declaration.rows)
+        declaration.retired, declaration.just_retired, self._shelf = {}, (), {}
+        world.steps = 0
+        world.resume_with(Changes(), {})
+
+    def reload(self) -> None:
         """Run the level's files again, and merge what they now declare into the world. All or nothing."""
-        program, old = Program(self.path, self.program), self._declaration
-        with self._trying(program, world) as before:
-            draft = self._draft(program, world)
-            thaw = Thaw(program.successors(self.successors))
-            before.put_back(world, thaw)  # which brings every instance up to date with its class
-            self._move(draft, world, match(old, draft.entities, self._shelf), self._unused_id)
-            declaration = _following(old, draft)
-            merge = Merge(world, self._shelf, thaw, declaration)
-            merge.apply(old)
-            for instance, name in thaw.incomplete:
-                if not hasattr(instance, name):
-                    raise UpgradeError(type(instance), f"{name} needs a default, for the instances made in play")
-        self.program, self.successors, self._shelf = program, thaw.successors, merge.shelf
-        self._commit(draft, world, declaration)
-        for system in systems_of(world):
-            if isinstance(system, System) and system.added_in is not None:
-                system.target = thaw.value(system.target)
+        world, old = self._world, self.edition.declaration
 
-    def bookmark(self, world: World) -> _Bookmark:
+        def identify(run: SetupRun) -> Mapping[Entity, Entity]:
+            current = run.program.successors(world.successors).current
+            before, retired, after = (
+                outlines(declaration, entities, lambda kind: f"{current(kind).__module__}.{current(kind).__qualname__}")
+                for declaration, entities in (
+                    (old, old.entities),
+                    (old, old.retired),
+                    (run.declaration, run.declaration.entities),
+                )
+            )
+            return match(before, after, retired, [each for each in old.just_retired if each in self._shelf])
+
+        with self._trying() as before:
+            following = lambda: Program(self.path, self.program, self._imported, is_edit=True)  # noqa: E731
+            run = self._run_aside(following, IdPlan.repeating(old), self._unused_id, identify)
+            self._unused_id, world.successors = run.next_id, run.program.successors(world.successors)
+            contents = before.image.contents()
+            self._upgrade(before, Thaw(world.successors, contents))
+            self._redirect(run, find_twins(world, old, run.declaration, in_use=contents))
+            run.declaration.follow(old, world.successors.current)
+            Merge(world, old, run.declaration, self._shelf).apply()
+            _check_complete(world, run.program)
+            kept = {name: keeper.snapshot(world) for name, keeper in world.features("keeper").items()}
+            self._take_charge(Edition(run))
+            world.resume_with(world.played, kept)
+
+    def bookmark(self) -> tuple[Edition, Shelf]:
         """What a snapshot must keep of the level."""
-        self._unused_id = max(self._unused_id, world.registry.ids.upcoming)
-        return _Bookmark(self._declaration, self._shelf)
+        self._unused_id = max(self._unused_id, self._world.next_id)
+        return self.edition, self._shelf
 
-    def resume(self, world: World, bookmark: _Bookmark, thaw: Thaw) -> None:
-        """Take charge of a world that has just been restored, and merge in the edits made since."""
-        self._shelf = bookmark.shelf
-        if world.level is not self:
-            self._take_over(world, self._systems)
-        if bookmark.declaration is not self._declaration:
-            merge = Merge(world, bookmark.shelf, thaw, self._declaration)
-            merge.apply(bookmark.declaration)
-            self._shelf = merge.shelf
-
-    def forget_removed(self) -> None:
-        """Drop what saves have removed, since a loaded game may have given its ids to others."""
-        self._declaration, self._shelf = Declaration(self._declaration.entities), {}
+    def resume(self, bookmark: tuple[Edition, Shelf]) -> None:
+        """Take charge of the world, which has just been restored, and merge in the edits made since."""
+        edition, self._shelf = bookmark
+        if self._world.level is not self:
+            self._take_charge(self.edition)
+        if edition is not self.edition:
+            Merge(self._world, edition.declaration, self.edition.declaration, self._shelf).apply()
 
     @contextmanager
-    def _trying(self, program: Program, world: World) -> Iterator[Snapshot]:
+    def as_it_was(self, snapshot: Snapshot) -> Iterator[None]:
+        """Go back to a snapshot under the code of that time. The edits since are merged into what the block leaves."""
+        world, today, successors, present = self._world, self.edition, self._world.successors, self._world.snapshot()
+        try:
+            try:
+                self._revive(snapshot.rest.bookmark[0])
+                world.successors = snapshot.successors
+                world.restore(snapshot)
+                yield
+                reached = world.snapshot()
+            finally:
+                self._revive(today)
+                world.successors = successors
+            self.resume(world.put_back(reached).bookmark)
+        except BaseException:
+            self.resume(world.put_back(present).bookmark)
+            raise
+
+    def _revive(self, edition: Edition) -> None:
+        edition.revive_classes()
+        self._take_charge(edition)
+
+    @contextmanager
+    def _trying(self) -> Iterator[Snapshot]:
         """If the block raises, the classes and the world are put back as they were."""
-        self.attempt = program
-        with collector_paused():
-            before = world.snapshot()
+        edition, program = vars(self).get("edition"), self.program
+        with collector_paused(), self._world.all_or_nothing() as before:
+            assert before is not None
             try:
                 yield before
             except BaseException as error:
-                program.undo()
-                before.put_back(world, Thaw())
+                self.attempt.undo()
+                self.program = program
+                if edition is not None:
+                    self.edition = edition
                 if isinstance(error, UpgradeError):
-                    raise LevelError(str(error), *program.place_of(error.kind)) from error
+                    raise LevelError(str(error), *self.attempt.place_of(error.kind)) from error
                 raise
-        program.keep()
+        self.attempt.keep()
 
-    def _draft(self, program: Program, world: World) -> Draft:
-        scratch = type(world)()
-        scratch.add_plugin(standard)
-        scratch.input.window_size = world.input.window_size
-        draft = Draft(program, scratch)
-        if self.editable:
-            try_shaders(scratch)
-        draft.declare()
-        return draft
+    def _run_here(self, program: Program, plan: IdPlan, fresh: int) -> SetupRun:
+        self.attempt, supervisor = program, self.supervisor
+        with supervisor.setting_up() if supervisor else nullcontext():
+            run = SetupRun(program, self._world, plan, fresh)
+            if supervisor:
+                supervisor.check(self._world)
+        return run
 
-    def _move(self, draft: Draft, world: World, pairs: dict[Entity, Entity], unused: int) -> dict[Entity, Entity]:
-        """Give a draft the world's ids and objects. Entities without a pair get ids from `unused` up."""
-        ids: dict[Entity, Entity] = {}
-        twins: dict[int, Any] = {}
-        for entity in map(Entity, range(1, draft.world.registry.ids.upcoming)):
-            ids[entity] = pairs.get(entity) or Entity(unused)
-            unused += entity not in pairs
-        self._unused_id, known = unused, {**self._declaration.retired, **self._declaration.entities}
-        for entity, declared in draft.entities.items():
-            record: Mapping[type, Any] = world.registry.records.get(pairs.get(entity, 0)) or {}
-            before = known.get(pairs[entity]) if entity in pairs else None
-            for name, part in declared.parts.items():
-                if not isinstance(part.component, Component) and is_value(part.component):
-                    continue
-                twin = record.get(part.kind)
-                if twin is None and before:  # it is out of the world now, but a rewind or a save may bring it back
-                    twin = getattr(before.parts.get(name) or before.former.get(name), "component", None)
-                twins[id(part.component)] = twin if type(twin) is type(part.component) else part.component
-        draft.move_to(world, ids, twins)
-        return ids
+    def _run_aside(
+        self, program: Callable[[], Program], plan: IdPlan, fresh: int, identify: Identify | None
+    ) -> SetupRun:
+        with self._world.set_aside():
+            run = self._run_here(program(), plan, fresh)
+        if identify is None or as_planned(run.declaration, ids := identify(run), fresh):
+            return run
+        run.program.undo()
+        return self._run_aside(program, IdPlan.repeating(run.declaration, ids), fresh, None)
 
-    def _commit(self, draft: Draft, world: World, declaration: Declaration) -> None:
-        self._declaration = declaration if self.editable else Declaration()
-        self.roster = {entity: (declared.name, declared.site) for entity, declared in declaration.entities.items()}
-        self._take_over(world, draft.systems)
-        draft.world.registry.handlers.clear()
-        draft.world.__dict__ = vars(world)  # for references that no walk can reach, such as a generator's
+    def _upgrade(self, snapshot: Snapshot, thaw: Thaw) -> None:
+        """Bring every instance up to date with its class."""
+        self._world.put_back(snapshot, thaw)
+        for old in thaw.visited:
+            if type(new := thaw.done[id(old)]) is not type(old) and id(old) in self.edition.declaration.held:
+                self._world.successors.heirs[id(old)] = old, new
 
-    def _take_over(self, world: World, systems: LevelSystems | None) -> None:
-        old = world.level
-        if systems is not None:
-            systems.replace(old._systems if isinstance(old, RunningLevel) else None, world)
-        if old is not self:
-            for system in systems_of(world):
-                if getattr(system, "added_in", None) is not None:  # by the other level's systems
-                    world.remove_system(system)
-        self._systems, world.level, world.folder = systems, self, self.program.folder
+    def _redirect(self, run: SetupRun, twins: dict[int, object]) -> None:
+        redirect = Redirect(twins, run.program.namespaces())
+        run.declaration.redirect(redirect, redirect.each)
+        run.additions, run.emitted, run.on_start = redirect((run.additions, run.emitted, run.on_start))
+        redirect.finish()
+
+    def _take_charge(self, edition: Edition) -> None:
+        world = self._world
+        self.edition, self.program = edition, edition.program
+        world.level, world.folder = self, edition.program.folder
+        world.install(edition.additions)
         world.forget_derived()
 
+    def _imported(self, program: Program, has_instances: bool) -> None:
+        """Play has imported a module."""
+        world = self._world
+        if world.level is self and program is self.program:
+            self.edition.note_classes()
+            if has_instances:
+                snapshot = world.snapshot()
+                world.successors = program.successors(world.successors)
+                self._upgrade(snapshot, Thaw(world.successors, snapshot.image.contents()))
 
-def _clear(world: World, kept: set[Entity]) -> None:
-    """Despawn all but `kept`. A kept child of one that goes stays where it is in the world."""
-    registry = world.registry
-    for entity in kept:
-        if registry.parents.get(entity, entity) not in kept:
-            transform = world.get(entity, Transform)
-            position = transform.world_position
-            world.remove(entity, Parent)
-            transform.position = position
-    for entity in world.entities():
-        if entity not in kept:
-            world.despawn(entity)
+
+def level_of(world: World) -> RunningLevel | None:
+    """The level that a world runs."""
+    return world.level if isinstance(world.level, RunningLevel) else None
+
+
+def declaration_of(world: World) -> Declaration:
+    """What a world's level declared: nothing, if it has none."""
+    return level.edition.declaration if (level := level_of(world)) else Declaration(World().snapshot())
+
+
+def names_of(world: World) -> Names:
+    """The names of the classes and functions that a world's game has."""
+    return Names(level.program if (level := level_of(world)) else None)
+
+
+def in_the_past(world: World, snapshot: Snapshot) -> AbstractContextManager[object]:
+    """Go back to a snapshot, under the code of its time for as long as the block lasts."""
+    if (level := level_of(world)) and snapshot.rest.bookmark[0] is not level.edition:
+        return level.as_it_was(snapshot)
+    world.restore(snapshot)
+    return nullcontext()
+
+
+def clear(world: World, kept: Collection[Entity]) -> None:
+    """Despawn all but `kept`. Those still name their parents, and go too unless these are back by the next `settle`."""
+    Rewrite(world).clear(kept)
     world.emitted, world.delivered = [], []
-    if not kept:
-        registry.free_rows, registry.row_count = [], 0
+    world.resume_with(Changes(), {})
 
 
-def _following(old: Declaration, draft: Draft) -> Declaration:
-    """The declaration that comes after `old`. It remembers what the draft no longer declares."""
-    new = draft.entities
-    for entity, declared in new.items():
-        before = old.entities.get(entity) or old.retired.get(entity)
-        if before is not None and (before.former or before.parts.keys() != declared.parts.keys()):
-            known = {**before.former, **before.parts}
-            declared.former = {name: part for name, part in known.items() if name not in declared.parts}
-    removed = {entity: declared for entity, declared in old.entities.items() if entity not in new}
-    retired = removed | {entity: declared for entity, declared in old.retired.items() if entity not in new}
-    return Declaration(new, dict(islice(retired.items(), limits.REMEMBERED_ENTITIES.most)), set(removed))
+def _check_complete(world: World, program: Program) -> None:
+    """Raise if an instance that play made lacks a field that its dataclass has just gained."""
+    gained = {kind: field_names(kind) - before for kind, before in program.former_fields().items()}
+    if any(gained.values()):
+        for instance, _, _ in Declaration(world.snapshot()).image.contents().values():
+            for name in gained.get(type(instance), ()):
+                if not hasattr(instance, name):
+                    raise UpgradeError(type(instance), f"{name} needs a default, for the instances made in play")

@@ -8,7 +8,7 @@ from tain.core import world as core
 from tain.core.entity import EntityLike
 from tain.core.folders import PathLike, relative_to
 from tain.scripts.finding import find_level
-from tain.scripts.running_level import RunningLevel
+from tain.scripts.running_level import RunningLevel, level_of
 from tain.scripts.standard import essentials, standard
 
 
@@ -32,9 +32,8 @@ class World(core.World):
         kept = [self.entity(each) for each in ([keep] if isinstance(keep, str | int) else keep)]
 
         def change() -> None:
-            earlier = self.level if isinstance(self.level, RunningLevel) else None
-            following = RunningLevel(path, editable=bool(earlier and earlier.editable), earlier=earlier)
-            following.enter(self, kept, first_id=self.registry.ids.upcoming)
+            earlier = level_of(self)
+            RunningLevel(self, path, earlier).enter(kept, first_id=self.next_id)
 
         self.after_step(change)
 
@@ -49,5 +48,5 @@ def new_world(seed: int = 0) -> World:
 def load(level: PathLike) -> World:
     """A world with the standard systems, set up by a level's file, a shipped level's name or a model's file."""
     world = new_world()
-    RunningLevel(find_level(level), editable=False).set_up(world)
+    RunningLevel(world, find_level(level)).set_up()
     return world

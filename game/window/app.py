@@ -15,6 +15,7 @@ import pyglet
 
 from tain.assets.output import save_picture
 from tain.components.reflection import Lesson
+from tain.components.saving import SaveFailed
 from tain.components.window import Quit, WindowSettings, to_window_size
 from tain.core.folders import PathLike
 from tain.core.store import newest
@@ -99,7 +100,7 @@ class App:
         renderer.quality = tier or to_quality("software" if software else "full")
         renderer.samples = samples or (1 if software else min(4, renderer.device.most_samples))
         self.speakers, self.gamepads = own(closing(Speakers())), own(closing(Gamepads()))
-        self.loop.after_live_step += [self.speakers.after_step, self._notice_quit]
+        self.loop.after_live_step += [self.speakers.after_step, self._notice_quit, self._tell_of_saves]
         self.overlay = Overlay(self.live, self.loop, self.surface, renderer)
         self.overlay.notify("F1 for help" + (" · no GPU, so software quality" if software and not tier else ""))
         self.events = Events(self.surface, self.world.input, self)
@@ -269,6 +270,10 @@ class App:
     def _notice_quit(self, world: World) -> None:
         if any(isinstance(event, Quit) for event in (*world.delivered, *world.emitted)):
             self.quit()
+
+    def _tell_of_saves(self, world: World) -> None:
+        for failure in world.events(SaveFailed):
+            self.overlay.notify(f"Saving or loading failed: {failure.reason}")
 
     def _restart(self) -> None:
         self.loop.restart()

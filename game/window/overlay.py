@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from tain.cli.catalogue import describe
 from tain.live.live_level import LiveLevel
 from tain.playing.loop import Loop
 from tain.playing.report import frame_report
 from tain.scripts.faults import Fault
+from tain.scripts.finding import describe
 from tain.systems.devices.keyboard import read_layout
 from tain.systems.render.renderer import Renderer
 from tain.systems.sprites import Sprite

@@ -82,12 +82,12 @@ def every(world, name):
 
 def picture_of(world):
     """All of a world's state as plain data, with ids."""
-    from tain.declared.declaration import fields_of
+    from tain.saving.writer import fields_of
 
     return world.steps, {
         entity: (
             world.name(entity),
-            {type(c).__name__: repr(sorted(fields_of(c).items())) for c in world.components(entity)},
+            {type(c).__name__: repr(sorted((fields_of(c) or {"": c}).items())) for c in world.components(entity)},
         )
         for entity in world.entities()
     }

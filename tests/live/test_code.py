@@ -347,9 +347,9 @@ def test_nothing_piles_up_over_200_reloads(editor):
     """)
 
     def counts():
-        registry = world.registry
-        systems = len(registry.processors) + len(world.frame_systems)
-        return systems, len(registry.handlers["ran"]), threading.active_count(), len(world.entities())
+        with world.active():
+            handlers = len(esper.event_registry["ran"])
+        return len(world.systems()), handlers, threading.active_count(), len(world.entities())
 
     def reload(turns):
         for turn in turns:

@@ -31,7 +31,7 @@ GOOD = """
         ("while True: pass", "never ends"),
     ],
 )
-def test_a_fault_in_a_save_loses_nothing(editor, monkeypatch, line, words):
+def test_a_fault_in_an_edit_loses_nothing(editor, monkeypatch, line, words):
     monkeypatch.setattr("tain.live.live_level.SETUP_SECONDS", 0.3 if "while" in line else 10)
     world = editor.start(GOOD)
     world.step(3)
@@ -39,7 +39,7 @@ def test_a_fault_in_a_save_loses_nothing(editor, monkeypatch, line, words):
     error = editor.refuse("pass  # in setup", line)
     assert (error.path, error.line, error.source) == (editor.path, 8, line)
     assert words in str(error) and f"{editor.path}, line 8" in str(error) and line in str(error)
-    assert "live_level" not in str(error) and "live_level" in error.traceback
+    assert "running_level" not in str(error) and "running_level" in error.traceback
     assert picture_of(world) == before
     world.step()
     assert world.get("top", Transform).x == 4

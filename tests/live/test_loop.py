@@ -137,12 +137,12 @@ def test_history_reaches_a_minute_back_within_its_budget(monkeypatch):
     for _ in range(1000):
         world.spawn(Mesh.cube())
     world.add_system(lambda w, dt: setattr(w.get(1, Transform), "x", w.steps))
-    history = History(world, budget=2_000_000)
+    history = History(world, budget=4_500_000)
     for _ in range(6000):
         world.step()
         history.add(Tick(world.input.reading))
         history.offer_keyframe()
-    assert 0 < history.first <= 6000 - 3600 and 1_000_000 < history.size <= 2_000_000
+    assert 0 < history.first <= 6000 - 3600 and 4_000_000 < history.size <= 4_500_000
 
 
 def test_a_recording_repeats_the_run_headless_and_in_a_loop(editor, tmp_path):

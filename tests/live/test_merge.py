@@ -304,7 +304,7 @@ def as_level(lines):
 
 def up_to_ids(world):
     from tain import Entity
-    from tain.declared.declaration import fields_of
+    from tain.saving.writer import fields_of
 
     def describe(value):
         if not isinstance(value, Entity):

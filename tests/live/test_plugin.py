@@ -22,7 +22,7 @@ def test_the_plugin_is_active_and_imports_nothing_until_it_is_used(tmp_path):
 
 
 def test_the_world_fixtures(empty_world, world, load_level):
-    assert not empty_world.registry.processors and world.registry.processors
+    assert not empty_world.systems() and world.systems()
     assert load_level("formats/level.py").alive("hero") and load_level("showroom").entities()
 
 

@@ -256,24 +256,26 @@ def nested(depth):
     return [nested(depth - 1)] if depth else []
 
 
+def of_another_level(document):
+    document["level"] = {"path": ["script.py"], "depth": 1}
+    document["declared"]["sites"] = [["other()"] for _ in document["declared"]["sites"]]
+
+
 def holding(value):
-    return lambda document: document["events"][0].append(value)
+    return lambda document: document["rest"]["delivered"].append(value)
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda document: document.update(version=2), "version 2"),
+        (lambda document: document.update(version=3), "version 3"),
         (lambda document: document.update(format="tain recording"), "not a tain save"),
         (lambda document: document.pop("entities"), "damaged"),
-        (lambda document: document.update(level={"file": "script.py", "folder": ""}), "does not have"),
+        (of_another_level, "does not have"),
         (lambda document: document["entities"].extend([{}] * 300_001), "entities in a save"),
-        (lambda document: document["shared"].append(["file", {"holds": "image", "path": "gone.png"}]), "gone.png"),
-        (holding(nested(100)), "nesting"),
-        (holding({"object": ["subprocess:Popen", {}]}), "no such class"),
-        (holding({"object": ["script:Thing", {}]}), "no such class"),
-        (holding({"array": ["|O", [1], "AAAAAAAAAAA="]}), "damaged"),
-        (holding({"array": ["<f8", [10**5, 10**5], ""]}), "damaged"),
+        (holding(nested(200)), "nesting"),
+        (holding({"of": "ndarray", "parts": [[["a", "|O"]], [1], {"bytes": "AAAAAAAAAAA="}]}), "damaged"),
+        (holding({"of": "ndarray", "parts": ["<f8", [10**5, 10**5], {"bytes": ""}]}), "damaged"),
     ],
 )
 def test_a_bad_save_is_refused_and_changes_nothing(editor, file, change, words):
@@ -286,6 +288,27 @@ def test_a_bad_save_is_refused_and_changes_nothing(editor, file, change, words):
     with pytest.raises(REFUSALS, match=words) as raised:
         load_game(world, file)
     assert str(file) in str(raised.value) and picture_of(world) == before
+    assert not list(editor.folder.glob("*.ran"))
+
+
+@pytest.mark.filterwarnings("ignore:.*no longer has")
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"of": "subprocess:Popen", "fields": {}},
+        {"of": "script:Thing", "fields": {}},
+        {"code": "script:run"},
+        {"code": "os:system"},
+        {"of": "partial", "parts": [{"code": "posix:system"}, ["true"], []]},
+    ],
+)
+def test_a_save_neither_imports_a_module_nor_reaches_a_librarys_code(editor, file, value):
+    editor.write("open(__file__ + '.ran', 'w')", "script.py")
+    world = load(editor.write(BUSY))
+    save_game(world, file)
+    rewrite(file, holding(value))
+    load_game(world, file)
+    assert all(type(event).__name__ == "Thing" and not vars(event) for event in world.delivered)
     assert not list(editor.folder.glob("*.ran"))
 
 

@@ -58,15 +58,15 @@ def test_no_matching_entities():
         (2, "color", 255, "Material.color: a colour's numbers run from 0 to 1"),
     ],
 )
-def test_a_bad_number_is_refused_and_gives_way_to_the_default(world, index, field, value, message):
-    kind = (Transform, Velocity, Material)[index]
+def test_a_block_with_a_bad_number_is_refused_and_changes_nothing(world, index, field, value, message):
+    with world.columns(Transform, Velocity, Material) as columns:
+        getattr(columns[index], field)[:] = 0.5
+    before = repr([world.components(entity) for entity in world.entities()])
     with pytest.raises(ValueError, match=message), world.columns(Transform, Velocity, Material) as columns:
+        columns[0].position += 1
         getattr(columns[index], field)[:] = 0.25
         getattr(columns[index], field)[2] = value
-        entities = columns[index].entities
-    values = [getattr(world.get(entity, kind), field) for entity in entities]
-    assert values[2] == getattr(kind(), field)
-    assert np.all(np.array(values[:2]) == 0.25)
+    assert repr([world.components(entity) for entity in world.entities()]) == before
 
 
 def test_writes_survive_the_tables_growing_inside_the_block(world):

@@ -1,0 +1,1 @@
+"""A game's state: the one walk over it, and snapshots."""

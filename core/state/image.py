@@ -1,0 +1,190 @@
+"""The walk: what every object that some values lead to holds, at one moment."""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import accumulate, chain, compress, pairwise, repeat
+from operator import is_, is_not
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from tain.core.immutable import Immutable
+from tain.core.state.forms import ATOMS, Form, Parts, by_key, form_of
+
+Group = tuple[Form | None, list[Any]]  # objects of one type
+
+_LARGE = 1024  # bytes of a text, or items of a container, from which it is accounted for by itself
+_VALUE_BYTES = 48  # about what a small value costs, such as a float
+_weights: WeakKeyDictionary[Immutable, dict[int, int]] = WeakKeyDictionary()
+
+
+def alike(first: Any, second: Any) -> bool:
+    """Whether two values are one object, or equal atoms of one type, or tuples of such."""
+    kind = type(first)
+    if first is second or kind is not type(second):
+        return first is second
+    if kind is tuple:
+        return all_alike(first, second)
+    return kind in ATOMS and (first == second or (first != first and second != second))
+
+
+def all_alike(first: Parts, second: Parts) -> bool:
+    """`alike` for each pair. Those that are one object cost no Python."""
+    differing = compress(range(len(first)), map(is_not, first, second))
+    return len(first) == len(second) and all(alike(first[place], second[place]) for place in differing)
+
+
+def is_plain(values: Parts) -> bool:
+    """Whether these are all atoms, or tuples of such. It costs no Python for each."""
+    kinds = set(map(type, values)) - ATOMS
+    return not kinds or (kinds == {tuple} and is_plain(list(chain.from_iterable(_of_type(tuple, values)))))
+
+
+def reached(values: Parts) -> Iterator[Any]:
+    """The objects that these values are or hold, looking only into those that cannot change."""
+    for value in () if is_plain(values) else values:
+        if (form := form_of(type(value))) and form.fill is None:
+            yield from reached(form.parts(value))
+        elif type(value) not in ATOMS:
+            yield value
+
+
+def _of_type(kind: type, values: Parts) -> Iterator[Any]:
+    return compress(values, map(is_, map(type, values), repeat(kind)))
+
+
+class Piece:
+    """A share of a snapshot's memory, which later snapshots use again for as long as it is true.
+
+    Attributes:
+        size: About how many bytes it takes, with the small values that it keeps alive.
+        borrowed: The bytes of the large things that it keeps alive, such as textures, by `id`.
+        children: The objects that it leads to, in groups.
+    """
+
+    def __init__(self, size: int, values: Iterable[Any] = ()) -> None:
+        self.size, self.borrowed, self.children = size, dict[int, int](), list[Group]()
+        values = list(values)
+        while values:
+            self.size += _VALUE_BYTES * len(values)
+            kinds, inner = set(map(type, values)), list[Any]()
+            for kind in sorted(kinds - ATOMS | kinds & {str, bytes}, key=id):
+                found = values if len(kinds) == 1 else list(_of_type(kind, values))
+                if kind is tuple:  # too many and too plain for each to be an object of the walk
+                    inner = list(chain.from_iterable(found))
+                else:
+                    self._note(kind, found)
+            values = inner
+
+    def _note(self, kind: type, found: list[Any]) -> None:
+        if kind in ATOMS:
+            large = {id(text): len(text) for text in compress(found, map(_LARGE.__le__, map(len, found)))}
+            self.size += sum(map(len, found)) if kind is bytes else sum(filter(_LARGE.__gt__, map(len, found)))
+            self.borrowed |= large if kind is str else {}
+            return
+        found = list(dict(zip(map(id, found), found, strict=True)).values())
+        if issubclass(kind, Immutable):
+            for asset in found:
+                self.borrowed |= _weights.get(asset) or _weights.setdefault(asset, asset.footprint())
+        elif (form := form_of(kind)) or issubclass(kind, Iterator):
+            self.children.append((form, found))
+        else:
+            self.borrowed |= {id(each): sys.getsizeof(each) for each in found}
+
+
+class Batch(Piece):
+    """Objects of one type, and all their parts in one list."""
+
+    def __init__(self, form: Form, objects: list[Any], rows: list[Parts], parts: Parts, earlier: Batch | None) -> None:
+        self.form, self.objects, self.parts = form, objects, parts
+        self.ends = list(accumulate(map(len, rows)))
+        fresh: Iterable[Any] = parts
+        if earlier is not None and not (earlier.children or earlier.borrowed):  # what it held needs no second look
+            fresh = compress(parts, map(is_not, parts, chain(earlier.parts, repeat(self))))
+        super().__init__(8 * len(parts) + 2 * _VALUE_BYTES * len(objects), fresh)
+
+    @classmethod
+    def of(cls, form: Form, objects: list[Any], earlier: Batch | None) -> Batch:
+        """What these hold now: `earlier` itself, if that is still true."""
+        rows = list(map(form.parts, objects))
+        parts = rows[0] if len(rows) == 1 else list(chain.from_iterable(rows))
+        unchanged = (
+            earlier is not None
+            and all_alike(parts, earlier.parts)
+            and all(map(is_, objects, earlier.objects))
+            and list(accumulate(map(len, rows))) == earlier.ends
+        )
+        return earlier if earlier and unchanged else cls(form, objects, rows, parts, earlier)
+
+    def rows(self) -> Iterator[tuple[Any, Parts]]:
+        """Each object, with its parts."""
+        return zip(self.objects, (self.parts[start:end] for start, end in pairwise([0, *self.ends])), strict=True)
+
+
+class Image:
+    """The parts of each object that some roots lead to. It holds the objects themselves, so what is shared stays so.
+
+    What has not changed since `earlier` is shared with it.
+    """
+
+    def __init__(self, roots: Iterable[Piece], earlier: Image | None = None) -> None:
+        self.batches: dict[int, Batch] = {}
+        self.iterators: list[Any] = []
+        """Generators and the like, whose progress Python cannot copy."""
+        known, seen = earlier.batches if earlier else {}, set[int]()
+        waiting = [group for root in roots for group in root.children]
+        while waiting:
+            groups: defaultdict[tuple[Form | None, type], dict[int, Any]] = defaultdict(dict)
+            for form, objects in waiting:
+                groups[form, type(objects[0])].update(zip(map(id, objects), objects, strict=True))
+            waiting = []
+            for (form, _), found in groups.items():
+                for key in seen.intersection(found):
+                    del found[key]
+                seen.update(found)
+                if form is None:
+                    self.iterators += (each for each in found.values() if getattr(each, "gi_frame", True))
+                    continue
+                for objects in _apart(form, list(found.values())):
+                    batch = self.batches[id(objects[0])] = Batch.of(form, objects, known.get(id(objects[0])))
+                    waiting += batch.children
+
+    def contents(self) -> dict[int, tuple[Any, Form, Parts]]:
+        """Each object by `id`, with its form and its parts."""
+        batches = self.batches.values()
+        return {id(each): (each, batch.form, parts) for batch in batches for each, parts in batch.rows()}
+
+    def restore(self) -> None:
+        """Make each object hold what it held."""
+        for batch in sorted(self.batches.values(), key=lambda batch: batch.form.turn):
+            form = batch.form
+            for each, parts in batch.rows() if form.fill else ():
+                if form.fill and not all_alike(form.parts(each), parts):
+                    form.fill(each, parts)
+
+    def holder(self, value: object) -> str:
+        """The field that leads to a value, such as "Guard.route"."""
+        contents = self.contents().values()
+        for _ in contents:
+            holder, form, parts = next((each for each in contents if _among(value, each[2])), (None, None, ()))
+            if form is None:
+                break
+            if form.named:
+                return next(f"{type(holder).__name__}.{k}" for k, v in by_key(parts).items() if _among(value, [v]))
+            value = holder
+        return "a component"
+
+
+def _among(value: object, parts: Collection[Any]) -> bool:
+    return any(part is value or (type(part) is tuple and _among(value, part)) for part in parts)
+
+
+def _apart(form: Form, objects: list[Any]) -> list[list[Any]]:
+    """Large containers each by itself, so that a change to one does not copy the others; and all the rest together."""
+    if form.named or len(objects) == 1:
+        return [objects] if objects else []
+    large = [max(sys.getsizeof(each), getattr(each, "nbytes", 0)) >= 8 * _LARGE for each in objects]
+    small = [each for each, is_large in zip(objects, large, strict=True) if not is_large]
+    return [[each] for each in compress(objects, large)] + [small] * bool(small)

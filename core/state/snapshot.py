@@ -1,0 +1,215 @@
+"""All of a world's state at one moment, and putting it back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from operator import is_not
+from typing import Any
+
+import numpy as np
+
+from tain.core.entity import Entity
+from tain.core.maths import Array
+from tain.core.registry import Layout, Registry
+from tain.core.schema import ColumnComponent, Component, from_state, set_values
+from tain.core.state.classes import Successors
+from tain.core.state.forms import component_form
+from tain.core.state.image import Image, Piece
+from tain.core.state.thaw import Thaw
+from tain.core.table import Table
+
+_ROW_BYTES = 1500  # about what an entity costs that only snapshots keep alive
+
+
+class _Line(Piece):
+    """One line of a table, for every row."""
+
+    def __init__(self, values: Array) -> None:
+        self.values = values.copy()
+        distinct: Any = np.unique(_bits(values), return_index=True)[1] if values.dtype == object else []
+        super().__init__(values.nbytes, values[distinct])
+
+    @classmethod
+    def of(cls, values: Array, earlier: _Line | None) -> _Line:
+        return earlier if earlier and np.array_equal(_bits(earlier.values), _bits(values)) else cls(values)
+
+
+def _bits(values: Array) -> Array:
+    """Equal where the very objects are."""
+    return np.frombuffer(values.tobytes(), np.intp) if values.dtype == object else values
+
+
+class TableCopy:
+    """A table's rows, and the fields that they were laid out for. It shares the unchanged lines of `earlier`."""
+
+    def __init__(self, registry: Registry, kind: type, earlier: TableCopy | None) -> None:
+        table, count = registry.tables[kind], registry.row_count
+        self.fields, self.stamp = table.fields, (registry.value_stamps.get(kind), count)
+        lines = [table.present, *table.numbers, *table.objects]
+        before = earlier.lines if earlier and earlier.fields is table.fields else [None] * len(lines)
+        self.lines: list[_Line] = [_Line.of(line[:count], old) for line, old in zip(lines, before, strict=True)]
+
+    def table(self) -> Table:
+        """A table of its own with these rows."""
+        table = Table(self.fields, len(self.lines[0].values))
+        self.write(table)
+        return table
+
+    def write(self, table: Table) -> None:
+        """Put the rows into a table with the same fields."""
+        for line, copied in zip([table.present, *table.numbers, *table.objects], self.lines, strict=True):
+            line[: len(copied.values)] = copied.values
+
+
+class _Rows(Piece):
+    """Which entity is in each row, with which components, under which parent."""
+
+    def __init__(self, registry: Registry, earlier: _Rows | None) -> None:
+        self.layouts, self.parents = registry.layouts().copy(), registry.parents.copy()
+        changed = sum(map(is_not, self.layouts, earlier.layouts)) if earlier else 0
+        super().__init__(8 * len(self.layouts) + 40 * len(self.parents) + _ROW_BYTES * changed)
+
+
+class _Members(Piece):
+    """The components of one type that keeps no columns."""
+
+    def __init__(self, registry: Registry, kind: type) -> None:
+        self.stamp, by_type = registry.member_stamps[kind], dict[type, list[Any]]()
+        for entity in registry.members[kind]:
+            component = registry.records[entity][kind]
+            by_type.setdefault(type(component), []).append(component)  # several, where `kind` is an alias
+        super().__init__(8 * len(registry.members[kind]))
+        for found in by_type.values():
+            form = component_form(found[0])
+            self.children += [(form, found)] if form or isinstance(found[0], Iterator) else []
+
+
+class Snapshot:
+    """What `World.snapshot` returns. It can be restored any number of times."""
+
+    def __init__(self, registry: Registry, steps: int, rest: Any, successors: Successors, earlier: Snapshot | None):
+        """Take one, of the entities and of the `rest`. What has not changed since `earlier` is shared with it."""
+        self.steps = steps
+        """The world's `steps` when it was taken."""
+        self.owner, self.rest, self.successors = registry.owner, rest, successors
+        self._doomed, self.next_id = registry.doomed.copy(), registry.ids.upcoming
+        old_rows = earlier._rows if earlier else None
+        same = old_rows and old_rows.layouts == registry.layouts() and old_rows.parents == registry.parents
+        self._rows: _Rows = old_rows if old_rows and same else _Rows(registry, old_rows)
+        self.tables: dict[type, TableCopy] = {}
+        self._members: dict[type, _Members] = {}
+        for kind in registry.members:
+            if kind in registry.tables and issubclass(kind, ColumnComponent):
+                table = earlier.tables.get(kind) if earlier else None
+                unwritten = table and table.stamp == (registry.value_stamps.get(kind), registry.row_count)
+                self.tables[kind] = table if table and unwritten else TableCopy(registry, kind, table)
+            else:
+                known = earlier._members.get(kind) if earlier else None
+                current = known and known.stamp == registry.member_stamps[kind]
+                self._members[kind] = known if known and current else _Members(registry, kind)
+        lines = [line for table in self.tables.values() for line in table.lines]
+        self.components: list[Piece] = [*self._members.values(), *lines]
+        """The pieces that lead to all that components hold."""
+        roots = [Piece(5000, [rest]), *self.components]
+        self.image: Image = Image(roots, earlier.image if earlier else None)
+        self.pieces: list[Piece] = [self._rows, *roots, *self.image.batches.values()]
+        """All of its memory."""
+
+    @property
+    def layouts(self) -> list[Layout | None]:
+        """What each row held."""
+        return self._rows.layouts
+
+    def put_back(self, registry: Registry, thaw: Thaw | None) -> Any:
+        """Give a world's entities this state, and return the rest of it. No hook runs.
+
+        With no `thaw`, the world must be the one that it was taken of, with its classes as they were.
+        """
+        kind: Any
+        for kind, table in list(registry.tables.items()):
+            if table.fields is not kind._fields:  # its class was edited
+                Table.__init__(table, kind._fields, len(registry.row_ids))
+        if thaw and thaw.copying:
+            thaw.into |= dict(self._counterparts(registry))
+        self._put_entities(registry, thaw)
+        for kind, copied in self.tables.items():
+            _put_table(registry, kind, copied, thaw)
+        rest = thaw(self.rest) if thaw else self.rest
+        thaw.finish() if thaw else self.image.restore()
+        registry.parents.clear()
+        registry.children.clear()
+        for child, parent in self._rows.parents.items():
+            registry.link(Entity(child), parent)
+        registry.doomed.clear()
+        registry.doomed.update(self._doomed)
+        registry.ids.upcoming = self.next_id
+        for kind in list(registry.member_stamps):
+            registry.touch_members(kind)
+            if thaw and thaw.successors.current(kind) is not kind:
+                del registry.member_stamps[kind], registry.value_stamps[kind]
+                registry.tables.pop(kind, None)
+        return rest
+
+    def _counterparts(self, registry: Registry) -> Iterator[tuple[int, Any]]:
+        """Another world's components in the same places, which go on standing for them there."""
+        for layout in filter(None, self.layouts):
+            record: Mapping[type, Any] = registry.records.get(layout.entity) or {}
+            yield from ((id(each), record[kind]) for kind, each in layout.components.items() if kind in record)
+
+    def _put_entities(self, registry: Registry, thaw: Thaw | None) -> None:
+        count, now = len(self.layouts), registry.layouts()
+        then = [layout and _thawed(layout, thaw) for layout in self.layouts] if thaw else self.layouts
+        now, then = (each + [None] * (max(count, len(now)) - len(each)) for each in (now, then))
+        changed = [row for row, (present, past) in enumerate(zip(now, then, strict=True)) if present is not past]
+        for present in filter(None, map(now.__getitem__, changed)):
+            registry.destroy(registry.records[present.entity])
+        registry.reserve(count)
+        for row in changed:
+            if (past := then[row]) is not None:
+                registry.free_rows = [row]
+                record = registry.create(past.entity, past.name)
+                for kind, component in past.components.items():
+                    if isinstance(component, Component) and component._record is not None:  # in another world by now
+                        component = from_state(type(component), component._values)
+                    if isinstance(component, ColumnComponent):
+                        set_values(component, {})
+                    registry.attach(record, kind, component)
+        registry.free_rows = np.flatnonzero(registry.row_ids[:count] == 0).tolist()
+
+
+def _thawed(layout: Layout, thaw: Thaw) -> Layout:
+    """The same layout, unless a component has been replaced."""
+    current = thaw.successors.current
+    components = {
+        current(kind): each if _stays_in_table(each, thaw) else thaw(each) for kind, each in layout.components.items()
+    }
+    same = not any(map(is_not, components.values(), layout.components.values()))
+    return layout if same else Layout(layout.entity, layout.name, components)
+
+
+def _stays_in_table(component: object, thaw: Thaw) -> bool:
+    kind = type(component)
+    return issubclass(kind, ColumnComponent) and not thaw.copying and kind not in thaw.successors.replaced
+
+
+def _put_table(registry: Registry, old_kind: Any, copied: TableCopy, thaw: Thaw | None) -> None:
+    kind = thaw.successors.current(old_kind) if thaw else old_kind
+    table = registry.table(kind)
+    if thaw is None or copied.fields is kind._fields:
+        copied.write(table)
+        lines = zip(table.objects, copied.lines[len(copied.lines) - len(table.objects) :], strict=True)
+        for line, copied_line in lines:
+            for row in np.flatnonzero(table.present).tolist() if thaw and _holds_objects(copied_line) else ():
+                line[row] = thaw and thaw(line[row])
+        return
+    old = copied.table()
+    rows = np.flatnonzero(old.present).tolist()
+    states = [{name: thaw(value) for name, value in old.state(row).items()} for row in rows]
+    table.present[rows] = True
+    for row, state in zip(rows, states, strict=True):
+        for name, value in thaw.successors.upgraded(kind, state).items():
+            kind._fields[name].store(table, row, value)
+
+
+def _holds_objects(line: _Line) -> bool:
+    return bool(line.children) or any(map(callable, line.values))

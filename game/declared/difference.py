@@ -1,0 +1,142 @@
+"""What differs between two moments of a game's objects: from one edit to the next, or from its start to now."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+from tain.core.immutable import Immutable
+from tain.core.state.classes import Successors, renamed
+from tain.core.state.forms import ATOMS, Form, Parts, by_key, form_of
+from tain.core.state.image import alike, all_alike, is_plain, reached
+from tain.declared.declaration import Declaration, Part
+
+
+def steps(form: Form, parts: Parts) -> dict[str, Any]:
+    """The objects that a value holds, each by a name that an edit of numbers, or of its neighbours, leaves alone."""
+    items = parts[form.head :]
+    keys, values = (items[: len(items) // 2], items[len(items) // 2 :]) if form.keyed else (items, items)
+    found: dict[str, Any] = {}
+    counts: defaultdict[str, int] = defaultdict(int)
+    for key, value in () if is_plain(values) else zip(keys, values, strict=True):
+        if type(value) not in ATOMS:
+            name = key if form.named else _likeness(key, whole=form.keyed)
+            found[f"{name}#{counts[name]}" if counts[name] else name] = value
+            counts[name] += 1
+    return found
+
+
+def _likeness(value: Any, whole: bool) -> str:
+    """A key as it is; an item by its class and its texts, such as a weapon's name."""
+    if whole and is_plain([value]):
+        return repr(value)
+    form = form_of(type(value))
+    texts = [each for each in by_key(form.parts(value)).values() if type(each) is str] if form and form.named else []
+    return ",".join([type(value).__name__, *texts])[:200]
+
+
+def contents(declaration: Declaration, value: Any) -> dict[str, Any]:
+    """The `steps` of a declared value, as it was declared."""
+    if id(value) in declaration.held:
+        return steps(*declaration.held[id(value)][1:])
+    form = form_of(type(value))
+    return steps(form, form.parts(value)) if form and form.fill is None else {}
+
+
+class Difference:
+    """Compares two declarations whose objects are the same ones wherever they stand for the same thing.
+
+    Args:
+        doubtful: Whether an object may have changed though nothing shows it.
+    """
+
+    def __init__(
+        self, old: Declaration, new: Declaration, successors: Successors, doubtful: Callable[[Any], bool] | None = None
+    ) -> None:
+        self._successors, self._doubtful = successors, doubtful
+        self.before = {id(successors.heir(held[0])): held for held in old.held.values()}
+        """What each object held, by the `id` of what stands for it now."""
+        common = [(self.before[key], held) for key, held in new.held.items() if key in self.before]
+        self.edited = {id(now[0]) for was, now in common if not self._same_parts(now[0], now[1], was[2], now[2])}
+        """The objects that hold something else than before."""
+        self.dirty = self.edited.copy()
+        """Those, and all that lead to them, other than by way of an entity's component."""
+        holders: defaultdict[int, list[int]] = defaultdict(list)
+        for _, (holder, _, parts) in common:
+            for each in reached(parts):
+                holders[id(each)].append(id(holder))
+                self.dirty |= {id(each)} if doubtful and doubtful(each) else set()
+        self._components = Counter(id(part.component) for part in new.parts())
+        self._new = new
+        waiting = list(self.dirty)
+        for key in waiting:
+            for holder in () if key in self._components else holders.pop(key, ()):
+                self.dirty.add(holder)
+                waiting.append(holder)
+
+    def same(self, old: Any, new: Any) -> bool:
+        """Whether two values are the same, whatever has happened inside those that can change."""
+        if alike(old, new) or type(old) in ATOMS:
+            return alike(old, new)
+        if isinstance(old, type | FunctionType):
+            return self._successors.current(old) is new
+        form = form_of(type(new))
+        if self._successors.current(type(old)) is not type(new):
+            return False
+        if form is None:  # it is as before if it says so, or if it has no way of saying
+            with suppress(Exception):
+                return not isinstance(new, Immutable) and (not _defines_equality(new) or bool(old == new))
+            return False
+        if form.fill:
+            return self._successors.heir(old) is new
+        return self._same_parts(new, form, form.parts(old), form.parts(new))
+
+    def differs(self, old: Any, new: Any) -> bool:
+        """Whether two values are not the same, or something has happened inside."""
+        inside = (each for each in reached([new]) if id(each) not in self._components)
+        return not self.same(old, new) or any(id(each) in self.dirty or self._doubted(each) for each in inside)
+
+    def fields(self, kind: type, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+        """The names of the fields that are new, or that differ."""
+        old = self.renamed(kind, old)
+        return (name for name, value in new.items() if name not in old or self.differs(old[name], value))
+
+    def renamed(self, kind: type, old: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Old values, by the names that their fields have now."""
+        return renamed(kind, old) if kind in self._successors.former_fields else old
+
+    def same_numbers(self, old: Part, new: Part) -> bool:
+        """Whether two parts are known to be alike with no look at their fields."""
+        comparable = old.columns and new.columns and old.columns.table.fields is new.columns.table.fields
+        return bool(comparable) and old.numbers() is not None and old.numbers() == new.numbers()
+
+    def is_held_elsewhere(self, component: object) -> bool:
+        """Whether anything but its one entity holds a component, or held it before."""
+        return self._components[id(component)] > 1 or id(component) in self._inside or id(component) in self.before
+
+    @cached_property
+    def _inside(self) -> set[int]:
+        return {id(each) for _, _, parts in self._new.held.values() for each in reached(parts)}
+
+    def _doubted(self, value: object) -> bool:
+        return self._doubtful is not None and self._doubtful(value)
+
+    def _same_parts(self, value: Any, form: Form, old: Parts, new: Parts) -> bool:
+        if all_alike(old, new):
+            return True
+        if form.named:
+            was, now = self.renamed(type(value), by_key(old)), by_key(new)
+            return was.keys() == now.keys() and all(self.same(was[name], now[name]) for name in now)
+        if isinstance(value, set | frozenset) and self._doubtful is None:  # each run of `setup` may order it anew
+            old, new = old[form.head :], new[form.head :]
+            if set(old) == set(new):
+                return True
+        return len(old) == len(new) and all(map(self.same, old, new))
+
+
+def _defines_equality(value: object) -> bool:
+    return any("__eq__" in vars(base) for base in type(value).__mro__[:-1])

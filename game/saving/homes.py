@@ -1,0 +1,55 @@
+"""Where in a level's declaration an object lies, so that a save can name it and not hold a copy."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from tain.assets.cache import Shared
+from tain.core.entity import Entity
+from tain.core.state.forms import ATOMS
+from tain.declared.declaration import Declaration, Part
+from tain.declared.difference import contents
+
+
+class Home(NamedTuple):
+    """A step from another home; or an entity and a class of component; or a module's name and one of its globals."""
+
+    origin: Home | Entity | str
+    step: str | type
+
+
+def homes(declaration: Declaration) -> dict[int, Home]:
+    """The home of each declared object, by `id`: the shortest way to it."""
+    found: dict[int, Home] = {}
+    waiting: list[tuple[Any, Home]] = []
+
+    def note(value: Any, home: Home) -> None:
+        if type(value) not in ATOMS and id(value) not in found:
+            found[id(value)] = home
+            waiting.append((value, home))
+
+    rows: dict[bytes, tuple[Part, Home]] = {}  # one for each set of objects, since most rows share theirs
+    for entity, declared in declaration.entities.items():
+        for kind, part in declared.parts.items():
+            home = Home(entity, kind)
+            if part.columns is None:
+                note(part.component, home)
+            else:
+                found[id(part.component)] = home
+                rows.setdefault(part.columns.table.objects[:, part.row].tobytes(), (part, home))
+    for (module, name), value in declaration.constants.items():
+        note(value, Home(module, name))
+    waiting += rows.values()
+    for holder, home in waiting:
+        for step, value in inside(declaration, holder).items():
+            note(value, Home(home, step))
+    return found
+
+
+def inside(declaration: Declaration, holder: Any) -> dict[str, Any]:
+    """What each step from a declared object, or from a `Part`, leads to."""
+    if isinstance(holder, Part):
+        return holder.fields() or contents(declaration, holder.component)
+    if isinstance(holder, Shared):
+        return {name: value for name, value in vars(holder).items() if isinstance(value, Shared)}
+    return contents(declaration, holder)
