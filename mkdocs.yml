@@ -32,11 +32,14 @@ nav:
       - timers.md
       - interface.md
       - shaders.md
+      - plugins.md
   - Running it:
       - command-line.md
       - window.md
+      - state.md
       - live-editing.md
       - time.md
+      - saves.md
       - testing.md
   - Looking up:
       - reference.md

@@ -56,7 +56,7 @@ def _checking(make: F) -> F:
 
 
 def _shared(make: F) -> F:
-    """Also remember it by those arguments, as a level's `setup` runs again on every save."""
+    """Also remember it by those arguments, as a level's `setup` runs again on every edit."""
     return _checking(cast("F", wraps(make)(lru_cache(maxsize=32)(lambda **named: frozen(make(**named))))))
 
 

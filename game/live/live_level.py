@@ -36,11 +36,11 @@ class LiveLevel:
         self._fault: Fault | None = None
         self._asset_faults: dict[Path, Fault] = {}
         self._awaited: set[Path] = set()  # files that the last attempt failed to read
-        self._held_back: list[Path] = []  # shaders whose last good text is in use; any save may be what they need
+        self._held_back: list[Path] = []  # shaders whose last good text is in use; any edit may be what they need
         self._closed = False
         self._watcher, self.guard = Watcher(self._files), Guard()
         self.reloads = 0
-        """How many saves the world has taken."""
+        """How many edits the world has taken."""
         self._attempt(self._level.set_up)
 
     @property
@@ -50,11 +50,11 @@ class LiveLevel:
 
     @property
     def error(self) -> Fault | None:
-        """What is wrong, until a good save mends it. Its `str()` has the file, the line and the source."""
+        """What is wrong, until a good edit mends it. Its `str()` has the file, the line and the source."""
         return self._fault or next(iter(self._asset_faults.values()), None)
 
     def report(self, error: BaseException) -> Fault:
-        """Make an exception the `error`, until a save of the level or of the file at fault."""
+        """Make an exception the `error`, until an edit of the level or of the file at fault."""
         fault = self._fault = Fault.of(error)
         self._awaited = {*_unread_files(error), *filter(None, [fault.path])}
         self._watcher.follow()
@@ -66,7 +66,7 @@ class LiveLevel:
             self._fault = None
 
     def poll(self) -> bool:
-        """Apply the saves that have finished, and return whether the world took one. It never waits."""
+        """Apply the edits that have been written, and return whether the world took one. It never waits."""
         if self._closed:
             return False
         if isinstance(self.world.level, RunningLevel) and self.world.level is not self._level:

@@ -29,7 +29,7 @@ CHIME = Sound(tone(880, 0.4) + tone(1320, 0.4), name="chime")
 
 @dataclass
 class Score:
-    """A component is plain data. Keep the game's state in components, and it survives each save of this file."""
+    """A component is plain data. Keep the game's state in components, and it survives each edit of this file."""
 
     found: int = 0
 
