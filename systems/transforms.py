@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from tain.components.transform import Hidden, Parent, Transform
-from tain.core.columns import chunks, rows_of
+from tain.core.columns import Rows, chunks, rows_of
 from tain.core.maths import POSE, Array
 from tain.core.world import World
 
@@ -118,13 +118,17 @@ class Placements:
                 joined = np.einsum("ijn,jkn->ikn", above[:, :3], below)
                 joined[:, 3] += above[:, 3]
                 self.matrices[..., children[stale]] = joined
-        self.flipped = poses[7] * poses[8] * poses[9] < 0
-        self.flips = b""
-        if self.flipped.any():
-            for children, parents in tree.generations:
-                self.flipped[children] ^= self.flipped[parents]
-            self.flips = self.flipped.tobytes()
+        self._follow_flips(poses, rows, tree)
         return moved
+
+    def _follow_flips(self, poses: Array, rows: Rows, tree: Hierarchy) -> None:
+        if self.flips or len(self.flipped) != poses.shape[1] or (poses[7:10, rows] < 0).any():
+            self.flipped = poses[7] * poses[8] * poses[9] < 0
+            self.flips = b""
+            if self.flipped.any():
+                for children, parents in tree.generations:
+                    self.flipped[children] ^= self.flipped[parents]
+                self.flips = self.flipped.tobytes()
 
 
 def world_matrices(world: World) -> Array:

@@ -47,7 +47,10 @@ def note_columns(colliders: Colliders, rows: Array) -> None:
         if not len(rows):
             return
     table["column_at"][:, rows] = points
-    table.objects[Character.column.object_column, rows] = np.fromiter(_columns(colliders, points), object, len(rows))
+    known = table.objects[Character.column.object_column]
+    for row, column in zip(rows.tolist(), _columns(colliders, points), strict=True):
+        if column != known[row]:  # or snapshots could not share it
+            known[row] = column
     colliders.world.touch(Character)
     colliders.scenery_changed = False
 

@@ -65,9 +65,10 @@ class Crowd:
         free[walking] = self._on_still_ground(self.rows[walking])
         who, rows, triangles = self._surfaces(free)
         normals = normals_of(triangles)
-        free[who[self._in_the_way(who, triangles, normals)]] = False
+        too_high, steep = self._look_ahead(who, triangles, normals)
+        free[who[too_high]] = False
         aloft, some = np.flatnonzero(free & ~self.standing), np.flatnonzero(free[who] & self.standing[who])
-        walking, *footing = self._footing(who[some], rows[some], triangles.take(some, 2), normals.take(some, 1))
+        walking, *footing = self._footing(who[some], rows[some], triangles.take(some, 2), normals.take(some, 1), steep)
         self._walk(walking, *footing)
         self._fly(aloft)
         return np.delete(np.arange(len(self.rows)), np.append(walking, aloft))
@@ -127,18 +128,21 @@ class Crowd:
         places, triangles = top_triangles(colliders, rows, self.low.take(asked, 1), self.high.take(asked, 1))
         return asked[places], rows[places], triangles
 
-    def _in_the_way(self, who: Array, triangles: Array, normals: Array) -> Array:
-        """Which triangles are steep, or too high to be the ground, to a ball that covers the whole stride."""
-        ball, stride, least_up = self.ball.take(who, 1), self.stride.take(who, 1), self.least_up[who]
-        wide, climb = self.radius[who] + self.length[who] / 2 + SKIN, self.climb[who]
-        heights, touched = onto_triangles(ball + stride / 2, wide, triangles, normals)
-        steep = (heights - touched < wide * least_up) & (heights > ball[1] - climb)
-        high = heights > ball[1] + climb / 2 + (wide - self.radius[who]) / least_up
-        reached = heights >= ball[1] + np.minimum(stride[1], 0)
-        return np.asarray(np.where(self.standing[who], steep | high, reached))
+    def _look_ahead(self, who: Array, triangles: Array, normals: Array) -> tuple[Array, Array]:
+        """Drop balls that cover whole strides.
 
-    def _footing(self, who: Array, rows: Array, triangles: Array, normals: Array) -> tuple[Array, Array, Array, Array]:
-        """Those that end on gentle ground; its rows, their balls' heights on it, and where they touch it."""
+        Returns which triangles are too high, and for each character the height below which it may meet something steep.
+        """
+        ball, stride, least_up = self.ball.take(who, 1), self.stride.take(who, 1), self.least_up[who]
+        wide = self.radius[who] + self.length[who] / 2 + SKIN
+        heights, touched = onto_triangles(ball + stride / 2, wide, triangles, normals)
+        uphill = self.climb[who] / 2 + (wide - self.radius[who]) / least_up
+        steep, is_steep = np.full(len(self.rows), -np.inf), heights - touched < wide * least_up
+        np.maximum.at(steep, who[is_steep], heights[is_steep])
+        return heights >= ball[1] + np.where(self.standing[who], uphill, np.minimum(stride[1], 0)), steep
+
+    def _footing(self, who: Array, rows: Array, triangles: Array, normals: Array, steep: Array) -> tuple[Array, ...]:
+        """Those that keep to gentle ground; its rows, their balls' heights on it, and where they touch it."""
         colliders, ends = self.colliders, (self.ball + self.stride).take(who, 1)
         heights, touched = onto_triangles(ends, self.radius[who], triangles, normals)
         order = np.lexsort((colliders.ids[rows], -heights.round(9), who))
@@ -146,6 +150,7 @@ class Crowd:
         rows, heights, touched = rows[order[firsts]], heights[order[firsts]], touched[order[firsts]]
         gentle = heights - touched >= self.radius[some] * self.least_up[some]
         good = gentle & (np.abs(heights - self.ball[1, some]) <= self.climb[some])
+        good &= steep[some] < np.minimum(heights, self.ball[1, some]) - SKIN
         good &= ~self._passing_through(self.rows[some], rows)
         return some[good], rows[good], heights[good], touched[good]
 

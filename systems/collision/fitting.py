@@ -26,16 +26,18 @@ class _Watch:
 
     def __init__(self, lines: int = 1, dtype: type = float) -> None:
         self.seen: Array = np.zeros((lines, 0), dtype)
+        self.replaced: Array = self.seen  # what the rows that last differed had held
         self.stamp: object = None
 
     def changes(self, stamp: object, columns: Array, count: int) -> Array:
         """The rows that differ now. Nothing is compared while the stamp is the same."""
-        self.seen = widened(self.seen, count)
+        self.seen, self.replaced = widened(self.seen, count), self.seen[:, :0]
         if stamp == self.stamp:
             return np.zeros(0, int)
         columns = np.atleast_2d(columns)[:, :count]
         rows = np.flatnonzero((columns != self.seen[:, :count]).any(0))
-        self.stamp, self.seen[:, rows] = stamp, columns[:, rows]
+        self.stamp, self.replaced = stamp, self.seen[:, rows]
+        self.seen[:, rows] = columns[:, rows]
         return rows
 
 
@@ -54,7 +56,6 @@ class Changes:
         """The rows whose colliders may have come, gone or changed their shape since the last call."""
         world, count = self.world, self.world.row_count
         table, meshes, parents = world.table(Collider), world.table(Mesh), world.table(Parent)
-        former_parents = widened(self._parents.seen, count)[0].copy()
         changed = [
             self._entities.changes(world.member_stamp(Collider, Mesh), world.row_entities, count),
             self._present.changes(world.member_stamp(Collider), table.present, count),
@@ -68,7 +69,7 @@ class Changes:
             changed.append(np.flatnonzero(table.present & (table["pose"][0] == 0) & (table["enabled"] > 0)))
             changed.append(self._settings.changes(world.stamp(Collider), table.numbers[_SETTINGS], count))
         rows = np.concatenate(changed)
-        above = np.concatenate([former_parents[rows], parents["entity"][rows]])
+        above = np.concatenate([self._parents.replaced[0], parents["entity"][rows]])
         return np.unique(np.concatenate([rows, self._rows(self._with_ancestors(above[above > 0]))]))
 
     def teleported(self) -> Array:
