@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tain import LiveLevel, Loop, Renderer, load, load_game, save_game
-from tain.core.world import STEP
+from tain.core.clock import STEP
 from tain.scripts.finding import shipped_levels
 from tain.systems.transforms import Interpolation
 

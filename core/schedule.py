@@ -16,7 +16,9 @@ from tain.core.errors import suggestion
 SystemLike: TypeAlias = Callable[[Any, float], object] | esper.Processor
 
 # esper runs higher priorities first. A processor added through esper itself has 0, so it runs with "update".
-STAGES = {"update": 0, "level": -1000, "builtin": -2000, "late": -3000, "frame": -4000}
+STAGES = {"input": 0, "update": 0, "level": -1000, "paused": -1000, "builtin": -2000, "output": -2000, "late": -3000}
+STAGES["frame"] = -4000
+_IN_PAUSE = ("input", "paused", "output")  # widgets and sounds, around a game's own
 
 
 def takes(function: Callable[..., object], *arguments: str) -> bool:
@@ -39,7 +41,9 @@ class System(esper.Processor):
         if not (callable(target) or isinstance(target, esper.Processor)):
             raise TypeError(f"a system is a function (world, dt) or an esper.Processor, not {target!r}")
         if stage not in STAGES:
-            raise ValueError(f"no stage {stage!r}; use 'update', 'late' or 'frame'.{suggestion(stage, STAGES)}")
+            raise ValueError(
+                f"no stage {stage!r}; use 'update', 'late', 'paused' or 'frame'.{suggestion(stage, STAGES)}"
+            )
         self.world, self.target, self.stage = world, target, stage
         self.priority = STAGES[stage]
         self.name: str = getattr(target, "__name__", type(target).__name__)
@@ -48,6 +52,8 @@ class System(esper.Processor):
         self.seconds = 0.0
 
     def process(self, dt: float) -> None:
+        if not dt and self.stage == "builtin":  # with time stopped, nothing moves
+            return
         start = perf_counter()
         if isinstance(self.target, esper.Processor):
             self.target.process(dt)
@@ -83,6 +89,7 @@ class Schedule:
         self.processors: list[Any] = []
         self.processor_types: dict[type, esper.Processor] = {}
         self.frame_systems: list[System] = []
+        self.paused_systems: list[System] = []
         self._world = world
         self._before_level: list[Any] = []
         self._after_level: list[Any] | None = None  # until there is a level
@@ -94,11 +101,16 @@ class Schedule:
 
     def running(self) -> list[Any]:
         """All that runs, in order: each a `System`, or a processor that was added through esper itself."""
-        return self.processors + self.frame_systems
+        return self.processors + self.paused_systems + self.frame_systems
+
+    def in_pause(self) -> list[System]:
+        """What a step runs while the game is paused."""
+        systems = [each for each in self.running() if isinstance(each, System) and each.stage in _IN_PAUSE]
+        return sorted(systems, key=lambda system: -system.priority)
 
     def add(self, system: System) -> None:
         """Start running a system."""
-        systems: list[Any] = self.frame_systems if system.stage == "frame" else self.processors
+        systems: list[Any] = self._apart().get(system.stage, self.processors)
         systems.append(system)
         systems.sort(key=lambda each: -each.priority)
         if isinstance(system.target, esper.Processor):
@@ -106,7 +118,7 @@ class Schedule:
 
     def remove(self, target: SystemLike) -> None:
         """Stop running a function or processor."""
-        lists: tuple[list[Any], ...] = (self.processors, self.frame_systems)
+        lists: tuple[list[Any], ...] = (self.processors, *self._apart().values())
         for systems in lists:
             systems[:] = [each for each in systems if target not in (each, _target(each))]
 
@@ -150,6 +162,10 @@ class Schedule:
         bare._arrange()
         return bare
 
+    def _apart(self) -> dict[str, list[System]]:
+        """The stages that esper does not run."""
+        return {"paused": self.paused_systems, "frame": self.frame_systems}
+
     def _systems(self, changes: Changes) -> list[Any]:
         return [target if stage is None else System(self._world, target, stage) for target, stage in changes.added]
 
@@ -166,8 +182,9 @@ class Schedule:
         removed = self._removed_by_level + self._removed_in_play
         systems = [system for key, system in self._standing() if key not in removed] + self._played
         systems.sort(key=lambda system: -system.priority)
-        self.frame_systems[:] = [each for each in systems if isinstance(each, System) and each.stage == "frame"]
-        self.processors[:] = _without(systems, self.frame_systems)
+        for stage, apart in self._apart().items():
+            apart[:] = [each for each in systems if isinstance(each, System) and each.stage == stage]
+        self.processors[:] = _without(systems, self.frame_systems + self.paused_systems)
         self.processor_types.clear()
         self.processor_types |= {
             type(each): each for each in map(_target, systems) if isinstance(each, esper.Processor)

@@ -12,9 +12,11 @@ from weakref import WeakMethod, ref
 
 import esper
 
+from tain.core.arguments import checked
+from tain.core.clock import STEP, STEPS_PER_SECOND, Clock
 from tain.core.errors import StateError, class_given, suggestion
 from tain.core.features import Additions, Keeper
-from tain.core.fields import to_integer, to_number
+from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
 from tain.core.registry import Registry
@@ -26,8 +28,7 @@ from tain.core.store import Store
 
 T = TypeVar("T")
 
-STEPS_PER_SECOND = 60
-STEP = 1 / STEPS_PER_SECOND
+_PAUSED, _SCALE = Flag(False), Number(1, low=0, high=100)
 
 
 class LevelLink(Protocol):
@@ -43,8 +44,9 @@ class LevelLink(Protocol):
 
 
 class Rest(NamedTuple):
-    """A world's state beside its entities and its clock."""
+    """A world's state beside its entities and its count of steps."""
 
+    clock: Clock
     emitted: tuple[object, ...]
     delivered: tuple[object, ...]
     random: random.Random
@@ -65,7 +67,8 @@ class World(Store):
         self.random = random.Random(seed)
         """A seeded generator: the same level and inputs give the same run."""
         self.steps = 0
-        """How many steps have begun."""
+        """How many steps have begun, paused ones too."""
+        self.clock = Clock()
         self.replaying = False
         """True while steps are run again for a rewind. A system that writes files or prints can hold back then."""
         self.level: LevelLink | None = None
@@ -94,7 +97,25 @@ class World(Store):
     @property
     def time(self) -> float:
         """Seconds of play. Inside a step, the time at its end."""
-        return self.steps / STEPS_PER_SECOND
+        return self.clock.played / STEPS_PER_SECOND
+
+    @property
+    def paused(self) -> bool:
+        """While true, steps work only the widgets and the "paused" systems, and `time` stands still."""
+        return self.clock.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self.clock = self.clock._replace(paused=checked("World.paused", _PAUSED.convert, paused))
+
+    @property
+    def time_scale(self) -> float:
+        """Multiplies each step's `dt`: 0.5 is slow motion."""
+        return self.clock.scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        self.clock = self.clock._replace(scale=checked("World.time_scale", _SCALE.convert, scale))
 
     @property
     def stepping(self) -> bool:
@@ -148,7 +169,8 @@ class World(Store):
         """Add a function `(world, dt)`, or an `esper.Processor` whose `process` takes `dt`.
 
         A step runs the "update" systems in the order they were added, the level's `update`, the built-in systems,
-        then the "late" ones. "frame" systems run once for each frame of the window, even while it is paused.
+        then the "late" ones. While the world is `paused`, the "paused" ones run in their place. "frame" systems run
+        once for each frame of the window.
         """
         wrapped = System(self, system, stage)
         self.after_step(lambda: self._registry.schedule.add(wrapped))
@@ -188,11 +210,16 @@ class World(Store):
         with self._in_play():
             actions = self._after_step = []
             self.steps += 1
+            self._advance_clock()
             waiting = len(self.emitted)
             self.input.begin(reading)
             try:
                 with self.active():
-                    esper.process(STEP)
+                    if self.paused:
+                        for system in self._registry.schedule.in_pause():
+                            system.process(STEP)
+                    else:
+                        esper.process(STEP * self.time_scale)
                     esper.clear_dead_entities()
             except BaseException:  # no system may see an event twice, or one from a step that never finished
                 self.delivered, self.emitted = [], self.emitted[:waiting]
@@ -203,6 +230,14 @@ class World(Store):
             self.delivered, self.emitted = self.emitted, []
             for action in actions:
                 action()
+
+    def _advance_clock(self) -> None:
+        played, paused, scale, withheld = self.clock
+        if not paused:
+            self.clock = Clock(played + scale, paused, scale)
+            self.delivered = [*withheld, *self.delivered] if withheld else self.delivered
+        elif withheld is None:
+            self.clock, self.delivered = Clock(played, paused, scale, tuple(self.delivered)), []
 
     def run(self, seconds: float) -> None:
         """Run for a time, rounded to whole steps."""
@@ -239,8 +274,10 @@ class World(Store):
         """
         level = self.level
         kept = tuple((name, keeper.snapshot(self)) for name, keeper in self.features("keeper").items())
-        events = tuple(self.emitted), tuple(self.delivered)
-        rest = Rest(*events, self.random, self.played, kept, self.input.reading, level, level and level.bookmark())
+        events, bookmark = (tuple(self.emitted), tuple(self.delivered)), level and level.bookmark()
+        rest = Rest(
+            self.clock, *events, self.random, self.played, kept, self.input.reading, level, level and level.bookmark()
+        )
         return Snapshot(self._registry, self.steps, rest, self.successors, earlier)
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -275,7 +312,7 @@ class World(Store):
             thaw.into[id(snapshot.rest.random)] = self.random
         rest: Rest = snapshot.put_back(self._registry, thaw)
         self.steps, self.random, self.input.reading = snapshot.steps, rest.random, rest.reading
-        self.emitted, self.delivered = list(rest.emitted), list(rest.delivered)
+        self.clock, self.emitted, self.delivered = rest.clock, list(rest.emitted), list(rest.delivered)
         self.resume_with(rest.systems, dict(rest.kept))
         return rest
 
@@ -308,7 +345,7 @@ class World(Store):
     def set_aside(self) -> Iterator[None]:
         """For a while, be the world that this was before it had a level. The game waits, untouched."""
         game = self._registry, self._features, self._additions, self._derived, self._queries, self._after_step
-        clock = self.steps, self.emitted, self.delivered, self.level, self.folder, self.playing
+        clock = self.steps, self.clock, self.emitted, self.delivered, self.level, self.folder, self.playing
         generator, generator_state = self.random, self.random.getstate()
         self._registry.schedule.notice(self.playing)
         self._registry = Registry(self, self._registry.schedule.without_level())
@@ -317,12 +354,13 @@ class World(Store):
         }
         self._additions, self._derived, self._queries, self._after_step = Additions(), {}, {}, None
         self.steps, self.emitted, self.delivered, self.level, self.playing = 0, [], [], None, False
+        self.clock = Clock()
         self.random.seed(0)
         try:
             yield
         finally:
             self._registry, self._features, self._additions, self._derived, self._queries, self._after_step = game
-            self.steps, self.emitted, self.delivered, self.level, self.folder, self.playing = clock
+            self.steps, self.clock, self.emitted, self.delivered, self.level, self.folder, self.playing = clock
             self.random = generator
             self.random.setstate(generator_state)
 

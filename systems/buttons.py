@@ -100,4 +100,4 @@ def _neighbour(menu: list[Box], start: Box, way: tuple[int, int]) -> Box:
 
 def plugin(world: World) -> None:
     """Work the buttons."""
-    world.add_system(buttons)
+    world.add_system(buttons, "input")

@@ -75,4 +75,4 @@ def heard(ears: Transform | None, place: Vec3 | None, reach: float) -> tuple[flo
 
 def plugin(world: World) -> None:
     """Note the sounds that are played."""
-    world.add_system(sounds, "builtin")
+    world.add_system(sounds, "output")

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from tain.assets.output import check_writable, save_picture
 from tain.cli.clips import GIF_FPS, check_clip, save_clip
 from tain.core import limits
+from tain.core.clock import STEPS_PER_SECOND
 from tain.core.maths import Array
-from tain.core.world import STEPS_PER_SECOND
 from tain.playing.recording import Recording
 from tain.scripts.world import load
 from tain.systems.render.renderer import Renderer

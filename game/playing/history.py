@@ -7,10 +7,11 @@ from collections import Counter
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from tain.core.clock import STEPS_PER_SECOND
 from tain.core.process import collector_paused, generators
 from tain.core.state.image import Piece
 from tain.core.state.snapshot import Snapshot
-from tain.core.world import STEPS_PER_SECOND, World
+from tain.core.world import World
 from tain.playing.ticks import Tick
 
 KEPT_STEPS = 60 * STEPS_PER_SECOND

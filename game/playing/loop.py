@@ -8,13 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from tain.core.clock import STEP
 from tain.core.errors import LevelError, StateError
 from tain.core.folders import PathLike
 from tain.core.maths import Array
 from tain.core.process import collector_paused, set_generators
 from tain.core.schedule import System
 from tain.core.state.classes import UpgradeError
-from tain.core.world import STEP
 from tain.live.live_level import LiveLevel
 from tain.playing.history import History
 from tain.playing.recording import Recorder, Recording
@@ -131,7 +131,9 @@ class Loop:
         """Pause at a step of `span`, or at the nearest one."""
         first, last = self.span
         self._notice_changes()
-        if not self.rewound and (self._frames or self._writes.since()):
+        if not self.rewound and (
+            self._frames or self._writes.since() or self._pace != (self._world.paused, self._world.time_scale)
+        ):
             self._keyframe()  # or coming back would lose what has happened since the last step
         self._paused, self._rerunning, self._tuning_from, self._resume_when_mended = True, False, None, False
         self._go_to(min(max(step, first), last))
@@ -174,6 +176,7 @@ class Loop:
         """The world is just where history has it."""
         world = self._world
         self._expected, self._stamps, self._frames = (world.jumps, world.steps), world.stamps(), list[Frame]()
+        self._pace = world.paused, world.time_scale
         self._writes.step_ended()
 
     def _keyframe(self) -> None:
@@ -217,6 +220,7 @@ class Loop:
             history.cut()
             self._frames = []
         tick = Tick(world.input.take("step"), self._writes.since(), tuple(self._frames), self._journal.take())
+        tick = tick._replace(pace=pace if (pace := (world.paused, world.time_scale)) != self._pace else None)
         recorded = tick._replace(frames=tuple(self._recorded_frames))
         scripted = self._script is not None and self._played < len(self._script)
         if self._script is not None and scripted:

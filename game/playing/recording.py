@@ -14,7 +14,7 @@ from tain.components.transform import Parent
 from tain.core import limits
 from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
-from tain.core.fields import to_integer, to_number
+from tain.core.fields import Number, to_integer, to_number
 from tain.core.folders import PathLike
 from tain.core.input import Reading, checked_key
 from tain.core.process import generators, set_generators
@@ -62,6 +62,7 @@ class Recorder:
                 "frames": [_written(frame.reading) | {"seconds": frame.seconds} for frame in tick.frames],
                 "before": list(map(answer, tick.before)),
                 "after": list(map(answer, tick.after)),
+                "pace": tick.pace,
             }
             for entity, kind, values in tick.writes:
                 with suppress(SaveError), writer.writing("a write"):  # the frame that made it is run again anyway
@@ -134,8 +135,9 @@ class Recording:
                 for is_load, name, content in run.get(key, ())
             )
 
+        pace = (typed(run["pace"][0], bool), Number(low=0, high=100).convert(run["pace"][1])) if "pace" in run else None
         frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in run.get("frames", ()))
-        return Tick(_reading(run), (), frames, answers("before"), answers("after"))
+        return Tick(_reading(run), (), frames, answers("before"), answers("after"), pace)
 
 
 def replay(world: World, recording: PathLike) -> None:

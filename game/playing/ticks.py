@@ -43,6 +43,7 @@ class Tick(NamedTuple):
     frames: tuple[Frame, ...] = ()
     before: tuple[Answer, ...] = ()
     after: tuple[Answer, ...] = ()
+    pace: tuple[bool, float] | None = None  # `paused` and `time_scale`, if they were set since the step before
 
     def lead_up(self, world: World) -> None:
         """Do again what happened between the step before and this one."""
@@ -51,6 +52,8 @@ class Tick(NamedTuple):
             give_answer(world, answer)
         for frame in self.frames:
             world.frame(frame.seconds, built_in_frame_systems(world), frame.reading)
+        if self.pace is not None:
+            world.paused, world.time_scale = self.pace
         for entity, kind, values in self.writes:
             component = world.try_get(entity, world.successors.current(kind))
             if component is not None:

@@ -56,6 +56,8 @@ def document_of(world: World) -> dict[str, Any]:
     for key, events in (("delivered", world.delivered), ("emitted", world.emitted)):
         with writer.writing("an event"):
             rest[key] = list(map(writer.value, events))
+    with writer.writing("an event"):
+        rest["clock"] = list(map(writer.value, world.clock))
     for target, stage in world.played.added:
         with writer.writing("a system that play added"):
             if not isinstance(target, FunctionType) and type(target) not in LIBRARY_FORMS:

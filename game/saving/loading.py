@@ -12,8 +12,9 @@ from tain.components.motion import Bounce, Orbit
 from tain.components.saving import Unsaved
 from tain.components.transform import Transform
 from tain.core import limits
+from tain.core.clock import Clock
 from tain.core.entity import Entity
-from tain.core.fields import to_integer
+from tain.core.fields import to_integer, to_number
 from tain.core.record import Record
 from tain.core.rewrite import Rewrite
 from tain.core.schedule import Changes
@@ -114,7 +115,10 @@ class Loading:
         self._rewrite.count_from(max(self._next_id, max(self._declaration.entities, default=0) + 1))
         for component in self._settings.homeless:
             world.spawn(component)
-        world.steps = self._steps
+        played, paused, scale, withheld = rest["clock"]
+        withheld = withheld and tuple(event for event in withheld if event is not None)
+        world.steps, world.clock = self._steps, Clock(to_number(played), withheld=withheld)
+        world.paused, world.time_scale = paused, scale
         world.delivered, world.emitted = (
             [each for each in rest[key] if each is not LOST] for key in ("delivered", "emitted")
         )

@@ -31,6 +31,7 @@ def migrate_save(document: dict[str, Any]) -> dict[str, Any]:
         entities.append({"id": each["id"], "name": each["name"], "components": components})
     delivered, emitted = (list(map(_value, typed(each, list))) for each in document["events"])
     declared = [[entity, name, number, None] for number, (entity, name, _) in enumerate(document["declared"])]
+    clock = [document["steps"], False, 1, None]
     present = {each["id"] for each in entities}
     return _tables(document) | {
         "level": level
@@ -44,7 +45,7 @@ def migrate_save(document: dict[str, Any]) -> dict[str, Any]:
         "despawned": [entity for entity, *_ in declared if entity not in present],
         "entities": entities,
         "rows": [each["id"] for each in entities],
-        "rest": {"delivered": delivered, "emitted": emitted, "added": [], "removed": [], "kept": []},
+        "rest": {"delivered": delivered, "emitted": emitted, "added": [], "removed": [], "kept": [], "clock": clock},
     }
 
 

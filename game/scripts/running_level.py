@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from tain.components.transform import Parent, Transform
+from tain.core.clock import Clock
 from tain.core.entity import Entity
 from tain.core.errors import LevelError
 from tain.core.immutable import Immutable
@@ -50,6 +51,7 @@ class Edition(Immutable):
 
     def __init__(self, run: SetupRun) -> None:
         self.program, self.declaration, self.additions = run.program, run.declaration, run.additions
+        self.clock = run.clock
         self._bodies: dict[type, dict[str, Any]] = {}
         self.note_classes()
 
@@ -136,7 +138,7 @@ class RunningLevel:
         place(world, declaration, leave=declaration.family(kept))  # a namesake's children go with it
         Rewrite(world).arrange(declaration.rows)
         declaration.retired, declaration.just_retired, self._shelf = {}, (), {}
-        world.steps = 0
+        world.steps, world.clock = 0, self.edition.clock
         world.resume_with(Changes(), {})
 
     def reload(self) -> None:
@@ -164,6 +166,7 @@ class RunningLevel:
             self._redirect(run, find_twins(world, old, run.declaration, in_use=contents))
             run.declaration.follow(old, world.successors.current)
             Merge(world, old, run.declaration, self._shelf).apply()
+            _merge_clock(world, self.edition.clock, run.clock)
             _check_complete(world, run.program)
             kept = {name: keeper.snapshot(world) for name, keeper in world.features("keeper").items()}
             self._take_charge(Edition(run))
@@ -181,6 +184,7 @@ class RunningLevel:
             self._take_charge(self.edition)
         if edition is not self.edition:
             Merge(self._world, edition.declaration, self.edition.declaration, self._shelf).apply()
+            _merge_clock(self._world, edition.clock, self.edition.clock)
 
     @contextmanager
     def as_it_was(self, snapshot: Snapshot) -> Iterator[None]:
@@ -300,6 +304,11 @@ def clear(world: World, kept: Collection[Entity]) -> None:
     Rewrite(world).clear(kept)
     world.emitted, world.delivered = [], []
     world.resume_with(Changes(), {})
+
+
+def _merge_clock(world: World, old: Clock, new: Clock) -> None:
+    world.paused = world.paused if old.paused == new.paused else new.paused
+    world.time_scale = world.time_scale if old.scale == new.scale else new.scale
 
 
 def _check_complete(world: World, program: Program) -> None:

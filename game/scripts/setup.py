@@ -41,6 +41,7 @@ class SetupRun:
             set_generators(live_generators)
             world.after_setup = None
         self.emitted, self.generator, self.next_id = world.emitted.copy(), world.random.getstate(), world.next_id
+        self.clock = world.clock
         self.declaration = Declaration(world.snapshot(), self._sites, program.constants())
 
     def _set_up(self) -> None:
@@ -59,6 +60,8 @@ class SetupRun:
         names["setup"](self._world)
         if callable(names.get("update")):
             self._world.add_system(names["update"], "level")
+        if callable(names.get("paused")) and takes(names["paused"], "world", "dt"):  # or it is some other helper
+            self._world.add_system(names["paused"], "paused")
         self.program.finish_setting_up()
 
     def _spawning(self, name: str | None) -> Entity | None:

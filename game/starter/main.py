@@ -49,7 +49,8 @@ def setup(world: World) -> None:
     world.spawn(Mesh.teapot(0.9, 24), glaze, Transform(HIDING_PLACES[0]), Spin(), Collider(trigger=True), name="teapot")
     world.spawn(Score(), Text("Find the teapot", size=28, bold=True), name="score")
     wasd = "".join(map(key_label, "wasd"))  # what the player's own keyboard has in those places
-    world.spawn(Text(f"{wasd} walks, Space jumps\nThe mouse looks around, Esc quits", size=18, anchor="top_right"))
+    keys = f"{wasd} walks, Space jumps\nThe mouse looks around"
+    world.spawn(Text(f"{keys}\n{key_label('p')} pauses, Esc quits", size=18, anchor="top_right"))
 
 
 def update(world: World, dt: float) -> None:
@@ -60,3 +61,13 @@ def update(world: World, dt: float) -> None:
         world.get("score", Text).text = f"Teapots found: {score.found}"
         world.get("teapot", Transform).teleport(HIDING_PLACES[score.found % len(HIDING_PLACES)])
         world.emit(CHIME)
+    if world.input.pressed("p"):
+        world.paused = True
+        world.spawn(Text("Paused", size=56, bold=True, anchor="center"), name="pause sign")
+
+
+def paused(world: World, dt: float) -> None:
+    """Runs in place of `update` while the game is paused."""
+    if world.input.pressed("p"):
+        world.paused = False
+        world.despawn("pause sign")

@@ -24,3 +24,9 @@ def test_the_walls_keep_the_player_in(load_level):
     world = load_level("main.py")
     hold(world, "s", "space", seconds=4)
     assert 8 < world.get("player", Transform).z < 9
+
+
+def test_a_pause_holds_the_player_still(load_level):
+    world = load_level("main.py")
+    run_script(world, [("p", 0.1), ("w", 1)])
+    assert world.paused and world.get("player", Transform).z == 2

@@ -10,9 +10,10 @@ import numpy as np
 
 from tain.assets.images import read_image
 from tain.assets.output import save_picture
+from tain.core.clock import STEPS_PER_SECOND
 from tain.core.folders import PathLike
 from tain.core.maths import Array
-from tain.core.world import STEPS_PER_SECOND, World
+from tain.core.world import World
 
 __all__ = ["compare_picture", "hold", "run_script", "run_until"]
 

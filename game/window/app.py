@@ -214,7 +214,7 @@ class App:
             self._reloads = loop.reloads
             self.overlay.notify("Reloaded")
         self._show(loop.error or (self._picture_trouble[1] if self._picture_trouble else None))
-        busy = loop.paused or self.fault or self.overlay.needs_pointer
+        busy = loop.paused or world.paused or self.fault or self.overlay.needs_pointer
         surface.capture_mouse(self.steers_by_mouse() and not busy)
 
     def _draw(self, seconds: float) -> None:

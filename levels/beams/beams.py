@@ -84,9 +84,12 @@ def update(world: World, dt: float) -> None:
     elif game.screen in ("title", "ending"):
         terrace.drift(world)
     follow_menus(world, game)
-    if game.screen != "paused":
-        light.shine(world)
-        light.charge(world, dt)
+    light.shine(world)
+    light.charge(world, dt)
+
+
+def paused(world: World, dt: float) -> None:
+    follow_menus(world, world.single(Game))
 
 
 def play(world: World, game: Game, dt: float) -> None:
@@ -133,13 +136,12 @@ def enter(world: World, game: Game, room: int) -> None:
 def show(world: World, screen: str) -> None:
     """Change to a screen: its scene, its camera, its menu, and whether the player can move."""
     game, outside = world.single(Game), screen in ("title", "ending")
-    game.screen = screen
+    game.screen, world.paused = screen, screen == "paused"
     if outside:
         let_go(world)
         terrace.build(world)
     world.get("onlooker", Camera).active, world.get("eyes", Camera).active = outside, not outside
     world.get("player", PlayerControls).enabled = screen == "playing"
-    world.get("eyes", FirstPersonCamera).enabled = screen not in menus.PAGES
     world.despawn("menu")
     if screen in menus.PAGES:
         menus.PAGES[screen](world, game)

@@ -178,7 +178,13 @@ class Speakers:
                 voice.stop()
                 self._once.remove((sound, voice))
             else:
-                _place(voice, sound, heard(ears, sound.at, sound.reach), volume, paused)
+                _place(
+                    voice,
+                    sound,
+                    heard(ears, sound.at, sound.reach),
+                    volume,
+                    paused or (world.paused and sound.at is not None),
+                )
         self._follow_loops(world, ears, volume, paused)
         self._follow_music(world, volume, paused, 0.0 if paused else min(self._last_update - before, 0.25))
 
@@ -195,7 +201,7 @@ class Speakers:
         for key, loop, arriving in loudest:
             if key not in self._loops:
                 self._loops[key] = _Voice(loop.clip.value, self.failures, loop=True, placed=key[2])
-            _place(self._loops[key], loop, arriving, volume, paused)
+            _place(self._loops[key], loop, arriving, volume, paused or (world.paused and key[2]))
 
     def _follow_music(self, world: World, volume: Volume, paused: bool, seconds: float) -> None:
         wanted = {(music.clip.value, music.loop): music for _, (music,) in world.query(Music)[-VOICES:]}

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from beams.player import first_light, rooms, state
 
-from tain import Button, FirstPersonCamera, Quit, Renderer, Text, Transform, Vec3, Volume, load_game, save_game
+from tain import Button, Quit, Renderer, Text, Transform, Vec3, Volume, load_game, save_game
+from tain.systems.cameras import wants_mouse
 
 
 def words(player):
@@ -15,7 +16,7 @@ def test_the_title_waits_and_leaves_the_mouse_free(launch, progress_file):
     player.world.input.press("w")
     player.wait(1)
     assert player.game.screen == "title" and "BEAMS" in words(player)
-    assert player.position.distance(start) < 0.01 and not player.world.get("eyes", FirstPersonCamera).enabled
+    assert player.position.distance(start) < 0.01 and not wants_mouse(player.world)
     assert not progress_file.exists()
     player.tap("enter")
     assert (player.game.screen, player.game.room) == ("playing", 0)

@@ -46,7 +46,7 @@ def test_its_own_tests_pass(tmp_path, capsys):
     assert f'cd "{folder}"' in capsys.readouterr().out
     assert sorted(path.name for path in folder.iterdir()) == FILES
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0 and "3 passed" in done.stdout, done.stdout
+    assert done.returncode == 0 and "4 passed" in done.stdout, done.stdout
 
 
 def test_the_teapot_shows_in_the_mirror_alone(tmp_path):
