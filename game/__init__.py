@@ -45,12 +45,14 @@ from tain.systems.collision.contacts import collisions, touching
 from tain.systems.devices.keyboard import key_label
 from tain.systems.raycast.picking import Ray, mouse_ray, pick
 from tain.systems.raycast.rays import Hit, ray_path, raycast
-from tain.systems.reflection import mirror_planes
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
 from tain.systems.sound import sounds_played
+from tain.systems.subviews.mirror import mirror_planes
 from tain.systems.views.plan import plan_views
 from tain.systems.views.quality import QUALITIES, Quality
+from tain.systems.views.sources import add_subview_source
+from tain.systems.views.subview import Composite, Subview
 from tain.window import play
 
 __all__ = [
@@ -69,6 +71,7 @@ __all__ = [
     "Color",
     "ColumnComponent",
     "Component",
+    "Composite",
     "Cubemap",
     "DirectionalLight",
     "Entity",
@@ -124,6 +127,7 @@ __all__ = [
     "Spin",
     "SpotLight",
     "StateError",
+    "Subview",
     "Text",
     "Texture",
     "Timer",
@@ -138,6 +142,7 @@ __all__ = [
     "Volume",
     "WindowSettings",
     "World",
+    "add_subview_source",
     "collisions",
     "formerly",
     "frame_report",

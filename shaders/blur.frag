@@ -1,6 +1,6 @@
-// One round of a rough mirror's blur, with taps a stride apart; each round's stride is longer than the last.
+// One round of a rough subview's blur, with taps a stride apart; each round's stride is longer than the last.
 // Two pixels mix only as far as the sharper of them allows, and sharpness spreads outward with the colour, so that
-// what touches the mirror stays crisp against a blurred sky.
+// what touches the surface stays crisp against a blurred sky.
 #include "layer.glsl"
 
 uniform vec4 u_blur;   // the radius in pixels of what is infinitely far; the eye's height; the stride

@@ -1,5 +1,5 @@
-// A mirror's view that was drawn aside: linear colour, and in alpha the height above the mirror of the first surface.
-// Alpha is negative outside the mirror.
+// A subview that was drawn aside: linear colour, and in alpha the height above its clip plane of the first surface.
+// Alpha is negative outside its aperture.
 #if SAMPLES > 1
 uniform sampler2DMS u_layer;
 #else

@@ -1,5 +1,5 @@
 // The frame's lights, in the order that systems/views/shadows.py writes them.
-#ifdef SUNS
+#ifdef LIGHTS
 struct Sun {
     vec4 toward;  // w: its first shadow layer
     vec4 color;   // w: metres across a texel of its wide map

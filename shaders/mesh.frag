@@ -5,7 +5,7 @@
 #include "blurred_cube.glsl"
 #include "shading.glsl"
 #include "chrome.glsl"
-#include "mirror.glsl"
+#include "composite.glsl"
 
 layout(location = 0, index = 0) out vec4 o_color;
 #ifdef BLENDS
@@ -13,7 +13,7 @@ layout(location = 0, index = 1) out vec4 o_keep;
 #endif
 
 #ifdef FOG
-// What fog leaves of this surface over the whole path from the eye, by way of any mirrors. A sky in one is left alone.
+// What fog leaves of this surface over the whole path from the eye, by way of any subviews. A sky in one is left alone.
 float clearness() {
     float along_parallel_rays = dot(u_view.rays[2].xyz, v_position - u_view.rays[3].xyz);
     return exp(-u_lights.fog.w * (u_view.eye.w == 0.0 ? max(along_parallel_rays, 0.0) : length(v_to_eye.xyz)));
@@ -27,13 +27,13 @@ void main() {
 #ifdef CHROME
     float turn = chrome_turn(s);
 #endif
-#ifdef MIRROR
+#ifdef COMPOSITE
     float sine = min(abs(dot(geometric_normal(), s.to_eye)), 1.0);
-    vec2 share = mirror_share(s, sine);
+    vec2 share = subview_share(s, sine);
 #endif
     cut_out(s);
 
-#ifdef ALL_REFLECTION
+#ifdef SKIPS_SHADING
     vec3 color = vec3(0.0);
 #else
     vec3 color = shade(s);
@@ -53,27 +53,33 @@ void main() {
 #endif
 #endif
 
-#ifdef MIRROR
+#ifdef COMPOSITE
 #ifdef SAMPLES
-    vec4 seen = faded_reflection(reflected_pixel(s, sine), sine);
-    float reflecting = share.x * seen.a;
-    color = color * (1.0 - reflecting) + share.x * TINT * seen.rgb;
+    vec4 seen = faded_subview(subview_pixel(s, sine), sine);
+    float shown = share.x * seen.a;
+#ifdef STACKED
+    color = vec3(0.0);  // an earlier subview has taken the material's place
+#endif
+    color = color * (1.0 - shown) + share.x * TINT * seen.rgb;
 #else
-    float reflecting = share.x;
-    color *= 1.0 - reflecting;
+    float shown = share.x;
+    color *= 1.0 - shown;
     keep = share.y;
 #endif
 #ifdef FOG
-    color += reflecting * (1.0 - TINT) * haze;  // the haze before the mirror is not tinted by it
+    color += shown * (1.0 - TINT) * haze;  // the haze before the aperture is not tinted by it
 #endif
 #endif
 
-#ifdef SEE_THROUGH
+#ifdef TRANSLUCENT
     cover = clamp(s.alpha, 0.0, 1.0);
-#ifndef MIRROR
+#ifndef COMPOSITE
     cover *= float(gl_FragCoord.w >= u_view.slab.x && gl_FragCoord.w < u_view.slab.y);  // slabs overlap
 #endif
     keep = 1.0 - cover;
+#endif
+#ifdef STACKED
+    keep = 1.0 - shown * cover;
 #endif
 
     o_color = vec4(color * v_weight.rgb * cover, 1.0);

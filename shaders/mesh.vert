@@ -7,12 +7,12 @@
 
 layout(location = 6) in float a_copy;
 
-uniform samplerBuffer u_paints;  // four texels each
+uniform samplerBuffer u_materials;  // four texels each
 uniform isamplerBuffer u_order;
 uniform int u_first;
-uniform vec4 u_role[2];
+uniform vec4 u_constants[2];
 
-// A mirror is marked by one program and covered by another, and both must hit the same pixels.
+// An aperture is marked by one program and covered by another, and both must hit the same pixels.
 invariant gl_Position;
 
 void main() {
@@ -25,7 +25,7 @@ void main() {
 #endif
 
 #if defined(SKINNED) || defined(MORPHS)
-    ivec2 firsts = ivec2(texelFetch(u_paints, 4 * instance + 3).zw);  // of its morphs and its joints
+    ivec2 firsts = ivec2(texelFetch(u_materials, 4 * instance + 3).zw);  // of its morphs and its joints
 #else
     ivec2 firsts = ivec2(0);
 #endif
@@ -39,17 +39,17 @@ void main() {
     vec4 position = vec4(vec4(vertex.position, 1.0) * placement, 1.0);
     gl_Position = u_view.matrix * position;
     gl_ClipDistance[0] = dot(u_view.clip_plane, position);
-#if defined(SEE_THROUGH) && !defined(MIRROR)
+#if defined(TRANSLUCENT) && !defined(COMPOSITE)
     gl_ClipDistance[0] += u_view.slab.z;
 #endif
 #ifdef TWO_SIDED
-    // A surface that lies in a mirror's plane would show its back in that mirror, all over it.
+    // A surface that lies in a subview's clip plane would show its back in that view, all over it.
     gl_ClipDistance[1] = u_view.level > 0.0 ? abs(dot(u_view.front, position)) - 2e-4 : 1.0;
 #endif
 
-#if defined(MIRROR) || defined(MASK)
-    v_role = u_role[0];
-    v_role_more = u_role[1];
+#if defined(COMPOSITE) || defined(MASK)
+    v_constants = u_constants[0];
+    v_more_constants = u_constants[1];
 #endif
 #ifdef SURFACE
     v_position = position.xyz;
@@ -59,9 +59,9 @@ void main() {
     vec3 normal = vertex.normal * cofactors;
     float handedness = dot(lines[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     v_normal = normal * (handedness * inversesqrt(dot(normal, normal) + 1e-36));
-    v_color = texelFetch(u_paints, 4 * instance);
-    v_finish = texelFetch(u_paints, 4 * instance + 1);
-    v_emissive = texelFetch(u_paints, 4 * instance + 2);
+    v_color = texelFetch(u_materials, 4 * instance);
+    v_factors = texelFetch(u_materials, 4 * instance + 1);
+    v_emissive = texelFetch(u_materials, 4 * instance + 2);
 #ifdef UVS
     v_uvs = vertex.uvs;
 #endif
@@ -78,7 +78,7 @@ void main() {
 #ifdef USER
     v_local_position = vertex.position;
 #endif
-#ifdef SUNS
+#ifdef LIGHTS
     v_weight = vec4(u_view.weight, u_lights.background.w);
 #ifdef CARRIES_SUN
     v_sun_toward = u_lights.suns[0].toward.xyz;

@@ -103,18 +103,18 @@ vec3 shade(Surface s) {
 
 #ifdef METAL
     vec3 color = s.color * (1.0 - s.metallic) * g_diffuse;
-    vec3 shine = mix(vec3(0.04 * (1.0 - s.roughness * s.roughness)), s.color, s.metallic);
+    vec3 specular = mix(vec3(0.04 * (1.0 - s.roughness * s.roughness)), s.color, s.metallic);
 #else
     vec3 color = s.color * g_diffuse;
-    vec3 shine = vec3(0.04 * (1.0 - s.roughness * s.roughness));
+    vec3 specular = vec3(0.04 * (1.0 - s.roughness * s.roughness));
 #endif
 #ifdef GLOSSY
-    color += shine * g_highlight;
+    color += specular * g_highlight;
 #if defined(METAL) || defined(SKY_LIGHT)
     float grazing = 1.0 - clamp(dot(s.normal, s.to_eye), 0.0, 1.0), grazing2 = grazing * grazing;
     float smoothness = 1.0 - s.roughness;
-    shine += max(smoothness * smoothness - shine, 0.0) * (grazing2 * grazing2 * grazing);
-    color += shine * sky_reflection(s) * s.occlusion;
+    specular += max(smoothness * smoothness - specular, 0.0) * (grazing2 * grazing2 * grazing);
+    color += specular * sky_reflection(s) * s.occlusion;
 #endif
 #endif
     return color + s.emissive;

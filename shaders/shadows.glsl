@@ -14,7 +14,7 @@ float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
 #endif
 }
 
-#ifdef SHEER_SHADOWS
+#ifdef TRANSLUCENT_SHADOWS
 // The share of light that passes see-through things. The depth of the first of them is in a map's second half.
 uniform sampler2DArray u_sun_passing, u_small_passing;
 

@@ -78,7 +78,7 @@ vec3 bumped(vec3 normal) {
     right -= normal * dot(right, normal);
     up -= normal * dot(up, normal);
     vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
-    bump.xy *= v_finish.z * inversesqrt(vec2(dot(right, right), dot(up, up)) + 1e-36);
+    bump.xy *= v_factors.z * inversesqrt(vec2(dot(right, right), dot(up, up)) + 1e-36);
 #ifdef TWO_SIDED
     bump.xy *= gl_FrontFacing ? 1.0 : -1.0;
 #endif
@@ -134,8 +134,8 @@ Surface surface_here() {
     s.alpha *= texture(u_opacity_map, map_uv(5)).r;
 #endif
     s.normal = geometric_normal();
-    s.roughness = v_finish.x;
-    s.metallic = v_finish.y;
+    s.roughness = v_factors.x;
+    s.metallic = v_factors.y;
     s.occlusion = 1.0;
     s.emissive = vec3(0.0);
     s.position = v_position;
@@ -144,12 +144,12 @@ Surface surface_here() {
     s.normal = bumped(s.normal);
 #endif
 #ifdef METAL_ROUGH_MAP
-    vec4 finish = texture(u_metal_rough_map, map_uv(2));
-    s.roughness *= finish.g;
-    s.metallic *= finish.b;
+    vec4 factors = texture(u_metal_rough_map, map_uv(2));
+    s.roughness *= factors.g;
+    s.metallic *= factors.b;
 #endif
 #ifdef OCCLUSION_MAP
-    s.occlusion = mix(1.0, texture(u_occlusion_map, map_uv(3)).r, v_finish.w);
+    s.occlusion = mix(1.0, texture(u_occlusion_map, map_uv(3)).r, v_factors.w);
 #endif
 #ifdef EMISSIVE
     s.emissive = v_emissive.rgb;

@@ -1,4 +1,4 @@
-"""Blurs the view in a rough mirror."""
+"""Blurs the view in a rough surface."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from tain.systems.render.gl.device import FLAT
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.painter import Painter
 from tain.systems.render.programs import UNITS
+from tain.systems.render.shader_keys import LayerKey
 from tain.systems.views.view import View
 
 _SPREAD = 0.25  # radians that a reflected ray strays by at roughness 1; it goes with the square of roughness
@@ -23,11 +24,12 @@ def readable_pixels(view: View) -> tuple[float, ...]:
 
 
 def blurred(painter: Painter, canvas: Canvas, layer: Target, view: View, roughness: float) -> Target:
-    """A target with the layer's picture, sharp where things touch the mirror and softer as they rise from it."""
+    """A target with the layer's picture, sharp where things touch the clip plane and softer as they rise from it."""
     # A ray that strays by an angle a misses by a·t after t metres, and is seen from t + d away. t / (t + d) is the
-    # same for lengths along the ray as for heights above the mirror.
+    # same for lengths along the ray as for heights above the plane.
     pixels_per_unit = canvas.size[1] / 2 / math.hypot(*view.rays[:3, 1])
-    widest, eye_height = _SPREAD * roughness**2 * pixels_per_unit, abs(float(view.front @ view.eye))
+    widest = _SPREAD * roughness**2 * pixels_per_unit * view.scale
+    eye_height = abs(float(view.front @ view.eye))
     if view.orthographic:
         widest, eye_height = widest * ORTHOGRAPHIC_DISTANCE, eye_height * ORTHOGRAPHIC_DISTANCE
     painter.device.apply(FLAT)
@@ -40,7 +42,8 @@ def blurred(painter: Painter, canvas: Canvas, layer: Target, view: View, roughne
         assert source is not None
         layer.bind()
         source.bind(UNITS["u_layer"], painter.images.sampler("nearest"))
-        program, added = painter.screen_program("blur.frag", f"SAMPLES={source.samples}"), 2 * side * stride**2
+        added = 2 * side * stride**2
+        program = painter.screen_program("blur.frag", LayerKey(source.samples))
         program.set("u_blur", (widest + 1e-6, eye_height + 1e-6, stride, 0))
         program.set("u_round", (variance, 1 / added, side * (1 - 2 * side), side * side))
         program.set("u_box", readable_pixels(view))

@@ -1,6 +1,6 @@
 """Draws what stands in a light's way into its shadow map.
 
-Solid things leave their depth. See-through things in front of those leave the share of light that passes them all, and
+Solid things leave their depth. Translucent things in front of those leave the share of light that passes them all, and
 in a further layer of depth, where the first of them is.
 """
 
@@ -14,11 +14,13 @@ import numpy as np
 from tain.assets.geometry import Geometry
 from tain.systems.render.gl.device import Pipeline
 from tain.systems.render.gl.textures import Target
-from tain.systems.render.painter import MASK, SHEER, SOLID_PART, Painter
+from tain.systems.render.painter import Painter
+from tain.systems.render.shader_keys import MASK, MaskKey
 from tain.systems.views.culling import Draw
 from tain.systems.views.shadows import ShadowMap
 from tain.systems.views.view import View
 
+_SOLID_PART, _TRANSLUCENT_PART = MaskKey(keeps="solid"), MaskKey(keeps="translucent")
 _BIAS = (0.5, 4)
 # A sun's range of depth holds only what is near, and the rest is pressed flat against its ends.
 _DEPTH = {clamps: Pipeline(writes_color=False, bias=_BIAS, clamps_depth=clamps) for clamps in (False, True)}
@@ -30,11 +32,11 @@ _closed: WeakKeyDictionary[Geometry, bool] = WeakKeyDictionary()
 
 
 class MapTargets(NamedTuple):
-    """The layers of one map. The last two are there only if something see-through casts a shadow."""
+    """The layers of one map. The last two are there only if something translucent casts a shadow."""
 
     solid: Target
     passing: Target | None = None  # with the depth of `solid`
-    first_sheer: Target | None = None
+    first_translucent: Target | None = None
 
 
 def draw_map(painter: Painter, shadow_map: ShadowMap, targets: MapTargets, lists: list[list[Draw]]) -> None:
@@ -56,23 +58,23 @@ def draw_map(painter: Painter, shadow_map: ShadowMap, targets: MapTargets, lists
     device.apply(_DEPTH[clamps])
     device.depth_range((0, 1))
     _draw_solid(painter, shadow_map.view, lists[0])
-    if targets.passing is None or targets.first_sheer is None:
+    if targets.passing is None or targets.first_translucent is None:
         return
 
     far_side = "front" if mirror else "back"  # a mirror's map is laid out as seen from where its light goes
     _open(targets.passing, color=(1, 1, 1, 1))
     device.apply(_DIM[clamps])
-    _draw_sheer(painter, shadow_map.view, lists[0], far_side)
+    _draw_translucent(painter, shadow_map.view, lists[0], far_side)
     if incoming:
         device.apply(_DIM_ALL)
-        _draw_sheer(painter, incoming, lists[1], "back")
-    _open(targets.first_sheer, depth=1.0)
+        _draw_translucent(painter, incoming, lists[1], "back")
+    _open(targets.first_translucent, depth=1.0)
     device.apply(_DEPTH[clamps])
-    _draw_sheer(painter, shadow_map.view, lists[0], far_side)
+    _draw_translucent(painter, shadow_map.view, lists[0], far_side)
     if incoming:
         device.apply(_BLOCKERS)
         device.depth_range((0, 0))
-        _draw_sheer(painter, incoming, lists[1], "back")
+        _draw_translucent(painter, incoming, lists[1], "back")
 
 
 def _open(target: Target, color: tuple[float, ...] | None = None, depth: float | None = None) -> None:
@@ -84,22 +86,22 @@ def _open(target: Target, color: tuple[float, ...] | None = None, depth: float |
 def _draw_solid(painter: Painter, view: View, batches: list[Draw]) -> None:
     painter.look_through(view)
     for batch, first, instances in batches:
-        look = batch.look
-        if look.alpha != "blend" or look.maps[0] or look.shader:  # so that soft-edged leaves shade each other
-            painter.program_for(batch, SOLID_PART if look.alpha == "blend" else MASK)
+        material = batch.material
+        translucent = material.alpha == "blend"
+        alpha_varies = material.map("texture") or material.shader
+        if alpha_varies or not translucent:  # so that soft-edged leaves shade each other
+            painter.program_for(batch, _SOLID_PART if translucent else MASK)
             painter.draw(batch, first, instances, None)
 
 
-def _draw_sheer(painter: Painter, view: View, batches: list[Draw], far_side: str) -> None:
+def _draw_translucent(painter: Painter, view: View, batches: list[Draw], far_side: str) -> None:
     """Light goes through as many surfaces as an eye would see, but a lone pane stops it from either side."""
     painter.look_through(view)
     for batch, first, instances in batches:
-        look = batch.look
-        if look.alpha == "blend":
-            painter.program_for(batch, SHEER)
-            painter.draw(
-                batch, first, instances, far_side if not look.two_sided and _is_closed(look.geometry) else None
-            )
+        if batch.material.alpha == "blend":
+            shows_near_side_only = not batch.material.two_sided and _is_closed(batch.geometry)
+            painter.program_for(batch, _TRANSLUCENT_PART)
+            painter.draw(batch, first, instances, far_side if shows_near_side_only else None)
 
 
 def _is_closed(geometry: Geometry) -> bool:

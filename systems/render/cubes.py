@@ -13,6 +13,7 @@ from tain.systems.render.gl.device import FLAT, Device
 from tain.systems.render.gl.textures import Target, TextureCube
 from tain.systems.render.painter import Painter
 from tain.systems.render.programs import UNITS
+from tain.systems.render.shader_keys import CubeFaceKey
 from tain.systems.views.view import CUBE_FACES
 
 _FACES = [tuple(face.ravel().tolist()) for face in CUBE_FACES]
@@ -51,7 +52,7 @@ class Cube:
         if self.filtered:
             return
         painter.device.apply(FLAT)
-        program = painter.screen_program("cube_face.frag", "PREFILTER")
+        program = painter.screen_program("cube_face.frag", CubeFaceKey(prefilter=True))
         self.texture.bind(UNITS["u_cubemap"], painter.images.sampler("linear"))
         for level in range(1, self.texture.levels):
             self.texture.show_levels(level - 1, level)  # the sampler reads only the first, so the second can be drawn
@@ -97,7 +98,7 @@ def _build(painter: Painter, cubemap: Cubemap) -> Cube:
     cube = Cube(device, "half" if cubemap.hdr or side <= _LARGEST_HALF else "srgb", side, mipmaps=True)
     textures = [images.upload(image.value, "color", mipmaps=False) for image in cubemap.images]
     device.apply(FLAT)
-    program = painter.screen_program("cube_face.frag", "PANORAMA" * panorama)
+    program = painter.screen_program("cube_face.frag", CubeFaceKey(panorama=panorama))
     for face, (number, right, down) in enumerate(UPRIGHT):
         sampler = images.sampler("linear", ("repeat" if panorama else "clamp", "clamp"))
         textures[0 if panorama else number].bind(UNITS["u_texture"], sampler)

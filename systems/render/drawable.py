@@ -1,8 +1,7 @@
-"""What a batch is drawn with: its mesh, its textures and the defines of its shaders."""
+"""What a batch is drawn with: its mesh, its textures and its part of a shader key."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,89 +11,92 @@ from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
 from tain.systems.render.meshes import COPIES, SMALL, Layout, MeshBuffers
-from tain.systems.views.batches import Batch
-from tain.systems.views.looks import MAPS, Look
+from tain.systems.render.shader_keys import MaskKey, ShadeKey, SurfaceKey, VertexKey
+from tain.systems.scene.batches import Batch
+from tain.systems.scene.materials import MAPS, MaterialKey
 from tain.systems.views.quality import Quality
-from tain.systems.views.scene import Scene
 
 _MAP_USES = ("data", "data", "data", "color", "data", "gloss")  # of the maps after the texture
 _UNPLACED = (1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
-class Recipe(NamedTuple):
+class DrawableKey(NamedTuple):
     """All about a batch that its drawable depends on."""
 
-    look: Look
+    geometry: Geometry
+    material: MaterialKey
     skinned: bool
-    many: bool
-    is_mirror: bool
-    gloss: Texture | None
+    copies: int  # of the mesh in each instance
+    by_faces: bool
+    gloss_map: Texture | None
 
     @classmethod
-    def of(cls, batch: Batch, scene: Scene) -> Recipe:
-        """The recipe for one of a scene's batches."""
-        look, finish = batch.look, scene.finishes.get(batch.entity) if batch.entity else None
-        many = batch.count >= COPIES and len(look.geometry.triangles) <= SMALL and look.alpha != "blend"
-        return cls(look, batch.skinned, many, finish is not None, finish.gloss if finish else None)
+    def of(cls, batch: Batch, gloss_map: Texture | None) -> DrawableKey:
+        """The key for one of a scene's batches."""
+        many_small = batch.count >= COPIES and len(batch.geometry.triangles) <= SMALL
+        copies = COPIES if many_small and batch.material.alpha != "blend" else 1
+        return cls(batch.geometry, batch.material, batch.skinned, copies, batch.has_apertures, gloss_map)
 
 
 @dataclass(slots=True)
 class Drawable:
-    """A batch's GL objects, and its programs by role."""
+    """A batch's GL objects, and the programs that passes have asked for."""
 
     mesh: MeshBuffers
-    shape: str  # the defines that every role needs
-    surface: str  # and those for its material
-    cuts_out: bool
+    vertex: VertexKey
+    surface: SurfaceKey
     textures: list[tuple[int, Texture2D, tuple[Sampler, Sampler]]]  # the samplers for coarse and for fine work
     placed_maps: tuple[float, ...]
-    programs: tuple[dict[str, Program], ...] = field(default_factory=lambda: ({}, {}))
+    programs: tuple[dict[ShadeKey | MaskKey, Program], ...] = field(default_factory=lambda: ({}, {}))
 
 
-def make_drawable(recipe: Recipe, images: Images, quality: Quality) -> Drawable:
-    """Upload what a recipe needs that is not yet on the device."""
-    look, skinned, many, is_mirror, gloss = recipe
-    geometry = look.geometry
-    gloss_in_texture = gloss is not None and gloss is look.maps[0] and gloss.image.value.transparency != "opaque"
-    maps = (*look.maps, None if gloss_in_texture else gloss)
-    uses = ("color" if look.ignores_alpha or look.alpha == "opaque" else "transparent", *_MAP_USES)
+def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawable:
+    """Upload what a batch needs that is not yet on the device."""
+    geometry, material = key.geometry, key.material
+    color_map = material.map("texture")
+    has_alpha = color_map is not None and color_map.image.value.transparency != "opaque"
+    gloss_in_texture = has_alpha and key.gloss_map is color_map
+    maps = (*material.maps, None if gloss_in_texture else key.gloss_map)
+    reads_alpha = material.alpha != "opaque" and not material.ignores_alpha
+    uses = ("transparent" if reads_alpha else "color", *_MAP_USES)
     textures = [
         (unit, *images.bound(texture, uses[unit], geometry, quality)) for unit, texture in enumerate(maps) if texture
     ]
     uv_sets = tuple(sorted({0, *(geometry.uv_set_for(texture.uv_set) for texture in maps if texture)}))
     placed = tuple([number for texture in maps for number in _placement(texture, geometry, uv_sets)])
-    placed = () if placed == _UNPLACED * len(maps) else placed
-    uvs = bool(textures or look.shader)
-    tangents = bool(look.maps[MAPS.index("normal_map")]) and not (geometry.tangents is None or geometry.normals is None)
-    layout = Layout(uv_sets if uvs else (), tangents, COPIES if many else 1, is_mirror)
+    if placed == _UNPLACED * len(maps):
+        placed = ()
+    uvs = bool(textures or material.shader)
+    has_tangents = geometry.tangents is not None and geometry.normals is not None
+    tangents = has_tangents and material.map("normal_map") is not None
+    layout = Layout(uv_sets if uvs else (), tangents, key.copies, key.by_faces)
     mesh = images.pool.get((geometry, layout), lambda: MeshBuffers(images.device, geometry, layout))
-    shape = {"SKINNED": skinned, "TWO_SIDED": look.two_sided, f"COPIES={COPIES}": many, mesh.defines: mesh.defines}
-    surface = {
-        "SURFACE": True,
-        "FLAT": geometry.normals is None,
-        "UVS": uvs,
-        f"MORE_UVS={(len(uv_sets) - 1) // 2}": len(uv_sets) > 2,
-        "TANGENTS": tangents,
-        "COLORS": geometry.colors is not None,
-        "PLACED_MAPS": placed,
-        "GLOSS_IN_TEXTURE": gloss_in_texture,
-        "USER": look.shader,
-        "CUTOUT": look.alpha == "cutout",
-        "IGNORES_ALPHA": look.ignores_alpha,
-        "UNLIT": look.unlit,
-        "GLOSSY": look.glossy,
-        "METAL": look.metal,
-        "EMISSIVE": look.emissive,
-    } | {name.upper(): texture for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)}
-    if look.alpha == "cutout" and maps[0] and uses[0] == "transparent" and maps[0].image.value.transparency != "opaque":
-        across, down = map(WRAPS.index, textures[0][2][0].wrap)
-        surface[f"WRAP_U={across} WRAP_V={down}"] = True
-    return Drawable(mesh, defines_of(shape), defines_of(surface), look.alpha == "cutout", textures, placed)
 
-
-def defines_of(features: Mapping[str, object]) -> str:
-    """The names of the features that are on."""
-    return " ".join([name for name, on in features.items() if on])
+    wrap_u = wrap_v = None
+    if material.alpha == "cutout" and has_alpha and reads_alpha:
+        _, _, (sampler, _) = textures[0]
+        wrap_u, wrap_v = map(WRAPS.index, sampler.wrap)
+    vertex = VertexKey(key.skinned, material.two_sided, key.copies if key.copies > 1 else None, mesh.record_key)
+    surface = SurfaceKey(
+        flat=geometry.normals is None,
+        uvs=uvs,
+        more_uvs=(len(uv_sets) - 1) // 2 or None,
+        tangents=tangents,
+        colors=geometry.colors is not None,
+        user=material.shader is not None,
+        cutout=material.alpha == "cutout",
+        ignores_alpha=material.ignores_alpha,
+        unlit=material.unlit,
+        glossy=material.glossy,
+        metal=material.metal,
+        emissive=material.emissive,
+        placed_maps=bool(placed),
+        gloss_in_texture=gloss_in_texture,
+        wrap_u=wrap_u,
+        wrap_v=wrap_v,
+        **{name: texture is not None for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)},
+    )
+    return Drawable(mesh, vertex, surface, textures, placed)
 
 
 def _placement(texture: Texture | None, geometry: Geometry, uv_sets: tuple[int, ...]) -> tuple[float, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from tain.core.entity import Entity
@@ -12,13 +12,14 @@ from tain.systems.render.canvas import Canvas
 from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.painter import Painter
 from tain.systems.render.pool import Pool
+from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.stats import FrameStats
-from tain.systems.render.tree import Shine
+from tain.systems.scene.lights import Lighting
+from tain.systems.scene.scene import Scene
 from tain.systems.sprites import Sprite
-from tain.systems.views.lights import Lighting
-from tain.systems.views.plan import Shot
+from tain.systems.views.plan import Shot, ShotPlanner
 from tain.systems.views.quality import Quality
-from tain.systems.views.scene import Scene
+from tain.systems.views.settings import FrameSettings
 from tain.systems.views.shadows import Shadows
 
 
@@ -35,20 +36,33 @@ class Frame:
     pixel_ratio: float
     inspect: str | None
     window: Target | None  # its back buffer, if the frame goes to one
-    scene: Scene
+    settings: FrameSettings
+    planner: ShotPlanner
     painter: Painter
     targets: Pool
     stats: FrameStats
 
-    shots: list[Shot] = field(init=False)
+    # A pass before "planning" may add shots that it will draw itself. Shadows and probes then serve these too.
+    offscreen_shots: dict[Hashable, Shot] = field(init=False, default_factory=dict)
+    shots: list[Shot] = field(init=False)  # one for each camera that draws
     lighting: Lighting = field(init=False)
     shadows: Shadows = field(init=False)
     surroundings: list[float] = field(init=False)  # the start of the light block: background, fog and sky
     shadow_maps: list[Layers | None] = field(init=False)  # the suns' and the small ones
     light_state: object = field(init=False)  # differs whenever the light that falls on anything may
-    shines: dict[tuple[Entity, int], Shine] = field(init=False)  # by entity and level of view
+    probes: dict[tuple[Entity, int], ProbeBinding] = field(init=False)  # by entity and level of view
     pictures: list[Target] = field(init=False)  # one for each shot
     output: Target = field(init=False)
+
+    @property
+    def scene(self) -> Scene:
+        """What there is to draw."""
+        return self.planner.scene
+
+    @property
+    def all_shots(self) -> list[Shot]:
+        """The cameras' shots, then those that are drawn off-screen."""
+        return [*self.shots, *self.offscreen_shots.values()]
 
     def canvas(self, name: object, size: tuple[int, int], samples: int = 1) -> Canvas:
         """A canvas that lasts for as long as each frame asks for it."""

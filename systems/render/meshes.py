@@ -12,6 +12,7 @@ from tain.assets.geometry import Geometry
 from tain.core.maths import Array, face_normals
 from tain.systems.render.gl.buffers import TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
+from tain.systems.render.shader_keys import RecordKey
 
 COPIES = 64  # of a small mesh in each instance: drivers do badly on instances of a few vertices
 SMALL = 64  # triangles
@@ -33,7 +34,7 @@ class MeshBuffers(VertexArray):
     Attributes:
         faces: The run of triangles of each face, if they are ordered so.
         records: What `deform.glsl` reads for morph targets and for joints past the first four, if there are any.
-        defines: What that shader has to know of them.
+        record_key: What that shader has to know of them.
     """
 
     def __init__(self, device: Device, geometry: Geometry, layout: Layout) -> None:
@@ -44,7 +45,7 @@ class MeshBuffers(VertexArray):
             triangles = triangles[np.concatenate([face.triangles for face in faces])]
         self.triangles, self.copies = len(triangles), layout.copies
         attributes = _attributes(geometry, layout)
-        records, self.defines = _records(geometry, layout)
+        records, self.record_key = _records(geometry, layout)
         if records.size:
             attributes[RECORD] = np.column_stack([np.arange(len(records)), np.full(len(records), records.shape[1])])
         if geometry.normals is None:
@@ -84,26 +85,26 @@ def _pairs(sets: Sequence[Array], used: tuple[int, ...]) -> list[Array]:
     return [np.concatenate([sets[a], sets[b]], -1) for a, b in zip(padded[::2], padded[1::2], strict=True)]
 
 
-def _records(geometry: Geometry, layout: Layout) -> tuple[Array, str]:
-    """Each vertex's texels, shaped (vertices, texels, 4), and the defines that say what is where."""
+def _records(geometry: Geometry, layout: Layout) -> tuple[Array, RecordKey]:
+    """Each vertex's texels, shaped (vertices, texels, 4), and the key that says what is where."""
     count, morphs = len(geometry.vertices), _morph_texels(geometry, layout)
     pulls = np.zeros((count, 0, 4), np.float32)
     if geometry.joints is not None and geometry.weights is not None and geometry.joints.shape[1] > 4:
         sets = [each[:, 4:].reshape(count, -1, 4) for each in (geometry.joints, geometry.weights)]
         pulls = np.stack(sets, 2).reshape(count, -1, 4)
-    defines = [f"MORE_JOINTS={pulls.shape[1] // 2}"] * bool(pulls.size) + [f"MORPHS={len(morphs)}"] * bool(morphs)
-    defines += [f"MORPH_{name}={place}" for place, (name, _) in enumerate(morphs) if name]
+    places = {f"morph_{name}": place for place, (name, _) in enumerate(morphs) if name}
+    key = RecordKey(more_joints=pulls.shape[1] // 2 or None, morphs=len(morphs) or None, **places)
     records = np.zeros((count, pulls.shape[1] + len(geometry.morph_weights) * len(morphs), 4), np.float32)
     records[:, : pulls.shape[1]] = pulls
     for place, (_, moves) in enumerate(morphs, pulls.shape[1]):
         records[:, place :: len(morphs), : moves.shape[2]] = moves.swapaxes(0, 1)
-    return records, " ".join(defines)
+    return records, key
 
 
 def _morph_texels(geometry: Geometry, layout: Layout) -> list[tuple[str, Array]]:
     """What the targets add to each attribute that is drawn with. Only the first pair of coordinates is named."""
-    morphs, names = geometry.morphs, {"vertices": "POSITION", "normals": "NORMAL", "colors": "COLOR"}
-    names |= {"tangents": "TANGENT"} if layout.tangents else {}
+    morphs, names = geometry.morphs, {"vertices": "position", "normals": "normal", "colors": "color"}
+    names |= {"tangents": "tangent"} if layout.tangents else {}
     texels = [(name, morphs[field]) for field, name in names.items() if field in morphs]
     uv_fields = {field: getattr(geometry, field) for field in ("uvs", "second_uvs", "more_uvs")}
     if layout.uv_sets and not morphs.keys().isdisjoint(uv_fields):
@@ -112,7 +113,7 @@ def _morph_texels(geometry: Geometry, layout: Layout) -> list[tuple[str, Array]]
             morphs.get(field, np.zeros((targets, *uvs.shape))) for field, uvs in uv_fields.items() if uvs is not None
         ]
         sets = np.split(np.concatenate(moves, 2), len(geometry.uv_sets), 2)
-        texels += [("" if number else "UVS", pair) for number, pair in enumerate(_pairs(sets, layout.uv_sets))]
+        texels += [("" if number else "uvs", pair) for number, pair in enumerate(_pairs(sets, layout.uv_sets))]
     return texels
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,8 +10,9 @@ import numpy as np
 from tain.assets.cache import Reloads
 from tain.assets.shader import Shader
 from tain.assets.texture import Texture
+from tain.core.entity import Entity
 from tain.core.maths import Array
-from tain.systems.render.drawable import Drawable, Recipe, make_drawable
+from tain.systems.render.drawable import Drawable, DrawableKey, make_drawable
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.buffers import Buffer, TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
@@ -19,13 +20,13 @@ from tain.systems.render.gl.program import Program
 from tain.systems.render.images import Images
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
-from tain.systems.views.batches import Batch
+from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, ShadeKey, ShaderKey
+from tain.systems.scene.batches import Batch
+from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.quality import Quality
-from tain.systems.views.scene import Scene
-from tain.systems.views.view import Origin, View
+from tain.systems.views.view import View
 
-MASK = "MASK"  # the role that draws outlines only
-SOLID_PART, SHEER = "SOLID_PART", "SHEER"  # those in which a see-through thing casts its shadow
+_SURFACE_CHECK = MaskKey(runs_surface=True)
 _SHORT_CALL = 30_000  # triangles
 _VIEW_FLOATS = 56
 _EMPTY_UNIT = 46  # no texture is ever bound there, so it reads as black
@@ -33,70 +34,80 @@ _NO_SLAB = (-1.0, 1e30, 0.0)
 
 
 class Painter:
-    """Holds a scene on the device and draws its batches. A *role* is the defines that a pass adds to a batch's own."""
+    """Holds a scene on the device and draws its batches. A pass says how with a `ShadeKey` or a `MaskKey`."""
 
     def __init__(self, device: Device) -> None:
         self.device = device
         self.uploaded = Pool(patient=True)
         self.programs, self.images = Programs(device), Images(device, self.uploaded)
-        self.placements, self.paints = TexelBuffer(device), TexelBuffer(device)
+        self.placements, self.materials = TexelBuffer(device), TexelBuffer(device)
         self.morphs = TexelBuffer(device)
         self.order = TexelBuffer(device, integers=True)
         self.corners = VertexArray(device)
         self.in_use: set[Hashable] = set()
-        self.lighting = ""  # the defines that describe the frame's lights
+        self.lights = LightKey()
         self.fine = True  # False in captures, where soft shadows and fine filtering would not show
         self._views = Buffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
         self._loaded: Array | None = None
         self._slots: dict[View, int] = {}
         self._view: View | None = None
-        self._recipes: dict[Batch, Recipe] = {}
+        self._keys: dict[Batch, DrawableKey] = {}
         self._drawables: dict[Batch, Drawable] = {}
-        self._by_recipe: dict[Recipe, Drawable] = {}  # these outlast the batches, which every spawn replaces
+        self._by_key: dict[DrawableKey, Drawable] = {}  # these outlast the batches, which every spawn replaces
         self._reloads = Reloads()
         self._made_with: tuple[object, ...] = ()
         self._made_for: tuple[object, ...] = ()
 
-    def begin(self, scene: Scene, quality: Quality, time: float, origin: Origin) -> None:
+    def begin(
+        self, scene: Scene, gloss_maps: Mapping[Entity, Texture], quality: Quality, time: float, origin: Origin
+    ) -> None:
         """Start a frame, uploading what has changed."""
         self.scene, self.quality, self.time = scene, quality, time
         self.programs.follow_edits()
         self.measure_from(origin)
-        self.paints.hold(scene.paints)
+        self.materials.hold(scene.materials)
         self.morphs.hold(scene.morphs.texels)
         self.morphs.bind(UNITS["u_morphs"])
-        for name, buffer in (("u_placements", self.placements), ("u_paints", self.paints), ("u_order", self.order)):
+        for name, buffer in (
+            ("u_placements", self.placements),
+            ("u_materials", self.materials),
+            ("u_order", self.order),
+        ):
             buffer.bind(UNITS[name])
         made_with = (quality, self.programs.edition, self._reloads.count())
         if made_with != self._made_with:
-            self._made_with, self._made_for, self._by_recipe = made_with, (), {}
-        if (scene.batches, scene.finishes) != self._made_for:
-            self._follow_batches(scene)
-            self._made_for = (scene.batches, scene.finishes)
+            self._made_with, self._made_for, self._by_key = made_with, (), {}
+        if (scene.batches, gloss_maps) != self._made_for:
+            self._follow_batches(scene, gloss_maps)
+            self._made_for = (scene.batches, gloss_maps)
 
     def measure_from(self, origin: Origin) -> None:
         """Place the scene, and the views that are loaded from now on, relative to this point."""
         self.origin = origin
         self.placements.hold(self.scene.placements_from(origin))
 
-    def _follow_batches(self, scene: Scene) -> None:
-        self._drawables, self._recipes = {}, {batch: Recipe.of(batch, scene) for batch in scene.batches}
-        wanted = set(self._recipes.values())
-        self._by_recipe = {recipe: drawable for recipe, drawable in self._by_recipe.items() if recipe in wanted}
-        textures = [texture for recipe in wanted for texture in (*recipe.look.maps, recipe.gloss) if texture]
+    def _follow_batches(self, scene: Scene, gloss_maps: Mapping[Entity, Texture]) -> None:
+        self._drawables = {}
+        self._keys = {
+            batch: DrawableKey.of(batch, gloss_maps.get(batch.entity) if batch.entity else None)
+            for batch in scene.batches
+        }
+        wanted = set(self._keys.values())
+        self._by_key = {key: drawable for key, drawable in self._by_key.items() if key in wanted}
+        textures = [texture for key in wanted for texture in (*key.material.maps, key.gloss_map) if texture]
         self._reloads.watch(texture.image for texture in textures)
         self.in_use = {(texture.image, texture.image.revision) for texture in textures}
-        self.in_use |= {recipe.look.geometry for recipe in wanted}
+        self.in_use |= {key.geometry for key in wanted}
         for batch in scene.batches:
-            if batch.look.shader:  # a bad one is found now, before the last picture has been drawn over
-                self.program_for(batch, "CHECK")
+            if batch.material.shader:  # a bad one is found now, before the last picture has been drawn over
+                self.program_for(batch, _SURFACE_CHECK)
 
-    def light_with(self, defines: str) -> None:
+    def light_with(self, lights: LightKey) -> None:
         """Say what lights there are."""
-        if defines != self.lighting:
-            self.lighting = defines
-            for drawable in self._by_recipe.values():
+        if lights != self.lights:
+            self.lights = lights
+            for drawable in self._by_key.values():
                 drawable.programs = ({}, {})
 
     def load(self, views: Sequence[View]) -> None:
@@ -113,20 +124,20 @@ class Painter:
             self._view, self._mirrored = view, view.mirrored
             self._views.bind_block(BLOCKS["ViewBlock"], self._slots[view] * self._stride, 4 * _VIEW_FLOATS)
 
-    def program_for(self, batch: Batch, role: str) -> Program:
-        """Get ready to draw a batch in a role. The program is returned for the role's own uniforms."""
+    def program_for(self, batch: Batch, key: ShadeKey | MaskKey) -> Program:
+        """Get ready to draw a batch. The program is returned for the pass's own uniforms."""
         drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
-        program = self._program = drawable.programs[self.fine].get(role) or self._compile(batch, drawable, role)
+        program = self._program = drawable.programs[self.fine].get(key) or self._compile(batch, drawable, key)
         program.use()
         if drawable.mesh.records:
             drawable.mesh.records.bind(UNITS["u_records"])
-        if role is not MASK or drawable.cuts_out:
+        if key is not MASK or drawable.surface.cutout:
             for unit, texture, samplers in drawable.textures:
                 texture.bind(unit, samplers[self.fine])
             if drawable.placed_maps:
                 program.set("u_maps", drawable.placed_maps)
-            if batch.look.shader:
-                self.set_parameters(program, batch.look.shader)
+            if batch.material.shader:
+                self.set_parameters(program, batch.material.shader)
         return program
 
     def draw(self, batch: Batch, first: int, count: int, culled: str | None) -> None:
@@ -144,15 +155,15 @@ class Painter:
             mesh.draw(0, mesh.triangles * rest, 1)
 
     def draw_face(self, batch: Batch, face: int, first: int, culled: str | None) -> None:
-        """Draw one face of the mirror that is ready."""
+        """Draw one face of the batch that is ready."""
         mesh = self._drawable.mesh
         self.device.cull(culled, self._mirrored != batch.flipped)
         self._program.start_at(first)
         mesh.draw(*mesh.faces[face], 1)
 
-    def screen_program(self, fragment: str, defines: str = "", shader: Shader | None = None) -> Program:
+    def screen_program(self, fragment: str, key: ShaderKey | None = None, shader: Shader | None = None) -> Program:
         """Get ready to `cover` the viewport with a fragment shader."""
-        program = self.programs.get(Variant("screen.vert", fragment, defines, shader.source if shader else None))
+        program = self.programs.get(Variant("screen.vert", fragment, key, shader.source if shader else None))
         program.use()
         if shader:
             self.set_parameters(program, shader)
@@ -184,23 +195,23 @@ class Painter:
             program.set(uniform, value)
 
     def _prepare(self, batch: Batch) -> Drawable:
-        recipe = self._recipes[batch]
-        if recipe not in self._by_recipe:
-            self._by_recipe[recipe] = make_drawable(recipe, self.images, self.quality)
-        drawable = self._drawables[batch] = self._by_recipe[recipe]
+        key = self._keys[batch]
+        if key not in self._by_key:
+            self._by_key[key] = make_drawable(key, self.images, self.quality)
+        drawable = self._drawables[batch] = self._by_key[key]
         return drawable
 
-    def _compile(self, batch: Batch, drawable: Drawable, role: str) -> Program:
-        user = batch.look.shader.source if batch.look.shader else None
-        if role is MASK and not drawable.cuts_out:
-            variant = Variant("mesh.vert", "mask.frag", f"MASK {drawable.shape}")
-        elif role in (MASK, SOLID_PART, SHEER, "CHECK"):
-            defines = f"MASK {drawable.shape} {drawable.surface}" + f" {role}" * (role in (SOLID_PART, SHEER))
-            variant = Variant("mesh.vert", "mask.frag", defines, user)
+    def _compile(self, batch: Batch, drawable: Drawable, key: ShadeKey | MaskKey) -> Program:
+        vertex, surface = drawable.vertex, drawable.surface
+        user = batch.material.shader.source if batch.material.shader else None
+        if isinstance(key, ShadeKey):
+            lights = self.lights._replace(soft_shadows=self.fine and self.quality.soft_shadows)
+            variant = Variant("mesh.vert", "mesh.frag", MeshKey(vertex, surface, shade=key, lights=lights), user)
+        elif key.runs_surface or key.keeps or surface.cutout:
+            variant = Variant("mesh.vert", "mask.frag", MeshKey(vertex, surface, MaskKey(keeps=key.keeps)), user)
         else:
-            lighting = f"{self.lighting} SOFT_SHADOWS" if self.fine and self.quality.soft_shadows else self.lighting
-            variant = Variant("mesh.vert", "mesh.frag", f"{drawable.shape} {drawable.surface} {lighting} {role}", user)
-        program = drawable.programs[self.fine][role] = self.programs.get(variant)
+            variant = Variant("mesh.vert", "mask.frag", MeshKey(vertex, None, key))
+        program = drawable.programs[self.fine][key] = self.programs.get(variant)
         return program
 
 

@@ -13,12 +13,22 @@ from tain.assets.shader import read_source
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import CompileError, Program
+from tain.systems.render.shader_keys import MeshKey, ShaderKey, defines
 from tain.systems.render.user_glsl import PREFIX, fitted
 
 SAMPLERS = (
     *("u_texture", "u_normal_map", "u_metal_rough_map", "u_occlusion_map", "u_emissive_map", "u_opacity_map"),
     *("u_gloss_map", "u_records", "u_morphs"),
-    *("u_placements", "u_paints", "u_order", "u_sun_shadows", "u_small_shadows", "u_sky", "u_cubemap", "u_distances"),
+    *(
+        "u_placements",
+        "u_materials",
+        "u_order",
+        "u_sun_shadows",
+        "u_small_shadows",
+        "u_sky",
+        "u_cubemap",
+        "u_distances",
+    ),
     *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing"),
 )
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
@@ -37,17 +47,22 @@ _LINES_PER_FILE = 100_000  # some drivers ignore the source number in #line, so 
 
 
 class Variant(NamedTuple):
-    """Two files of `shaders/`, space-separated defines such as "FOG LAMPS=2", and a user's file to include."""
+    """Two files of `shaders/`, the key that gives their defines, and a user's file to include."""
 
     vertex: str
     fragment: str
-    defines: str
+    key: ShaderKey | None = None
     user: Asset[str] | None = None
 
     @property
     def entry(self) -> str:
         """The function that the user's file must define."""
         return "effect" if self.fragment == "post.frag" else "surface"
+
+    @property
+    def second_clip(self) -> bool:
+        """Whether its vertex shader writes a second clip distance."""
+        return isinstance(self.key, MeshKey) and self.key.vertex.two_sided
 
 
 class Programs:
@@ -128,15 +143,15 @@ class Programs:
                     lines[index] = f"{expand(include[1])}\n#line {first + index + 1}"
             return "\n".join([f"#line {first}", *lines])
 
-        defines = "".join(f"#define {define.replace('=', ' ')}\n" for define in variant.defines.split())
-        vertex, fragment = (f"{defines}{expand(name)}\n" for name in variant[:2])
+        head = "".join(defines(variant.key)) if variant.key else ""
+        vertex, fragment = (f"{head}{expand(name)}\n" for name in (variant.vertex, variant.fragment))
         renamed: frozenset[str] = frozenset()
         if variant.user:
             lines, first = numbered(variant.user)
             before, after, renamed = fitted("\n".join(lines), vertex + fragment, variant.entry, first)
             fragment = f"{before}{fragment}{after}\n#line {_LINES_PER_FILE}\n{_AFTER_USER}\n"
         try:
-            program = Program(self.device, _VERSION + vertex, _VERSION + fragment, UNITS | BLOCKS)
+            program = Program(self.device, _VERSION + vertex, _VERSION + fragment, UNITS | BLOCKS, variant.second_clip)
         except CompileError as error:
             raise _explained(str(error), used, variant, self.device) from None
         program.aliases = {word: PREFIX + word for word in renamed}

@@ -20,7 +20,9 @@ from tain.core.world import World
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.stats import FrameStats
 from tain.systems.sprites import Sprite
+from tain.systems.views.plan import ShotPlanner
 from tain.systems.views.quality import Quality, to_quality
+from tain.systems.views.settings import frame_settings
 
 if TYPE_CHECKING:
     from tain.systems.render.frame import Frame
@@ -59,7 +61,6 @@ class Renderer:
         from tain.systems.render.painter import Painter
         from tain.systems.render.passes.order import standard_passes
         from tain.systems.render.pool import Pool
-        from tain.systems.views.scene import Scene
 
         self.pixel_ratio = 1.0
         """Pixels to a point, for on-screen text and panels."""
@@ -71,7 +72,7 @@ class Renderer:
         while _abandoned:
             _abandoned.pop().close()
         self._device = Device(window)
-        self._painter, self._scene, self._targets = Painter(self._device), Scene(), Pool()
+        self._painter, self._planner, self._targets = Painter(self._device), ShotPlanner(), Pool()
         self._output: Target | None = None
         weakref.finalize(self, _abandoned.append, self._device)
         self._closed = False
@@ -149,8 +150,22 @@ class Renderer:
         device, stats, size = self._device, FrameStats(), self._size
         device.draw_calls = device.triangles = device.uploads = 0
         window = self._targets.get(("window", size), lambda: Target(device, size)) if self._windowed else None
-        settings = (size, min(self._samples, device.info.most_samples), self._quality, self.pixel_ratio, self._inspect)
-        frame = Frame(world, poses, overlay, *settings, window, self._scene, self._painter, self._targets, stats)
+        frame = Frame(
+            world=world,
+            poses=poses,
+            overlay=overlay,
+            size=size,
+            samples=min(self._samples, device.info.most_samples),
+            quality=self._quality,
+            pixel_ratio=self.pixel_ratio,
+            inspect=self._inspect,
+            window=window,
+            settings=frame_settings(world),
+            planner=self._planner,
+            painter=self._painter,
+            targets=self._targets,
+            stats=stats,
+        )
         for each in self.passes:
             start = perf_counter()
             each.process(frame)

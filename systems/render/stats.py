@@ -8,7 +8,7 @@ class FrameStats:
     """Counts and times of one frame.
 
     Attributes:
-        views: Cameras, mirrors, cube faces and shadow maps drawn.
+        views: Cameras, subviews, cube faces and shadow maps drawn.
         draw_calls: Calls that drew something.
         triangles: Triangles sent, in all views.
         uploads: Meshes, textures and arrays of instances sent to the device.

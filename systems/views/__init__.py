@@ -1,1 +1,1 @@
-"""Plans the views of a frame, with no GL."""
+"""Cameras, culling, and the tree of views with its budget. It uses no GL."""

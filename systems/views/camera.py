@@ -1,4 +1,4 @@
-"""Which cameras draw, and what they see before any mirror."""
+"""Which cameras draw, and what they see before any subview."""
 
 from __future__ import annotations
 

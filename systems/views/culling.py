@@ -9,25 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.views.batches import Batch
-from tain.systems.views.scene import Scene
+from tain.systems.scene.batches import Batch
+from tain.systems.scene.scene import Scene
 from tain.systems.views.view import View
 
 Draw = tuple[Batch, int, int]  # a batch, and the first and the number of its instances to draw
 
 
-class Sight(NamedTuple):
+class VisibleSet(NamedTuple):
     """Some trees of views, in drawing order, and for each view a mask of the clusters in it."""
 
     views: list[View]
     seen: Array
 
 
-def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bool = True) -> Sight:
-    """Test every cluster against the sides and front of every view. Unless `clipped`, mirror views have no front."""
+def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bool = True) -> VisibleSet:
+    """Test every cluster against the sides and front of every view. Unless `clipped`, subviews have no front."""
     views, planes = _frustums(tuple(roots), size, clipped)
-    # A strict test, so that a mirror's own flat box is left out of its view.
-    return Sight(views, (planes @ scene.clusters).min(1) > 1e-9)
+    # A strict test, so that an aperture's own flat box is left out of its view.
+    return VisibleSet(views, (planes @ scene.clusters).min(1) > 1e-9)
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""Shares out the depth buffer: a slice for each level of mirrors, and within that, slabs of distance.
+"""Shares out the depth buffer: a slice for each level of subviews, and within that, slabs of distance.
 
 Perspective spends nearly all of its depth values close to the near plane, and GL 3.3 has no way to turn that round. So
 a view that sees far is cut into slabs, each with a projection and an equal part of the slice. The cuts lie as near as
@@ -16,14 +16,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.views.planner import SLACK
-from tain.systems.views.scene import Scene
+from tain.systems.scene.scene import Scene
+from tain.systems.views.oblique import SLACK
 from tain.systems.views.view import EVERYWHERE, View
 
 GAP = 2e-6  # between slices, where the sky goes
 _MOST_SLABS = 4  # post.frag has room for this many
 _APART, _WITHIN = 0.02, 200.0  # metres: surfaces so far apart are told apart at up to this distance
-_STEPS = 13 / 2**24  # of the buffer, that this takes: for rounding, and for the bias of a mirror
+_STEPS = 13 / 2**24  # of the buffer, that this takes: for rounding, and for the bias of an aperture
 _OVERLAP = 1.02  # slabs reach a little into each other, or clipping could leave a crack between them
 
 
@@ -38,7 +38,7 @@ class Slab(NamedTuple):
 
 @lru_cache
 def depth_slices(deepest: int) -> list[tuple[float, float]]:
-    """The depth range of each level. A deeper level is nearer, so a mirror's view needs no depth cleared for it."""
+    """The depth range of each level. A deeper level is nearer, so a subview needs no depth cleared for it."""
     ends = [1.0, 0.5, 0.25, *np.linspace(0.125, 0, max(deepest - 1, 2)).tolist()]
     return [(near, far - GAP) for far, near in pairwise(ends)]
 
@@ -48,7 +48,8 @@ def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float])
     sharp = math.sqrt(view.near * _room(depths))
     if not 0 < sharp < min(_WITHIN, view.far):
         return []
-    if math.dist(view.rays[:3, 3].tolist(), scene.centre) + scene.radius < sharp:
+    furthest_possible = math.dist(view.rays[:3, 3].tolist(), scene.centre) + scene.radius
+    if furthest_possible < sharp * view.scale:
         return []
     ahead = view.matrix[3]
     middles, halves = ahead @ scene.clusters[:4], np.abs(ahead[:3]) @ scene.clusters[4:]
@@ -86,16 +87,16 @@ def _cut(view: View, end: float, depths: tuple[float, float]) -> list[tuple[View
     ranges = pairwise(np.linspace(*depths, len(cuts) + 2).tolist())
     parts = []
     for (after, stop), its_depths in zip(pairwise([0.0, *cuts, end]), ranges, strict=True):
-        start, beyond, matrix = after / _OVERLAP or view.near, min(stop * _OVERLAP, end), view.matrix.copy()
-        if after or not view.level:  # the first slab of a mirror keeps its oblique near plane
+        start = after / _OVERLAP or view.near
+        beyond = min(stop * _OVERLAP, end)
+        matrix = view.matrix.copy()
+        keeps_oblique_near_plane = view.level and not after
+        if not keeps_oblique_near_plane:
             matrix[2] = (ahead * (beyond + start) - EVERYWHERE * (2 * start * beyond)) / (beyond - start)
-        clip_plane = view.front + SLACK * EVERYWHERE if after and view.level else stop * EVERYWHERE - ahead
-        part = replace(
-            view,
-            matrix=matrix,
-            clip_plane=clip_plane,
-            slab=(after, stop, 0.0 if after and view.level else beyond - stop),
-            children=(),
-        )
+        if view.level and after:
+            clip_plane, leeway = view.front + SLACK * EVERYWHERE, 0.0
+        else:
+            clip_plane, leeway = stop * EVERYWHERE - ahead, beyond - stop
+        part = replace(view, matrix=matrix, clip_plane=clip_plane, slab=(after, stop, leeway), children=())
         parts.append((part, its_depths, start, beyond))
     return parts

@@ -1,11 +1,11 @@
-"""The order in which a view draws see-through things: far to near."""
+"""The order in which a view draws translucent things: far to near."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from tain.core.maths import Array, unit
-from tain.systems.views.scene import Scene
+from tain.systems.scene.scene import Scene
 from tain.systems.views.view import View
 
 FEW = 32  # up to this many are ordered by the planes between them, and more by their centres alone

@@ -1,5 +1,6 @@
 """Convex polygons on the screen, in plain Python: at these sizes numpy is slower."""
 
+import math
 from collections.abc import Sequence
 
 Point = Sequence[float]  # clip-space x, y and w, then the height above the plane that a view starts from
@@ -60,3 +61,14 @@ def edges_of(corners: list[tuple[float, float]]) -> list[Edge]:
 def covers(edges: list[Edge], corners: list[tuple[float, float]]) -> bool:
     """Whether a polygon lies wholly inside some edges."""
     return all(a * x + b * y + c > -1e-12 for a, b, c in edges for x, y in corners)
+
+
+def bounding_pixels(corners: list[tuple[float, float]], size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """The left, bottom, width and height of the pixels that a polygon can touch in a picture of this size."""
+    xs, ys = zip(*corners, strict=True)
+    width, height = size
+    left = max(math.floor((min(xs) + 1) / 2 * width), 0)
+    right = min(math.ceil((max(xs) + 1) / 2 * width), width)
+    bottom = max(math.floor((min(ys) + 1) / 2 * height), 0)
+    top = min(math.ceil((max(ys) + 1) / 2 * height), height)
+    return left, bottom, max(right - left, 0), max(top - bottom, 0)

@@ -1,24 +1,36 @@
-"""The views of a frame's cameras."""
+"""From a world to the views of its cameras."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-
-import numpy as np
+from typing import NamedTuple
 
 from tain.components.camera import Camera
 from tain.core.entity import Entity
+from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.camera import active_cameras, camera_lens, default_camera, viewport_box
-from tain.systems.views.culling import Sight, cull
-from tain.systems.views.finish import switches
+from tain.systems.views.culling import VisibleSet, cull
+from tain.systems.views.planner import Planner
 from tain.systems.views.quality import Quality, to_quality
-from tain.systems.views.scene import Scene
-from tain.systems.views.view import Box, Lens, Origin, View
+from tain.systems.views.settings import FrameSettings, frame_settings
+from tain.systems.views.sources import SubviewSet, subview_sources
+from tain.systems.views.subview import Subview
+from tain.systems.views.view import Box, Lens, View
 
 _CELL = 256.0  # metres between the points that may be a shot's origin
-_SHARED_ORIGIN = 1024.0  # metres within which a camera makes do with the first one's
+_SHARED_ORIGIN = 1024.0  # metres within which a camera makes do with another's
+
+
+class PlacedCamera(NamedTuple):
+    """A camera with its world matrix, and its bit in `Batch.hidden_from`. The default camera has no entity."""
+
+    entity: Entity | None
+    camera: Camera
+    matrix: Array
+    bit: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,58 +41,82 @@ class Shot:
     camera: Camera
     box: Box
     lens: Lens
-    sight: Sight
+    visible: VisibleSet
     origin: Origin
 
-
-def plan_shots(world: World, scene: Scene, size: tuple[int, int], quality: Quality) -> list[Shot]:
-    """A shot for each active camera, or for one that frames the scene."""
-    matrices = scene.transforms.matrices
-    placed = [(entity, camera, matrices[..., world.record(entity).row]) for entity, camera in active_cameras(world)]
-    if not placed:
-        camera, transform = default_camera(world, size[0] / size[1])
-        return [_shot(world, scene, size, quality, 0, None, camera, transform.world_matrix)]
-    first, *others = (_shot(world, scene, size, quality, 1 << bit, *each) for bit, each in enumerate(placed))
-    return [first] + [
-        replace(shot, origin=first.origin) if math.dist(shot.origin, first.origin) <= _SHARED_ORIGIN else shot
-        for shot in others
-    ]
+    def sharing_origin(self, other: Shot) -> Shot:
+        """This shot with another's origin if that is near enough, so that the scene is uploaded once for both."""
+        near = math.dist(self.origin, other.origin) <= _SHARED_ORIGIN
+        return replace(self, origin=other.origin) if near else self
 
 
-def _shot(
-    world: World,
-    scene: Scene,
-    size: tuple[int, int],
-    quality: Quality,
-    bit: int,
-    entity: Entity | None,
-    camera: Camera,
-    placement: np.ndarray,
-) -> Shot:
-    box = viewport_box(camera, size)
-    scale = min(math.sqrt((quality.most_pixels or math.inf) / (size[0] * size[1])), 1.0)
-    drawn = max(round(box[2] * scale), 1), max(round(box[3] * scale), 1)
-    lens = camera_lens(camera, scene.planner.clear_of_mirrors(placement), drawn, box[2] / box[3])
-    hiding = camera.hides is not None
-    unseen = [owner for owner, batch in scene.solos.items() if batch.hidden_from & bit] if hiding else ()
-    exposure = camera.exposure
-    root = scene.planner.plan(lens, camera.bounces, quality.views, (exposure, exposure, exposure), unseen)
-    sight = cull(scene, [root], drawn, switches(world).clipping != "off")
-    if hiding:
-        sight.seen[0] &= scene.per_cluster([not batch.hidden_from & bit for batch in scene.batches])
-    origin = tuple([round(part / _CELL) * _CELL for part in lens.rays[:3, 3].tolist()])
-    return Shot(entity, camera, box, lens, sight, origin)
+class ShotPlanner:
+    """Keeps a scene and its subviews up to date with a world, and plans shots of them.
+
+    Attributes:
+        subviews: A new one whenever any subview has changed.
+        planner: A new one whenever the plans that it remembers no longer hold.
+    """
+
+    def __init__(self) -> None:
+        self.scene = Scene()
+        self.subviews = SubviewSet([], FrameSettings())
+        self.planner = Planner(self.subviews, {}, 0.0)
+
+    def update(self, world: World, settings: FrameSettings, poses: Array | None = None) -> None:
+        """Catch up with a world, drawn at `poses` if they are given."""
+        scene, planner, sources = self.scene, self.planner, subview_sources(world)
+        hides = [camera.hides for _, camera in active_cameras(world)]
+        scene.update(world, poses, tuple(sources), hides)
+        offered: list[Subview] = []
+        for source in sources.values():
+            offered += source(world, scene)
+        if (offered, settings) != (self.subviews.offered, self.subviews.settings):
+            self.subviews = SubviewSet(offered, settings)
+        inputs = (self.subviews, scene.solo_alphas, scene.reach)
+        if inputs != (planner.offered, planner.alphas, planner.reach):
+            self.planner = Planner(*inputs)
+
+    def camera_shots(self, world: World, size: tuple[int, int], quality: Quality) -> list[Shot]:
+        """A shot for each active camera, or for one that frames the scene."""
+        matrices = self.scene.transforms.matrices
+        cameras = [
+            PlacedCamera(entity, camera, matrices[..., world.record(entity).row], 1 << number)
+            for number, (entity, camera) in enumerate(active_cameras(world))
+        ]
+        if not cameras:
+            camera, transform = default_camera(world, size[0] / size[1])
+            cameras = [PlacedCamera(None, camera, transform.world_matrix)]
+        detail = min(math.sqrt((quality.most_pixels or math.inf) / (size[0] * size[1])), 1.0)
+        first, *others = [self.shot(each, viewport_box(each.camera, size), quality.views, detail) for each in cameras]
+        return [first, *(shot.sharing_origin(first) for shot in others)]
+
+    def shot(self, placed: PlacedCamera, box: Box, budget: int, detail: float = 1.0) -> Shot:
+        """What any camera sees, with at most `budget` subviews. It is drawn at `detail` times the size of its box."""
+        scene, planner, camera = self.scene, self.planner, placed.camera
+        _, _, width, height = box
+        size = max(round(width * detail), 1), max(round(height * detail), 1)
+        lens = camera_lens(camera, planner.clear_of_apertures(placed.matrix), size, width / height)
+        hiding = camera.hides is not None
+        unseen = [owner for owner, batch in scene.solos.items() if batch.hidden_from & placed.bit] if hiding else ()
+        exposure = camera.exposure
+        root = planner.plan(lens, camera.bounces, budget, (exposure, exposure, exposure), unseen)
+        visible = cull(scene, [root], size, self.subviews.settings.clips)
+        if hiding:
+            visible.seen[0] &= scene.per_cluster([not batch.hidden_from & placed.bit for batch in scene.batches])
+        origin = tuple([round(part / _CELL) * _CELL for part in lens.rays[:3, 3].tolist()])
+        return Shot(placed.entity, camera, box, lens, visible, origin)
 
 
 def plan_views(world: World, size: tuple[int, int], quality: Quality | str = "full") -> list[View]:
-    """The views that a picture of this size needs, in drawing order: each camera's, then those into its mirrors.
+    """The views that a picture of this size needs, in drawing order: each camera's, then those into its subviews.
 
     It uses no GL.
     """
-    scene = world.derived(_new_scene)
-    scene.update(world)
-    return [view for shot in plan_shots(world, scene, size, to_quality(quality)) for view in shot.sight.views]
+    planner = world.derived(_new_planner)
+    planner.update(world, frame_settings(world))
+    return [view for shot in planner.camera_shots(world, size, to_quality(quality)) for view in shot.visible.views]
 
 
-def _new_scene(world: World) -> Scene:
-    return Scene()
+def _new_planner(world: World) -> ShotPlanner:
+    return ShotPlanner()

@@ -1,4 +1,4 @@
-"""Plans the cubemaps of curved mirrors: which are needed, how sharp, and which of their faces."""
+"""Plans the reflection probes of chrome: which are needed, how sharp, and which of their faces."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from tain.components.reflection import Reflective
 from tain.core.entity import Entity
 from tain.core.maths import Array, unit
 from tain.core.world import World
-from tain.systems.views.batches import Batch
+from tain.systems.scene.batches import Batch
+from tain.systems.scene.scene import Scene
 from tain.systems.views.quality import Quality
-from tain.systems.views.scene import Scene
 from tain.systems.views.view import CUBE_FACES, Lens, View, cube_lenses
 
 ALL_FACES = (0, 1, 2, 3, 4, 5)
@@ -60,16 +60,17 @@ def resolution_for(chrome: Chrome, viewers: Sequence[tuple[View, Lens]], quality
         distance = 1.0 if view.orthographic else max(math.dist(view.rays[:3, 3], chrome.centre) - chrome.radius, 1e-6)
         across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1]))
     # A ball squeezes a face into less than half of its width, but a flat side spreads a part of one over all of it.
-    wanted = across * (8 if chrome.batch.look.geometry.normals is None else 0.6)
+    wanted = across * (8 if chrome.batch.geometry.normals is None else 0.6)
     side = 2 ** math.ceil(math.log2(max(wanted, _SMALLEST)))
     return min(side, chrome.settings.resolution, quality.cubemap_size)
 
 
 def faces_for(chrome: Chrome, scene: Scene, viewers: Sequence[tuple[View, Lens]], blurred: bool) -> tuple[int, ...]:
     """The faces that a pixel of the object can read in any of these views."""
-    look = chrome.batch.look
-    bent = blurred or look.shader or look.maps[1] or chrome.batch.skinned or len(viewers) > _FEW_VIEWERS
-    patches = None if bent else look.geometry.patches
+    material = chrome.batch.material
+    normals_vary = material.shader or material.map("normal_map") or chrome.batch.skinned
+    reads_anywhere = blurred or normals_vary or len(viewers) > _FEW_VIEWERS
+    patches = None if reads_anywhere else chrome.batch.geometry.patches
     if patches is None:
         return ALL_FACES
     matrix = scene.transforms.matrices[..., scene.rows[chrome.batch.first]]
@@ -82,7 +83,7 @@ def faces_for(chrome: Chrome, scene: Scene, viewers: Sequence[tuple[View, Lens]]
         reads = rays - 2 * cosines * normals
         if chrome.settings.parallax:  # a marched ray sweeps from where it starts to where it points
             reads = np.concatenate([reads, points - chrome.centre], 1)
-        facing = look.two_sided | (cosines < 0.1).any((1, 2))
+        facing = material.two_sided | (cosines < 0.1).any((1, 2))
         outside = (np.einsum("fsx,pcx->pfsc", _FACE_SIDES, reads[facing]) < 0).all(3).any(2)
         needed |= ~outside.all(0)
     return tuple(np.flatnonzero(needed).tolist())

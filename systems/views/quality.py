@@ -15,7 +15,7 @@ class Quality:
     Attributes:
         name: What the window calls it.
         most_pixels: A larger picture is drawn with this many and scaled up. None draws every pixel.
-        views: The budget of mirror views for each camera.
+        views: The budget of subviews, such as mirrors, for each camera.
         shadow_size: Pixels along a side of a directional light's shadow map. Other lights have half.
         soft_shadows: Four filtered taps of a shadow map instead of one.
         anisotropy: Texture taps along a slanted surface.

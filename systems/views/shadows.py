@@ -12,13 +12,13 @@ import numpy as np
 from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
-from tain.systems.reflection import MirrorPlane
-from tain.systems.views.lights import Lamp, Lighting, Sun
+from tain.systems.scene.apertures import Aperture
+from tain.systems.scene.lights import Lamp, Lighting, Sun
+from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.plan import Shot
 from tain.systems.views.quality import Quality
-from tain.systems.views.scene import Scene
 from tain.systems.views.sun_fits import Fit, fit_sun
-from tain.systems.views.view import EVERYWHERE, Origin, View, cube_lenses, square_lenses
+from tain.systems.views.view import EVERYWHERE, View, cube_lenses, square_lenses
 
 LAMP_NEAR = 0.01
 MARGIN = 3  # texels around a map's edge, for its filter
@@ -35,7 +35,7 @@ class ShadowMap(NamedTuple):
     view: View
     skip: tuple[int, ...] = ()  # clusters that are left out
     incoming: View | None = None
-    mirror: MirrorPlane | None = None
+    mirror: Aperture | None = None
 
 
 class Shadows(NamedTuple):
@@ -45,7 +45,7 @@ class Shadows(NamedTuple):
     small_maps: list[ShadowMap]
     small_size: int
     close_maps: int  # the most that a sun has beside its wide one
-    sheer: bool  # whether anything see-through casts a shadow
+    translucent: bool  # whether anything translucent casts a shadow
     numbers: list[float]
 
 
@@ -78,8 +78,8 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequ
         skip = floor if lamp.position.y > floor_top else ()
         skip += (scene.cluster_of(scene.solos[lamp.entity]),) if lamp.entity in scene.solos else ()
         small_maps += [ShadowMap(view, skip) for view in views]
-    sheer = scene.has_sheer_casters and bool(sun_maps or small_maps)
-    return Shadows(sun_maps, small_maps, small, close, sheer, numbers)
+    translucent = scene.has_translucent_casters and bool(sun_maps or small_maps)
+    return Shadows(sun_maps, small_maps, small, close, translucent, numbers)
 
 
 def measured_from(origin: Origin, numbers: list[float], lighting: Lighting) -> list[float]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.views.scene import Scene
+from tain.systems.scene.scene import Scene
 from tain.systems.views.view import Lens
 
 _CLOSE = 32.0  # metres across a map that follows the camera, in a scene too large for one

@@ -1,4 +1,4 @@
-"""A view as a value. The camera, each mirror, each cube face and each shadow map are views."""
+"""A view as a value. The camera, each subview, each cube face and each shadow map are views."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.reflection import MirrorPlane
+from tain.systems.scene.apertures import Aperture
+from tain.systems.views.subview import Composite, Subview
 
 Box = tuple[int, int, int, int]  # left, bottom, width, height, in pixels
 Light = tuple[float, float, float]
-Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
 
 EVERYWHERE = np.array([0.0, 0.0, 0.0, 1.0])  # as a clip plane, it clips nothing
 WHITE: Light = (1.0, 1.0, 1.0)
@@ -22,25 +22,29 @@ WHITE: Light = (1.0, 1.0, 1.0)
 
 @dataclass(frozen=True, eq=False, slots=True)
 class View:
-    """One look at the scene, and the looks into the mirrors that it sees.
+    """One look at the scene, and the looks into the subviews that it sees.
 
     Attributes:
-        matrix: From world space to clip space, through every mirror on the way.
+        matrix: From world space to clip space, through every subview on the way.
         rays: Its columns are right, up, ahead and origin. In perspective, the pixel at (x, y), each from -1 to 1, looks
             from the origin along x·right + y·up + ahead; otherwise from origin + x·right + y·up along ahead.
-        front: The plane that its rays start from: the mirror's, or the one through the eye.
+        front: The plane that its rays start from: its subview's clip plane, or the one through the eye.
         scissor: Left, bottom, width and height of the pixels that it can touch.
         orthographic: Whether its rays are parallel.
         clip_plane: What lies behind this plane is not drawn.
-        level: How many mirrors it looks through, which is its stencil value.
-        mirror: The last of those mirrors.
-        strength: Below 1 as the budget is about to drop it, and the mirror fades to its own material.
         weight: What its colours are multiplied by on their way into the target.
-        children: The views into mirrors, nearest first.
+        children: The views into subviews, nearest first.
         near: Its depth is as precise as with a near plane at this distance; 0 if it cannot be cut into slabs.
         far: The distance at which it ends.
-        slab: If it is a slab of a view, the distances between which see-through things are its to draw, and how
+        slab: If it is a slab of a view, the distances between which translucent things are its to draw, and how
             far past `clip_plane` they may go, so that no sample is missed of a pixel whose middle lies between.
+        level: How many subviews it looks through, which is its stencil value.
+        subview: The last of those.
+        strength: Below 1 as the budget is about to drop it, and its aperture fades to its own material.
+        mirrored: Whether counter-clockwise triangles appear clockwise in it.
+        scale: The metres of the world that appear as one metre in it.
+        layered: Whether it is drawn aside and read back, as a shader cannot read the target that it draws to.
+        stacked: Whether it is laid over an earlier view in the same face.
     """
 
     matrix: Array
@@ -49,23 +53,34 @@ class View:
     scissor: Box
     orthographic: bool
     clip_plane: Array
-    level: int = 0
-    mirror: MirrorPlane | None = None
-    strength: float = 1.0
     weight: Light = WHITE
     children: tuple[View, ...] = ()
     near: float = 0.0
     far: float = math.inf
     slab: tuple[float, float, float] | None = None
+    level: int = 0
+    subview: Subview | None = None
+    strength: float = 1.0
+    mirrored: bool = False
+    scale: float = 1.0
+    layered: bool = False
+    stacked: bool = False
 
     @property
-    def mirrored(self) -> bool:
-        """Whether counter-clockwise triangles appear clockwise in it."""
-        return self.level % 2 == 1
+    def aperture(self) -> Aperture:
+        """The face that it is seen in. Only a view into a subview has one."""
+        assert self.subview is not None
+        return self.subview.aperture
+
+    @property
+    def composite(self) -> Composite:
+        """How it is laid over that face."""
+        assert self.subview is not None
+        return self.subview.composite
 
     @property
     def eye(self) -> Array:
-        """The reflected eye as x, y, z, 1; or if orthographic, the direction toward it as x, y, z, 0."""
+        """The moved eye as x, y, z, 1; or if orthographic, the direction toward it as x, y, z, 0."""
         return -self.rays[:, 2] if self.orthographic else self.rays[:, 3]
 
     def walk(self) -> Iterator[View]:
@@ -77,7 +92,7 @@ class View:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Lens:
-    """A look at the scene before any mirror. `matrix` and `rays` are as in `View`."""
+    """A look at the scene before any subview. `matrix` and `rays` are as in `View`."""
 
     matrix: Array
     rays: Array
@@ -101,13 +116,11 @@ class Lens:
     def view(self, weight: Light = WHITE, children: tuple[View, ...] = ()) -> View:
         """The view through it."""
         front = self.front
-        # Mirrors close to the eye are drawn with depth clamped, so the far plane has to be a clip plane too.
+        # Apertures close to the eye are drawn with depth clamped, so the far plane has to be a clip plane too.
         clip = EVERYWHERE if self.far is None else self.far * EVERYWHERE - front
         box = (0, 0, *self.size)
         near, far = 0.0 if self.orthographic else self.near, self.far or math.inf
-        return View(
-            self.matrix, self.rays, front, box, self.orthographic, clip, 0, None, 1.0, weight, children, near, far
-        )
+        return View(self.matrix, self.rays, front, box, self.orthographic, clip, weight, children, near, far)
 
 
 # Right, up and ahead for each face of a GL cubemap: +X, -X, +Y, -Y, +Z, -Z.

@@ -66,12 +66,12 @@ def test_reflecting_twice_changes_nothing_and_the_mirror_stays_put(seed):
 @pytest.mark.parametrize("camera", [{}, {"ortho_height": 7}, {"shift": (0.3, -0.2)}])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_oblique_near_plane_lies_on_the_mirror(seed, camera):
-    views = [view for view in plan_views(random_mirrors(seed, **camera), SIZE) if view.mirror]
+    views = [view for view in plan_views(random_mirrors(seed, **camera), SIZE) if view.subview]
     oblique = [view for view in views if not view.clip_plane[:3].any()]
     assert oblique
     for view in oblique:
         near_plane = view.matrix[2] + view.matrix[3]
-        assert near_plane / np.linalg.norm(near_plane[:3]) == pytest.approx(view.mirror.plane, abs=2e-4)
+        assert near_plane / np.linalg.norm(near_plane[:3]) == pytest.approx(view.aperture.plane, abs=2e-4)
 
 
 @pytest.mark.parametrize("camera", [{}, {"ortho_height": 7}, {"shift": (0.3, -0.2)}])
@@ -88,7 +88,9 @@ def test_no_mirror_that_a_ray_reaches_is_culled(seed, camera):
         bounced = path[1:-1] if raycast(world, ray.origin, ray.direction, bounces=5) is None else path[1:6]
         views = [root]
         for point in bounced:
-            views = [child for view in views for child in view.children if abs(child.mirror.plane @ (*point, 1)) < 1e-3]
+            views = [
+                child for view in views for child in view.children if abs(child.aperture.plane @ (*point, 1)) < 1e-3
+            ]
             boxes = [view.scissor for view in views]
             assert any(left <= x < left + w and bottom <= SIZE[1] - 1 - y < bottom + h for left, bottom, w, h in boxes)
             reached += 1
@@ -137,8 +139,8 @@ def test_the_budget_covers_a_closed_room_of_four_mirrors(quality):
 def test_views_fade_before_the_budget_drops_them():
     def strengths(view, path=()):
         for child in view.children:
-            yield (*path, child.mirror.entity), child.strength
-            yield from strengths(child, (*path, child.mirror.entity))
+            yield (*path, child.aperture.entity), child.strength
+            yield from strengths(child, (*path, child.aperture.entity))
 
     world, before, swapped = mirror_room(20, radius=6), None, 0
     for _ in range(40):

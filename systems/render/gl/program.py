@@ -30,7 +30,7 @@ class CompileError(Exception):
 class Program(Resource):
     """A vertex and a fragment shader. Samplers and uniform blocks are tied to `slots` by name."""
 
-    def __init__(self, device: Device, vertex: str, fragment: str, slots: Mapping[str, int]) -> None:
+    def __init__(self, device: Device, vertex: str, fragment: str, slots: Mapping[str, int], second_clip: bool) -> None:
         super().__init__(device)
         self.id = gl.glCreateProgram()
         try:
@@ -38,7 +38,7 @@ class Program(Resource):
         except CompileError:
             self.delete()
             raise
-        self.second_clip = "#define TWO_SIDED" in vertex
+        self.second_clip = second_clip
         self.uniforms: dict[str, tuple[int, int]] = {}
         self.given: set[str] = set()  # the uniforms that a user's parameters last set
         self.aliases: dict[str, str] = {}  # the names here of a user's uniforms, where they differ

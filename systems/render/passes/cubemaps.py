@@ -1,8 +1,7 @@
-"""Captures what curved mirrors see."""
+"""Captures what chrome sees, in reflection probes."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -13,12 +12,12 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.systems.render.canvas import Canvas
 from tain.systems.render.cubes import Cube, given_cube
-from tain.systems.render.drawable import defines_of
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device
-from tain.systems.render.tree import Shine, Tree
-from tain.systems.views.culling import Sight, cull
-from tain.systems.views.finish import switches
+from tain.systems.render.probes import ProbeBinding, ProbeParameters
+from tain.systems.render.shader_keys import ChromeKey
+from tain.systems.render.stencil import Destination, StencilRenderer
+from tain.systems.views.culling import VisibleSet, cull
 from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, resolution_for
 from tain.systems.views.view import Lens, View
 
@@ -43,25 +42,25 @@ class _Probe:
 
 
 class CubemapPass(esper.Processor):
-    """Gives each curved mirror that a camera sees its `Shine`, drawing only the faces that are needed and changed."""
+    """Gives all chrome that a camera sees its probe, drawing only the faces that are needed and changed."""
 
     name = "cubemaps"
 
     def process(self, frame: Frame) -> None:
-        frame.shines = {}
+        frame.probes = {}
         if not frame.scene.has_chrome:
             return
         captures = _Captures(frame)
         for entity, chrome in captures.chromes.items():
-            # Deep in mirrors it has fewer bounces left to show, and those views get a capture of their own.
+            # Deep in subviews it has fewer bounces left to show, and those views get a capture of their own.
             viewers: dict[int, list[tuple[View, Lens]]] = {}
-            for shot in frame.shots:
-                for view, seen in zip(shot.sight.views, shot.sight.seen[:, chrome.cluster].tolist(), strict=True):
+            for shot in frame.all_shots:
+                for view, seen in zip(shot.visible.views, shot.visible.seen[:, chrome.cluster].tolist(), strict=True):
                     if seen and view.level < shot.camera.bounces:
                         viewers.setdefault(captures.bounces_left(view.level), []).append((view, shot.lens))
             for bounces, views in viewers.items():
-                shine = captures.given(chrome) if chrome.settings.cubemap else captures.live(chrome, views, bounces)
-                frame.shines |= {(entity, view.level): shine for view, _ in views}
+                binding = captures.given(chrome) if chrome.settings.cubemap else captures.live(chrome, views, bounces)
+                frame.probes |= {(entity, view.level): binding for view, _ in views}
 
 
 def capture(frame: Frame, entity: Entity) -> Array:
@@ -79,8 +78,8 @@ class _Captures:
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
         self.chromes = find_chrome(frame.world, frame.scene)
-        self._bounces = max(shot.camera.bounces for shot in frame.shots)
-        self._firsts: dict[Entity, tuple[Shine, int]] = {}
+        self._bounces = max(shot.camera.bounces for shot in frame.all_shots)
+        self._firsts: dict[Entity, tuple[ProbeBinding, int]] = {}
 
     def bounces_left(self, level: int) -> int:
         """How many more a ray has after it leaves chrome in a view of this level, as far as a capture shows them."""
@@ -90,40 +89,36 @@ class _Captures:
         """Whether it reads blurred levels: to be rough, or to be as smooth as the edges around it."""
         return bool(chrome.settings.roughness) or self.frame.samples > 1
 
-    def shine(self, chrome: Chrome, cube: Cube, marches: bool, first: bool = False) -> Shine:
+    def binding(self, chrome: Chrome, cube: Cube, marches: bool, first: bool = False) -> ProbeBinding:
         frame, settings = self.frame, chrome.settings
         blurs = bool(settings.roughness) if first else self.blurs(chrome)
         if blurs:
             cube.prefilter(frame.painter)
         # A flat side magnifies what it reflects, and with it the gaps between steps.
-        steps = 0 if first else frame.quality.march_steps * (3 if chrome.batch.look.geometry.normals is None else 1)
-        features = {
-            "CHROME": True,
-            "BLURRED": blurs,
-            "ALL_REFLECTION": settings.reflectivity == 1,
-            f"MARCH_STEPS={steps}": marches,
-        }
-        numbers = (
-            *(*settings.tint.linear, settings.reflectivity),
-            *(*chrome.centre.tolist(), settings.roughness),
-            *(math.log2(cube.side), 0, 0, 0),
+        steps = 0 if first else frame.quality.march_steps * (3 if chrome.batch.geometry.normals is None else 1)
+        parameters = ProbeParameters(
+            key=ChromeKey(blurred=blurs, march_steps=steps if marches else None),
+            tint=settings.tint.linear,
+            reflectivity=settings.reflectivity,
+            roughness=settings.roughness,
+            centre=tuple(chrome.centre.tolist()),
+            side=cube.side,
         )
-        sampler = frame.painter.images.sampler("trilinear" if blurs else "linear")
-        return Shine(cube.texture, sampler, defines_of(features), numbers)
+        return ProbeBinding(cube.texture, parameters)
 
-    def given(self, chrome: Chrome) -> Shine:
+    def given(self, chrome: Chrome) -> ProbeBinding:
         cubemap = chrome.settings.cubemap
         assert cubemap is not None
         cube = given_cube(self.frame.painter, cubemap)
-        return self.shine(chrome, cube, chrome.settings.parallax and cubemap.capture is not None)
+        return self.binding(chrome, cube, chrome.settings.parallax and cubemap.capture is not None)
 
-    def live(self, chrome: Chrome, viewers: list[tuple[View, Lens]], bounces: int) -> Shine:
+    def live(self, chrome: Chrome, viewers: list[tuple[View, Lens]], bounces: int) -> ProbeBinding:
         faces = faces_for(chrome, self.frame.scene, viewers, self.blurs(chrome))
         probe = self.final(chrome, resolution_for(chrome, viewers, self.frame.quality), faces, bounces)
-        return self.shine(chrome, probe.cube, chrome.settings.parallax)
+        return self.binding(chrome, probe.cube, chrome.settings.parallax)
 
-    def first(self, entity: Entity) -> tuple[Shine, object]:
-        """How an entity shines inside captures, and a value that differs whenever that does."""
+    def first(self, entity: Entity) -> tuple[ProbeBinding, object]:
+        """How an entity reflects inside captures, and a value that differs whenever that does."""
         chrome = self.chromes[entity]
         settings = chrome.settings
         if settings.cubemap:
@@ -132,7 +127,7 @@ class _Captures:
             side = min(max(settings.resolution // 2, 1), _FIRST_SIDE, self.frame.quality.cubemap_size)
             probe = self._probe(chrome, "first", side, bool(settings.roughness))
             self._refresh(chrome, probe, ALL_FACES, bounces=0)
-            self._firsts[entity] = self.shine(chrome, probe.cube, settings.parallax, first=True), probe.edition
+            self._firsts[entity] = self.binding(chrome, probe.cube, settings.parallax, first=True), probe.edition
         return self._firsts[entity]
 
     def final(self, chrome: Chrome, side: int, faces: Sequence[int], bounces: int) -> _Probe:
@@ -146,43 +141,45 @@ class _Captures:
 
     def _refresh(self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int) -> None:
         frame, scene, side = self.frame, self.frame.scene, probe.cube.side
-        clipping = switches(frame.world).clipping
-        mirror_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
-        setting = (frame.light_state, scene.finishes, clipping, mirror_bounces)
-        state = (setting, scene.version, faces, frame.world.stamp(Reflective))
+        planner = frame.planner.planner
+        subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
+        gloss_revisions = [texture.image.revision for texture in frame.planner.subviews.gloss_maps.values()]
+        setting = (frame.light_state, frame.settings, gloss_revisions, subview_bounces)
+        state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective))
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
             return
         lenses = chrome.lenses(side)
         budget = frame.quality.views // 8
-        roots = [scene.planner.plan(lenses[face], mirror_bounces, budget) for face in faces]
+        roots = [planner.plan(lenses[face], subview_bounces, budget) for face in faces]
         if not roots:
             return
-        sight = cull(scene, roots, (side, side), clipping != "off")
-        starts = [number for number, view in enumerate(sight.views) if not view.level]
-        sight.seen[starts, chrome.cluster] = False
-        others = self._chrome_in(sight) if bounces else {}
+        visible = cull(scene, roots, (side, side), frame.settings.clips)
+        starts = [number for number, view in enumerate(visible.views) if not view.level]
+        visible.seen[starts, chrome.cluster] = False
+        others = self._chrome_in(visible) if bounces else {}
         stale = []
-        for face, root, start, end in zip(faces, roots, starts, [*starts[1:], len(sight.views)], strict=True):
-            seen = sight.seen[start:end].max(0)
-            shining = [
-                (shine.role, shine.numbers, edition)
-                for entity, (shine, edition) in others.items()
+        for face, root, start, end in zip(faces, roots, starts, [*starts[1:], len(visible.views)], strict=True):
+            seen = visible.seen[start:end].max(0)
+            chrome_seen = [
+                (binding.parameters, edition)
+                for entity, (binding, edition) in others.items()
                 if seen[self.chromes[entity].cluster]
             ]
-            shown = (setting, root.matrix.tobytes(), scene.signature(seen), shining)
+            subviews = [view.subview for view in visible.views[start:end]]
+            shown = (setting, root.matrix.tobytes(), scene.signature(seen), chrome_seen, subviews)
             if shown != probe.shown[face]:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start
         if stale:
-            shines = {(entity, level): shine for entity, (shine, _) in others.items() for level in range(bounces)}
-            tree = Tree(frame.painter, frame.lighting, probe.canvas, sight, bounces, shines, fine=False)
+            probes = {(entity, level): binding for entity, (binding, _) in others.items() for level in range(bounces)}
+            stencil = StencilRenderer(frame.painter, frame.lighting, probe.canvas, visible, bounces, probes, fine=False)
             for face, root, shown in stale:
-                tree.draw(root, lenses[face], probe.targets[face], "STORES_DISTANCE")
+                stencil.draw(root, lenses[face], Destination(probe.targets[face], "distance"))
                 probe.shown[face] = shown
             probe.edition, probe.cube.filtered = next(_editions), False
             frame.stats.cube_faces += len(stale)
         probe.state, probe.sees = state, [(entity, edition) for entity, (_, edition) in others.items()]
 
-    def _chrome_in(self, sight: Sight) -> Mapping[Entity, tuple[Shine, object]]:
-        seen = sight.seen.max(0)
+    def _chrome_in(self, visible: VisibleSet) -> Mapping[Entity, tuple[ProbeBinding, object]]:
+        seen = visible.seen.max(0)
         return {entity: self.first(entity) for entity, other in self.chromes.items() if seen[other.cluster]}

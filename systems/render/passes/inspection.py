@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import colorsys
 import math
-from collections.abc import Mapping
 
 import esper
 import numpy as np
 
-from tain.core.entity import Entity
 from tain.systems.render.cubes import UPRIGHT
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import FLAT, Pipeline
 from tain.systems.render.gl.textures import Target
-from tain.systems.render.painter import MASK
 from tain.systems.render.programs import UNITS
-from tain.systems.render.tree import Tree
+from tain.systems.render.shader_keys import MASK, InspectKey, MaskKey, Stores
+from tain.systems.render.stencil import Entered, StencilRenderer
+from tain.systems.scene.batches import Batch
 from tain.systems.views.culling import Draw
-from tain.systems.views.finish import Finish
 from tain.systems.views.shadows import LAMP_NEAR, ShadowMap
 from tain.systems.views.view import CUBE_FACES, View
 
@@ -35,7 +33,7 @@ def level_color(level: int) -> tuple[float, float, float]:
     return red**2.2, green**2.2, blue**2.2
 
 
-class StencilLevels(Tree):
+class StencilLevels(StencilRenderer):
     """Goes through the same steps as any frame, but the only colour that it draws is each mark's."""
 
     def __post_init__(self) -> None:
@@ -45,22 +43,20 @@ class StencilLevels(Tree):
     def backdrop(self, view: View) -> tuple[float, ...]:
         return (*level_color(view.level), 1.0)
 
-    def draw_solids(
-        self, view: View, stores: str, entered: Mapping[Entity | None, list[View]], masked: bool = True
-    ) -> list[Draw]:
+    def draw_opaque(self, view: View, stores: Stores, entered: Entered, masked: bool = True) -> list[Draw]:
         self.device.apply(_DEPTH_ONLY, view.level)
-        for stage in self.stages[view]:
-            self.enter(stage)
-            for batch, first, count in stage.draws:
-                if batch.look.alpha != "blend" and batch.entity not in entered:
+        for slab in self.slabs[view]:
+            self.enter(slab)
+            for batch, first, count in slab.draws:
+                if batch.material.alpha != "blend" and batch.entity not in entered:
                     self.painter.program_for(batch, MASK)
-                    self.painter.draw(batch, first, count, None if batch.look.two_sided else "back")
-        return [draw for draw in self.draws[view] if draw[0].look.alpha == "blend" and draw[0].entity in entered]
+                    self.painter.draw(batch, first, count, batch.material.culled)
+        return [draw for draw in self.draws[view] if draw[0].material.alpha == "blend" and draw[0].entity in entered]
 
-    def uses_layer(self, finish: Finish) -> bool:
+    def uses_layer(self, view: View) -> bool:
         return False
 
-    def cover_role(self, finish: Finish, strength: float, stores: str, layer: Target | None) -> str:
+    def cover_key(self, view: View, batch: Batch, stores: Stores, layer: Target | None) -> MaskKey:
         return MASK
 
 
@@ -90,10 +86,10 @@ def _cover_tile(frame: Frame, column: int, row: int, columns: int, rows: int) ->
 
 
 def _show_cubemap(frame: Frame) -> None:
-    if frame.shines:
-        cubemap = max((shine.cubemap for shine in frame.shines.values()), key=lambda each: each.size)
+    if frame.probes:
+        cubemap = max((probe.cubemap for probe in frame.probes.values()), key=lambda each: each.size)
         cubemap.bind(UNITS["u_cubemap"], frame.painter.images.sampler("linear"))
-        program = frame.painter.screen_program("inspect.frag", "CUBE_FACE")
+        program = frame.painter.screen_program("inspect.frag", InspectKey(cube_face=True))
         for (_, right, down), (_, _, ahead), place in zip(UPRIGHT, CUBE_FACES.tolist(), _CROSS, strict=True):
             program.set("u_face", (*right, *(-part for part in down), *ahead))
             _cover_tile(frame, *place, 4, 3)

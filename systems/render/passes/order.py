@@ -4,12 +4,12 @@ import esper
 
 from tain.systems.render.passes.cubemaps import CubemapPass
 from tain.systems.render.passes.inspection import InspectionPass
-from tain.systems.render.passes.lights import LightPass
-from tain.systems.render.passes.mirrors import MirrorPass
 from tain.systems.render.passes.overlay import OverlayPass
 from tain.systems.render.passes.planning import FollowWorld, PlanViews
 from tain.systems.render.passes.post import PostPass
 from tain.systems.render.passes.shadows import ShadowPass
+from tain.systems.render.passes.uploads import UploadPass
+from tain.systems.render.passes.views import ViewPass
 
 
 def standard_passes() -> list[esper.Processor]:
@@ -17,10 +17,10 @@ def standard_passes() -> list[esper.Processor]:
     return [
         FollowWorld(),
         PlanViews(),
-        LightPass(),
+        UploadPass(),
         ShadowPass(),
         CubemapPass(),
-        MirrorPass(),
+        ViewPass(),
         PostPass(),
         InspectionPass(),
         OverlayPass(),

@@ -66,7 +66,7 @@ class OverlayPass(esper.Processor):
         glyphs = frame.targets.get(("glyphs", atlas, atlas.count), lambda: _atlas_texture(device, atlas))
         buffer = frame.targets.get(("quads",), lambda: _QuadBuffer(device))
         buffer.hold(quads)
-        program = painter.programs.get(Variant("widget.vert", "widget.frag", ""))
+        program = painter.programs.get(Variant("widget.vert", "widget.frag"))
         program.use()
         program.set("u_size", frame.size)
         glyphs.bind(UNITS["u_texture"], painter.images.sampler("nearest"))
@@ -76,7 +76,7 @@ class OverlayPass(esper.Processor):
 
     def _draw_sprites(self, frame: Frame) -> None:
         painter, (across, down) = frame.painter, frame.size
-        program = painter.programs.get(Variant("sprite.vert", "sprite.frag", ""))
+        program = painter.programs.get(Variant("sprite.vert", "sprite.frag"))
         program.use()
         for sprite in frame.overlay:
             pixels = sprite.pixels

@@ -3,22 +3,21 @@
 import esper
 
 from tain.systems.render.frame import Frame
-from tain.systems.views.lights import Lights
-from tain.systems.views.plan import plan_shots
+from tain.systems.scene.lights import Lights
 from tain.systems.views.shadows import plan_shadows
 
 
 class FollowWorld(esper.Processor):
-    """Brings world matrices, batches, mirror planes and reflection matrices up to date."""
+    """Brings world matrices, batches and subviews up to date."""
 
     name = "scene"
 
     def process(self, frame: Frame) -> None:
-        frame.scene.update(frame.world, frame.poses)
+        frame.planner.update(frame.world, frame.settings, frame.poses)
 
 
 class PlanViews(esper.Processor):
-    """Plans the views of the cameras, their mirrors and the lights."""
+    """Plans the views of the cameras, their subviews and the lights."""
 
     name = "planning"
 
@@ -26,6 +25,8 @@ class PlanViews(esper.Processor):
         self._lights = Lights()
 
     def process(self, frame: Frame) -> None:
-        frame.shots = plan_shots(frame.world, frame.scene, frame.size, frame.quality)
+        frame.shots = frame.planner.camera_shots(frame.world, frame.size, frame.quality)
+        for name, shot in frame.offscreen_shots.items():
+            frame.offscreen_shots[name] = shot.sharing_origin(frame.shots[0])
         frame.lighting = self._lights.update(frame.world, frame.scene)
-        frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, frame.shots)
+        frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, frame.all_shots)

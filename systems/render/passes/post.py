@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 import esper
 
 from tain.components.camera import PostEffect
-from tain.systems.render.drawable import defines_of
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import FLAT
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.programs import UNITS
+from tain.systems.render.shader_keys import LayerKey, PostKey
 from tain.systems.views.depth import depth_slices, slabs_of
 from tain.systems.views.plan import Shot
 
@@ -21,7 +23,7 @@ class PostPass(esper.Processor):
     name = "post"
 
     def process(self, frame: Frame) -> None:
-        pictures = [_finished(frame, number, shot) for number, shot in enumerate(frame.shots)]
+        pictures = [finish_shot(frame, number, shot, frame.pictures[number]) for number, shot in enumerate(frame.shots)]
         covered = frame.shots[0].box == (0, 0, *frame.size)
         if frame.window is None and covered and pictures[0].size == frame.size:
             frame.output = pictures[0]
@@ -48,25 +50,26 @@ def needs_post(frame: Frame, shot: Shot) -> bool:
 def _dims_glare(frame: Frame, shot: Shot) -> bool:
     """Whether a blend may dim light that is brighter than white, which an 8-bit target would have cut off first."""
     scene, lighting = frame.scene, frame.lighting
-    glossy = any((each.gloss or each.fresnel) and not each.needs_layer for each in scene.finishes.values())
-    if not (frame.quality.keeps_glare and (glossy or scene.has_see_through)):
+    blended = [each for each in frame.planner.subviews.composites if not each.reads_picture]
+    glossy = any(each.gloss_map or each.fresnel for each in blended)
+    if not (frame.quality.keeps_glare and (glossy or scene.has_translucent)):
         return False
     daylight = lighting.ambient + sum(max(sun.color) for sun in lighting.suns + lighting.thrown)
-    unbounded = lighting.lamps or (lighting.sky and lighting.sky.hdr) or scene.paints[:, 8:11].any()
+    unbounded = lighting.lamps or (lighting.sky and lighting.sky.hdr) or scene.materials[:, 8:11].any()
     return bool(unbounded) or max(daylight, 1) * shot.camera.exposure > 1
 
 
 def post_program(frame: Frame, shot: Shot) -> Program:
     """Get ready to finish a shot."""
     effect = _effect(frame, shot)
-    features = {f"TONE_{shot.camera.tone_map.upper()}": True, "USER": effect, "ORTHOGRAPHIC": shot.lens.orthographic}
-    return frame.painter.screen_program("post.frag", defines_of(features), effect.shader if effect else None)
+    key = PostKey(shot.camera.tone_map, user=effect is not None, orthographic=shot.lens.orthographic)
+    return frame.painter.screen_program("post.frag", key, effect.shader if effect else None)
 
 
 def _describe_depth(program: Program, frame: Frame, shot: Shot) -> None:
     """Say how to get distances from the depth buffer."""
     depths = depth_slices(shot.camera.bounces)[0]
-    slabs = slabs_of(frame.scene, shot.sight.views[0], shot.sight.seen[0], depths)
+    slabs = slabs_of(frame.scene, shot.visible.views[0], shot.visible.seen[0], depths)
     distances = [slab.distances for slab in slabs] or [(shot.camera.near, shot.camera.far)]
     program.set("u_slice", (*depths, len(distances)))
     program.set("u_slabs", [distance for ends in distances for distance in ends])
@@ -81,13 +84,14 @@ def _resolve(frame: Frame, picture: Target, averaged: Target) -> None:
     averaged.open()
     frame.painter.device.apply(FLAT)
     picture.color.bind(UNITS["u_layer"], frame.painter.images.sampler("nearest"))
-    frame.painter.screen_program("resolve.frag", f"SAMPLES={picture.color.samples}")
+    frame.painter.screen_program("resolve.frag", LayerKey(picture.color.samples))
     frame.painter.cover()
 
 
-def _finished(frame: Frame, number: int, shot: Shot) -> Target:
-    picture, painter = frame.pictures[number], frame.painter
-    canvas, has_effect = frame.canvas(number, shot.lens.size, frame.samples), _effect(frame, shot) is not None
+def finish_shot(frame: Frame, name: Hashable, shot: Shot, picture: Target) -> Target:
+    """What `draw_shot` drew under this name, in sRGB and with one sample to a pixel."""
+    painter, canvas = frame.painter, frame.canvas(name, shot.lens.size, frame.samples)
+    has_effect = _effect(frame, shot) is not None
     assert picture.color is not None
     if frame.samples > 1:
         averaged = canvas.target("picture", picture.color.format, resolved=True, depth=has_effect)

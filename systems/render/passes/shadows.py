@@ -18,14 +18,14 @@ _editions = count(1)
 
 
 class _Atlas:
-    """Shadow maps, and what each last showed. With `sheer` they have room for see-through things."""
+    """Shadow maps, and what each last showed. With `translucent` they have room for translucent things."""
 
-    def __init__(self, device: Device, side: int, maps: int, sheer: bool) -> None:
-        self.texture = Layers(device, "depth", side, 2 * maps if sheer else maps)
-        self.passing = Layers(device, "grey", side, maps) if sheer else None
+    def __init__(self, device: Device, side: int, maps: int, translucent: bool) -> None:
+        self.texture = Layers(device, "depth", side, 2 * maps if translucent else maps)
+        self.passing = Layers(device, "grey", side, maps) if translucent else None
         self.targets = []
         for layer in range(maps):
-            parts = [(None, layer), (self.passing, layer), (None, maps + layer)] if sheer else [(None, layer)]
+            parts = [(None, layer), (self.passing, layer), (None, maps + layer)] if translucent else [(None, layer)]
             targets = [Target(device, (side, side), color, self.texture, part) for color, part in parts]
             self.targets.append(MapTargets(*targets))
         self.shown: list[object] = [None] * maps
@@ -56,7 +56,7 @@ def _updated(frame: Frame, kind: str, maps: list[ShadowMap], side: int) -> _Atla
     if not maps:
         return None
     painter, scene = frame.painter, frame.scene
-    layout = (side, len(maps), frame.shadows.sheer)
+    layout = (side, len(maps), frame.shadows.translucent)
     atlas = frame.targets.get((f"{kind} shadows", *layout), lambda: _Atlas(painter.device, *layout))
     state = (scene.version, frame.shadows.numbers, [each.skip for each in maps], painter.programs.edition)
     if state != atlas.state:

@@ -8,7 +8,7 @@ from tain.assets.bend import morph_amounts, morph_reach
 from tain.components.mesh import Morph, morph_owner
 from tain.core.maths import Array
 from tain.core.world import World
-from tain.systems.views.batches import Batch
+from tain.systems.scene.batches import Batch
 
 
 class Morphs:
@@ -23,11 +23,11 @@ class Morphs:
     """
 
     def __init__(self, world: World, rows: Array, batches: list[Batch]) -> None:
-        self._batches = [batch for batch in batches if batch.look.geometry.morphs]
+        self._batches = [batch for batch in batches if batch.geometry.morphs]
         runs = [np.arange(batch.first, batch.first + batch.count) for batch in self._batches]
         self._owners = [[morph_owner(world.record(each)).row for each in world.row_entities[rows[run]]] for run in runs]
         self.instances = np.concatenate([np.zeros(0, int), *runs])
-        sizes = [len(batch.look.geometry.morph_weights) + 1 for batch in self._batches]
+        sizes = [len(batch.geometry.morph_weights) + 1 for batch in self._batches]
         self.starts = np.cumsum([0, *np.repeat(sizes, [len(run) for run in runs])])[:-1]
         self._amounts: list[Array] = []
         self._stamp: object = None
@@ -40,7 +40,7 @@ class Morphs:
         if not self._batches or world.stamp(Morph) == self._stamp:
             return self.instances[:0]
         self._stamp, weights = world.stamp(Morph), world.table(Morph).objects[Morph.weights.object_column]
-        shapes = [batch.look.geometry for batch in self._batches]
+        shapes = [batch.geometry for batch in self._batches]
         amounts = [
             morph_amounts(shape, weights[rows].tolist()) for shape, rows in zip(shapes, self._owners, strict=True)
         ]

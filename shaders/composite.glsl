@@ -1,22 +1,22 @@
-// A flat mirror's share of its pixel.
-#ifdef MIRROR
-#define TINT v_role.rgb
-#define REFLECTIVITY v_role.w
-#define STRENGTH v_role_more.x
-#define FADE_RATE v_role_more.y  // 1 / its distance
+// A subview's share of the pixels of its aperture.
+#ifdef COMPOSITE
+#define TINT v_constants.rgb
+#define SHARE v_constants.w
+#define STRENGTH v_more_constants.x
+#define FADE_RATE v_more_constants.y  // 1 / its distance
 
 uniform sampler2D u_gloss_map;
 
-// The share before any fade, and that over the most it can be, by which the reflection was already multiplied.
-vec2 mirror_share(Surface s, float sine) {
-    float gloss = 1.0, most = REFLECTIVITY;
+// The share before any fade, and that over the most it can be, by which the picture was already multiplied.
+vec2 subview_share(Surface s, float sine) {
+    float gloss = 1.0, most = SHARE;
 #if defined(GLOSS_IN_TEXTURE)
     gloss = g_texture_alpha;
 #elif defined(GLOSS_MAP)
     gloss = texture(u_gloss_map, map_uv(6)).r;
 #endif
 #ifdef FRESNEL
-#ifdef BENDS
+#ifdef DISTORTS
     sine = min(abs(dot(s.normal, s.to_eye)), 1.0);
 #endif
     float grazing = 1.0 - sine, grazing2 = grazing * grazing;
@@ -29,32 +29,32 @@ vec2 mirror_share(Surface s, float sine) {
 #ifdef SAMPLES
 #include "layer.glsl"
 
-#ifdef BENDS
+#ifdef DISTORTS
 uniform vec4 u_box;   // the first and last pixel that may be read
-uniform vec4 u_bend;  // half the picture's size; how far along a bent ray the sky is taken to be
-const int BEND_TRIES = 10;
+uniform vec4 u_distortion;  // half the picture's size; how far along a bent ray the sky is taken to be
+const int DISTORTION_TRIES = 10;
 
-// The reflection is drawn for a flat mirror. A bent ray meets what that picture has in another pixel, which is further
+// The picture is drawn for a flat face. A bent ray meets what that picture has in another pixel, which is further
 // aside the higher the thing stands. So pixels along the way are tried, for a height that leads back to itself.
-ivec2 reflected_pixel(Surface s, float sine) {
+ivec2 subview_pixel(Surface s, float sine) {
     vec3 flat_normal = geometric_normal();
-    vec3 bent = reflect(reflect(-s.to_eye, s.normal), flat_normal);  // as it seems to go on behind the mirror
+    vec3 bent = reflect(reflect(-s.to_eye, s.normal), flat_normal);  // as it seems to go on behind the face
     vec4 start = u_view.matrix * vec4(s.position, 1.0);
     vec4 straight_way = u_view.matrix * vec4(-s.to_eye, 0.0), bent_way = u_view.matrix * vec4(bent, 0.0);
     bent_way.w = max(bent_way.w, 0.1 * straight_way.w);
-    vec4 straight_end = start + straight_way * u_bend.z, bent_end = start + bent_way * u_bend.z;
-    vec2 furthest = (bent_end.xy / bent_end.w - straight_end.xy / straight_end.w) * u_bend.xy;
+    vec4 straight_end = start + straight_way * u_distortion.z, bent_end = start + bent_way * u_distortion.z;
+    vec2 furthest = (bent_end.xy / bent_end.w - straight_end.xy / straight_end.w) * u_distortion.xy;
 
     vec2 best = gl_FragCoord.xy;
     float least_cost = 3.0;
-    for (int i = 0; i <= BEND_TRIES; i++) {
-        float tried = float(i) / float(BEND_TRIES);
+    for (int i = 0; i <= DISTORTION_TRIES; i++) {
+        float tried = float(i) / float(DISTORTION_TRIES);
         for (int hop = 0; hop < 2; hop++) {
             vec2 pixel = clamp(gl_FragCoord.xy + furthest * tried, u_box.xy, u_box.zw);
             float height = layer_sample(ivec2(pixel), 0).a;
             for (int other = 1; other < SAMPLES; other++) height = min(height, layer_sample(ivec2(pixel), other).a);
-            float reach = min(max(height, 0.0) / max(sine, 1e-3), u_bend.z);
-            float found = reach * bent_end.w / (u_bend.z * (start.w + reach * bent_way.w)), error = abs(found - tried);
+            float reach = min(max(height, 0.0) / max(sine, 1e-3), u_distortion.z);
+            float found = reach * bent_end.w / (u_distortion.z * (start.w + reach * bent_way.w)), error = abs(found - tried);
             // Of two that fit, the nearer hides the other. If none does, the ray meets what the picture has hidden,
             // and the furthest thing about stands in for that.
             float cost = error < (hop == 0 ? 0.02 : 0.1) ? error + 0.15 * found : 2.0 - found + 0.01 * error;
@@ -67,13 +67,13 @@ ivec2 reflected_pixel(Surface s, float sine) {
     return ivec2(best);
 }
 #else
-ivec2 reflected_pixel(Surface s, float sine) {
+ivec2 subview_pixel(Surface s, float sine) {
     return ivec2(gl_FragCoord.xy);
 }
 #endif
 
-// The reflection's colour times its fade, and that fade, over the samples that lie in the mirror.
-vec4 faded_reflection(ivec2 pixel, float sine) {
+// The picture's colour times its fade, and that fade, over the samples that lie in the aperture.
+vec4 faded_subview(ivec2 pixel, float sine) {
     vec4 sum = vec4(0.0);
     float inside = 0.0;
     for (int i = 0; i < SAMPLES; i++) {

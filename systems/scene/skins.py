@@ -10,7 +10,7 @@ from tain.assets.geometry import Geometry
 from tain.components.mesh import Skin
 from tain.core.maths import Array
 from tain.core.world import World
-from tain.systems.views.batches import Batch
+from tain.systems.scene.batches import Batch
 
 _reaches: WeakKeyDictionary[Geometry, Array] = WeakKeyDictionary()
 
@@ -23,7 +23,7 @@ class Skins:
         for batch in batches:
             for instance in range(batch.first, batch.first + batch.count) if batch.skinned else ():
                 record = world.record(int(world.row_entities[rows[instance]]))
-                skin, reach = record[Skin], _joint_boxes(batch.look.geometry)
+                skin, reach = record[Skin], _joint_boxes(batch.geometry)
                 if len(reach) > min(len(skin.joints), len(skin.inverse_binds.value)):
                     raise ValueError(f"entity {record.entity}'s mesh uses {len(reach)} joints, and its Skin has fewer")
                 instances.append(instance)

@@ -1,4 +1,4 @@
-"""What entities must have in common to share a draw call."""
+"""What materials must have in common to share a draw call."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tain.assets.cache import Asset
-from tain.assets.geometry import Geometry
 from tain.assets.shader import Shader, without_comments
 from tain.assets.texture import Texture
 from tain.components.material import Material
@@ -18,10 +17,9 @@ MAPS = ("texture", "normal_map", "metal_rough_map", "occlusion_map", "emissive_m
 _used: WeakKeyDictionary[Asset[str], frozenset[str]] = WeakKeyDictionary()
 
 
-class Look(NamedTuple):
+class MaterialKey(NamedTuple):
     """The parts of a material that choose its shader and its GL state. `maps` follows `MAPS`."""
 
-    geometry: Geometry
     maps: tuple[Texture | None, ...]
     shader: Shader | None
     alpha: str  # "opaque", "cutout" or "blend"
@@ -33,23 +31,32 @@ class Look(NamedTuple):
     emissive: bool
     casts_shadow: bool
 
+    @property
+    def culled(self) -> str | None:
+        """The side of its triangles that is not drawn."""
+        return None if self.two_sided else "back"
 
-def look_of(geometry: Geometry, material: Material, on_mirror: bool) -> Look:
-    """The look of one entity."""
+    def map(self, name: str) -> Texture | None:
+        """One of `MAPS`."""
+        return self.maps[MAPS.index(name)]
+
+
+def material_key(material: Material, alpha_is_gloss: bool) -> MaterialKey:
+    """The key of one entity's material. On a mirror, a texture's alpha is by default its gloss."""
     shader = material.shader
     metal = material.metallic > 0 or mentions(shader, "metallic")
-    return Look(
-        geometry,
-        tuple([getattr(material, name) for name in MAPS]),
-        shader,
-        surface_alpha(material, on_mirror),
-        material.alpha == "opaque" or (on_mirror and material.alpha == "auto"),
-        material.unlit,
-        material.double_sided,
-        metal or material.roughness < 1 or material.metal_rough_map is not None or mentions(shader, "roughness"),
-        metal,
-        any(material.emissive),
-        material.casts_shadow,
+    roughness_varies = material.metal_rough_map is not None or mentions(shader, "roughness")
+    return MaterialKey(
+        maps=tuple([getattr(material, name) for name in MAPS]),
+        shader=shader,
+        alpha=_alpha_mode(material, alpha_is_gloss),
+        ignores_alpha=material.alpha == "opaque" or (alpha_is_gloss and material.alpha == "auto"),
+        unlit=material.unlit,
+        two_sided=material.double_sided,
+        glossy=metal or roughness_varies or material.roughness < 1,
+        metal=metal,
+        emissive=any(material.emissive),
+        casts_shadow=material.casts_shadow,
     )
 
 
@@ -59,14 +66,16 @@ def assets_of(maps: Iterable[Texture | None], shader: Shader | None) -> list[Ass
     return [each.image for each in textures if isinstance(each, Texture)] + ([shader.source] if shader else [])
 
 
-def surface_alpha(material: Material, on_mirror: bool) -> str:
+def _alpha_mode(material: Material, alpha_is_gloss: bool) -> str:
     """Whether a material is "opaque", "cutout" or "blend", once "auto" has been decided."""
     if material.opacity < 1 or material.opacity_map:
         return "blend"
     if material.alpha != "auto":
         return material.alpha
-    if material.texture and not on_mirror and (kind := material.texture.image.value.transparency) != "opaque":
-        return kind
+    if material.texture and not alpha_is_gloss:
+        transparency = material.texture.image.value.transparency
+        if transparency != "opaque":
+            return transparency
     return "cutout" if mentions(material.shader, "alpha") or mentions(material.shader, "discard") else "opaque"
 
 

@@ -11,22 +11,20 @@ import numpy as np
 from tain.assets.cache import Reloads
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Morph, Skin
-from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
+from tain.components.reflection import Mirror, Reflective
 from tain.components.transform import Hidden, Parent
 from tain.core.columns import Rows
-from tain.core.entity import Entity
+from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
 from tain.core.world import World
-from tain.systems.reflection import MirrorPlanes
+from tain.systems.scene.apertures import Aperture, Apertures
+from tain.systems.scene.batches import SOLO, STRETCH, Batch, batch_keys, material_texels, sort_into_batches
+from tain.systems.scene.materials import assets_of, mentions
+from tain.systems.scene.morphs import Morphs
+from tain.systems.scene.skins import Skins
 from tain.systems.transforms import Placements, hidden_rows
-from tain.systems.views.batches import SOLO, STRETCH, Batch, batch_keys, paints, sort_into_batches
-from tain.systems.views.camera import active_cameras
-from tain.systems.views.finish import Finish, finishes, reflection_assets, switches
-from tain.systems.views.looks import assets_of, mentions
-from tain.systems.views.morphs import Morphs
-from tain.systems.views.planner import Planner
-from tain.systems.views.skins import Skins
-from tain.systems.views.view import Origin
+
+Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
 
 _CLUSTERS = 256  # about how many groups of instances are culled one by one
 _clock = count(1)
@@ -37,9 +35,10 @@ class Scene:
 
     Attributes:
         batches: A new list whenever the grouping changes.
+        solos: The batch of each entity that has one of its own; `solo_alphas` has the alpha mode of its material.
         placements: Each instance's world matrix as twelve floats, then the joints of skinned ones. A new array
             whenever any has moved.
-        paints: Each instance's material. A new array whenever any has changed.
+        materials: Each instance's material. A new array whenever any has changed.
         matrices: The instances' world matrices at full precision, shaped (3, 4, instances).
         boxes: Each instance's world box, in seven lines: its centre, ones, and its half-size.
         clusters: The same for each cluster.
@@ -48,26 +47,33 @@ class Scene:
     """
 
     def __init__(self) -> None:
-        self.transforms, self.mirrors = Placements(), MirrorPlanes()
+        self.transforms = Placements()
         self.batches: list[Batch] = []
         self.solos: dict[Entity, Batch] = {}
-        self.finishes: dict[Entity, Finish] = {}
+        self.solo_alphas: dict[Entity, str] = {}
+        self.aperture_kinds: tuple[type, ...] = ()
         self.placements: Array = np.zeros((0, 12), np.float32)
-        self.paints: Array = np.zeros((0, 16), np.float32)
+        self.materials: Array = np.zeros((0, 16), np.float32)
         self.centre, self.radius = [0.0, 0.0, 0.0], 0.0
         self.version = 0
         self._shifted: tuple[Array, Origin, Array] | None = None
         self._reloads = Reloads()
         self._stamps: dict[str, object] = {}
         self._ids: Array | None = None
+        self._apertures: dict[tuple[type, bool], tuple[int, Apertures]] = {}
 
-    def update(self, world: World, poses: Array | None = None) -> None:
-        """Catch up with a world, drawn at `poses` if they are given."""
+    def update(
+        self, world: World, poses: Array | None, aperture_kinds: tuple[type, ...], hides: Sequence[int | None]
+    ) -> None:
+        """Catch up with a world, drawn at `poses` if they are given.
+
+        Meshes with a component of `aperture_kinds` get apertures. `hides` has what each camera does not see directly.
+        """
+        if aperture_kinds != self.aperture_kinds:
+            self.aperture_kinds, self._apertures = aperture_kinds, {}
         moved = self.transforms.update(world, poses)
-        hides = [camera.hides for _, camera in active_cameras(world)]
-        reloads = self._reloads.count()
-        members = world.member_stamp(*SOLO, Morph)
-        structure = (world.stamp(Mesh, Material, Hidden, Parent, Skin), members, hides, reloads)
+        values = world.stamp(Mesh, Material, Hidden, Parent, Skin)
+        structure = (values, self._members(world), hides, self._reloads.count())
         regrouped = False
         if self._differs("structure", (structure, self.transforms.flips, world.row_count)):
             regrouped = self._regroup(world, hides)
@@ -78,14 +84,29 @@ class Scene:
             self._place(None if regrouped else moved)
         if self._differs("time", world.time) and self._animated.any():
             self._mark(self._animated)
-        if self._differs("finishes", (world.stamp(Mirror, Attenuated, Lesson, Material, Reflective), reloads)):
-            self.finishes = finishes(world)
-            self._reloads.watch(reflection_assets(world))
-        if self._differs("mirrors", (self.version, self.finishes, reflection_assets, switches(world).clipping)):
-            planes = self.mirrors.update(world, self.transforms.matrices, self.hidden)
-            settings = (self.finishes, switches(world).clipping, self.reach)
-            if self._differs("planner", (planes, settings)):
-                self.planner = Planner(planes, *settings)
+
+    def apertures(self, world: World, kind: type, both_sides: bool = False) -> list[Aperture]:
+        """The flat faces of the visible meshes with a component of this type: the same list while none changes.
+
+        The back of a face counts if its material is double-sided, or with `both_sides`.
+        """
+        if kind not in self.aperture_kinds and world.having(kind):
+            raise ValueError(f"{kind.__name__} has no apertures until add_subview_source(world, {kind.__name__}, ...)")
+        version, apertures = self._apertures.get((kind, both_sides)) or (None, Apertures(kind, both_sides))
+        if version != self.version:
+            apertures.update(world, self.transforms.matrices, self.hidden)
+            self._apertures[kind, both_sides] = self.version, apertures
+        return apertures.current
+
+    def matrix_of(self, world: World, entity: EntityLike) -> Array:
+        """An entity's 4x4 world matrix as it is drawn, which in a window lies between two steps."""
+        matrix = np.eye(4)
+        matrix[:3] = self.transforms.matrices[..., world.record(entity).row]
+        return matrix
+
+    def _members(self, world: World) -> object:
+        """A value that differs whenever an entity has gained or lost a component that decides its batch."""
+        return self.aperture_kinds, world.member_stamp(*SOLO, *self.aperture_kinds, Mirror, Morph)
 
     def _differs(self, what: str, stamp: object) -> bool:
         differs = self._stamps.get(what) != stamp
@@ -97,9 +118,10 @@ class Scene:
         stamp, self._stamps["structure"] = self._stamps["structure"], None  # so that an error here is met again
         self.hidden = hidden_rows(world)
         rows = np.flatnonzero(world.table(Mesh).present[: world.row_count] & ~self.hidden)
-        keys, ids = batch_keys(world, rows, self.transforms.flipped, hides), world.row_entities
+        keys = batch_keys(world, rows, self.transforms.flipped, SOLO + self.aperture_kinds, hides)
+        ids = world.row_entities
         parents = bool(world.having(Morph)) and world.stamp(Parent)  # a mesh may follow its parent's weights
-        kinds = (world.stamp(Skin), world.member_stamp(*SOLO, Morph), parents, self._reloads.count())
+        kinds = (world.stamp(Skin), self._members(world), parents, self._reloads.count())
         same = not self._differs("kinds", kinds) and self._ids is not None
         same = same and np.array_equal(rows, self._rows) and np.array_equal(ids[rows], self._ids)  # type: ignore[arg-type]
         same = same and np.array_equal(keys, self._keys)
@@ -109,35 +131,38 @@ class Scene:
             self._rows: Array = rows
             self._keys: Array = keys
             self._ids = ids[rows]
-        fresh = paints(world, self.rows)
+        fresh = material_texels(world, self.rows)
         if self._skins:
             fresh[self._skins.instances, 15] = len(self.rows) + self._skins.starts
         fresh[self.morphs.instances, 14] = self.morphs.starts
-        repainted = (fresh != self.paints).any(1) if same else None
-        if repainted is None or repainted.any():
-            self.paints = fresh
-            self._mark(None if repainted is None else np.logical_or.reduceat(repainted, self.cluster_starts))
+        restyled = (fresh != self.materials).any(1) if same else None
+        if restyled is None or restyled.any():
+            self.materials = fresh
+            self._mark(None if restyled is None else np.logical_or.reduceat(restyled, self.cluster_starts))
         self._stamps["structure"] = stamp
         return not same
 
     def _arrange(self, world: World, rows: Array, keys: Array) -> None:
-        order, self.batches = sort_into_batches(world, rows, keys)
+        order, self.batches = sort_into_batches(world, rows, keys, self.aperture_kinds)
         self.rows = rows[order]
         self._stretches = np.vstack([keys[STRETCH, order], np.ones(len(order))])
         batches, total = self.batches, len(self.rows)
         in_order = total and (np.diff(self.rows) == 1).all()
         self._pick: Rows = slice(self.rows[0], self.rows[-1] + 1) if in_order else self.rows
         self.solos = {batch.entity: batch for batch in batches if batch.entity is not None}
-        self.has_metal = any(batch.look.metal for batch in batches)
-        self.has_see_through = any(batch.look.alpha == "blend" for batch in batches)
-        self.has_sheer_casters = any(batch.look.alpha == "blend" and batch.look.casts_shadow for batch in batches)
+        self.solo_alphas = {entity: batch.material.alpha for entity, batch in self.solos.items()}
+        self.has_metal = any(batch.material.metal for batch in batches)
+        self.has_translucent = any(batch.material.alpha == "blend" for batch in batches)
+        self.has_translucent_casters = any(
+            batch.material.alpha == "blend" and batch.material.casts_shadow for batch in batches
+        )
         self.has_chrome = any(world.has(entity, Reflective) for entity in self.solos)
         self._skins = Skins(world, self.rows, batches) if any(batch.skinned for batch in batches) else None
         for batch in batches:
-            self._reloads.watch(assets_of(batch.look.maps, batch.look.shader))
+            self._reloads.watch(assets_of(batch.material.maps, batch.material.shader))
         self.morphs = Morphs(world, self.rows, batches)
         counts = [batch.count for batch in batches]
-        bounds = np.array([batch.look.geometry.bounds for batch in batches]).reshape(-1, 2, 3).repeat(counts, 0).T
+        bounds = np.array([batch.geometry.bounds for batch in batches]).reshape(-1, 2, 3).repeat(counts, 0).T
         self.local_centres = np.vstack([bounds.mean(1), np.ones(total)])
         self.local_halves = np.ascontiguousarray(bounds[:, 1] - bounds[:, 0]) / 2
         self._unmorphed = bounds[..., self.morphs.instances]
@@ -148,8 +173,8 @@ class Scene:
         self.cluster_batch = np.arange(len(batches)).repeat([len(each) for each in starts])
         self.batch_starts = np.flatnonzero(np.diff(self.cluster_batch, prepend=-1))
         self.changed = np.zeros(len(self.cluster_starts), int)
-        self._animated = self.per_cluster([mentions(batch.look.shader, "time") for batch in batches])
-        self.casters = self.per_cluster([batch.look.casts_shadow for batch in batches])
+        self._animated = self.per_cluster([mentions(batch.material.shader, "time") for batch in batches])
+        self.casters = self.per_cluster([batch.material.casts_shadow for batch in batches])
 
     def cluster_of(self, batch: Batch) -> int:
         """A batch's first cluster."""
@@ -158,8 +183,8 @@ class Scene:
     def is_convex(self, cluster: int) -> bool:
         """Whether a cluster is one thing, on which no shadow of its own can be seen."""
         batch = self.batches[self.cluster_batch[cluster]]
-        geometry, alone = batch.look.geometry, self.cluster_ends[cluster] - self.cluster_starts[cluster] == 1
-        seen_from_inside = batch.look.two_sided and len(geometry.triangles) > 2
+        geometry, alone = batch.geometry, self.cluster_ends[cluster] - self.cluster_starts[cluster] == 1
+        seen_from_inside = batch.material.two_sided and len(geometry.triangles) > 2
         return bool(alone) and not (batch.skinned or seen_from_inside) and geometry.convex
 
     def per_cluster(self, per_batch: Sequence[bool]) -> Array:

@@ -7,11 +7,11 @@ import numpy as np
 
 from tain.components.camera import PostEffect
 from tain.systems.render.cubes import given_cube
-from tain.systems.render.drawable import defines_of
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.buffers import Buffer
 from tain.systems.render.passes.post import post_program
 from tain.systems.render.programs import BLOCKS, UNITS
+from tain.systems.render.shader_keys import LightKey
 from tain.systems.views.shadows import measured_from
 
 
@@ -19,7 +19,7 @@ class _LightBlock(Buffer):
     numbers: list[float] | None = None
 
 
-class LightPass(esper.Processor):
+class UploadPass(esper.Processor):
     """Uploads what every later pass reads."""
 
     name = "uploads"
@@ -29,7 +29,7 @@ class LightPass(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         painter, lighting, scene = frame.painter, frame.lighting, frame.scene
-        painter.begin(scene, frame.quality, frame.world.time, frame.shots[0].origin)
+        painter.begin(scene, frame.planner.subviews.gloss_maps, frame.quality, frame.world.time, frame.shots[0].origin)
         for shot in frame.shots:
             if shot.entity and frame.world.has(shot.entity, PostEffect):
                 post_program(frame, shot)  # a bad one is found now, before the last picture has been drawn over
@@ -50,13 +50,13 @@ class LightPass(esper.Processor):
             *harmonics,
         ]
         upload_lights(frame)
-        described = (lighting, frame.shadows.close_maps, frame.shadows.sheer)
+        described = (lighting, frame.shadows.close_maps, frame.shadows.translucent)
         if described != self._described:
             self._described = described
-            painter.light_with(_defines(frame))
+            painter.light_with(_light_key(frame))
         sky_state = lighting.sky and (lighting.sky, lighting.sky.revision)
         numbers = frame.surroundings + frame.shadows.numbers
-        frame.light_state = (numbers, painter.lighting, sky_state, painter.programs.edition, frame.quality)
+        frame.light_state = (numbers, painter.lights, sky_state, painter.programs.edition, frame.quality)
 
 
 def upload_lights(frame: Frame) -> None:
@@ -69,24 +69,21 @@ def upload_lights(frame: Frame) -> None:
     block.bind_block(BLOCKS["LightBlock"])
 
 
-def _defines(frame: Frame) -> str:
+def _light_key(frame: Frame) -> LightKey:
     lighting = frame.lighting
     shadowed = [lamp for lamp in lighting.lamps if lamp.shadows]
-    counts = {
-        "SUNS": len(lighting.suns),
-        "SHADOWED_SUNS": sum(sun.shadows for sun in lighting.suns),
-        "THROWN": len(lighting.thrown),
-        "LAMPS": len(lighting.lamps),
-        "SHADOWED_LAMPS": len(shadowed),
-        "SHADOWED_POINTS": sum(lamp.axis is None for lamp in shadowed),
-    }
-    features = {
-        "SPOTS": any(lamp.axis for lamp in lighting.lamps),
-        f"CLOSE_MAPS={frame.shadows.close_maps}": frame.shadows.close_maps,
-        "SHEER_SHADOWS": frame.shadows.sheer,
-        "FOG": lighting.fog,
-        "SKY": lighting.sky,
-        "SKY_LIGHT": lighting.sky_light,
-        "SHOWS_SKY": lighting.show_sky,
-    }
-    return " ".join([*(f"{name}={count}" for name, count in counts.items()), defines_of(features)])
+    return LightKey(
+        suns=len(lighting.suns),
+        shadowed_suns=sum(sun.shadows for sun in lighting.suns),
+        thrown=len(lighting.thrown),
+        lamps=len(lighting.lamps),
+        shadowed_lamps=len(shadowed),
+        shadowed_points=sum(lamp.axis is None for lamp in shadowed),
+        spots=any(lamp.axis for lamp in lighting.lamps),
+        close_maps=frame.shadows.close_maps or None,
+        translucent_shadows=frame.shadows.translucent,
+        fog=lighting.fog is not None,
+        sky=lighting.sky is not None,
+        sky_light=bool(lighting.sky_light),
+        shows_sky=lighting.show_sky,
+    )

@@ -15,10 +15,10 @@ from tain.components.reflection import Mirror, Reflective
 from tain.core.entity import Entity
 from tain.core.maths import Array, to_linear
 from tain.core.world import World
+from tain.systems.scene.materials import MAPS, MaterialKey, material_key
 from tain.systems.transforms import hierarchy
-from tain.systems.views.looks import MAPS, Look, look_of
 
-SOLO = (Mirror, Reflective, PointLight, SpotLight)  # an entity with one of these is a batch of its own
+SOLO = (Reflective, PointLight, SpotLight)  # an entity with one of these, or with apertures, is a batch of its own
 STRETCH = slice(0, 3)
 _PLAIN = Material()
 
@@ -28,20 +28,24 @@ class Batch:
     """Instances `first` to `first + count` of a scene, which look alike."""
 
     number: int
-    look: Look
+    geometry: Geometry
+    material: MaterialKey
     first: int
     count: int
     flipped: bool  # by a negative scale
     skinned: bool
-    entity: Entity | None  # for a batch of one of the SOLO kinds
+    entity: Entity | None  # for a batch of its own
+    has_apertures: bool  # so that its faces are drawn one by one
     hidden_from: int  # a bit for each camera that does not see it directly
 
 
-def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | None]) -> Array:
+def batch_keys(
+    world: World, rows: Array, flipped: Array, solo_kinds: Sequence[type], hides: Sequence[int | None]
+) -> Array:
     """For each of these rows, a column of numbers: its shape's `STRETCH`, then those that a batch has in common."""
     materials = world.table(Material)
     solo, skinned, hidden_from = np.zeros((3, world.row_count))
-    for kind in SOLO:
+    for kind in solo_kinds:
         for entity in world.having(kind):
             solo[world.record(entity).row] = entity
     skinned[[world.record(entity).row for entity in world.having(Skin)]] = 1
@@ -54,7 +58,7 @@ def batch_keys(world: World, rows: Array, flipped: Array, hides: Sequence[int | 
     lines += [materials[name] for name in (*MAPS, "shader", "unlit", "double_sided", "casts_shadow", "alpha")]
     lines += [materials["opacity"] < 1, materials["roughness"] < 1, materials["metallic"] > 0]
     lines.append(materials["emissive"].max(0) > 0)
-    # A mirror's faces and a user's shader work in the mesh's own space, so those are drawn as they are.
+    # Apertures and a user's shader work in the mesh's own space, so those are drawn as they are.
     shapes = _shapes(world, rows, (solo[rows] + materials["shader"][rows]) == 0)
     return np.array([*shapes, *(line[rows] for line in lines)])
 
@@ -71,7 +75,9 @@ def _shapes(world: World, rows: Array, may_stretch: Array) -> Array:
     return shapes
 
 
-def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, list[Batch]]:
+def sort_into_batches(
+    world: World, rows: Array, keys: Array, aperture_kinds: Sequence[type]
+) -> tuple[Array, list[Batch]]:
     """The order to draw these rows in, and the batches over it."""
     if not len(rows):
         return rows, []
@@ -93,27 +99,33 @@ def sort_into_batches(world: World, rows: Array, keys: Array) -> tuple[Array, li
         record = world.record(int(ids[group[0]]))
         handle, solo, skinned, hidden_from, flipped = common[:5, group[0]].tolist()
         geometry = record[Mesh].geometry
-        look = look_of(
-            geometry if geometry.handle == handle else geometry.stretch_of[0],
-            record.get(Material, _PLAIN),
-            Mirror in record,
+        if geometry.handle != handle:
+            geometry = geometry.stretch_of[0]
+        has_joints = bool(skinned) and geometry.joints is not None and geometry.weights is not None
+        batch = Batch(
+            number=number,
+            geometry=geometry,
+            material=material_key(record.get(Material, _PLAIN), alpha_is_gloss=Mirror in record),
+            first=first,
+            count=len(group),
+            flipped=bool(flipped) and not has_joints,
+            skinned=has_joints,
+            entity=record.entity if solo else None,
+            has_apertures=bool(solo) and any(kind in record for kind in aperture_kinds),
+            hidden_from=int(hidden_from),
         )
-        bends = bool(skinned) and look.geometry.joints is not None and look.geometry.weights is not None
-        entity = record.entity if solo else None
-        batches.append(
-            Batch(number, look, first, len(group), bool(flipped) and not bends, bends, entity, int(hidden_from))
-        )
+        batches.append(batch)
         first += len(group)
     return np.concatenate(groups), batches
 
 
-def paints(world: World, rows: Array) -> Array:
+def material_texels(world: World, rows: Array) -> Array:
     """Each instance's material as the vertex shader reads it: four texels of four floats. `Scene` fills the last."""
     table = world.table(Material)
-    paint = np.zeros((16, len(rows)), np.float32)
-    paint[0:3] = to_linear(table["color"][:, rows])
-    paint[8:11] = to_linear(table["emissive"][:, rows]) * table["emissive_strength"][rows]
+    texels = np.zeros((16, len(rows)), np.float32)
+    texels[0:3] = to_linear(table["color"][:, rows])
+    texels[8:11] = to_linear(table["emissive"][:, rows]) * table["emissive_strength"][rows]
     numbers = ("opacity", "roughness", "metallic", "normal_strength", "occlusion_strength")
     for line, name in (*enumerate(numbers, 3), (11, "cutoff")):
-        paint[line] = table[name][rows]
-    return np.ascontiguousarray(paint.T)
+        texels[line] = table[name][rows]
+    return np.ascontiguousarray(texels.T)

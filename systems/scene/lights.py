@@ -17,8 +17,8 @@ from tain.core.entity import Entity
 from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.reflection import MirrorPlane
-from tain.systems.views.scene import Scene
+from tain.systems.scene.apertures import Aperture
+from tain.systems.scene.scene import Scene
 
 MOST_THROWN = 16  # patches of sunlight off mirrors; past this the faintest are left out
 
@@ -34,7 +34,7 @@ class Sun(NamedTuple):
     toward: Vec3
     color: Vec3
     shadows: bool
-    mirror: MirrorPlane | None = None
+    mirror: Aperture | None = None
     source: Vec3 = Vec3()
 
 
@@ -78,15 +78,16 @@ class Lights:
         """The lighting as of now."""
         rows = [world.record(lamp).row for kind in (PointLight, SpotLight) for lamp in world.having(kind)]
         poses = scene.transforms.matrices.take(rows, 2).tobytes() if rows else b""
-        state = (world.stamp(*_DEPENDS_ON), self._reloads.count(), scene.planner, poses)
+        mirrors = scene.apertures(world, Mirror) if Mirror in scene.aperture_kinds else []
+        state = (world.stamp(*_DEPENDS_ON), self._reloads.count(), mirrors, poses)
         if state != self._state:
-            self._lighting, self._state = _gather(world, scene), state
+            self._lighting, self._state = _gather(world, scene, mirrors), state
             if sky := self._lighting.sky:
                 self._reloads.watch((*sky.images, sky.capture))
         return self._lighting
 
 
-def _gather(world: World, scene: Scene) -> Lighting:
+def _gather(world: World, scene: Scene, mirrors: list[Aperture]) -> Lighting:
     """The lights that are on, or a sun and a plain sky for a level that has nothing of the kind."""
     hidden = scene.hidden
     directional, environment = world.query(DirectionalLight), newest(world, Environment)
@@ -95,9 +96,9 @@ def _gather(world: World, scene: Scene) -> Lighting:
     limits.LAMPS.check(len(local))
     bare = not (directional or local or environment)
     shining = [light for entity, (light,) in directional if light.intensity and not hidden[world.record(entity).row]]
-    suns = [
-        Sun(-light.direction.normalized(), _power(light), light.shadows) for light in [_DEFAULT_SUN][:bare] + shining
-    ]
+    if bare:
+        shining = [_DEFAULT_SUN]
+    suns = [Sun(-light.direction.normalized(), _power(light), light.shadows) for light in shining]
     suns.sort(key=lambda sun: not sun.shadows)
     lamps = [
         _lamp(entity, light, scene.transforms.matrices[..., world.record(entity).row].T.tolist())
@@ -110,10 +111,12 @@ def _gather(world: World, scene: Scene) -> Lighting:
         lamps += [_DARK_LAMP] * (-len(lamps) % 4)
     around = environment or (_DEFAULT_SKY if bare else _NIGHT)
     sky, fogs = around.sky, world.query(Fog)
-    sky_light = 0.0 if sky is None else float(sky.hdr) if around.sky_light is None else around.sky_light
+    sky_light = 0.0
+    if sky is not None:
+        sky_light = float(sky.hdr) if around.sky_light is None else around.sky_light
     fog = next(((*fog.color.linear, fog.density) for _, (fog,) in reversed(fogs) if fog.density), None)
     shown = sky is not None and around.show_sky
-    thrown = _thrown(world, scene, suns)
+    thrown = _thrown(world, mirrors, suns)
     return Lighting(suns, thrown, lamps, around.ambient, around.background.linear, sky, sky_light, shown, fog)
 
 
@@ -130,15 +133,19 @@ def _lamp(entity: Entity, light: PointLight | SpotLight, columns: list[list[floa
     return lamp._replace(axis=axis, inner=outer * (1 - light.softness), outer=outer)
 
 
-def _thrown(world: World, scene: Scene, suns: list[Sun]) -> list[Sun]:
-    throwing = {entity for entity, (mirror,) in world.query(Mirror) if mirror.throws_light}
+def _thrown(world: World, mirrors: list[Aperture], suns: list[Sun]) -> list[Sun]:
+    """The suns as they leave the mirrors that throw light, brightest first."""
+    throwing = {entity: mirror for entity, (mirror,) in world.query(Mirror) if mirror.throws_light}
     found = []
-    for mirror in scene.mirrors.planes if throwing else ():
-        for sun in suns if mirror.entity in throwing else ():
-            normal, finish = Vec3(*mirror.plane[:3].tolist()), scene.finishes[mirror.entity]
+    for face in mirrors if throwing else ():
+        mirror = throwing.get(face.entity)
+        if mirror is None or not mirror.reflectivity:
+            continue
+        normal = Vec3(*face.plane[:3].tolist())
+        for sun in suns:
             cosine = normal.dot(sun.toward)
-            if cosine > 1e-3 and finish.reflectivity:
-                color = sun.color * finish.tint * finish.reflectivity
-                flux = cosine * max(color) * float(np.ptp(mirror.outline, axis=0).sum()) ** 2
-                found.append((flux, Sun(sun.toward - normal * (2 * cosine), color, True, mirror, sun.toward)))
+            if cosine > 1e-3:
+                color = sun.color * mirror.tint.linear * mirror.reflectivity
+                flux = cosine * max(color) * float(np.ptp(face.outline, axis=0).sum()) ** 2
+                found.append((flux, Sun(sun.toward - normal * (2 * cosine), color, True, face, sun.toward)))
     return [sun for _, sun in sorted(found, key=lambda pair: -pair[0])[:MOST_THROWN]]

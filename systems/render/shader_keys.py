@@ -1,0 +1,180 @@
+"""The keys that choose a shader variant. Each field is the define of the same name in the GLSL.
+
+True defines the name, a number defines it as that, and a word defines NAME_WORD. A key inside a key defines the name
+and all of its own. False and None define nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, Protocol
+
+Stores = Literal["light", "height", "distance"] | None
+"""What a target of half floats holds: only light, or in alpha the height above the clip plane or the distance."""
+
+
+class ShaderKey(Protocol):
+    """Any of these, or a pass's own named tuple."""
+
+    def _asdict(self) -> dict[str, Any]: ...
+
+
+class RecordKey(NamedTuple):
+    """What each vertex has in `u_records`. A `morph_` field is the place of that attribute among a target's texels."""
+
+    more_joints: int | None = None
+    morphs: int | None = None
+    morph_position: int | None = None
+    morph_normal: int | None = None
+    morph_color: int | None = None
+    morph_tangent: int | None = None
+    morph_uvs: int | None = None
+
+
+class VertexKey(NamedTuple):
+    """How a batch's vertices are placed."""
+
+    skinned: bool
+    two_sided: bool
+    copies: int | None
+    records: RecordKey
+
+
+class SurfaceKey(NamedTuple):
+    """What a batch's material is made of."""
+
+    flat: bool
+    uvs: bool
+    more_uvs: int | None
+    tangents: bool
+    colors: bool
+    user: bool
+    cutout: bool
+    ignores_alpha: bool
+    unlit: bool
+    glossy: bool
+    metal: bool
+    emissive: bool
+    placed_maps: bool
+    gloss_in_texture: bool
+    wrap_u: int | None  # for a cut-out's texture, which is fetched texel by texel
+    wrap_v: int | None
+    texture: bool
+    normal_map: bool
+    metal_rough_map: bool
+    occlusion_map: bool
+    emissive_map: bool
+    opacity_map: bool
+    gloss_map: bool
+
+
+class LightKey(NamedTuple):
+    """What lights a frame."""
+
+    suns: int = 0
+    shadowed_suns: int = 0
+    thrown: int = 0
+    lamps: int = 0
+    shadowed_lamps: int = 0
+    shadowed_points: int = 0
+    spots: bool = False
+    close_maps: int | None = None
+    translucent_shadows: bool = False
+    soft_shadows: bool = False
+    fog: bool = False
+    sky: bool = False
+    sky_light: bool = False
+    shows_sky: bool = False
+
+
+class ChromeKey(NamedTuple):
+    """How a reflection probe is read."""
+
+    blurred: bool
+    march_steps: int | None
+
+
+class CompositeKey(NamedTuple):
+    """How a surface is laid over its subview."""
+
+    fresnel: bool
+    samples: int | None = None  # of the layer that holds the subview's picture, if one does
+    distorts: bool = False
+    stacked: bool = False  # it goes over an earlier subview of the same face, and not over the material
+
+
+class ShadeKey(NamedTuple):
+    """What a pass asks of a batch that it draws in colour."""
+
+    stores: Stores = None
+    translucent: bool = False
+    blends: bool = False
+    sorted: bool = False  # instances come in the order of `u_order`
+    skips_shading: bool = False  # none of its own material shows
+    chrome: ChromeKey | None = None
+    composite: CompositeKey | None = None
+
+
+class MaskKey(NamedTuple):
+    """What a pass asks of a batch whose outline alone it draws."""
+
+    runs_surface: bool = False  # even if that cuts nothing out
+    keeps: Literal["solid", "translucent"] | None = None  # of a translucent thing, for its shadow
+
+
+MASK = MaskKey()
+
+
+class MeshKey(NamedTuple):
+    """A variant of mesh.vert, with mask.frag or mesh.frag."""
+
+    vertex: VertexKey
+    surface: SurfaceKey | None
+    mask: MaskKey | None = None
+    shade: ShadeKey | None = None
+    lights: LightKey | None = None
+
+
+class LayerKey(NamedTuple):
+    """A variant of blur.frag or resolve.frag."""
+
+    samples: int
+
+
+class PostKey(NamedTuple):
+    """A variant of post.frag."""
+
+    tone: str
+    user: bool
+    orthographic: bool
+
+
+class CubeFaceKey(NamedTuple):
+    """A variant of cube_face.frag."""
+
+    prefilter: bool = False
+    panorama: bool = False
+
+
+class InspectKey(NamedTuple):
+    """A variant of inspect.frag."""
+
+    cube_face: bool
+
+
+def defines(key: ShaderKey) -> Iterator[str]:
+    """The lines of GLSL that a key stands for."""
+    for field, value in key._asdict().items():
+        name = field.upper()
+        match value:
+            case None | False:
+                continue
+            case True:
+                yield f"#define {name}\n"
+            case int():
+                yield f"#define {name} {value}\n"
+            case str():
+                yield f"#define {name}_{value.upper()}\n"
+            case _:
+                yield f"#define {name}\n"
+                yield from defines(value)

@@ -1,0 +1,310 @@
+"""Draws a view and, by the stencil, every subview in it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import groupby, product
+from typing import NamedTuple
+
+import numpy as np
+
+from tain.core.entity import Entity
+from tain.core.maths import Array
+from tain.systems.render.blur import blurred
+from tain.systems.render.canvas import Canvas
+from tain.systems.render.composite import SKY_DISTANCE, composite_key, set_composite
+from tain.systems.render.gl.device import Pipeline
+from tain.systems.render.gl.textures import Target
+from tain.systems.render.painter import Painter
+from tain.systems.render.probes import ProbeBinding
+from tain.systems.render.programs import UNITS, Variant
+from tain.systems.render.shader_keys import MASK, MaskKey, ShadeKey, Stores
+from tain.systems.scene.batches import Batch
+from tain.systems.scene.lights import Lighting
+from tain.systems.views.culling import Draw, VisibleSet, draws
+from tain.systems.views.depth import GAP, depth_slices, slabs_of
+from tain.systems.views.ordering import FEW, far_to_near
+from tain.systems.views.view import EVERYWHERE, Lens, View
+
+Entered = Mapping[Entity | None, list[View]]  # a view's children, by the entity that they are seen in
+
+_SKY_VARIANT = Variant("sky.vert", "sky.frag")
+_OUTSIDE = (0.0, 0.0, 0.0, -1.0)  # what a layer holds outside its aperture
+
+
+def _at_any_level(**state: object) -> tuple[Pipeline, Pipeline]:
+    """A pipeline for the camera's own view, which needs no stencil test, and one for subviews."""
+    return Pipeline(**state), Pipeline(stencil="test", **state)  # type: ignore[arg-type]
+
+
+_OPAQUE = _at_any_level()
+_SKY = _at_any_level(writes_depth=False)
+_TRANSLUCENT = _at_any_level(writes_depth=False, blend="keep")
+# The bias lets an aperture win over the wall that it lies on.
+_MARK = Pipeline("less_equal", writes_depth=False, stencil="raise", bias=(-0.02, -4))
+_MARK_ONLY = replace(_MARK, writes_color=False)
+_COVER = Pipeline("always", stencil="lower")
+_COVER_BLENDED = replace(_COVER, blend="keep")
+_UNMARK_ONLY = replace(_COVER, writes_color=False)
+
+
+@lru_cache
+def _clamped(pipeline: Pipeline) -> Pipeline:
+    return replace(pipeline, clamps_depth=True)
+
+
+class Destination(NamedTuple):
+    """Where a view is drawn: a target, what that holds, and how many layers are in use on the way to it."""
+
+    target: Target
+    stores: Stores = None
+    layers: int = 0
+
+
+class DrawList(NamedTuple):
+    """A view, or one of its slabs, with its range of depth and what there is to draw in it."""
+
+    view: View
+    depths: tuple[float, float]
+    draws: list[Draw]
+
+
+@dataclass
+class StencilRenderer:
+    """Draws the views of a visible set. Chrome reflects in those of a level that it has a probe for."""
+
+    painter: Painter
+    lighting: Lighting
+    canvas: Canvas
+    visible: VisibleSet
+    bounces: int
+    probes: Mapping[tuple[Entity, int], ProbeBinding] = field(default_factory=dict)
+    fine: bool = True
+
+    def __post_init__(self) -> None:
+        self.painter.fine = self.fine
+        self.device, self.scene = self.painter.device, self.painter.scene
+        self.slices = depth_slices(self.bounces)
+        self.draws = dict(zip(self.visible.views, draws(self.scene, self.visible.seen), strict=True))
+        self.slabs = {view: self._slabs_of(view, seen) for view, seen in zip(*self.visible, strict=True)}
+        self.load()
+
+    def _slabs_of(self, view: View, seen: Array) -> list[DrawList]:
+        slabs = slabs_of(self.scene, view, seen, self.slices[view.level])
+        if not slabs:
+            return [DrawList(view, self.slices[view.level], self.draws[view])]
+        lists = draws(self.scene, np.array([slab.seen for slab in slabs]))
+        return [DrawList(slab.view, slab.depths, its) for slab, its in zip(slabs, lists, strict=True)]
+
+    def load(self) -> None:
+        """Give the painter the views."""
+        self.painter.load([slab.view for slabs in self.slabs.values() for slab in slabs])
+
+    def slabs_with(self, view: View, batch: Batch) -> list[DrawList]:
+        """Those of a view's slabs that a batch reaches into, nearest first."""
+        slabs = self.slabs[view]
+        if len(slabs) == 1:
+            return slabs
+        return [slab for slab in slabs if any(batch is draw[0] for draw in slab.draws)]
+
+    def draw(self, root: View, lens: Lens, into: Destination) -> None:
+        """Fill a target with one of the trees."""
+        self.begin(root, lens, into.target)
+        self.draw_view(root, into)
+
+    def begin(self, root: View, lens: Lens, target: Target) -> None:
+        """Open a target and clear it to the background."""
+        self.lens = lens
+        target.open()
+        self.device.clear(self.backdrop(root), depth=1.0)
+
+    def backdrop(self, view: View) -> tuple[float, ...] | None:
+        """The colour that a view starts as; None if a sky will be painted."""
+        if self.lighting.show_sky:
+            return None
+        (red, green, blue), weight = self.lighting.background, view.weight
+        return red * weight[0], green * weight[1], blue * weight[2], SKY_DISTANCE
+
+    def enter(self, slab: DrawList) -> None:
+        """Draw through a view, in its box and its range of depth."""
+        self.painter.look_through(slab.view)
+        self.device.scissor(slab.view.scissor)
+        self.device.depth_range(slab.depths)
+
+    def draw_view(self, view: View, into: Destination, sky: bool = True) -> None:
+        """Opaque things, then subviews, then the sky in what is left, then translucent things."""
+        entered: dict[Entity | None, list[View]] = {}
+        for child in view.children:
+            entered.setdefault(child.aperture.entity, []).append(child)
+        translucent = self.draw_opaque(view, into.stores, entered)
+        for child in view.children:
+            if self.scene.solo_alphas[child.aperture.entity] != "blend":
+                self.draw_subview(view, child, into)
+        if sky and self.lighting.show_sky:
+            self.draw_sky(view)
+        if translucent:
+            self.draw_translucent(view, translucent, entered, into)
+
+    def draw_opaque(self, view: View, stores: Stores, entered: Entered, masked: bool = True) -> list[Draw]:
+        """Draw all that hides what is behind it, but the faces that will show subviews. Returns the rest."""
+        key = ShadeKey(stores)
+        self.device.apply(_OPAQUE[masked and view.level > 0], view.level)
+        for slab in self.slabs[view]:
+            self.enter(slab)
+            for batch, first, count in slab.draws:
+                if batch.material.alpha == "blend":
+                    continue
+                if batch.entity in entered:
+                    self._draw_plain_faces(view, batch, key, entered[batch.entity])
+                else:
+                    self._ready(view, batch, key)
+                    self.painter.draw(batch, first, count, batch.material.culled)
+        return [draw for draw in self.draws[view] if draw[0].material.alpha == "blend"]
+
+    def _ready(self, view: View, batch: Batch, key: ShadeKey) -> None:
+        """Get a batch ready to draw, with its probe if it has one and a bounce is left."""
+        probe = self.probes.get((batch.entity, view.level)) if batch.entity else None
+        if probe and view.level < self.bounces:
+            probe.ready(self.painter, batch, key)
+        else:
+            self.painter.program_for(batch, key)
+
+    def _draw_plain_faces(self, view: View, batch: Batch, key: ShadeKey, children: list[View]) -> None:
+        """The faces of a mesh that get no view, and so show their own material."""
+        plain = set(range(len(batch.geometry.faces or ()))) - {child.aperture.face for child in children}
+        if plain:
+            self._ready(view, batch, key)
+            for face in sorted(plain):
+                self.painter.draw_face(batch, face, batch.first, batch.material.culled)
+
+    def draw_sky(self, view: View) -> None:
+        """Paint the sky where nothing of this view has been drawn."""
+        self.enter(self.slabs[view][0])
+        beyond = self.slices[view.level][1] + GAP / 2
+        self.device.depth_range((beyond, beyond))
+        self.device.apply(_SKY[view.level > 0], view.level)
+        self.painter.programs.get(_SKY_VARIANT).use()
+        self.painter.cover()
+
+    def draw_translucent(self, view: View, batches: list[Draw], entered: Entered, into: Destination) -> None:
+        """Blend translucent things in, far to near. Neighbours in that order that look alike share a draw call."""
+        single_key = ShadeKey(into.stores, translucent=True, blends=True)
+        run_key = single_key._replace(sorted=True)
+        instances = np.concatenate([np.arange(first, first + count) for _, first, count in batches])
+        order = far_to_near(self.scene, view, instances).astype(np.int32)
+        for batch, start, count in _runs(order, batches):
+            self.device.apply(_TRANSLUCENT[view.level > 0], view.level)
+            slabs = self.slabs_with(view, batch)[::-1]
+            if batch.entity in entered:
+                for slab in slabs:
+                    self.enter(slab)
+                    self._draw_plain_faces(view, batch, single_key, entered[batch.entity])
+                for child in _far_faces_first(entered[batch.entity]):
+                    self.draw_subview(view, child, into)
+                continue
+            sides = [batch.material.culled]
+            if count > 1:
+                self.painter.order.hold(order)
+                key, first = run_key, start
+            else:
+                key, first = single_key, int(order[start])
+                if batch.material.two_sided:
+                    sides = ["front", "back"]  # the inside of a glass before its outside
+            self._ready(view, batch, key)
+            for slab, culled in product(slabs, sides):
+                self.enter(slab)
+                self.painter.draw(batch, first, count, culled)
+
+    def draw_subview(self, parent: View, view: View, into: Destination) -> None:
+        """Mark an aperture's pixels, draw the view in them, then lay the surface over that and unmark them."""
+        batch = self.scene.solos[view.aperture.entity]
+        layer = self._open_layer(view, into.layers) if self.uses_layer(view) else None
+        self._mark(parent, view, batch)
+        if layer:
+            self.draw_view(view, Destination(layer, "height", into.layers + 1))
+            layer = self._close_layer(view, layer)
+            into.target.bind()
+        else:
+            self.draw_view(view, into)
+        self._cover(parent, view, batch, self.cover_key(view, batch, into.stores, layer))
+
+    def uses_layer(self, view: View) -> bool:
+        """Whether a view is drawn aside."""
+        return view.layered
+
+    def cover_key(self, view: View, batch: Batch, stores: Stores, layer: Target | None) -> ShadeKey | MaskKey:
+        """The variant with which a surface is drawn over its view."""
+        samples = layer.color.samples if layer and layer.color else None
+        translucent, fog = batch.material.alpha == "blend", self.lighting.fog is not None
+        return composite_key(view, stores, samples, translucent, fog)
+
+    def _open_layer(self, view: View, number: int) -> Target:
+        layer, composite = self.canvas.target(number, "half"), view.composite
+        self.device.scissor(view.scissor)
+        layer.bind()
+        reads_outside = composite.roughness or composite.distorts or self.canvas.samples > 1
+        if reads_outside:
+            self.device.clear(_OUTSIDE)
+        return layer
+
+    def _close_layer(self, view: View, layer: Target) -> Target:
+        """Blur a layer if its surface is rough, and let shaders read the result."""
+        if roughness := view.composite.roughness:
+            layer = blurred(self.painter, self.canvas, layer, view, roughness)
+        assert layer.color is not None
+        layer.color.bind(UNITS["u_layer"], self.painter.images.sampler("nearest"))
+        return layer
+
+    def _mark(self, parent: View, view: View, batch: Batch) -> None:
+        backdrop = self.backdrop(view)
+        program = self.painter.program_for(batch, MASK)
+        if backdrop:
+            program.set("u_constants", backdrop)
+        self._draw_aperture(parent, view, batch, _MARK if backdrop else _MARK_ONLY, parent.level)
+
+    def _cover(self, parent: View, view: View, batch: Batch, key: ShadeKey | MaskKey) -> None:
+        program = self.painter.program_for(batch, key)
+        pipeline = _UNMARK_ONLY
+        if isinstance(key, ShadeKey):
+            set_composite(program, view, self.canvas.size)
+            pipeline = _COVER_BLENDED if key.blends else _COVER
+        self._draw_aperture(parent, view, batch, pipeline, view.level)
+
+    def _draw_aperture(self, parent: View, view: View, batch: Batch, pipeline: Pipeline, level: int) -> None:
+        """Draw the face that a view is seen in, with the program that is ready, where the stencil is at a level."""
+        aperture = view.aperture
+        clamped = self.slabs[parent][0] if self._is_close(parent, view) else None
+        culled = None if aperture.back else batch.material.culled
+        for slab in self.slabs_with(parent, batch):
+            self.painter.look_through(slab.view)
+            self.device.scissor(view.scissor)
+            self.device.depth_range(slab.depths)
+            self.device.apply(_clamped(pipeline) if slab is clamped else pipeline, level)
+            self.painter.draw_face(batch, aperture.face, batch.first, culled)
+
+    def _is_close(self, parent: View, view: View) -> bool:
+        """Whether the near plane could cut a hole in an aperture, which clamping its depth prevents."""
+        has_oblique_near_plane = parent.level and parent.clip_plane is EVERYWHERE
+        if parent.orthographic or has_oblique_near_plane:
+            return False
+        eye_height = float(view.aperture.plane @ parent.rays[:, 3])
+        return eye_height < self.lens.near * self.lens.longest_ray * parent.scale
+
+
+def _runs(order: Array, batches: list[Draw]) -> list[Draw]:
+    """Neighbours in an order of instances that can share a draw call: their batch, where they start, and how many."""
+    owners = np.searchsorted([first for _, first, _ in batches], order, "right") - 1
+    apart = np.diff(owners, prepend=-1) != 0
+    if len(order) <= FEW:  # a glass needs its inside and its outside drawn before the next one's
+        apart |= np.array([batch.material.two_sided for batch, _, _ in batches])[owners]
+    starts: list[int] = np.flatnonzero(apart).tolist()
+    ends = [*starts[1:], len(order)]
+    return [(batches[owners[start]][0], start, end - start) for start, end in zip(starts, ends, strict=True)]
+
+
+def _far_faces_first(children: list[View]) -> list[View]:
+    """The views of one entity with its faces in the opposite order. Those of one face keep theirs."""
+    faces = [list(views) for _, views in groupby(children, lambda child: child.aperture.face)]
+    return [view for views in reversed(faces) for view in views]

@@ -1,0 +1,1 @@
+"""What there is to draw: batches, skins, apertures and lights. It uses no GL."""

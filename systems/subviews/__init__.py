@@ -1,0 +1,1 @@
+"""The features that offer subviews, each a plugin. They use no GL."""

@@ -1,0 +1,71 @@
+"""Where subviews come from: a plugin offers them for the entities that have its component."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from types import GenericAlias
+from typing import Any
+
+from tain.core.world import World
+from tain.systems.scene.scene import Scene
+from tain.systems.views.settings import FrameSettings
+from tain.systems.views.subview import Subview
+
+SubviewSource = Callable[[World, Scene], Iterable[Subview]]
+
+
+def add_subview_source(world: World, kind: type, source: SubviewSource) -> None:
+    """Have `source(world, scene)` offer the subviews of the meshes that have a component of this type.
+
+    It is called for every frame in which there are any, and must not change the world. It finds their faces with
+    `scene.apertures(world, kind)`, and where any entity is drawn with `scene.matrix_of(world, entity)`.
+    """
+    if not isinstance(kind, type):
+        raise TypeError(f"add_subview_source needs a component's class, not {kind!r}")
+    if not callable(source):
+        raise TypeError(f"a source of subviews is a function (world, scene), not {source!r}")
+    world.provide(_service(kind), source)
+
+
+def _service(kind: type) -> Any:
+    """Each kind has a service of its own, so that a live edit replaces a level's sources and leaves the others."""
+    return GenericAlias(Subview, kind)
+
+
+def subview_sources(world: World) -> dict[type, SubviewSource]:
+    """The source for each kind of component in use that has one, in an order that does not depend on the past."""
+    found = [(kind, source) for kind in world.kinds() if (source := world.service(_service(kind)))]
+    return dict(sorted(found, key=lambda pair: pair[0].__qualname__))
+
+
+class SubviewSet:
+    """The subviews that were offered for a frame.
+
+    Attributes:
+        subviews: Those, without what the frame's settings switch off.
+        composites: Each way in which any of them is laid over its surface.
+        gloss_maps: The gloss map of each entity that has one.
+    """
+
+    def __init__(self, offered: list[Subview], settings: FrameSettings) -> None:
+        self.offered, self.settings = offered, settings
+        for subview in offered:
+            if not isinstance(subview, Subview):
+                raise TypeError(f"a source of subviews gives Subview values, not {subview!r}")
+        self.subviews = [_with_settings(subview, settings) for subview in offered]
+        self.composites = {subview.composite for subview in self.subviews}
+        self.gloss_maps = {
+            subview.aperture.entity: gloss_map
+            for subview in self.subviews
+            if (gloss_map := subview.composite.gloss_map)
+        }
+
+
+def _with_settings(subview: Subview, settings: FrameSettings) -> Subview:
+    composite = subview.composite
+    if not settings.fades:
+        composite = composite._replace(fade_distance=0.0)
+    if not settings.gloss_maps:
+        composite = composite._replace(gloss_map=None)
+    return subview if composite is subview.composite else replace(subview, composite=composite)
