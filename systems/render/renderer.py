@@ -65,7 +65,10 @@ class Renderer:
         self.pixel_ratio = 1.0
         """Pixels to a point, for on-screen text and panels."""
         self.passes: list[esper.Processor] = standard_passes()
-        """What a frame does, in order. Each `process` takes a `Frame`; insert your own anywhere."""
+        """What a frame does, in order. Each `process` takes a `Frame`; insert your own anywhere.
+
+        The passes that a world has from `add_pass` run among these while it is drawn.
+        """
         self.stats = FrameStats()
         """What the last frame cost."""
         self._windowed = window is not None
@@ -143,6 +146,7 @@ class Renderer:
     def _draw(self, world: World, poses: Array | None, overlay: Sequence[Sprite]) -> Frame:
         from tain.systems.render.frame import Frame
         from tain.systems.render.gl.textures import Target
+        from tain.systems.render.passes.order import pass_name, with_added
 
         if not isinstance(world, World):
             raise TypeError(f"draw needs a World, such as load(level) gives, not {world!r}")
@@ -166,10 +170,10 @@ class Renderer:
             targets=self._targets,
             stats=stats,
         )
-        for each in self.passes:
+        for each in with_added(self.passes, world.features("pass")):
             start = perf_counter()
             each.process(frame)
-            stats.seconds[getattr(each, "name", type(each).__name__)] = perf_counter() - start
+            stats.seconds[pass_name(each)] = perf_counter() - start
         self._targets.sweep()
         self._painter.uploaded.sweep(self._painter.in_use)
         stats.draw_calls, stats.triangles, stats.uploads = device.draw_calls, device.triangles, device.uploads

@@ -213,7 +213,7 @@ def test_a_lower_tier_draws_fewer_pixels_and_scales_them_up(renderer, shoot):
 def test_a_user_can_add_a_pass():
     class Census(esper.Processor):
         def process(self, frame):
-            self.views = len(frame.shots[0].sight.views)
+            self.views = len(frame.shots[0].visible.views)
 
     with Renderer((32, 32)) as renderer:
         renderer.passes.append(census := Census())

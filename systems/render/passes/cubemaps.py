@@ -144,7 +144,7 @@ class _Captures:
         planner = frame.planner.planner
         subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
         gloss_revisions = [texture.image.revision for texture in frame.planner.subviews.gloss_maps.values()]
-        setting = (frame.light_state, frame.settings, gloss_revisions, subview_bounces)
+        setting = (frame.light_state, frame.settings.clipping, gloss_revisions, subview_bounces)
         state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective))
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
             return
