@@ -10,7 +10,7 @@ from tain.assets.texture import Texture, TextureLike, to_texture
 from tain.core.fields import Choice, Field, Flag, Number, Paint
 from tain.core.folders import PathLike
 from tain.core.schema import ColumnComponent
-from tain.core.vector import Color
+from tain.core.vector import Color, to_color
 
 
 class Map(Field[Texture | None, TextureLike | None]):
@@ -24,6 +24,8 @@ class _MainColor(Paint):
     """A colour that, as the first argument, is where a texture is often given by mistake."""
 
     def convert(self, value: Any) -> Color:
+        if isinstance(value, tuple):
+            return to_color(value)
         if isinstance(value, Texture | os.PathLike) or getattr(value, "ndim", 1) > 1 or _names_file(value):
             raise TypeError("an image is not a colour; write Material(texture=...)")
         return super().convert(value)

@@ -18,7 +18,7 @@ from tain.core.fields import Field, to_integer, to_number, to_positive
 from tain.core.limits import MESH_SIZE, SEGMENTS
 from tain.core.maths import Array
 from tain.core.record import Record
-from tain.core.schema import ColumnComponent, Component, from_state
+from tain.core.schema import ColumnComponent, Component
 from tain.core.vector import VecLike
 
 
@@ -29,7 +29,10 @@ def _geometry(value: Any) -> Geometry:
 
 
 def _sizes(**sizes: float) -> list[float]:
-    return [checked(f"a mesh's {name}", _size, size) for name, size in sizes.items()]
+    return [
+        size if type(size) is float and 0 < size <= MESH_SIZE.most else checked(f"a mesh's {name}", _size, size)
+        for name, size in sizes.items()
+    ]
 
 
 def _size(size: float) -> float:
@@ -56,7 +59,9 @@ class Mesh(ColumnComponent):
     @classmethod
     def of(cls, geometry: Geometry) -> Self:
         """A mesh with the `geometry` of another."""
-        return from_state(cls, {"geometry": _geometry(geometry)})
+        mesh = cls.__new__(cls)
+        mesh._hold({"geometry": _geometry(geometry)})  # noqa: SLF001 (one of its own)
+        return mesh
 
     @classmethod
     def plane(cls, width: float = 1, depth: float = 1) -> Self:

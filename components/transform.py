@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
+from math import atan2, cos, hypot, isfinite, sin
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,10 +11,11 @@ import numpy as np
 from tain.core import maths
 from tain.core.arguments import checked
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Flag, Number, Numbers, Reference, Size, Vector, internal, to_number
-from tain.core.maths import Array, Quaternion
+from tain.core.fields import Flag, Number, Numbers, Position, Reference, Size, Vector, internal, to_number
+from tain.core.maths import DEGREES, RADIANS, Array, Quaternion
 from tain.core.record import Record
-from tain.core.schema import ColumnComponent
+from tain.core.schema import ColumnComponent, schema_of
+from tain.core.table import Table, next_stamp
 from tain.core.vector import Vec3, VecLike, to_vector
 
 
@@ -23,21 +24,39 @@ class _Rotation(Numbers[Quaternion, Quaternion]):
     reads_as = tuple
 
     def convert(self, value: Any) -> Quaternion:
+        if type(value) is tuple and len(value) == 4:
+            x, y, z, w = value
+            if type(x) is type(y) is type(z) is type(w) is float and abs(hypot(x, y, z, w) - 1) < 1e-9:
+                return value
         parts = tuple(map(to_number, value))
-        length = math.hypot(*parts)
+        length = hypot(*parts)
         if len(parts) != 4 or not length:
             raise ValueError(f"expected four numbers x, y, z, w, not all zero, but got {value!r}")
         return parts if abs(length - 1) < 1e-9 else tuple([part / length for part in parts])
 
+    def load(self, table: Table, row: int) -> Quaternion:
+        lines, first = table.lines, self.column
+        return lines[first][row], lines[first + 1][row], lines[first + 2][row], lines[first + 3][row]
+
+    def store(self, table: Table, row: int, value: Quaternion) -> None:
+        lines, first = table.lines, self.column
+        lines[first][row], lines[first + 1][row], lines[first + 2][row], lines[first + 3][row] = value
+
 
 def _axis(index: int) -> Any:
-    def read(transform: Transform) -> float:
-        return transform.position[index]
+    def read(self: Transform) -> float:
+        table = self._table
+        return self.position[index] if table is None else table.lines[index][self._row]
 
-    def write(transform: Transform, value: float) -> None:
-        position = list(transform.position)
-        position[index] = value
-        transform.position = position
+    def write(self: Transform, value: float) -> None:
+        table = self._table
+        if table is not None and type(self) is Transform and type(value) is float and isfinite(value):
+            table.lines[index][self._row] = value
+            table.written[self._row] = table.stamps[Transform] = next_stamp()
+        else:
+            position = list(self.position)
+            position[index] = value
+            self.position = position
 
     return property(read, write, doc=f"The {'xyz'[index]} of `position`, which unlike that can be assigned to.")
 
@@ -57,7 +76,7 @@ class Transform(ColumnComponent):
     """
 
     _copied_as_given = False  # spawning one that is in use puts a thing where another is now
-    position: Vector = Vector((0, 0, 0))
+    position: Vector = Position((0, 0, 0))
     quaternion: _Rotation = _Rotation(maths.IDENTITY)
     scale: Size = Size(1)
     teleports = internal(Number(0))
@@ -92,8 +111,15 @@ class Transform(ColumnComponent):
 
     @rotation.setter
     def rotation(self, degrees: VecLike) -> None:
-        self._angles = angles = checked("Transform.rotation", to_vector, degrees)
-        self.quaternion = maths.from_euler(angles)
+        angles = checked("Transform.rotation", to_vector, degrees)
+        quaternion, table = maths.from_euler(angles), self._table
+        if table is None or type(self) is not Transform:
+            self._angles, self.quaternion = angles, quaternion
+            return
+        lines, row = table.lines, self._row
+        lines[_QX][row], lines[_QY][row], lines[_QZ][row], lines[_QW][row] = quaternion
+        lines[_PITCH][row], lines[_YAW][row], lines[_ROLL][row] = angles
+        table.written[row] = table.stamps[Transform] = next_stamp()
 
     @property
     def look_at(self) -> Vec3 | None:
@@ -102,18 +128,41 @@ class Transform(ColumnComponent):
 
     @look_at.setter
     def look_at(self, point: VecLike) -> None:
-        self._aim = point = checked("Transform.look_at", to_vector, point)
-        self._aimed = True
-        if point != self.position:
-            self.rotation = maths.aim(point - self.position)
-        if self._record is not None and (watcher := self._record.world.service(AimWatcher)):  # type: ignore[type-abstract]
-            watcher.aimed(self._record)
+        self._turn_to(point, "Transform.look_at")
 
     def face(self, point: VecLike) -> None:
         """Turn -Z to a point in world space, keeping upright."""
-        above = self._parent_matrix()
-        point = checked("Transform.face", to_vector, point)
-        self.look_at = point if above is None else (np.linalg.pinv(above) @ (*point, 1))[:3]
+        record = self._record
+        if record is not None and Parent in record and (above := self._parent_matrix()) is not None:
+            point = (np.linalg.pinv(above) @ (*checked("Transform.face", to_vector, point), 1))[:3]
+        self._turn_to(point, "Transform.face")
+
+    def _turn_to(self, point: Any, caller: str) -> None:
+        record, table = self._record, self._table
+        if record is None or table is None or type(self) is not Transform:
+            self._aim = point = checked(caller, to_vector, point)
+            self._aimed = True
+            if point != self.position:
+                self.rotation = maths.aim(point - self.position)
+        else:  # the same, to the last bit, in a fifth of the time: games do this for every enemy in every step
+            x, y, z = point if type(point) is Vec3 else checked(caller, to_vector, point)
+            if not (type(x) is type(y) is type(z) is float and isfinite(x + y + z)):
+                x, y, z = checked(caller, to_vector, Vec3(x, y, z))
+            lines, row = table.lines, self._row
+            lines[_AIMED][row], lines[_AIM_X][row], lines[_AIM_Y][row], lines[_AIM_Z][row] = 1.0, x, y, z
+            x, y, z = x - lines[_X][row], y - lines[_Y][row], z - lines[_Z][row]
+            if x or y or z:
+                level = hypot(x, z)
+                pitch = atan2(y, level) * DEGREES
+                yaw = atan2(-x, -z) * DEGREES + 0.0 if level > 1e-12 * abs(y) else 0.0
+                lines[_PITCH][row], lines[_YAW][row], lines[_ROLL][row] = pitch, yaw, 0.0
+                pitch, yaw = pitch * RADIANS / 2, yaw * RADIANS / 2
+                sin_x, cos_x, sin_y, cos_y = sin(pitch), cos(pitch), sin(yaw), cos(yaw)
+                lines[_QX][row], lines[_QY][row] = cos_y * sin_x + 0.0, sin_y * cos_x + 0.0
+                lines[_QZ][row], lines[_QW][row] = 0.0 - sin_y * sin_x, cos_y * cos_x
+            table.written[row] = table.stamps[Transform] = next_stamp()
+        if record is not None and (watcher := record.world.service(AimWatcher)):  # type: ignore[type-abstract]
+            watcher.aimed(record)
 
     def rotate(self, degrees: float, axis: VecLike = (0, 1, 0)) -> None:
         """Turn counter-clockwise about an axis of the parent's space."""
@@ -156,7 +205,7 @@ class Transform(ColumnComponent):
         return -self._world_axis(2)
 
     def _world_axis(self, index: int) -> Vec3:
-        axis, above = maths.axes(self.quaternion)[index], self._parent_matrix()
+        axis, above = maths.turned_axis(self.quaternion, index), self._parent_matrix()
         return axis if above is None else Vec3(*(above[:3, :3] @ axis).tolist()).normalized()
 
     def _parent_matrix(self) -> Array | None:
@@ -170,6 +219,22 @@ class Transform(ColumnComponent):
 
     def __repr__(self) -> str:
         return f"Transform(position={self.position}, rotation={self.rotation}, scale={self.scale})"
+
+
+def _lines_of(name: str) -> range:
+    field = schema_of(Transform)[name]
+    return range(field.column, field.column + field.width)
+
+
+_X, _Y, _Z = _lines_of("position")
+_QX, _QY, _QZ, _QW = _lines_of("quaternion")
+_PITCH, _YAW, _ROLL = _lines_of("_angles")
+_AIMED, _AIM_X, _AIM_Y, _AIM_Z = *_lines_of("_aimed"), *_lines_of("_aim")
+
+
+def set_rotations(table: Table, rows: Array, degrees: Array) -> None:
+    """Set `rotation` in many rows of the `Transform` table, from three lines of finite angles."""
+    table["_angles"][:, rows], table["quaternion"][:, rows] = degrees, maths.from_eulers(degrees)
 
 
 class Parent(ColumnComponent):

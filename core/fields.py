@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from math import isfinite
 from numbers import Integral
-from typing import Any, Generic, Protocol, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar, overload
 
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import suggestion
 from tain.core.limits import Limit
-from tain.core.table import REQUIRED, Table
+from tain.core.table import REQUIRED, Table, next_stamp
 from tain.core.vector import Color, ColorLike, Vec3, VecLike, spread, to_color, to_vector
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
 F = TypeVar("F", bound="Field[Any, Any]")
+
+_new = tuple.__new__
 
 
 class Holder(Protocol):
@@ -67,7 +70,7 @@ class Field(Generic[Read, Written]):
     def store(self, table: Table, row: int, value: Any) -> None:
         """Put a converted value in one row."""
         table.objects[self.object_column, row] = value
-        table.numbers[self.column, row] = value if isinstance(value, int) else getattr(value, "handle", 0)
+        table.lines[self.column][row] = value if isinstance(value, int) else getattr(value, "handle", 0)
 
     @overload
     def __get__(self, component: None, owner: type) -> Self: ...
@@ -82,6 +85,16 @@ class Field(Generic[Read, Written]):
 
     def __set__(self, component: Holder, value: Written) -> None:
         component._write(self, self.accept(type(component), value))
+
+    def set_plainly(self, component: Holder, value: Written) -> None:
+        """`__set__`, for a column component that does not react to being written to."""
+        table, kind = component._table, type(component)
+        if table is None:
+            component._write(self, self.accept(kind, value))
+        else:
+            row = component._row
+            self.store(table, row, self.accept(kind, value))
+            table.written[row] = table.stamps[kind] = next_stamp()
 
 
 def internal(field: F) -> F:
@@ -100,10 +113,10 @@ class _Scalar(Field[Read, Written]):
     keeps_object = False
 
     def load(self, table: Table, row: int) -> Any:
-        return table.numbers.item(self.column, row)
+        return table.lines[self.column][row]
 
     def store(self, table: Table, row: int, value: Any) -> None:
-        table.numbers[self.column, row] = value
+        table.lines[self.column][row] = value
 
 
 class Number(_Scalar[float, float]):
@@ -116,7 +129,7 @@ class Number(_Scalar[float, float]):
         super().__init__(default)
 
     def convert(self, value: Any) -> float:
-        number = to_number(value)
+        number = value if type(value) is float and isfinite(value) else to_number(value)
         if number < self.low:
             raise ValueError(f"expected at least {self.low:g}, not {value!r}")
         if number <= self.above:
@@ -137,7 +150,7 @@ class Integer(_Scalar[int, int]):
         return to_integer(value, self.low, self.limit)
 
     def load(self, table: Table, row: int) -> int:
-        return int(table.numbers.item(self.column, row))
+        return int(table.lines[self.column][row])
 
 
 class Flag(_Scalar[bool, bool]):
@@ -149,7 +162,7 @@ class Flag(_Scalar[bool, bool]):
         return bool(value)
 
     def load(self, table: Table, row: int) -> bool:
-        return bool(table.numbers.item(self.column, row))
+        return bool(table.lines[self.column][row])
 
 
 class Choice(_Scalar[str, str]):
@@ -166,10 +179,10 @@ class Choice(_Scalar[str, str]):
         return str(value)
 
     def load(self, table: Table, row: int) -> str:
-        return self.options[int(table.numbers.item(self.column, row))]
+        return self.options[int(table.lines[self.column][row])]
 
     def store(self, table: Table, row: int, value: Any) -> None:
-        table.numbers[self.column, row] = self.options.index(value)
+        table.lines[self.column][row] = self.options.index(value)
 
 
 class Numbers(Field[Read, Written]):
@@ -180,19 +193,58 @@ class Numbers(Field[Read, Written]):
     reads_as: Any = Vec3
 
     def load(self, table: Table, row: int) -> Any:
-        return tuple.__new__(self.reads_as, table.numbers[self.column : self.column + self.width, row].tolist())
+        return _new(self.reads_as, [line[row] for line in table.lines[self.column : self.column + self.width]])
 
     def store(self, table: Table, row: int, value: Any) -> None:
-        numbers = table.numbers
+        lines = table.lines
         for column, number in enumerate(value, self.column):
-            numbers[column, row] = number
+            lines[column][row] = number
 
 
-class Vector(Numbers[Vec3, VecLike]):
+class _Triple(Numbers[Read, Written]):
+    """Three numbers. Gameplay reads and writes these more than anything else, so they have no loop."""
+
+    def load(self, table: Table, row: int) -> Any:
+        lines, first = table.lines, self.column
+        return _new(self.reads_as, (lines[first][row], lines[first + 1][row], lines[first + 2][row]))
+
+    def store(self, table: Table, row: int, value: Any) -> None:
+        lines, first = table.lines, self.column
+        lines[first][row], lines[first + 1][row], lines[first + 2][row] = value
+
+
+class Vector(_Triple[Vec3, VecLike]):
     """Three finite numbers, read as a `Vec3`."""
 
     def convert(self, value: Any) -> Vec3:
         return to_vector(value)
+
+
+class Position(Vector):
+    """A vector that is read and written in a single call."""
+
+    if not TYPE_CHECKING:
+
+        def __get__(self, component, owner):
+            if component is None or (table := component._table) is None:
+                return super().__get__(component, owner)
+            lines, first, row = table.lines, self.column, component._row
+            return _new(Vec3, (lines[first][row], lines[first + 1][row], lines[first + 2][row]))
+
+    def set_plainly(self, component: Holder, value: Any) -> None:
+        table = component._table
+        if table is not None and isinstance(value, tuple):
+            try:
+                x, y, z = value
+                finite = isfinite(x) and isfinite(y) and isfinite(z)
+            except (TypeError, ValueError):
+                finite = False
+            if finite:
+                lines, first, row = table.lines, self.column, component._row
+                lines[first][row], lines[first + 1][row], lines[first + 2][row] = x, y, z
+                table.written[row] = table.stamps[type(component)] = next_stamp()
+                return
+        super().set_plainly(component, value)  # which also says what is wrong
 
 
 class Direction(Vector):
@@ -205,14 +257,14 @@ class Direction(Vector):
         return vector
 
 
-class Size(Numbers[Vec3, float | VecLike]):
+class Size(_Triple[Vec3, float | VecLike]):
     """Three numbers, or one for all three."""
 
     def convert(self, value: Any) -> Vec3:
         return to_vector(spread(value))
 
 
-class Paint(Numbers[Color, ColorLike]):
+class Paint(_Triple[Color, ColorLike]):
     """An sRGB colour: `"#rrggbb"`, `"#rgb"`, a CSS name, or three numbers from 0 to 1."""
 
     reads_as = Color
@@ -235,7 +287,7 @@ class Reference(Field[Read, Written]):
 def to_number(value: Any) -> float:
     """A finite float."""
     try:
-        finite = math.isfinite(value)
+        finite = isfinite(value)
     except TypeError:
         raise TypeError(f"expected a number, not {value!r}") from None
     if not finite:

@@ -1,6 +1,7 @@
 """Rotations, planes and projections. Matrices act on column vectors; quaternions are x, y, z, w."""
 
 import math
+from math import atan2, cos, hypot, sin
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ Array: TypeAlias = NDArray[Any]
 Quaternion: TypeAlias = tuple[float, ...]
 
 IDENTITY: Quaternion = (0.0, 0.0, 0.0, 1.0)
+RADIANS, DEGREES = math.pi / 180, 180 / math.pi  # in a degree, and in a radian
 POSE = 10  # numbers in a pose: position, quaternion and scale
 
 
@@ -30,44 +32,63 @@ def multiply(a: Any, b: Any) -> tuple[Any, Any, Any, Any]:
 def from_axis(axis: VecLike, degrees: float) -> Quaternion:
     """A counter-clockwise turn about an axis of any length."""
     half = math.radians(degrees) / 2
-    return (*(Vec3(*axis).normalized() * math.sin(half)), math.cos(half))
+    x, y, z = axis
+    length, sine = hypot(x, y, z) or 1.0, sin(half)
+    return x / length * sine, y / length * sine, z / length * sine, cos(half)
 
 
 def from_euler(degrees: VecLike) -> Quaternion:
     """Degrees about x, y and z, composed as Ry·Rx·Rz."""
-    x, y, z = (math.radians(angle) / 2 for angle in degrees)
-    yaw_pitch = multiply((0.0, math.sin(y), 0.0, math.cos(y)), (math.sin(x), 0.0, 0.0, math.cos(x)))
-    return multiply(yaw_pitch, (0.0, 0.0, math.sin(z), math.cos(z)))
+    pitch, yaw, roll = degrees
+    x, y, z = pitch * RADIANS / 2, yaw * RADIANS / 2, roll * RADIANS / 2
+    sin_x, cos_x, sin_y, cos_y = sin(x), cos(x), sin(y), cos(y)
+    if not roll and cos_x > 0 and cos_y > 0:  # what the products below come to, down to the sign of a zero
+        return cos_y * sin_x + 0.0, sin_y * cos_x + 0.0, 0.0 - sin_y * sin_x, cos_y * cos_x
+    return multiply(multiply((0.0, sin_y, 0.0, cos_y), (sin_x, 0.0, 0.0, cos_x)), (0.0, 0.0, sin(z), cos(z)))
+
+
+def from_eulers(degrees: Array) -> tuple[Array, Array, Array, Array]:
+    """`from_euler` for three lines of angles, to the last bit, which numpy's own sines are not on every processor."""
+    halves = (degrees * RADIANS / 2).ravel().tolist()
+    (sin_x, sin_y, sin_z), (cos_x, cos_y, cos_z) = (
+        np.fromiter(map(each, halves), float, len(halves)).reshape(3, -1) for each in (sin, cos)
+    )
+    return multiply(multiply((0.0, sin_y, 0.0, cos_y), (sin_x, 0.0, 0.0, cos_x)), (0.0, 0.0, sin_z, cos_z))
 
 
 def axes(rotation: Quaternion) -> tuple[Vec3, Vec3, Vec3]:
     """Where a rotation takes +X, +Y and +Z."""
+    return turned_axis(rotation, 0), turned_axis(rotation, 1), turned_axis(rotation, 2)
+
+
+def turned_axis(rotation: Quaternion, index: int) -> Vec3:
+    """One of the `axes`."""
     x, y, z, w = rotation
     s = 2 / (x * x + y * y + z * z + w * w)
-    return (
-        Vec3(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)),
-        Vec3(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)),
-        Vec3(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)),
-    )
+    if index == 0:
+        return Vec3(1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w))
+    if index == 1:
+        return Vec3(s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w))
+    return Vec3(s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y))
 
 
 def to_euler(rotation: Quaternion) -> Vec3:
     """The inverse of `from_euler`, with the angle about x between -90 and 90."""
     right, up, back = axes(rotation)
-    level = math.hypot(back.x, back.z)
+    level = hypot(back.x, back.z)
     if level > 1e-9:
-        yaw, roll = math.atan2(back.x, back.z), math.atan2(right.y, up.y)
+        yaw, roll = atan2(back.x, back.z), atan2(right.y, up.y)
     else:  # straight up or down, where yaw and roll are the same turn
-        yaw, roll = math.atan2(-right.z, right.x), 0.0
-    return Vec3(*(math.degrees(angle) + 0.0 for angle in (math.atan2(-back.y, level), yaw, roll)))
+        yaw, roll = atan2(-right.z, right.x), 0.0
+    return Vec3(atan2(-back.y, level) * DEGREES + 0.0, yaw * DEGREES + 0.0, roll * DEGREES + 0.0)
 
 
 def aim(direction: VecLike) -> Vec3:
     """The Euler angles that turn -Z along `direction`, with no roll."""
     x, y, z = direction
-    level = math.hypot(x, z)
-    yaw = math.atan2(-x, -z) if level > 1e-12 * abs(y) else 0.0
-    return Vec3(math.degrees(math.atan2(y, level)), math.degrees(yaw) + 0.0, 0.0)
+    level = hypot(x, z)
+    yaw = atan2(-x, -z) if level > 1e-12 * abs(y) else 0.0
+    return Vec3(atan2(y, level) * DEGREES, yaw * DEGREES + 0.0, 0.0)
 
 
 def compose(position: VecLike, rotation: Quaternion, scale: VecLike) -> Array:

@@ -7,10 +7,11 @@ esper code does to them.
 from __future__ import annotations
 
 import heapq
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import count
+from sys import getrefcount
 from typing import Any
 
 import esper
@@ -22,10 +23,11 @@ from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.schedule import Schedule
 from tain.core.schema import Component, set_record, set_row, set_table, set_values
-from tain.core.table import Table
+from tain.core.table import Table, next_stamp
 
-_stamps = count(1)  # shared by all worlds, so that a stamp never means two things
 _IN_TABLE: dict[str, Any] = {}
+_RECENT = 4096  # a query that has missed more changes than this starts again
+_ONLY_IN_RECORD = 2  # references to a component that nobody holds: its record's, and `getrefcount`'s own
 
 
 class _Record(Record):
@@ -142,6 +144,8 @@ class Registry:
         self.free_rows: list[int] = []
         self.value_stamps: dict[type, int] = {}
         self.member_stamps: dict[type, int] = {}
+        self.reshaped: deque[Entity] = deque(maxlen=_RECENT)  # the last entities to gain or lose components
+        self.reshapings = 0  # how many that has ever listed
         self.handlers = _HandlersByEvent()
         self._layouts: list[Layout | None] = []
         self._stale_layouts = bytearray(len(self.row_ids))  # a flag for each row
@@ -171,7 +175,7 @@ class Registry:
         """The columns of a component type."""
         table = self.tables.get(kind)
         if table is None:
-            table = self.tables[kind] = Table(kind._fields, len(self.row_ids))
+            table = self.tables[kind] = Table(kind._fields, len(self.row_ids), self.value_stamps)
         return table
 
     def layouts(self) -> list[Layout | None]:
@@ -194,22 +198,37 @@ class Registry:
         record.name = name
         self._stale_layouts[record.row] = 1
 
-    def touch(self, kind: type) -> None:
-        """Note that values of this component type changed."""
-        self.value_stamps[kind] = next(_stamps)
+    def touch(self, kind: type, rows: Array | slice | None = None) -> None:
+        """Note that values of this component type changed: in these rows only, if any are given."""
+        stamp = self.value_stamps[kind] = next_stamp()
+        if (table := self.tables.get(kind)) is not None:
+            if rows is None:
+                table.rewritten = stamp
+            else:
+                table.written.obj[rows] = stamp
 
     def touch_members(self, kind: type) -> None:
-        """Note that an entity gained or lost this component type."""
-        self.value_stamps[kind] = self.member_stamps[kind] = next(_stamps)
+        """Note that any entity may have gained or lost this component type."""
+        self.touch(kind)
+        self.member_stamps[kind] = self.value_stamps[kind]
+        for cache in self._esper_queries:
+            cache.clear()
+
+    def _reshaping(self, record: Record) -> int:
+        """Note that an entity is gaining or losing components. Returns the stamp for their types."""
+        self._stale_layouts[record.row] = 1
+        self.reshaped.append(record.entity)
+        self.reshapings += 1
         by_type, by_types = self._esper_queries
         if by_type or by_types:
             by_type.clear()
             by_types.clear()
+        return next_stamp()
 
     def create(self, entity: Entity, name: str | None) -> Record:
         """An entity with no components, in the lowest free row."""
         record = _Record()
-        record.entity, record.name, record.world = entity, None, self.records.world
+        record.entity, record.name, record.world = entity, name, self.records.world
         if self.free_rows:
             record.row = heapq.heappop(self.free_rows)
         else:
@@ -217,7 +236,9 @@ class Registry:
             self.reserve(self.row_count + 1)
         self.row_ids[record.row] = entity
         dict.__setitem__(self.records, entity, record)
-        self.rename(record, name)
+        if name is not None:
+            self.names[name] = entity
+        self._stale_layouts[record.row] = 1
         return record
 
     def reserve(self, row_count: int) -> None:
@@ -241,8 +262,7 @@ class Registry:
         source = np.full(len(self.row_ids), self.row_count - 1)
         source[: len(ids)] = [records[entity].row if entity else self.row_count - 1 for entity in ids]
         for kind, table in self.tables.items():
-            table.numbers, table.objects = table.numbers.take(source, 1), table.objects.take(source, 1)
-            table.present = table.present[source]
+            table.permute(source)
             self.touch_members(kind)
         self.row_ids, self.row_count = self.row_ids[source], len(ids)
         for row, entity in enumerate(ids):
@@ -256,51 +276,59 @@ class Registry:
 
     def destroy(self, record: Record) -> None:
         """Remove one entity. Its children are the caller's concern."""
-        for kind in list(record):
-            self.detach(record, kind)
-        self.link(record.entity, None)
+        self.detach(record, *record)
+        if record.entity in self.parents:
+            self.link(record.entity, None)
         dict.__delitem__(self.records, record.entity)
         self.doomed.discard(record.entity)
         if record.name is not None:
             del self.names[record.name]
-        self._stale_layouts[record.row] = 1
         self.row_ids[record.row] = 0
         heapq.heappush(self.free_rows, record.row)
 
     def attach(self, record: Record, kind: type, component: Any) -> None:
         """Put a component that is on no entity on one that has none of its type."""
-        dict.__setitem__(record, kind, component)
-        self._stale_layouts[record.row] = 1
-        members = self.members.get(kind)
-        if members is None:
-            members = self.members[kind] = set()
-        members.add(record.entity)
-        self.touch_members(kind)
-        if isinstance(component, Component):
-            set_record(component, record)
-            if component._in_columns:
-                table = self.tables.get(type(component)) or self.table(type(component))
-                row, fields = record.row, component._fields
-                for name, value in component._values.items():
-                    fields[name].store(table, row, value)
-                table.present[row] = True
-                set_table(component, table)
-                set_row(component, row)
-                set_values(component, _IN_TABLE)
+        self.attach_all(record, {kind: component})
 
-    def detach(self, record: Record, kind: type) -> None:
-        """Take a component off its entity. It keeps its last values."""
-        component = dict.pop(record, kind)
-        self._stale_layouts[record.row] = 1
-        self.forget_members(record.entity, (kind,))
-        self.touch_members(kind)
-        if isinstance(component, Component):
-            table = component._table
-            set_values(component, component._values if table is None else table.state(record.row))
-            set_record(component, None)
-            set_table(component, None)
-            if table is not None:
-                table.clear(record.row)
+    def attach_all(self, record: Record, components: dict[type, Any]) -> None:
+        """`attach` several."""
+        dict.update(record, components)
+        entity, row, stamp = record.entity, record.row, self._reshaping(record)
+        for kind, component in components.items():
+            if kind in self.members:
+                self.members[kind].add(entity)
+            else:
+                self.members[kind] = {entity}
+            self.value_stamps[kind] = self.member_stamps[kind] = stamp
+            if isinstance(component, Component):
+                set_record(component, record)
+                if component._in_columns:
+                    table = self.tables.get(type(component)) or self.table(type(component))
+                    fields = component._fields
+                    for name, value in component._values.items():
+                        fields[name].store(table, row, value)
+                    table.present[row], table.written[row] = True, stamp
+                    set_table(component, table)
+                    set_row(component, row)
+                    set_values(component, _IN_TABLE)
+
+    def detach(self, record: Record, *kinds: type) -> None:
+        """Take components off their entity. They keep their last values, if anyone is left to read them."""
+        row, stamp = record.row, self._reshaping(record)
+        self.forget_members(record.entity, kinds)
+        for kind in kinds:
+            self.value_stamps[kind] = self.member_stamps[kind] = stamp
+            held = getrefcount(record[kind]) > _ONLY_IN_RECORD
+            component = dict.pop(record, kind)
+            if isinstance(component, Component):
+                table = component._table
+                if held:
+                    set_values(component, component._values if table is None else table.state(row))
+                    set_record(component, None)
+                    set_table(component, None)
+                if table is not None:
+                    table.clear(row)
+                    table.written[row] = stamp
 
     def forget_members(self, entity: int, kinds: Any) -> None:
         """Take an entity out of the sets of these types, where esper has not already."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from tain.core.entity import Entity
@@ -11,7 +11,7 @@ from tain.core.errors import suggestion
 from tain.core.fields import Field, Reference
 from tain.core.limits import Limit
 from tain.core.record import Record
-from tain.core.table import REQUIRED, Table
+from tain.core.table import REQUIRED, Table, next_stamp
 
 C = TypeVar("C", bound="Component")
 
@@ -42,6 +42,7 @@ class _Schema(type):
         made._references = tuple(field for field in fields.values() if isinstance(field, Reference))
         hooks = {"_check", "_joined"}
         made._has_hooks = bool(made._references) or any(hooks & vars(base).keys() for base in made.__mro__[:-2])
+        made._setters = _setters(made)
         return made  # type: ignore[no-any-return]
 
     @property
@@ -61,6 +62,20 @@ class _Schema(type):
         )
 
 
+def _setters(kind: Any) -> dict[str, Callable[[Any, Any], None]]:
+    """What assigning to each field and property of a class calls."""
+    reacts = any({"_write", "_changing", "_changed"} & vars(base).keys() for base in kind.__mro__[:-2])
+    members = {name: member for base in reversed(kind.__mro__) for name, member in vars(base).items()}
+    setters: dict[str, Callable[[Any, Any], None]] = {}
+    for name, member in members.items():
+        if isinstance(member, Field):
+            plain = kind._in_columns and not reacts and not isinstance(member, Reference)
+            setters[name] = member.set_plainly if plain and type(member).__set__ is Field.__set__ else member.__set__
+        elif isinstance(member, property) and member.fset:
+            setters[name] = member.fset
+    return setters
+
+
 @dataclass_transform()
 class Component(metaclass=_Schema):
     """A component whose fields check what they are given. The fields, in order, are its arguments.
@@ -78,6 +93,7 @@ class Component(metaclass=_Schema):
     _required: ClassVar[tuple[str, ...]]
     _references: ClassVar[tuple[Field[Any, Any], ...]]
     _has_hooks: ClassVar[bool]
+    _setters: ClassVar[dict[str, Callable[[Any, Any], None]]]
     _positional: ClassVar[int | None] = None  # how many arguments may be given by position
     _needs: ClassVar[tuple[type[Component], ...]] = ()  # added, at their defaults, where missing
     _in_columns: ClassVar[bool] = False
@@ -123,12 +139,14 @@ class Component(metaclass=_Schema):
         if record is not None and field in self._references and value is not None:
             value = record.world.entity(value)
         self._changing(field.name, value)
-        if self._table is None:
-            self._values[field.name] = value
+        if (table := self._table) is not None:
+            field.store(table, self._row, value)
+            table.written[self._row] = table.stamps[type(self)] = next_stamp()
         else:
-            field.store(self._table, self._row, value)
+            self._values[field.name] = value
+            if record is not None:
+                record.world.touch(type(self))
         if record is not None:
-            record.world.touch(type(self))
             self._changed(field.name)
         elif self._given is not None:
             set_given(self, None)
@@ -172,10 +190,14 @@ class Component(metaclass=_Schema):
     if not TYPE_CHECKING:  # or type checkers would allow any name
 
         def __setattr__(self, name, value):
-            if not hasattr(type(self), name):
+            setter = self._setters.get(name)
+            if setter is not None:
+                setter(self, value)
+            elif hasattr(type(self), name):
+                object.__setattr__(self, name, value)
+            else:
                 known = (known for known in dir(type(self)) if not known.startswith("_"))
                 raise AttributeError(f"{type(self).__name__} has no field {name!r}.{suggestion(name, known)}")
-            object.__setattr__(self, name, value)
 
 
 class ColumnComponent(Component):

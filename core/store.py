@@ -11,11 +11,12 @@ from typing import Any, TypeVar, cast, overload
 
 import numpy as np
 
-from tain.core.columns import Columns, rows_of
+from tain.core.columns import Columns, Rows, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import NotFoundError, class_given, suggestion
 from tain.core.immutable import Immutable
 from tain.core.maths import Array
+from tain.core.query import Query
 from tain.core.record import Record
 from tain.core.registry import Registry
 from tain.core.schedule import Schedule
@@ -29,6 +30,8 @@ D = TypeVar("D")
 Without = type | tuple[type, ...]
 _NOBODY: frozenset[int] = frozenset()
 _ARRAY_ADVICE = "write Material(texture=...) for a picture, Sound(...) for a sound, or put it in a dataclass"
+_ASSETS = (Immutable, np.ndarray)
+_IDS = (int, np.integer)
 _UNHELD = max(map(getrefcount, (object(),)))  # the references to an argument that was made in the call itself
 
 
@@ -37,11 +40,11 @@ class Store:
 
     def __init__(self) -> None:
         self._registry = Registry(self, Schedule(self))
-        self._queries: dict[tuple[tuple[type, ...], Without], tuple[list[int | None], list[Any]]] = {}
+        self._queries: dict[tuple[tuple[type, ...], Without], Query] = {}
 
     def spawn(self, *components: object, name: str | None = None) -> Entity:
         """Make an entity. A `Transform` is added where one is needed; a `Component` that is in use is copied."""
-        if max(map(getrefcount, components), default=0) > _UNHELD:
+        if components and max(map(getrefcount, components)) > _UNHELD:
             held = [count > _UNHELD for count in map(getrefcount, components)]
             components = tuple(map(_from_template, components, held))
         return self.spawn_as(None, components, name)
@@ -56,13 +59,13 @@ class Store:
                 raise ValueError(f"there is already an entity named {name!r}; give each a name of its own")
         arriving: dict[type, Any] = {}
         for component in components:
-            if type(component) in arriving:
-                raise ValueError(f"an entity has one {type(component).__name__} at most, but two were given")
-            arriving[type(component)] = component
+            kind = type(component)
+            if kind in arriving:
+                raise ValueError(f"an entity has one {kind.__name__} at most, but two were given")
+            arriving[kind] = component
         hooked = self._admit(arriving, None)
         record = registry.create(registry.ids.take(name) if entity is None else entity, name)
-        for kind, component in arriving.items():
-            registry.attach(record, kind, component)
+        registry.attach_all(record, arriving)
         for component in hooked:
             component._joined(record)
         return record.entity
@@ -88,7 +91,7 @@ class Store:
                 raise class_given(component, "a component")
             elif kind is MethodType and isinstance(component.__self__, type):
                 raise TypeError(f"{component.__qualname__} makes a component: write {component.__qualname__}()")
-            elif isinstance(component, Immutable | np.ndarray):
+            elif isinstance(component, _ASSETS):
                 what = "an array" if isinstance(component, np.ndarray) else f"a {type(component).__name__}"
                 raise TypeError(f"{what} is not a component; {getattr(component, 'advice', _ARRAY_ADVICE)}")
             elif component is None or kind in (list, tuple, str):
@@ -107,9 +110,13 @@ class Store:
 
     def despawn(self, entity: EntityLike) -> None:
         """Remove an entity and its children at once. Harmless twice; components in hand keep their last values."""
-        if (record := self.find(entity)) is not None:
-            for member in reversed(self._registry.family([record.entity])):
-                self._registry.destroy(self._registry.records[member])
+        record, registry = self.find(entity), self._registry
+        if record is None:
+            return
+        if record.entity in registry.children:
+            for member in registry.family([record.entity])[:0:-1]:
+                registry.destroy(registry.records[member])
+        registry.destroy(record)
 
     def alive(self, entity: EntityLike | None) -> bool:
         """Whether an entity exists."""
@@ -136,6 +143,10 @@ class Store:
         """The entities whose `Parent` is this one, in id order."""
         return sorted(self._registry.children.get(self.entity(entity), ()))
 
+    def has_children(self, entity: int) -> bool:
+        """Whether anything hangs from an entity."""
+        return entity in self._registry.children
+
     def add(self, entity: EntityLike, component: object, *, alias: type | None = None) -> None:
         """Give an entity a component, replacing one of the same type."""
         record, kind = self.record(entity), alias or type(component)
@@ -153,8 +164,7 @@ class Store:
             raise
         dependents = _dependents(record, kind)
         self._take_off(record, kind)
-        for kind, component in arriving.items():
-            self._registry.attach(record, kind, component)
+        self._registry.attach_all(record, arriving)
         for component in hooked:
             component._joined(record)
         for dependent in dependents:
@@ -177,7 +187,7 @@ class Store:
 
     def get(self, entity: EntityLike, kind: type[A]) -> A:
         """An entity's component of this type. Raises `NotFoundError` if it has none."""
-        record = self.record(entity)
+        record = (type(entity) is Entity and self._registry.records.get(entity)) or self.record(entity)
         try:
             return record[kind]  # type: ignore[no-any-return]
         except (KeyError, TypeError):
@@ -188,7 +198,7 @@ class Store:
     def try_get(self, entity: EntityLike, kind: type[A]) -> A | None:
         """An entity's component of this type; None if it has none or is gone."""
         record = self.find(entity)
-        return None if record is None else record.get(_checked_kind(kind))
+        return None if record is None else record.get(kind if isinstance(kind, type) else _checked_kind(kind))
 
     def has(self, entity: EntityLike, kind: type) -> bool:
         """Whether an entity exists and has a component of this type."""
@@ -214,18 +224,24 @@ class Store:
         The list is the caller's own, so it is safe to spawn and despawn while going through it.
         """
         registry = self._registry
+        try:
+            query = self._queries[kinds, without]
+        except (KeyError, TypeError):  # it is new, or something in it is no class
+            query = self._new_query(kinds, without)
+        if query.reshapings != registry.reshapings:
+            query.catch_up(registry)
+        return query.rows.copy()
+
+    def _new_query(self, kinds: tuple[type, ...], without: Without) -> Query:
         excluded = tuple(without) if isinstance(without, tuple | list) else (without,)
-        stamps = [registry.member_stamps.get(_checked_kind(kind)) for kind in kinds + excluded]
-        cached = self._queries.get((kinds, excluded))
-        if cached is None or cached[0] != stamps:
-            if not kinds:
-                raise TypeError("query needs at least one component type")
-            smallest, *others = sorted((registry.members.get(kind, set()) for kind in kinds), key=len)
-            found = smallest.intersection(*others).difference(*(registry.members.get(k, ()) for k in excluded))
-            records = [registry.records[entity] for entity in sorted(found)]
-            rows = [(record.entity, tuple([record[kind] for kind in kinds])) for record in records]
-            cached = self._queries[kinds, excluded] = (stamps, rows)
-        return cached[1].copy()
+        for kind in kinds + excluded:
+            _checked_kind(kind)
+        if not kinds:
+            raise TypeError("query needs at least one component type")
+        key = kinds, excluded if isinstance(without, list) else without
+        if key not in self._queries:
+            self._queries[key] = Query(self._registry, kinds, excluded)
+        return self._queries[key]
 
     def single(self, kind: type[A]) -> A:
         """The only component of a type, such as the score."""
@@ -271,7 +287,7 @@ class Store:
                 columns.store()
         finally:
             for kind in kinds:
-                registry.touch(kind)
+                registry.touch(kind, rows)
 
     @property
     def next_id(self) -> int:
@@ -300,9 +316,9 @@ class Store:
         """A value that differs whenever an entity has gained or lost a component of these types."""
         return tuple(map(self._registry.member_stamps.get, kinds))
 
-    def touch(self, kind: type) -> None:
-        """Note that values were written straight into this type's `table`."""
-        self._registry.touch(kind)
+    def touch(self, kind: type, rows: Rows | None = None) -> None:
+        """Note that values were written straight into this type's `table`. Naming the rows spares readers a search."""
+        self._registry.touch(kind, rows)
 
     def table(self, kind: type[Component]) -> Table:
         """The columns of a column component, with a row for every entity. Nothing written to them is checked."""
@@ -355,11 +371,11 @@ class Store:
 
     def find(self, entity: EntityLike) -> Record | None:
         """An entity's storage, or None if it is gone."""
-        if isinstance(entity, str):
-            return self._registry.records.get(self._registry.names.get(entity, 0))
-        if not isinstance(entity, int | np.integer):
+        if isinstance(entity, _IDS):
+            return self._registry.records.get(entity)
+        if not isinstance(entity, str):
             raise TypeError(f"expected an entity or its name, not {entity!r}")
-        return self._registry.records.get(entity)
+        return self._registry.records.get(self._registry.names.get(entity, 0))
 
 
 def newest(store: Store, kind: type[A]) -> A | None:

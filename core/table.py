@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import count
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +12,9 @@ from tain.core.maths import Array
 
 REQUIRED: Any = object()
 """The default of a field that has to be given."""
+
+next_stamp = count(1).__next__
+"""Shared by all worlds, so that a stamp never means two things. A later stamp is a larger one."""
 
 
 class Column(Protocol):
@@ -33,31 +37,54 @@ class Table:
 
     `numbers` has one line for each number of a field and one entry in it for each row, which is the order that whole
     columns are fastest in.
+
+    Attributes:
+        lines: The lines of `numbers` as memoryviews, through which one number costs a third of what numpy asks.
+        stamps: Its world's stamp for each type, which a write to a row must renew.
+        written: For each row, the stamp of the last write that named it.
+        rewritten: The stamp of the last write that did not say which rows it changed.
     """
 
-    def __init__(self, fields: Mapping[str, Column], capacity: int) -> None:
+    def __init__(self, fields: Mapping[str, Column], capacity: int, stamps: dict[type, int] | None = None) -> None:
+        self.stamps = {} if stamps is None else stamps
+        self.lay_out(fields, capacity)
+
+    def lay_out(self, fields: Mapping[str, Column], capacity: int) -> None:
+        """Start again, empty, with these fields."""
         self.fields = fields  # a live edit may give the class other fields
-        self.numbers: Array = np.zeros((sum(field.width for field in fields.values()), 1))
-        self.objects: Array = np.full((sum(field.keeps_object for field in fields.values()), 1), None)
-        self.present: Array = np.zeros(0, bool)
+        numbers = np.zeros((sum(field.width for field in fields.values()), 1))
+        objects = np.full((sum(field.keeps_object for field in fields.values()), 1), None)
+        self._adopt(numbers, objects, np.zeros(0, bool))
         for field in fields.values():
             if field.default is not REQUIRED:
                 field.store(self, 0, field.default)
-        self._default_numbers, self._default_objects = self.numbers, self.objects
+        self._default_numbers, self._default_objects = numbers[:, 0], objects[:, 0]
         self.grow(capacity)
+
+    def _adopt(self, numbers: Array, objects: Array, present: Array) -> None:
+        self.numbers, self.objects, self.present = numbers, objects, present
+        self.lines: list[Any] = [line.data for line in numbers]
+        self.written: Any = np.zeros(len(present), np.int64).data
+        self.rewritten = next_stamp()
 
     def grow(self, capacity: int) -> None:
         """Make room for this many rows."""
         used = len(self.present)
-        numbers, objects = self._default_numbers.repeat(capacity, 1), self._default_objects.repeat(capacity, 1)
+        numbers, objects = (
+            each[:, None].repeat(capacity, 1) for each in (self._default_numbers, self._default_objects)
+        )
         numbers[:, :used], objects[:, :used] = self.numbers[:, :used], self.objects[:, :used]
-        self.numbers, self.objects = numbers, objects
-        self.present = np.concatenate([self.present, np.zeros(capacity - used, bool)])
+        self._adopt(numbers, objects, np.concatenate([self.present, np.zeros(capacity - used, bool)]))
+
+    def permute(self, source: Array) -> None:
+        """Give each row what the row that `source` names for it had."""
+        self._adopt(self.numbers.take(source, 1), self.objects.take(source, 1), self.present[source])
 
     def clear(self, row: int) -> None:
         """Put a row back to the defaults."""
-        self.numbers[:, row] = self._default_numbers[:, 0]
-        self.objects[:, row] = self._default_objects[:, 0]
+        self.numbers[:, row] = self._default_numbers
+        if len(self._default_objects):
+            self.objects[:, row] = self._default_objects
         self.present[row] = False
 
     def __getitem__(self, name: str) -> Array:
@@ -72,3 +99,21 @@ class Table:
     def state(self, row: int) -> dict[str, Any]:
         """What every field reads as in one row."""
         return {name: field.load(self, row) for name, field in self.fields.items()}
+
+
+class Writes:
+    """Tells one reader which rows of a table have been written to since it last asked."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        """Have the next answer be that any row may have changed."""
+        self._written: Any = None
+        self._seen = 0
+
+    def take(self, table: Table) -> Array | None:
+        """The rows, in order, with those that have gained or lost the component. None if it may be any of them."""
+        seen, known = self._seen, self._written is table.written
+        self._seen, self._written = next_stamp(), table.written
+        return (table.written.obj > seen).nonzero()[0] if known and table.rewritten < seen else None

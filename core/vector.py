@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from math import hypot, isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from tain.core.errors import suggestion
@@ -70,8 +70,11 @@ class Vec3(tuple[float, float, float]):
         return _new(Vec3, (-self[0], -self[1], -self[2]))
 
     def __mul__(self, other: float | VecLike) -> Vec3:  # type: ignore[override]
+        a, b, c = self
+        if type(other) is float:
+            return _new(Vec3, (a * other, b * other, c * other))
         x, y, z = spread(other)
-        return _new(Vec3, (self[0] * x, self[1] * y, self[2] * z))
+        return _new(Vec3, (a * x, b * y, c * z))
 
     __rmul__ = __mul__  # type: ignore[assignment]
 
@@ -82,11 +85,14 @@ class Vec3(tuple[float, float, float]):
     @property
     def length(self) -> float:
         """The distance from the origin."""
-        return math.hypot(*self)
+        x, y, z = self
+        return hypot(x, y, z)
 
     def normalized(self) -> Vec3:
         """The same direction at length 1. The zero vector stays zero."""
-        return self / (math.hypot(*self) or 1.0)
+        x, y, z = self
+        length = hypot(x, y, z) or 1.0
+        return _new(Vec3, (x / length, y / length, z / length))
 
     def dot(self, other: VecLike) -> float:
         """The dot product."""
@@ -100,7 +106,8 @@ class Vec3(tuple[float, float, float]):
 
     def distance(self, other: VecLike) -> float:
         """The distance to another point."""
-        return (self - other).length
+        x, y, z = other
+        return hypot(self[0] - x, self[1] - y, self[2] - z)
 
     def lerp(self, other: VecLike, share: float) -> Vec3:
         """The point that lies `share` of the way to `other`."""
@@ -120,7 +127,7 @@ def to_vector(value: Any) -> Vec3:
     """Any three finite numbers as a `Vec3`."""
     try:
         x, y, z = value
-        finite = math.isfinite(x) and math.isfinite(y) and math.isfinite(z)
+        finite = isfinite(x) and isfinite(y) and isfinite(z)
     except (TypeError, ValueError):
         raise ValueError(f"expected three numbers, such as (0, 1, 0), not {value!r}") from None
     if not finite:
@@ -145,8 +152,8 @@ def to_color(value: Any) -> Color:
     """`"#rrggbb"`, `"#rgb"`, a CSS colour name, or three numbers from 0 to 1, as a `Color`."""
     if isinstance(value, str):
         return _parse_color(value)
-    channels = to_vector(value)
-    if min(channels) < 0 or max(channels) > 1:
+    red, green, blue = channels = to_vector(value)
+    if not (0 <= red <= 1 and 0 <= green <= 1 and 0 <= blue <= 1):
         raise ValueError(f"a colour's numbers run from 0 to 1, not {value!r}; divide 8-bit values by 255")
     return _new(Color, channels)
 

@@ -7,6 +7,7 @@ from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.columns import Rows, chunks, rows_of
 from tain.core.maths import Array
+from tain.core.table import Writes
 from tain.core.world import World
 
 _CHUNK = 8192  # rows
@@ -16,25 +17,23 @@ class _Turns:
     """The quaternion that each row turns by in one step; the identity for rows that do not spin."""
 
     def __init__(self, world: World) -> None:
-        self.key: object = None
-        self.settings: Array = np.zeros((4, 0))
         self.quaternions: Array = np.zeros((4, 0))
         self.rows: Rows = slice(0, 0)
-        self.dt = 0.0
+        self._writes = Writes()
+        self._key: object = None
+        self._dt = 0.0
 
     def update(self, world: World, dt: float) -> None:
         key = (world.stamp(Spin), dt)
-        if key == self.key:
+        if key == self._key:
             return
         table = world.table(Spin)
-        if dt != self.dt or self.settings.shape != table.numbers.shape:
-            self.settings, self.quaternions = np.full_like(table.numbers, np.nan), np.zeros_like(table.numbers)
-        self.key, self.dt = key, dt
-        speeds = table["speed"] * table.present
-        stale = np.flatnonzero((self.settings[0] != speeds) | (self.settings[1:] != table["axis"]).any(0))
-        self.settings[0, stale], self.settings[1:, stale] = speeds[stale], table["axis"][:, stale]
-        half = np.radians(speeds[stale]) * (dt / 2)
-        self.quaternions[:3, stale] = maths.unit(self.settings[1:, stale].T).T * np.sin(half)
+        stale: Rows | None = self._writes.take(table)
+        if stale is None or dt != self._dt:
+            stale, self.quaternions = slice(None), np.zeros_like(table.numbers[:4])
+        self._key, self._dt = key, dt
+        half = np.radians(table["speed"][stale] * table.present[stale]) * (dt / 2)
+        self.quaternions[:3, stale] = maths.unit(table["axis"][:, stale].T).T * np.sin(half)
         self.quaternions[3, stale] = np.cos(half)
         spinning = np.flatnonzero(table.present)
         # Turning a few gaps by nothing is quicker than gathering the rest.
@@ -51,7 +50,7 @@ def spin(world: World, dt: float) -> None:
     quaternions, rows = world.table(Transform)["quaternion"], turns.rows
     for chunk in chunks(rows, _CHUNK):
         quaternions[:, chunk] = maths.multiply(turns.quaternions[:, chunk], quaternions[:, chunk])
-    world.touch(Transform)
+    world.touch(Transform, rows)
 
 
 def orbit(world: World, dt: float) -> None:
@@ -66,8 +65,8 @@ def orbit(world: World, dt: float) -> None:
     positions[0, rows] = x + radii * np.cos(angles)
     positions[1, rows] = y + world.table(Bounce)["lift"][rows] if world.having(Bounce) else y
     positions[2, rows] = z - radii * np.sin(angles)
-    world.touch(Orbit)
-    world.touch(Transform)
+    world.touch(Orbit, rows)
+    world.touch(Transform, rows)
 
 
 def bounce(world: World, dt: float) -> None:
@@ -79,8 +78,8 @@ def bounce(world: World, dt: float) -> None:
     lifts = bounces["height"][rows] * np.abs(np.sin(np.pi * world.time / bounces["period"][rows]))
     world.table(Transform)["position"][1, rows] += lifts - bounces["lift"][rows]
     bounces["lift"][rows] = lifts
-    world.touch(Bounce)
-    world.touch(Transform)
+    world.touch(Bounce, rows)
+    world.touch(Transform, rows)
 
 
 def plugin(world: World) -> None:

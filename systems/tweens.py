@@ -3,9 +3,9 @@
 import numpy as np
 
 from tain.components.timing import Tween, emit_copy, named_component, retire, set_amount, to_amount
-from tain.components.transform import Transform
+from tain.components.transform import Transform, set_rotations
 from tain.core.easing import EASINGS
-from tain.core.fields import Number, Paint, Size, Vector
+from tain.core.fields import Number, Paint, Position, Size, Vector
 from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.schema import ColumnComponent, reacts_to_writes, schema_of
@@ -16,7 +16,7 @@ from tain.systems.timers import SLACK, advance, records_in
 _ONCE, _SWING = (Tween.repeat.options.index(way) for way in ("once", "swing"))
 _AXES = ("x", "y", "z")
 _CURVES = tuple(EASINGS.values())
-_BOUNDS: dict[type, tuple[float, float]] = {Vector: (-np.inf, np.inf), Size: (-np.inf, np.inf), Paint: (0, 1)}
+_BOUNDS: dict[type, tuple[float, float]] = dict.fromkeys((Vector, Position, Size), (-np.inf, np.inf)) | {Paint: (0, 1)}
 
 
 def tweens(world: World, dt: float) -> None:
@@ -35,7 +35,7 @@ def tweens(world: World, dt: float) -> None:
     values = np.where(shares == 1, ends, starts + (ends - starts) * shares)
     names, fields = table.objects[[Tween.component.object_column, Tween.field.object_column]][:, rows]
     lost = np.zeros(len(rows), bool)
-    for name, field in sorted(set(zip(names, fields, strict=True))):
+    for name, field in sorted(set(zip(names.tolist(), fields.tolist(), strict=True))):
         group = np.flatnonzero((names == name) & (fields == field))
         lost[group] = ~_write(world, rows[group], name, field, values[:, group], (starts[:, group], ends[:, group]))
     for record in records_in(world, rows[arrived & ~lost]):
@@ -81,7 +81,12 @@ def _write(world: World, rows: Array, name: str, field: str, values: Array, ends
         column, bounds = plain
         found &= world.table(kinds[0]).present[subject_rows]
         column[:, subject_rows[found]] = np.clip(values[: len(column), found], *bounds)
-        world.touch(kinds[0])
+        world.touch(kinds[0], subject_rows[found])
+        return found
+    if kinds == [Transform] and field == "rotation" and np.isfinite(values).all():
+        found &= world.table(Transform).present[subject_rows]
+        set_rotations(world.table(Transform), subject_rows[found], values[:3, found])
+        world.touch(Transform, subject_rows[found])
         return found
     entities, counts = world.row_entities[subject_rows].tolist(), tween_table["origin"][0, rows].astype(int).tolist()
     for index in np.flatnonzero(found).tolist():

@@ -128,7 +128,7 @@ class Snapshot:
         kind: Any
         for kind, table in list(registry.tables.items()):
             if table.fields is not kind._fields:  # its class was edited
-                Table.__init__(table, kind._fields, len(registry.row_ids))
+                table.lay_out(kind._fields, len(registry.row_ids))
         if thaw and thaw.copying:
             thaw.into |= dict(self._counterparts(registry))
         self._put_entities(registry, thaw)

@@ -30,7 +30,8 @@ class _Builder:
         placing.aim_own_suns(model)
 
     def aimed(self, record: Record) -> None:
-        placing.aimed(record)
+        if Model in record or record.world.has_children(record.entity):
+            placing.aimed(record)
 
 
 def plugin(world: World) -> None:
