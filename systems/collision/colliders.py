@@ -33,6 +33,7 @@ from tain.systems.transforms import Placements, hierarchy, widened
 
 _LEAST_RADIUS = 0.01  # of a character
 _LINES = (3, 9, 3, 1, 3, 3, 3, 6, 13)  # that each of the arrays in `_make_room` takes
+_SHAPE, _BOUNDS = slice(0, 16), slice(16, 22)  # the lines from `center` to `radius`, and of `low` and `high`
 
 
 class Colliders:
@@ -148,7 +149,7 @@ class Colliders:
 
     def convex(self, row: int) -> Capsule | Box:
         """One collider's shape; the box around it, for a mesh."""
-        numbers = self._numbers[:16, row].tolist()
+        numbers = self._numbers[_SHAPE, row].tolist()
         center, axes, half = numbers[:3], (numbers[3:6], numbers[6:9], numbers[9:12]), numbers[12:15]
         if self.kind.item(row) in (BOX, MESH):
             return Box(center, axes, half)
@@ -157,7 +158,7 @@ class Colliders:
 
     def bounds(self, row: int) -> list[float]:
         """One collider's `low` and `high`, as six numbers."""
-        return self._numbers[16:22, row].tolist()  # type: ignore[no-any-return]
+        return self._numbers[_BOUNDS, row].tolist()  # type: ignore[no-any-return]
 
     def spines(self, rows: Array) -> tuple[Array, Array]:
         """The two ends of the segments inside some round colliders, each shaped (3, rows)."""
@@ -182,7 +183,7 @@ class Colliders:
     def shift(self, rows: int | Array, by: Point | Array) -> None:
         """Note that characters have moved, for those that move after them."""
         self.center[:, rows] += by
-        self._numbers[16:22, rows] += [*by, *by]
+        self._numbers[_BOUNDS, rows] += [*by, *by]
         self._shifted[rows] = True
 
     def related(self, a: int, b: int) -> bool:

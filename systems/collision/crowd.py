@@ -87,23 +87,21 @@ class Crowd:
         for row, center, least, greatest, first, end in each:
             surroundings, near = Surroundings(colliders, row, colliders.solid), found_rows[first:end]
             if len(strays) <= _MOST_STRAYS:
-                surroundings.gather(
-                    least, greatest, sorted({*near, *strays}, key=colliders.ids.item) if strays else near
-                )
+                near = sorted({*near, *strays}, key=colliders.ids.item) if strays else near
+                surroundings.gather(least, greatest, near)
             yield row, surroundings
             if math.dist(center, colliders.center[:, row].tolist()) > _STRAYING:
                 strays.add(row)
 
     def _left_alone(self) -> Array:
-        """Which are not being flung, carried, put anywhere or told to jump."""
+        """Which are not flung, carried, put anywhere, told to jump, or too fast for one stride."""
         world, table, rows = self.colliders.world, self.table, self.rows
         falling = (table["ground"][rows] == 0) & ~self.flying
         flung = (table["velocity"].take(rows, 1).any(0) & ~falling) | table["momentum"].take(rows, 1).any(0)
         put = (world.table(Transform)["position"].take(rows, 1) != table["rest"].take(rows, 1)).any(0)
         taking_off = (table["jump_wait"][rows] > 0) | (self.flying & (table["ground"][rows] > 0))
-        return np.asarray(
-            ~(flung | put | taking_off | world.table(Parent).present[rows]) & (self.length <= self.radius)
-        )
+        has_parent, sprinting = world.table(Parent).present[rows], self.length > self.radius
+        return np.asarray(~(flung | put | taking_off | has_parent | sprinting))
 
     def _meeting_others(self) -> Array:
         a, b = overlapping(self.low, self.high, self.low, self.high)

@@ -12,7 +12,8 @@ from tain.core.maths import Array
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import BOX, MESH
 
-_SQUARE = np.array([[(-1, -1), (1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1)]]).transpose(2, 1, 0)[:, :, None, :, None]
+# A square's two triangles, as how far each corner lies along either side: shaped (sides, corners, 1, triangles, 1).
+_SQUARE = np.array([[(-1, -1), (1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1)]]).T[:, :, None, :, None]
 _EVERYWHERE = 1e30
 
 
