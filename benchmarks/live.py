@@ -13,7 +13,7 @@ from pathlib import Path
 from tain import LiveLevel, Loop, Renderer, load, load_game, save_game
 from tain.core.clock import STEP
 from tain.scripts.finding import shipped_levels
-from tain.systems.transforms import Interpolation
+from tain.systems.spatial.transforms import Interpolation
 
 CROWD = """
 from dataclasses import dataclass

@@ -40,14 +40,14 @@ from tain.saving.document import SaveError
 from tain.saving.games import load_game, save_folder, save_game
 from tain.scripts.faults import Fault
 from tain.scripts.world import World, load, new_world
-from tain.systems.buttons import pointer_over_ui, ui_box
+from tain.systems.audio.sound import sounds_played
 from tain.systems.collision.contacts import collisions, touching
 from tain.systems.devices.keyboard import key_label
+from tain.systems.interface.buttons import pointer_over_ui, ui_box
 from tain.systems.raycast.picking import Ray, mouse_ray, pick
 from tain.systems.raycast.rays import Hit, ray_path, raycast
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
-from tain.systems.sound import sounds_played
 from tain.systems.subviews.mirror import mirror_planes
 from tain.systems.views.plan import plan_views
 from tain.systems.views.quality import QUALITIES, Quality

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tain.cli import drawing_checks
 from tain.cli.clips import AV_ADVICE
-from tain.systems.advice import audio_advice, display_advice, graphics_advice
+from tain.systems.platform.advice import audio_advice, display_advice, graphics_advice
 from tain.systems.render.renderer import Renderer
 
 _PICTURES = {  # each check, and what it means when it passes

@@ -19,7 +19,7 @@ from tain.core.maths import Array
 from tain.playing.recording import Recording
 from tain.scripts.world import load
 from tain.systems.render.renderer import Renderer
-from tain.systems.transforms import Interpolation
+from tain.systems.spatial.transforms import Interpolation
 
 
 class Shot(NamedTuple):

@@ -24,7 +24,7 @@ from tain.saving.journal import Answer
 from tain.scripts.faults import Fault, failed_system
 from tain.scripts.running_level import in_the_past
 from tain.scripts.world import World
-from tain.systems.transforms import Interpolation
+from tain.systems.spatial.transforms import Interpolation
 
 STEP_SECONDS = 5.0
 """How long one step may run before it is taken to be stuck."""

@@ -1,10 +1,15 @@
 """The plugins that come with the engine."""
 
 from tain.core.world import World
-from tain.systems import actions, animation, buttons, cameras, controls, models, player, sound, timers, tweens
+from tain.systems import models
+from tain.systems.animation import motion, tweens
+from tain.systems.audio import sound
 from tain.systems.collision import plugin as collision
+from tain.systems.control import actions, cameras, controls, player
+from tain.systems.interface import buttons
 from tain.systems.models import builder as model_builder
 from tain.systems.subviews import mirror
+from tain.systems.timing import timers
 
 
 def essentials(world: World) -> None:
@@ -17,7 +22,7 @@ def essentials(world: World) -> None:
 def standard(world: World) -> None:
     """What every level gets. Within a stage, systems run in the order of their plugins."""
     for feature in (
-        *(animation, models, tweens),
+        *(motion, models, tweens),
         *(sound, timers),  # in this order, so that a sound on an entity's last step is heard
         *(buttons, collision, cameras, player),  # after all else that moves things
         controls,

@@ -10,7 +10,7 @@ from tain.core.folders import PathLike
 from tain.playing.recording import Recording
 from tain.saving.document import SaveError
 from tain.scripts.finding import find_level
-from tain.systems.advice import display_advice
+from tain.systems.platform.advice import display_advice
 
 
 def play(

@@ -23,8 +23,8 @@ from tain.live.live_level import LiveLevel
 from tain.playing.loop import Loop
 from tain.scripts.faults import Fault
 from tain.scripts.world import World
-from tain.systems.cameras import wants_mouse
-from tain.systems.controls import flies_by_mouse
+from tain.systems.control.cameras import wants_mouse
+from tain.systems.control.controls import flies_by_mouse
 from tain.systems.devices.failures import raised_in
 from tain.systems.devices.gamepads import Gamepads
 from tain.systems.devices.keyboard import read_layout

@@ -10,8 +10,8 @@ from tain.playing.report import frame_report
 from tain.scripts.faults import Fault
 from tain.scripts.finding import describe
 from tain.systems.devices.keyboard import read_layout
+from tain.systems.interface.sprites import Sprite
 from tain.systems.render.renderer import Renderer
-from tain.systems.sprites import Sprite
 from tain.window import panels
 from tain.window.settings import Settings
 from tain.window.sheet import Sheet, lay_out

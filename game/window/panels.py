@@ -12,7 +12,7 @@ from tain.core.input import KEYS
 from tain.core.world import World
 from tain.playing.report import FrameReport
 from tain.scripts.faults import Fault
-from tain.systems.controls import default_camera_gestures
+from tain.systems.control.controls import default_camera_gestures
 from tain.systems.devices.keyboard import key_label
 from tain.window.lesson import LESSON_KEYS
 from tain.window.sheet import ACCENT, ALARM, CHIP, DIM, SPACE, Cell, Row, Sheet, note, title

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from tain.assets.text import render_text, rounded_panel
-from tain.systems.sprites import Sprite
+from tain.systems.interface.sprites import Sprite
 
 CARD, INK, DIM, CHIP, ACCENT, ALARM = "#11151c", "#eef1f6", "#9aa5b5", "#2c3442", "#6cb6ff", "#ff8a80"
 CARD_OPACITY = 0.96

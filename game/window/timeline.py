@@ -8,7 +8,7 @@ from tain.assets.text import render_text, rounded_panel
 from tain.core.clock import STEPS_PER_SECOND
 from tain.core.world import World
 from tain.playing.loop import Loop
-from tain.systems.sprites import Sprite
+from tain.systems.interface.sprites import Sprite
 from tain.window.sheet import ACCENT, CARD, CARD_OPACITY, CHIP, DIM, INK, MARGIN, PADDING, RADIUS
 
 HEIGHT = 68  # points

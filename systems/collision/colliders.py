@@ -28,8 +28,8 @@ from tain.systems.collision.fitting import (
 )
 from tain.systems.collision.shapes import Box, Capsule, Point, along
 from tain.systems.collision.sweep import Obstacle, Triangles
-from tain.systems.mesh_boxes import local_boxes, placed_boxes
-from tain.systems.transforms import Placements, hierarchy, widened
+from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
+from tain.systems.spatial.transforms import Placements, hierarchy, widened
 
 _LEAST_RADIUS = 0.01  # of a character
 _LINES = (3, 9, 3, 1, 3, 3, 3, 6, 13)  # that each of the arrays in `_make_room` takes

@@ -14,8 +14,8 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.schema import schema_of
 from tain.core.world import World
-from tain.systems.mesh_boxes import local_boxes
-from tain.systems.transforms import widened
+from tain.systems.spatial.mesh_boxes import local_boxes
+from tain.systems.spatial.transforms import widened
 
 BOX, SPHERE, CAPSULE, MESH, CHARACTER = range(5)  # Collider.shape's options, then the upright capsule
 _SETTINGS = slice(sum(field.width for field in schema_of(Collider).values() if not field.internal))  # what users set

@@ -20,9 +20,9 @@ from tain.components.transform import Transform
 from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
+from tain.systems.audio.sound import heard, latest_sounds, listener
 from tain.systems.devices.failures import FailureLog
 from tain.systems.devices.xaudio2 import keep_pitch
-from tain.systems.sound import heard, latest_sounds, listener
 
 VOICES = 32  # the most sounds, and the most loops, at once: drivers have only so many
 RETRY_SECONDS = 2.0  # after which a loop or music that the driver failed on starts again

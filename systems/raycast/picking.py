@@ -14,7 +14,7 @@ from tain.core.arguments import checked, to_numbers
 from tain.core.entity import EntityLike
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.cameras import wants_mouse
+from tain.systems.control.cameras import wants_mouse
 from tain.systems.raycast.rays import Hit, Ignored, family, follow
 from tain.systems.views.camera import active_cameras, default_camera, projection
 

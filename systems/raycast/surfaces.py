@@ -18,8 +18,8 @@ from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.mesh_boxes import local_boxes, placed_boxes
-from tain.systems.transforms import hidden_rows, world_matrices
+from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
+from tain.systems.spatial.transforms import hidden_rows, world_matrices
 
 _EDGE_SLACK = 1e-6  # as a share of a triangle: closes the cracks that rounding leaves between two meshes
 _TIE = 1e-6  # metres within which a mirror wins over the wall that it hangs on

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.interface.sprites import Sprite
 from tain.systems.render.canvas import Canvas
 from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.painter import Painter
@@ -16,7 +17,6 @@ from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.stats import FrameStats
 from tain.systems.scene.lights import Lighting
 from tain.systems.scene.scene import Scene
-from tain.systems.sprites import Sprite
 from tain.systems.views.plan import Shot, ShotPlanner
 from tain.systems.views.quality import Quality
 from tain.systems.views.settings import FrameSettings

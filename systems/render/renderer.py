@@ -17,9 +17,9 @@ from tain.core.errors import suggestion
 from tain.core.fields import to_integer
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.interface.sprites import Sprite
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.stats import FrameStats
-from tain.systems.sprites import Sprite
 from tain.systems.views.plan import ShotPlanner
 from tain.systems.views.quality import Quality, to_quality
 from tain.systems.views.settings import frame_settings

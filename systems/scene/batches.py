@@ -16,7 +16,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array, to_linear
 from tain.core.world import World
 from tain.systems.scene.materials import MAPS, MaterialKey, material_key
-from tain.systems.transforms import hierarchy
+from tain.systems.spatial.transforms import hierarchy
 
 SOLO = (Reflective, PointLight, SpotLight)  # an entity with one of these, or with apertures, is a batch of its own
 STRETCH = slice(0, 3)

@@ -22,7 +22,7 @@ from tain.systems.scene.batches import SOLO, STRETCH, Batch, batch_keys, materia
 from tain.systems.scene.materials import assets_of, mentions
 from tain.systems.scene.morphs import Morphs
 from tain.systems.scene.skins import Skins
-from tain.systems.transforms import Placements, hidden_rows
+from tain.systems.spatial.transforms import Placements, hidden_rows
 
 Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
 

@@ -11,7 +11,7 @@ from tain.core.world import World
 from tain.systems.scene.apertures import Aperture, Apertures
 from tain.systems.scene.materials import assets_of, mentions
 from tain.systems.scene.scene import Scene
-from tain.systems.transforms import hidden_rows, world_matrices
+from tain.systems.spatial.transforms import hidden_rows, world_matrices
 from tain.systems.views.sources import add_subview_source
 from tain.systems.views.subview import Composite, Subview
 

@@ -17,8 +17,8 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.mesh_boxes import local_boxes
-from tain.systems.transforms import hidden_rows, world_matrices
+from tain.systems.spatial.mesh_boxes import local_boxes
+from tain.systems.spatial.transforms import hidden_rows, world_matrices
 from tain.systems.views.view import Box, Lens
 
 _FRAMING_DIRECTION = Vec3(0.45, 0.5, 1).normalized()

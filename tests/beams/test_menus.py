@@ -3,7 +3,7 @@ import pytest
 from beams.player import first_light, rooms, state
 
 from tain import Button, Quit, Renderer, Text, Transform, Vec3, Volume, load_game, save_game
-from tain.systems.cameras import wants_mouse
+from tain.systems.control.cameras import wants_mouse
 
 
 def words(player):

@@ -7,7 +7,7 @@ import pytest
 
 from tain import Renderer
 from tain.cli.main import main
-from tain.systems import advice
+from tain.systems.platform import advice
 from tain.systems.render.gl.context import gl
 
 

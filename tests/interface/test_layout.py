@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tain import Button, Hidden, NotFoundError, Panel, Parent, Text, new_world, ui_box
-from tain.systems.layout import layout
+from tain.systems.interface.layout import layout
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from fontpkg_inter import ROOT
 
 from tain import Camera, Environment, Hidden, Panel, Parent, Renderer, Text, new_world
 from tain.assets.text import render_text
-from tain.systems.ui import WidgetQuads
+from tain.systems.interface.ui import WidgetQuads
 
 
 @pytest.fixture(scope="module")

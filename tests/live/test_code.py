@@ -70,7 +70,9 @@ def test_the_levels_systems_are_replaced_and_those_from_outside_stay_after_them(
 
 
 def test_a_level_can_remove_a_standard_system_and_give_it_back(editor):
-    world = editor.start("from tain.systems.animation import spin\ndef setup(w):\n    w.spawn(Spin(), name='a')  # end")
+    world = editor.start(
+        "from tain.systems.animation.motion import spin\ndef setup(w):\n    w.spawn(Spin(), name='a')  # end"
+    )
     editor.edit("  # end", "; w.remove_system(spin)")
     world.step()
     assert world.get("a", Transform).rotation == (0, 0, 0)

@@ -33,7 +33,7 @@ from tain import (
     save_game,
     touching,
 )
-from tain.systems.cameras import wants_mouse
+from tain.systems.control.cameras import wants_mouse
 
 RIGS = pytest.mark.parametrize("rig", [FirstPersonCamera, FollowCamera])
 

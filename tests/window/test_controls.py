@@ -16,7 +16,7 @@ from tain import (
     pick,
     replay,
 )
-from tain.systems.controls import default_camera_gestures
+from tain.systems.control.controls import default_camera_gestures
 
 FRAME = 1 / 60
 

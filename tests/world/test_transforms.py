@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tain import Hidden, Parent, Transform, World
-from tain.systems.transforms import Interpolation, Placements, hidden_rows, world_matrices
+from tain.systems.spatial.transforms import Interpolation, Placements, hidden_rows, world_matrices
 
 
 def expected_matrix(world, entity):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyglet
 
-from tain.systems.advice import graphics_advice
+from tain.systems.platform.advice import graphics_advice
 from tain.systems.render.errors import GraphicsError
 
 

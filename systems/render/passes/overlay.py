@@ -4,13 +4,13 @@ import esper
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.glyph_atlas import GlyphAtlas
+from tain.systems.interface.glyph_atlas import GlyphAtlas
+from tain.systems.interface.ui import WidgetQuads
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.buffers import TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device, Pipeline
 from tain.systems.render.gl.textures import Texture2D
 from tain.systems.render.programs import UNITS, Variant
-from tain.systems.ui import WidgetQuads
 
 _BLENDED = Pipeline(depth=None, blend="sprite", encodes=False)
 

@@ -11,7 +11,7 @@ from tain.core.record import Record
 from tain.core.schema import ColumnComponent, reacts_to_writes, schema_of
 from tain.core.table import Table
 from tain.core.world import World
-from tain.systems.timers import SLACK, advance, records_in
+from tain.systems.timing.timers import SLACK, advance, records_in
 
 _ONCE, _SWING = (Tween.repeat.options.index(way) for way in ("once", "swing"))
 _AXES = ("x", "y", "z")

@@ -13,8 +13,8 @@ from tain.components.ui import Button, Lettered, Panel, Text
 from tain.core.maths import Array
 from tain.core.vector import Color
 from tain.core.world import World
-from tain.systems.glyph_atlas import GlyphAtlas
-from tain.systems.layout import Box, layout
+from tain.systems.interface.glyph_atlas import GlyphAtlas
+from tain.systems.interface.layout import Box, layout
 
 _DISABLED = 0.4  # the opacity of a button that cannot be used
 _BUTTON_RADIUS = 0.45  # times the size of its words

@@ -7,7 +7,7 @@ from tain.core import maths
 from tain.core.entity import Entity
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.cameras import game_cameras
+from tain.systems.control.cameras import game_cameras
 from tain.systems.views.camera import active_cameras
 
 

@@ -10,7 +10,7 @@ from tain.core.entity import EntityLike
 from tain.core.errors import NotFoundError
 from tain.core.input import Input
 from tain.core.world import World
-from tain.systems.layout import Box, layout
+from tain.systems.interface.layout import Box, layout
 
 _WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 

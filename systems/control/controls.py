@@ -14,7 +14,7 @@ from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.buttons import pointer_over_ui
+from tain.systems.interface.buttons import pointer_over_ui
 from tain.systems.views.camera import active_cameras, default_viewpoint
 
 Controls = TypeVar("Controls", OrbitControls, FlyControls)

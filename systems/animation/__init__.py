@@ -1,0 +1,1 @@
+"""What changes by itself as time passes: built-in motion and tweens."""

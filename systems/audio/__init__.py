@@ -1,0 +1,1 @@
+"""The part of sound that needs no device."""

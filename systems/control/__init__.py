@@ -1,0 +1,1 @@
+"""From the player's input to actions, characters and cameras."""

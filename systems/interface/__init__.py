@@ -1,0 +1,1 @@
+"""What lies over the scene: text, panels and buttons. It uses no GL."""

@@ -1,0 +1,1 @@
+"""Where things are: world matrices, and the boxes around meshes."""
