@@ -65,6 +65,20 @@ def changed_columns(colliders: Colliders, rows: Array) -> set[int]:
     return {row for row, before, now in each if now != before}
 
 
+def is_other_thing(colliders: Colliders, ground: int, character: Character) -> bool:
+    """Whether a character's ground has turned into something of another size elsewhere, and a new one has come.
+
+    An edit does that when it takes one unnamed entity for another, and the character must not ride along.
+    """
+    poses = colliders.world.table(Collider)["pose"]
+    size_before = np.linalg.norm(poses[4:, ground].reshape(3, 3), axis=1)
+    if np.allclose(size_before, colliders.half[:, ground] + colliders.radius[ground]):
+        return False
+    (now,) = _columns(colliders, np.array(character.column_at)[:, None])
+    rows = [_row(colliders, Surface(*each)) for each in now]
+    return ground not in rows and not poses[0, rows].all()
+
+
 def keep_on_ground(colliders: Colliders, row: int, character: Character, walker: Walker) -> None:
     """Lift a character onto ground that is now over it, or take it down with a floor whose roof has come down too."""
     point = walker.capsule.a

@@ -14,7 +14,7 @@ from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.changing_ground import changed_columns, keep_on_ground, note_columns
+from tain.systems.collision.changing_ground import changed_columns, is_other_thing, keep_on_ground, note_columns
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.crowd import FEWEST, Crowd
 from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, shortest, unplaced
@@ -61,6 +61,8 @@ def _move(surroundings: Surroundings, row: int, pushers: Pushers, new_column: bo
     turn, stood_on = 0.0, character.ground
     was_put = math.dist(position, character.rest) > walker.capsule.radius
     under = None if was_put or stood_on is None else colliders.find(stood_on)
+    if under is not None and new_column and is_other_thing(colliders, under, character):
+        under = None
     if was_put:
         character.momentum = Vec3()
     if under is None:

@@ -131,6 +131,15 @@ def test_is_lifted_by_a_hill_that_grows_through_its_floor_and_by_a_slab_laid_on_
     assert lands_at(world) == 9
 
 
+@pytest.mark.parametrize("top", [1, 4])
+def test_does_not_ride_away_on_ground_that_an_edit_has_made_into_something_else(top):
+    world = walking("stands")
+    refit(world, Mesh.cube(), Transform((30, 9, 30)))
+    world.spawn(sheet(top), Collider("mesh"))
+    assert lands_at(world) == top
+    assert world.get("hero", Transform).x < 1
+
+
 def test_a_whole_crowd_is_lifted():
     world = walking("stands", others=10)
     refit(world, sheet(6))
