@@ -275,9 +275,7 @@ class World(Store):
         level = self.level
         kept = tuple((name, keeper.snapshot(self)) for name, keeper in self.features("keeper").items())
         events, bookmark = (tuple(self.emitted), tuple(self.delivered)), level and level.bookmark()
-        rest = Rest(
-            self.clock, *events, self.random, self.played, kept, self.input.reading, level, level and level.bookmark()
-        )
+        rest = Rest(self.clock, *events, self.random, self.played, kept, self.input.reading, level, bookmark)
         return Snapshot(self._registry, self.steps, rest, self.successors, earlier)
 
     def restore(self, snapshot: Snapshot) -> None:
