@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from tain.systems.render.gl.textures import TextureCube
@@ -32,8 +33,13 @@ class ProbeBinding(NamedTuple):
     def ready(self, painter: Painter, batch: Batch, key: ShadeKey) -> None:
         """Get the entity's batch ready to draw as chrome."""
         chrome, tint, reflectivity, roughness, centre, side = self.parameters
-        program = painter.program_for(batch, key._replace(chrome=chrome, skips_shading=reflectivity == 1))
+        program = painter.program_for(batch, _as_chrome(key, chrome, reflectivity == 1))
         from_origin = [part - origin for part, origin in zip(centre, painter.origin, strict=True)]
         program.set("u_chrome", (*tint, reflectivity, *from_origin, roughness, math.log2(side), 0, 0, 0))
         self.cubemap.bind(UNITS["u_cubemap"], painter.images.sampler("trilinear" if chrome.blurred else "linear"))
         self.cubemap.bind(UNITS["u_distances"], painter.images.sampler("nearest"))
+
+
+@lru_cache
+def _as_chrome(key: ShadeKey, chrome: ChromeKey, hides_surface: bool) -> ShadeKey:
+    return key._replace(chrome=chrome, skips_shading=hides_surface)

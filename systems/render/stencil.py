@@ -31,6 +31,7 @@ from tain.systems.views.view import EVERYWHERE, Lens, View
 Entered = Mapping[Entity | None, list[View]]  # a view's children, by the entity that they are seen in
 
 _SKY_VARIANT = Variant("sky.vert", "sky.frag")
+_PLAIN_KEYS: dict[Stores, ShadeKey] = {stores: ShadeKey(stores) for stores in (None, "light", "height", "distance")}
 _OUTSIDE = (0.0, 0.0, 0.0, -1.0)  # what a layer holds outside its aperture
 
 
@@ -55,6 +56,12 @@ def _clamped(pipeline: Pipeline) -> Pipeline:
     return replace(pipeline, clamps_depth=True)
 
 
+@lru_cache(maxsize=16)
+def _near_reach(lens: Lens) -> float:
+    """A bound on how far from the eye a corner of the near plane lies."""
+    return lens.near * lens.longest_ray
+
+
 class Destination(NamedTuple):
     """Where a view is drawn: a target, what that holds, and how many layers are in use on the way to it."""
 
@@ -69,6 +76,15 @@ class DrawList(NamedTuple):
     view: View
     depths: tuple[float, float]
     draws: list[Draw]
+
+
+class _Face(NamedTuple):
+    """An aperture as its parent view draws it: in some of its slabs, of which one may need its depth clamped."""
+
+    view: View  # that is seen in it
+    batch: Batch
+    slabs: list[DrawList]
+    clamped: DrawList | None
 
 
 @dataclass
@@ -149,7 +165,7 @@ class StencilRenderer:
 
     def draw_opaque(self, view: View, stores: Stores, entered: Entered, masked: bool = True) -> list[Draw]:
         """Draw all that hides what is behind it, but the faces that will show subviews. Returns the rest."""
-        key = ShadeKey(stores)
+        key = _PLAIN_KEYS[stores]
         self.device.apply(_OPAQUE[masked and view.level > 0], view.level)
         for slab in self.slabs[view]:
             self.enter(slab)
@@ -173,7 +189,8 @@ class StencilRenderer:
 
     def _draw_plain_faces(self, view: View, batch: Batch, key: ShadeKey, children: list[View]) -> None:
         """The faces of a mesh that get no view, and so show their own material."""
-        plain = set(range(len(batch.geometry.faces or ()))) - {child.aperture.face for child in children}
+        faces = len(batch.geometry.faces or ())
+        plain = set(range(faces)) - {child.aperture.face for child in children} if faces > 1 else ()
         if plain:
             self._ready(view, batch, key)
             for face in sorted(plain):
@@ -221,14 +238,16 @@ class StencilRenderer:
         """Mark an aperture's pixels, draw the view in them, then lay the surface over that and unmark them."""
         batch = self.scene.solos[view.aperture.entity]
         layer = self._open_layer(view, into.layers) if self.uses_layer(view) else None
-        self._mark(parent, view, batch)
+        clamped = self.slabs[parent][0] if self._is_close(parent, view) else None
+        face = _Face(view, batch, self.slabs_with(parent, batch), clamped)
+        self._mark(face)
         if layer:
             self.draw_view(view, Destination(layer, "height", into.layers + 1))
             layer = self._close_layer(view, layer)
             into.target.bind()
         else:
             self.draw_view(view, into)
-        self._cover(parent, view, batch, self.cover_key(view, batch, into.stores, layer))
+        self._cover(face, self.cover_key(view, batch, into.stores, layer))
 
     def uses_layer(self, view: View) -> bool:
         """Whether a view is drawn aside."""
@@ -257,27 +276,27 @@ class StencilRenderer:
         layer.color.bind(UNITS["u_layer"], self.painter.images.sampler("nearest"))
         return layer
 
-    def _mark(self, parent: View, view: View, batch: Batch) -> None:
-        backdrop = self.backdrop(view)
-        program = self.painter.program_for(batch, MASK)
+    def _mark(self, face: _Face) -> None:
+        backdrop = self.backdrop(face.view)
+        program = self.painter.program_for(face.batch, MASK)
         if backdrop:
             program.set("u_constants", backdrop)
-        self._draw_aperture(parent, view, batch, _MARK if backdrop else _MARK_ONLY, parent.level)
+        self._draw_aperture(face, _MARK if backdrop else _MARK_ONLY, face.view.level - 1)
 
-    def _cover(self, parent: View, view: View, batch: Batch, key: ShadeKey | MaskKey) -> None:
-        program = self.painter.program_for(batch, key)
+    def _cover(self, face: _Face, key: ShadeKey | MaskKey) -> None:
+        program = self.painter.program_for(face.batch, key)
         pipeline = _UNMARK_ONLY
         if isinstance(key, ShadeKey):
-            set_composite(program, view, self.canvas.size)
+            set_composite(program, face.view, self.canvas.size)
             pipeline = _COVER_BLENDED if key.blends else _COVER
-        self._draw_aperture(parent, view, batch, pipeline, view.level)
+        self._draw_aperture(face, pipeline, face.view.level)
 
-    def _draw_aperture(self, parent: View, view: View, batch: Batch, pipeline: Pipeline, level: int) -> None:
-        """Draw the face that a view is seen in, with the program that is ready, where the stencil is at a level."""
+    def _draw_aperture(self, face: _Face, pipeline: Pipeline, level: int) -> None:
+        """Draw a face with the program that is ready, where the stencil is at a level."""
+        view, batch, slabs, clamped = face
         aperture = view.aperture
-        clamped = self.slabs[parent][0] if self._is_close(parent, view) else None
         culled = None if aperture.back else batch.material.culled
-        for slab in self.slabs_with(parent, batch):
+        for slab in slabs:
             self.painter.look_through(slab.view)
             self.device.scissor(view.scissor)
             self.device.depth_range(slab.depths)
@@ -290,7 +309,7 @@ class StencilRenderer:
         if parent.orthographic or has_oblique_near_plane:
             return False
         eye_height = float(view.aperture.plane @ parent.rays[:, 3])
-        return eye_height < self.lens.near * self.lens.longest_ray * parent.scale
+        return eye_height < _near_reach(self.lens) * parent.scale
 
 
 def _runs(order: Array, batches: list[Draw]) -> list[Draw]:

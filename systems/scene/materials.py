@@ -26,15 +26,11 @@ class MaterialKey(NamedTuple):
     ignores_alpha: bool  # its texture's, that is
     unlit: bool
     two_sided: bool
+    culled: str | None  # the side of its triangles that is not drawn
     glossy: bool
     metal: bool
     emissive: bool
     casts_shadow: bool
-
-    @property
-    def culled(self) -> str | None:
-        """The side of its triangles that is not drawn."""
-        return None if self.two_sided else "back"
 
     def map(self, name: str) -> Texture | None:
         """One of `MAPS`."""
@@ -53,6 +49,7 @@ def material_key(material: Material, alpha_is_gloss: bool) -> MaterialKey:
         ignores_alpha=material.alpha == "opaque" or (alpha_is_gloss and material.alpha == "auto"),
         unlit=material.unlit,
         two_sided=material.double_sided,
+        culled=None if material.double_sided else "back",
         glossy=metal or roughness_varies or material.roughness < 1,
         metal=metal,
         emissive=any(material.emissive),

@@ -80,6 +80,8 @@ class Planner:
 
     def clear_of_apertures(self, placement: Array) -> Array:
         """A camera's matrix, moved off any aperture so close that 32-bit floats could not tell its sides apart."""
+        if not self._subviews:
+            return placement
         heights = self._planes[:, :3] @ placement[:3, 3] + self._planes[:, 3]
         for index in (np.abs(heights) < _CLOSEST).nonzero()[0].tolist():
             plane = self._planes[index]

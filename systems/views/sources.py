@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from types import GenericAlias
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from tain.core.world import World
 from tain.systems.scene.scene import Scene
@@ -13,6 +12,12 @@ from tain.systems.views.settings import FrameSettings
 from tain.systems.views.subview import Subview
 
 SubviewSource = Callable[[World, Scene], Iterable[Subview]]
+
+
+class _SourceFor(NamedTuple):
+    """Names a service. Each kind has its own, so that a live edit replaces a level's sources and leaves the others."""
+
+    kind: type
 
 
 def add_subview_source(world: World, kind: type, source: SubviewSource) -> None:
@@ -25,18 +30,13 @@ def add_subview_source(world: World, kind: type, source: SubviewSource) -> None:
         raise TypeError(f"add_subview_source needs a component's class, not {kind!r}")
     if not callable(source):
         raise TypeError(f"a source of subviews is a function (world, scene), not {source!r}")
-    world.provide(_service(kind), source)
-
-
-def _service(kind: type) -> Any:
-    """Each kind has a service of its own, so that a live edit replaces a level's sources and leaves the others."""
-    return GenericAlias(Subview, kind)
+    world.provide(cast(Any, _SourceFor(kind)), source)
 
 
 def subview_sources(world: World) -> dict[type, SubviewSource]:
-    """The source for each kind of component in use that has one, in an order that does not depend on the past."""
-    found = [(kind, source) for kind in world.kinds() if (source := world.service(_service(kind)))]
-    return dict(sorted(found, key=lambda pair: pair[0].__qualname__))
+    """The source for each kind of component in use that has one, in the order that they were added."""
+    services = world.features("service").items()
+    return {name.kind: source for name, source in services if isinstance(name, _SourceFor) and world.having(name.kind)}
 
 
 class SubviewSet:
@@ -44,7 +44,7 @@ class SubviewSet:
 
     Attributes:
         subviews: Those, without what the frame's settings switch off.
-        composites: Each way in which any of them is laid over its surface.
+        dims_by_blending: Whether any is drawn in place at its full share, and dimmed afterward.
         gloss_maps: The gloss map of each entity that has one.
     """
 
@@ -54,7 +54,8 @@ class SubviewSet:
             if not isinstance(subview, Subview):
                 raise TypeError(f"a source of subviews gives Subview values, not {subview!r}")
         self.subviews = [_with_settings(subview, settings) for subview in offered]
-        self.composites = {subview.composite for subview in self.subviews}
+        in_place = [subview.composite for subview in self.subviews if not subview.composite.reads_picture]
+        self.dims_by_blending = any(composite.gloss_map or composite.fresnel for composite in in_place)
         self.gloss_maps = {
             subview.aperture.entity: gloss_map
             for subview in self.subviews

@@ -50,8 +50,7 @@ def needs_post(frame: Frame, shot: Shot) -> bool:
 def _dims_glare(frame: Frame, shot: Shot) -> bool:
     """Whether a blend may dim light that is brighter than white, which an 8-bit target would have cut off first."""
     scene, lighting = frame.scene, frame.lighting
-    blended = [each for each in frame.planner.subviews.composites if not each.reads_picture]
-    glossy = any(each.gloss_map or each.fresnel for each in blended)
+    glossy = frame.planner.subviews.dims_by_blending
     if not (frame.quality.keeps_glare and (glossy or scene.has_translucent)):
         return False
     daylight = lighting.ambient + sum(max(sun.color) for sun in lighting.suns + lighting.thrown)
