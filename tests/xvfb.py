@@ -1,4 +1,7 @@
-"""Plays levels in a real window on a virtual screen, with real key presses. Every wait is for a condition."""
+"""Plays levels in a real window on a virtual screen, with real key presses. Every wait is for a condition.
+
+On Windows, the desktop stands in for that screen.
+"""
 
 import os
 import shutil
@@ -13,14 +16,23 @@ from PIL import ImageColor, ImageGrab
 
 from tain.window.sheet import CARD
 
+ON_WINDOWS = sys.platform == "win32"
+if ON_WINDOWS:
+    import win32_desktop
+
+needs_signals = pytest.mark.skipif(ON_WINDOWS, reason="Windows has no signals to stop or end another process with")
+
 DEADLINE = 30  # seconds; only a failing test waits this long
 
 
 @contextmanager
 def virtual_display(size="1024x768", dpi=None):
     """Run Xvfb and give its name, such as ":1". Without Xvfb the test is skipped, but never in CI."""
-    if sys.platform != "linux":
-        pytest.skip("drives an X11 window through Xvfb and xdotool, which only Linux programs can start")
+    if ON_WINDOWS:
+        if dpi:
+            pytest.skip("a program cannot set the scale of Windows' desktop")
+        yield ""
+        return
     if not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("window tests need Xvfb, xdotool and setxkbmap")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
@@ -47,6 +59,40 @@ xlib.XCloseDisplay(display)
 """
 
 
+class X11Window:
+    """The visible window that has a name, whichever that is at each call."""
+
+    def __init__(self, xdotool):
+        self._xdotool = xdotool
+
+    def _run(self, command, *arguments):
+        return self._xdotool("search", "--onlyvisible", "--name", ".", command, *arguments, check=False).strip()
+
+    def _geometry(self):
+        return dict(line.split("=") for line in self._run("getwindowgeometry", "--shell").splitlines())
+
+    def box(self):
+        fields = self._geometry()
+        return tuple(int(fields[name]) for name in ("X", "Y", "WIDTH", "HEIGHT")) if fields else None
+
+    def title(self):
+        return self._run("getwindowname")
+
+    def focus(self):
+        """A window manager's job."""
+        self._run("windowfocus")
+
+    def resize(self, width, height):
+        self._run("windowsize", "%1", width, height)
+
+    def minimise(self):
+        self._hidden = self._geometry()["WINDOW"]
+        self._xdotool("windowunmap", "--sync", self._hidden)
+
+    def restore(self):
+        self._xdotool("windowmap", "--sync", self._hidden, "windowfocus", self._hidden)
+
+
 class Game:
     """`python ARGUMENTS` running in `folder`, once its window shows the game. Use it in a `with`."""
 
@@ -54,7 +100,11 @@ class Game:
         self.display, self.folder, self._waits_for_game = display, folder, waits_for_game
         self._environment = {**os.environ, "DISPLAY": display, "PYGLET_AUDIO": "silent", "PYTHONUTF8": "1"}
         self._environment.pop("PYGLET_HEADLESS", None)
+        if ON_WINDOWS:
+            self._environment["PYTHONPATH"] = win32_desktop.STARTUP
         self._arguments, self._log = [sys.executable, *map(str, arguments)], folder / "terminal.log"
+        (folder / "frame.npy").unlink(missing_ok=True)
+        self.window = win32_desktop.Window() if ON_WINDOWS else X11Window(self.xdotool)
 
     @classmethod
     def play(cls, display, folder, *arguments):
@@ -70,6 +120,8 @@ class Game:
         try:
             if self._waits_for_game:
                 self.until(self._shows_game, "the first frame")
+                if ON_WINDOWS:
+                    self.window.focus()
         except BaseException:
             self.__exit__()
             raise
@@ -103,12 +155,10 @@ class Game:
         return self.process.wait(DEADLINE)
 
     def xdotool(self, *arguments, check=True):
+        if ON_WINDOWS:
+            return win32_desktop.perform(*arguments)
         command = ["xdotool", *map(str, arguments)]
         return subprocess.run(command, env=self._environment, capture_output=True, text=True, check=check).stdout
-
-    def on_window(self, command, *arguments):
-        """Run one of xdotool's window commands. It prints nothing while there is no window."""
-        return self.xdotool("search", "--onlyvisible", "--name", ".", command, *arguments, check=False).strip()
 
     def key(self, *keys):
         """Press and release keys, by their X names: "Return", "F5", "alt+Return"."""
@@ -133,10 +183,14 @@ class Game:
 
     def box(self):
         """The window's left, top, width and height in pixels; None while there is none."""
-        fields = dict(line.split("=") for line in self.on_window("getwindowgeometry", "--shell").splitlines())
-        return tuple(int(fields[name]) for name in ("X", "Y", "WIDTH", "HEIGHT")) if fields else None
+        return self.window.box()
 
     def picture(self):
         """What the window shows, as height x width x 3 integers."""
         left, top, width, height = self.until(self.box, "a window")
+        if ON_WINDOWS:
+            return self.until(lambda: win32_desktop.shown_frames(self.folder), "a picture")[0]
         return np.asarray(ImageGrab.grab((left, top, left + width, top + height), xdisplay=self.display), int)
+
+    def screen_size(self):
+        return list(ImageGrab.grab(xdisplay=self.display or None).size)

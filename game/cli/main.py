@@ -26,6 +26,7 @@ from tain.scripts.finding import describe, shipped_levels
 from tain.systems.render.renderer import INSPECTIONS
 from tain.systems.views.quality import QUALITIES
 from tain.window import play
+from tain.window.ending import taking_signals
 
 MISTAKE, USAGE, INTERRUPTED = 1, 2, 130  # exit statuses
 _LEVEL = "a level's .py file, a model file, or a shipped level's name"
@@ -41,9 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.exit(USAGE, parser.format_help())
     if problem := options.check(options):
         options.refuse(problem)
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that being told to end tidies up too
     try:
-        return options.run(options) or 0
+        with taking_signals(signal.default_int_handler):  # so that being told to end tidies up too
+            return options.run(options) or 0
     except KeyboardInterrupt:
         print("tain: interrupted", file=sys.stderr)
         return INTERRUPTED
@@ -51,8 +52,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         fault = Fault.of(error)
         print(fault.traceback if "traceback" in options else f"tain: {fault}", file=sys.stderr)
         return MISTAKE
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -15,6 +15,19 @@ _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "S
 _CONSOLE_GRACE = 20  # seconds; Windows ends the process sooner than this
 
 
+@contextmanager
+def taking_signals(handler: Callable[..., object]) -> Iterator[None]:
+    """Handle the signals that ask a program to end, but for those that it has a handler for or was told to ignore."""
+    numbers = _SIGNALS if threading.current_thread() is threading.main_thread() else []
+    usual = [number for number in numbers if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)]
+    before = {number: signal.signal(number, handler) for number in usual}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
 class Ending:
     """Calls `finish` once, on the main thread, before the window or the GL context is touched again."""
 
@@ -28,7 +41,7 @@ class Ending:
     @contextmanager
     def watching(self, window: Any) -> Iterator[None]:
         """Finish at the end of this block, or sooner if the system is about to end the process."""
-        with self._taking_signals(), self._system_watch(window):
+        with taking_signals(self._interrupt), self._system_watch(window):
             try:
                 yield
             finally:
@@ -48,20 +61,6 @@ class Ending:
         if not self._finishing:  # a terminal that closes sends two signals, and the second must not cut the work short
             self.cause = KeyboardInterrupt()  # kept, as a call from C or a level's bare `except` would drop it
             raise self.cause
-
-    @contextmanager
-    def _taking_signals(self) -> Iterator[None]:
-        """All but those that the program has a handler of its own for, or was told to ignore, as by nohup."""
-        usual = (signal.SIG_DFL, signal.default_int_handler)
-        numbers = _SIGNALS if threading.current_thread() is threading.main_thread() else []
-        before = {
-            number: signal.signal(number, self._interrupt) for number in numbers if signal.getsignal(number) in usual
-        }
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
 
     if sys.platform == "win32":
 

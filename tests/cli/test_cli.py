@@ -10,6 +10,7 @@ import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from xvfb import needs_signals
 
 from tain import Renderer, frame_report, load
 from tain.cli.main import main
@@ -155,15 +156,18 @@ def test_a_clip_that_fails_halfway_leaves_the_old_file(tain, name):
     assert {path.name for path in Path().iterdir()} == {"level.py", name}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs signals")
-def test_a_clip_that_is_told_to_end_leaves_the_old_file(folder):
+@needs_signals
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_clip_that_is_told_to_end_leaves_the_old_file(folder, name):
+    if signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+        pytest.skip(f"the tests were started with {name} ignored, which the command inherits")
     Path("level.py").write_text(LEVEL + "def update(world, dt):\n    open('running', 'w').close()\n")
     Path("a.mp4").write_text("good")
     command = ["render", "level.py", "-o", "a.mp4", "--seconds", "3000", "--size", "32x32"]
     with subprocess.Popen([sys.executable, "-m", "tain", *command], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not Path("running").exists():
             time.sleep(0.02)
-        process.send_signal(signal.SIGTERM)
+        process.send_signal(getattr(signal, name))
     assert (process.returncode, Path("a.mp4").read_text()) == (130, "good")
     assert {path.name for path in Path().iterdir()} == {"level.py", "a.mp4", "running"}
 
@@ -266,7 +270,9 @@ def test_without_a_display_play_names_render_and_doctor_passes():
     assert (verdicts["Mirror"], verdicts["Display"], verdicts["Video"]) == ("ok", "note", "ok")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="an old driver is made through Mesa's variables, which only Linux programs pass on"
+)
 def test_an_old_driver_fails_the_doctor_with_advice():
     environment = {**NO_DISPLAY, "MESA_GL_VERSION_OVERRIDE": "2.1", "LIBGL_ALWAYS_SOFTWARE": "1"}
     done = subprocess.run([sys.executable, "-m", "tain", "doctor"], env=environment, capture_output=True, text=True)
@@ -303,10 +309,12 @@ def test_a_path_that_the_terminal_cannot_spell_is_no_failure():
 
 
 def test_a_picture_in_the_home_folder_keeps_its_permissions(tain, folder, monkeypatch):
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
     Path("a.png").touch(mode=0o600)
+    mode = Path("a.png").stat().st_mode  # 0o600, where the system keeps that
     render(tain, "~/a.png")
-    assert Image.open("a.png").size == (64, 64) and Path("a.png").stat().st_mode & 0o777 == 0o600
+    assert Image.open("a.png").size == (64, 64) and Path("a.png").stat().st_mode == mode
 
 
 def test_a_level_is_not_copied_into_a_file(tain):

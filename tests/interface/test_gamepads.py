@@ -11,6 +11,7 @@ from xvfb import virtual_display
 PRELUDE = """
 from tain import World
 from tain.systems.devices.gamepads import Gamepads
+Gamepads().close()  # which imports pyglet.input, even where XInput is broken
 from pyglet.input import base
 from pyglet.input.controller import Relation
 

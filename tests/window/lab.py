@@ -1,6 +1,7 @@
 """A red pillar on a floor mirror, and a blue cube sunk below it. Each frame is reported in state.json."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,4 +48,5 @@ def report(world, dt):
         "size": world.input.window_size,
     }
     Path("state.new").write_text(json.dumps(state))
-    Path("state.new").replace("state.json")
+    with suppress(PermissionError):  # on Windows, while the test reads it; the next frame reports again
+        Path("state.new").replace("state.json")

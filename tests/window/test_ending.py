@@ -6,11 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from xvfb import Game, virtual_display
+from xvfb import Game, needs_signals, virtual_display
 
 from tain.playing.recording import Recording
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="drives an X11 window with POSIX signals")
 
 LEVEL = """
 import time
@@ -52,6 +50,7 @@ def recorded_game(display, folder, at_step_ten="pass"):
     return Game(display, folder, "own.py", waits_for_game=False)
 
 
+@needs_signals
 @pytest.mark.parametrize(
     ("name", "busy"), [("SIGTERM", "pass"), ("SIGHUP", "pass"), ("SIGINT", "pass"), ("SIGTERM", "swallow_everything()")]
 )
@@ -66,6 +65,7 @@ def test_signals_even_twice_over_or_swallowed_by_the_level(display, tmp_path, na
     assert len(Recording(tmp_path / "run.rec")) >= 10
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a connection to lose")
 def test_a_lost_display(tmp_path):
     with virtual_display() as display:
         game = recorded_game(display, tmp_path).__enter__()
@@ -88,6 +88,7 @@ def test_a_driver_that_fails_in_the_event_loop_does_not_end_the_game(display, tm
     with recorded_game(display, tmp_path, f"raise_in({module!r}); raise_in({module!r})") as game:
         game.until(lambda: "still playing" in game.terminal)
         assert game.terminal.count(f"The {device} driver failed") == 1
+        game.window.focus()
         game.key("Escape")
         assert game.status() == 0
 

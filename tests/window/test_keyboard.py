@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 from xvfb import Game, virtual_display
@@ -63,6 +64,8 @@ class Typist(Game):
 
 @pytest.fixture(scope="module")
 def display():
+    if sys.platform != "linux":
+        pytest.skip("sets X11's layouts; tests/windows has the keyboard on Windows")
     with virtual_display() as name:
         yield name
 
@@ -120,7 +123,7 @@ def test_a_key_is_still_held_after_a_switch_to_fullscreen(display, tmp_path):
         game.do("keydown", W, "+w")
         game.xdotool("keydown", ALT, "key", RETURN)
         game.until(lambda: game.changes.count("+w") == 2, "fullscreen")
-        game.on_window("windowfocus")  # a window manager's job
+        game.window.focus()
         game.do("keyup", ALT, "-alt")
         game.do("keyup", W, "-w")
         assert "+enter" not in game.changes

@@ -4,17 +4,19 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
-from xvfb import Game, virtual_display
+from xvfb import Game, needs_signals, virtual_display
 
 from tain.window.sheet import ACCENT, ALARM
 
 LAB = Path(__file__).with_name("lab.py").read_text()
 SIZE = ("--size", "640x400")
+SMALLEST = [200, 1] if sys.platform == "win32" else [1, 1]  # Windows keeps room for the title bar's buttons
 
 
 class Lab(Game):
@@ -22,7 +24,7 @@ class Lab(Game):
 
     def __init__(self, display, folder, *options, edits=()):
         self.file, self.source = folder / "lab.py", LAB
-        self.file.write_text(self.source)
+        self.file.write_text(self.source, encoding="utf-8")
         for old, new in edits:
             self.edit(old, new)
         super().__init__(display, folder, "-m", "tain", "play", "lab.py", *options)
@@ -32,13 +34,15 @@ class Lab(Game):
         assert old in self.source
         line = self.source[: self.source.index(old)].count("\n") + 1
         self.source = self.source.replace(old, new)
-        self.file.write_text(self.source)
+        self.file.write_text(self.source, encoding="utf-8")
         return line
 
     def __getitem__(self, name):
-        state = self.folder / "state.json"
-        self.until(state.exists, "the first report")
-        return json.loads(state.read_text())[name]
+        return self.until(self._report, "a report")[name]
+
+    def _report(self):
+        with suppress(FileNotFoundError, PermissionError):  # Windows refuses a file that is being replaced
+            return json.loads((self.folder / "state.json").read_text())
 
     def settle(self):
         """Wait until all input so far has been taken and drawn: until two later presses have come through."""
@@ -228,6 +232,7 @@ def test_panels_open_and_close_and_stay_out_of_screenshots(lab):
     assert (np.asarray(Image.open(lab.folder / "lab-001.png"))[:340] == plain).all()
 
 
+@needs_signals
 def test_a_screenshot_asked_for_while_quitting_is_saved(lab):
     lab.settle()
     lab.process.send_signal(signal.SIGSTOP)  # so that both keys come within one frame
@@ -236,6 +241,7 @@ def test_a_screenshot_asked_for_while_quitting_is_saved(lab):
     assert lab.status() == 0 and (lab.folder / "lab-001.png").exists()
 
 
+@needs_signals
 def test_clicks_within_one_slow_frame_land_where_they_were_made(display, tmp_path):
     edit = ('pressed("p"):', 'pressed("mouse_left"):\n        print("click", *world.input.mouse, flush=True)')
     with Lab(display, tmp_path, *SIZE, edits=[edit]) as lab:
@@ -249,6 +255,7 @@ def test_clicks_within_one_slow_frame_land_where_they_were_made(display, tmp_pat
         assert lab.terminal.splitlines() == ["click 100.0 50.0", "click 300.0 200.0"]
 
 
+@needs_signals
 def test_an_interrupt_ends_the_game_and_keeps_its_recording(display, tmp_path):
     with Lab(display, tmp_path, *SIZE, "--record", "run.rec") as lab:
         lab.settle()
@@ -257,20 +264,20 @@ def test_an_interrupt_ends_the_game_and_keeps_its_recording(display, tmp_path):
 
 
 def test_resizing_fullscreen_and_minimising(lab):
-    for size in ([1, 1], [300, 500]):
-        lab.on_window("windowsize", "%1", *size)
+    for size in (SMALLEST, [300, 500]):
+        lab.window.resize(*size)
         lab.until(lambda size=size: lab["size"] == size)
     lab.key("alt+Return")
-    lab.until(lambda: lab["size"] == [1024, 768] and lab.shows("#ff0000"))
-    lab.on_window("windowfocus")  # a window manager's job
+    screen = lab.screen_size()
+    lab.until(lambda: lab["size"] == screen and lab.shows("#ff0000"))
+    lab.window.focus()
     lab.key("alt+Return")
     lab.until(lambda: lab["size"] == [300, 500] and lab.shows("#ff0000"))
 
-    window = lab.on_window("getwindowgeometry", "--shell").split()[0].removeprefix("WINDOW=")
-    lab.xdotool("windowunmap", "--sync", window)
+    lab.window.minimise()
     steps = lab["steps"]
     lab.until(lambda: lab["steps"] > steps + 10)
-    lab.xdotool("windowmap", "--sync", window, "windowfocus", window)
+    lab.window.restore()
     lab.until(lambda: lab.shows("#ff0000"))
 
     lab.key("F2", "Down", "Down", "Right")
@@ -279,8 +286,8 @@ def test_resizing_fullscreen_and_minimising(lab):
 
 def test_the_timeline_and_a_panel_fit_in_a_window_of_one_pixel(lab):
     lab.key("F8", "F3")
-    for size in ([1, 1], [300, 200]):
-        lab.on_window("windowsize", "%1", *size)
+    for size in (SMALLEST, [300, 200]):
+        lab.window.resize(*size)
         lab.until(lambda size=size: lab["size"] == size)
     lab.key("Escape")
     assert lab.status() == 0
@@ -308,7 +315,7 @@ def test_a_hidpi_screen_gets_more_pixels_for_the_same_points(tmp_path):
         assert lab["size"] == [400, 300]
         lab.key("alt+Return")
         lab.until(lambda: lab["size"] == [512, 384])
-        lab.on_window("windowfocus")
+        lab.window.focus()
         lab.key("alt+Return")
         lab.until(lambda: lab["size"] == [400, 300])
 
@@ -319,7 +326,7 @@ def test_a_level_can_name_the_window_claim_escape_and_quit(display, tmp_path):
         ("world.single(Score).points += 1", "world.emit(tain.Quit())"),
     ]
     with Lab(display, tmp_path, edits=edits) as lab:
-        assert lab.on_window("getwindowname") == "Spiegel für alle"
+        assert lab.window.title() == "Spiegel für alle"
         assert lab["size"] == [320, 200]
         lab.key("Escape", "shift+1", "KP_End", "bracketleft", "Prior")
         lab.until(lambda: set(lab["pressed"]) == {"escape", "shift", "1", "num_1", "bracket_left", "page_up"})
