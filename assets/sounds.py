@@ -77,10 +77,12 @@ def read_sound(path: Path) -> Audio:
     import soundfile
 
     try:
-        # On Windows, libsndfile has a C runtime of its own, in which Python's file numbers mean nothing.
+        # It gets no name, from whose suffix it would guess a format. On Windows, libsndfile has a C runtime of its
+        # own, in which Python's file numbers mean nothing.
         with (
-            path.open("rb") as stream,
-            soundfile.SoundFile(str(path) if os.name == "nt" else stream.fileno(), closefd=False) as file,
+            path.open("rb") as named,
+            open(named.fileno(), "rb", closefd=False) as stream,
+            soundfile.SoundFile(stream if os.name == "nt" else stream.fileno(), closefd=False) as file,
         ):
             SOUND_SAMPLES.check(file.frames * file.channels, str(path))
             SOUND_RATE.check(file.samplerate, str(path))

@@ -38,6 +38,7 @@ def complaints(tmp_path_factory):
 
     def complaints(folder):
         command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", library / "cache", "--exclude=test_", "."]
+        command += ["--no-native-parser"] * (sys.platform == "win32")  # whose library needs a DLL that Wine 8 lacks
         done = subprocess.run(
             command, cwd=folder, env={**os.environ, "PYTHONPATH": str(library)}, capture_output=True, text=True
         )

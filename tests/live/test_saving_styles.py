@@ -85,7 +85,7 @@ def test_saving_the_same_bytes_is_no_edit(editor):
 
 
 @pytest.mark.parametrize("save", [in_place, temporary_and_rename])
-def test_saving_through_a_symlink(editor, tmp_path, save):
+def test_saving_through_a_symlink(editor, tmp_path, save, symlinks):
     target = editor.write(LEVEL.format(1), "elsewhere/real.py")
     editor.path.symlink_to(target)
     editor.live = LiveLevel(editor.path)

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import tain
-
 # Each of these has been checked against the OpenGL 3.3 core specification. Check a new one before adding it.
 GL_3_3 = """
 ActiveTexture AttachShader BindBuffer BindBufferRange BindFramebuffer BindSampler BindTexture BindVertexArray
@@ -22,7 +20,7 @@ Scissor ShaderSource StencilFunc StencilMask StencilOp TexBuffer TexImage2D TexI
 TexParameteri Uniform1fv Uniform1i Uniform1iv Uniform2fv Uniform2iv Uniform3fv Uniform3iv Uniform4fv Uniform4iv
 UniformBlockBinding UniformMatrix3fv UseProgram VertexAttribPointer Viewport
 """
-ROOT = Path(tain.__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SOURCE = [
     path for folder in ("game", "systems", "components", "assets", "core") for path in (ROOT / folder).rglob("*.py")
 ]

@@ -72,7 +72,7 @@ def test_it_writes_nothing_if_a_file_is_there(name, tmp_path, capsys):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "mine")]
 
 
-def test_it_does_not_write_through_a_dangling_link(tmp_path):
+def test_it_does_not_write_through_a_dangling_link(tmp_path, symlinks):
     (tmp_path / "main.py").symlink_to(tmp_path / "elsewhere.py")
     assert main(["new", str(tmp_path)]) == 1
     assert [path.name for path in tmp_path.iterdir()] == ["main.py"]
@@ -89,7 +89,7 @@ def test_other_files_stay_and_a_file_is_no_folder(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("folder", "name"),
-    [("My Game!", "my-game"), ("Été", "ete"), ("игра", "game"), ("Tain", "tain-game"), ('a"$b', "a-b")],
+    [("My Game!", "my-game"), ("Été", "ete"), ("игра", "game"), ("Tain", "tain-game"), ("a'$b", "a-b")],
 )
 def test_any_folder_gives_a_valid_name(folder, name, tmp_path):
     main(["new", str(tmp_path / folder)])
