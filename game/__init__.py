@@ -18,6 +18,7 @@ from tain.components.mesh import Mesh, Morph
 from tain.components.model import Model
 from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit, Spin
+from tain.components.portal import Portal, Teleported
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
 from tain.components.saving import SaveFailed, SaveOutdated, Unsaved
 from tain.components.sound import Music, Sound, SoundLoop, Volume
@@ -110,6 +111,7 @@ __all__ = [
     "Parent",
     "PlayerControls",
     "PointLight",
+    "Portal",
     "PostEffect",
     "Quality",
     "Quit",
@@ -128,6 +130,7 @@ __all__ = [
     "SpotLight",
     "StateError",
     "Subview",
+    "Teleported",
     "Text",
     "Texture",
     "Timer",

@@ -1,0 +1,1 @@
+"""Where portals lead, and what goes through them. Nothing here uses GL."""
