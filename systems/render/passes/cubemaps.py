@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 import esper
+import numpy as np
 
 from tain.components.reflection import Reflective
 from tain.core.entity import Entity
@@ -157,9 +158,10 @@ class _Captures:
         starts = [number for number, view in enumerate(visible.views) if not view.level]
         visible.seen[starts, chrome.cluster] = False
         others = self._chrome_in(visible) if bounces else {}
+        ends = [*starts[1:], len(visible.views)]
+        seen_by_face = np.logical_or.reduceat(visible.seen, starts)
         stale = []
-        for face, root, start, end in zip(faces, roots, starts, [*starts[1:], len(visible.views)], strict=True):
-            seen = visible.seen[start:end].max(0)
+        for face, root, start, end, seen in zip(faces, roots, starts, ends, seen_by_face, strict=True):
             chrome_seen = [
                 (binding.parameters, edition)
                 for entity, (binding, edition) in others.items()
