@@ -11,6 +11,7 @@ import numpy as np
 
 from tain.assets.bend import bent_vertices
 from tain.components.camera import Camera
+from tain.components.layers import DEFAULT_LAYER, Layer, Selected, Selection
 from tain.components.mesh import Mesh, Skin
 from tain.components.model import Model
 from tain.components.motion import Orbit
@@ -66,6 +67,9 @@ class Collider(ColumnComponent):
         trigger: Stops nothing, and reports `TriggerEntered` and `TriggerLeft` instead of `Collided`.
         ignores: An entity that it passes through unnoticed, with its children: whoever fired a shot.
         enabled: Whether it takes part at all.
+        layer: A name that it shares with others of its sort, by which colliders, rays and searches can choose it.
+        only: The layers, and classes of component, that it meets. It passes through all else unnoticed.
+        passes: The layers, and classes of component, that it passes through unnoticed.
     """
 
     _needs = (Transform,)
@@ -76,6 +80,9 @@ class Collider(ColumnComponent):
     trigger: Flag = Flag(False)
     ignores: Reference[Entity | None, EntityLike | None] = Reference(None)
     enabled: Flag = Flag(True)
+    layer: Layer = Layer(DEFAULT_LAYER)
+    only: Selected = Selected(None)
+    passes: Selected = Selected(None)
 
     # The box around its children's meshes is measured only when those change, so that it holds still as they move.
     children_checksum = internal(Number(0))
@@ -84,6 +91,7 @@ class Collider(ColumnComponent):
     start = internal(Vector((0, 0, 0)))  # where the entity was when this step began
     start_teleports = internal(Number(0))
     pose = internal(_Pose((0.0,) * _Pose.width))  # its shape when contacts were last found; zeros if it had none
+    layers_checksum = internal(Number(0))  # of `layer`, `only` and `passes` then
     touching = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))
     inside = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # the triggers among those
     holding = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # those that entered it, as a trigger
@@ -95,6 +103,11 @@ class Collider(ColumnComponent):
             self.pose = (0.0,) * _Pose.width
             self.touching = self.inside = self.holding = frozenset()
 
+    def accepts(self, other: Record) -> bool:
+        """Whether `only` and `passes` let it meet another entity. Two colliders meet if each accepts the other."""
+        only, passes = self.only, self.passes
+        return (only is None or is_selected(other, only)) and not (passes and is_selected(other, passes))
+
     def measure_children(self, record: Record, parts: list[Record]) -> None:
         """Bring the box around its `child_meshes` up to date."""
         fit = record[Model].fit if Model in record else None
@@ -104,6 +117,16 @@ class Collider(ColumnComponent):
             points = np.vstack([_outline(part, record) for part in parts] or [np.zeros(3)])
             self.children_checksum = checksum
             self.children_center, self.children_size = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0)
+
+
+def is_selected(record: Record, selection: Selection) -> bool:
+    """Whether an entity is on one of some layers, or it or an ancestor has a component of one of some classes.
+
+    One with no collider is on the layer of the nearest ancestor that has one.
+    """
+    lineage = list(map(record.world.record, record.world.lineage(record.entity)))
+    layer = next((link[Collider].layer for link in lineage if Collider in link), DEFAULT_LAYER)
+    return layer in selection or any(kind in link for link in lineage for kind in selection if isinstance(kind, type))
 
 
 def _holders(record: Record) -> list[Record]:

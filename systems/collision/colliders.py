@@ -51,7 +51,7 @@ class Colliders:
         """Whether anything solid but a character has changed, since the reader of this last cleared it."""
         self._placements, self._changes, self._index = Placements(), Changes(world), BoxIndex()
         self._numbers: Array = np.zeros((sum(_LINES), 0))
-        self._marks: Array = np.zeros((8, 0), bool)
+        self._marks: Array = np.zeros((9, 0), bool)
         self._teleports: Array = np.zeros(0)
         self._parts: dict[int, list[int]] = {}  # the rows of the meshes of each mesh collider that has none of its own
         self._wholes: Array = np.zeros(0, int)  # for each such mesh, its collider's row plus one
@@ -187,12 +187,14 @@ class Colliders:
         self._shifted[rows] = True
 
     def related(self, a: int, b: int) -> bool:
-        """Whether two colliders pass through each other unnoticed: one is a part of the other, or ignores it.
+        """Whether two colliders pass through each other unnoticed: one is a part of the other, or will not meet it.
 
         A character is no part of what it hangs from, so it can stand on the room that is its parent. What hangs from
         a first-person camera is held by the camera's target.
         """
         world = self.world
+        if self.kept_apart(a, b):
+            return True
         if not (self._attached.item(a) or self._attached.item(b)):
             eyes = world.having(FirstPersonCamera)
             if self.ids.item(a) not in eyes and self.ids.item(b) not in eyes:
@@ -208,6 +210,13 @@ class Colliders:
                     return True
                 ancestor, is_part = world.parent(ancestor), is_part and Character not in record
         return False
+
+    def kept_apart(self, a: int, b: int) -> bool:
+        """Whether the `only` or `passes` of either of two colliders leaves out the other."""
+        if not (self.choosy.item(a) or self.choosy.item(b)):
+            return False
+        one, other = self.world.record(self.ids.item(a)), self.world.record(self.ids.item(b))
+        return not (one[Collider].accepts(other) and other[Collider].accepts(one))
 
     def _overlook_writes(self) -> None:
         self._changes.overlook_writes()
@@ -241,7 +250,8 @@ class Colliders:
             self._numbers, np.cumsum(_LINES[:-1])
         )
         self.axes, self.radius, self._boxes = axes.reshape(3, 3, count), radius[0], boxes.reshape(2, 3, count)
-        self._attached, self._displaced, self._shifted = self._marks[5:]
+        self._attached, self._displaced, self._shifted, self.choosy = self._marks[5:]
+        """`choosy` has an `only` or a `passes`."""
         self.active, self.solid, self.walking, self.scenery, self.stirred = self._marks[:5]
         """`scenery` is solid and no character. `stirred` may have changed since the reader of that last cleared it."""
 
@@ -253,6 +263,7 @@ class Colliders:
         self.active[rows], self.solid[rows], self.walking[rows] = active, solid, walking
         self.scenery[rows] = solid & ~walking
         self._attached[rows] = world.table(Parent).present[rows] | (table["ignores"][rows] > 0)
+        self.choosy[rows] = (table["only"][rows] > 0) | (table["passes"][rows] > 0)
         self.scenery_changed |= bool(walking.any())  # it may have missed some change while it was switched off
         self.ids[rows], self.kind[rows] = world.row_entities[rows], np.where(walking, CHARACTER, table["shape"][rows])
         for row in self._parts.keys() & rows.tolist() if self._parts else ():

@@ -71,6 +71,9 @@ def find_contacts(world: World, dt: float) -> None:
     motions = np.array([colliders.motions(side) for side in pairs])
     before = _among(codes, known.codes) & ~renewed[pairs].any(0)
     overlap, apart = _screen(colliders, motions, pairs)
+    for index in np.flatnonzero(colliders.choosy[pairs].any(0)).tolist():
+        if colliders.kept_apart(*pairs[:, index].tolist()):
+            before[index], apart[index] = False, True
     lasting, begun = before & (overlap | _standing(world, colliders, pairs)), []
     for index in np.flatnonzero(~apart & ~lasting).tolist():
         a, b = pairs[:, index].tolist()
@@ -155,6 +158,10 @@ def _note_poses(world: World, colliders: Colliders, moving: Array) -> Array:
     last, marks = noted.take(rows, 1), np.zeros((3, len(colliders.ids)), bool)
     marks[:, rows] = (poses != last).any(0), last[0] == 0, poses[0] != last[0]
     marks[0, moving] = True
+    table = world.table(Collider)
+    layers = table["layer"][rows] + table["only"][rows] + table["passes"][rows]
+    marks[0, rows] |= layers != table["layers_checksum"][rows]
+    table["layers_checksum"][rows] = layers
     noted[:, stirred[~colliders.active[stirred]]], noted[:, rows], colliders.stirred[stirred] = 0, poses, False
     return marks
 

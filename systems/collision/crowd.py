@@ -156,6 +156,7 @@ class Crowd:
         colliders, passing = self.colliders, np.zeros(len(rows), bool)
         ignores = colliders.world.table(Collider)["ignores"]
         unsure = (colliders.ids[grounds] != self.table["ground"][rows]) | (ignores[rows] > 0) | (ignores[grounds] > 0)
+        unsure |= colliders.choosy[rows] | colliders.choosy[grounds]
         for place in np.flatnonzero(unsure).tolist():
             passing[place] = colliders.related(rows.item(place), grounds.item(place))
         return passing
