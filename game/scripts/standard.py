@@ -8,7 +8,7 @@ from tain.systems.collision import plugin as collision
 from tain.systems.control import actions, cameras, controls, player
 from tain.systems.interface import buttons
 from tain.systems.models import builder as model_builder
-from tain.systems.subviews import mirror
+from tain.systems.subviews import mirror, portal
 from tain.systems.timing import timers
 
 
@@ -17,6 +17,7 @@ def essentials(world: World) -> None:
     world.add_plugin(actions)
     world.add_plugin(model_builder)
     world.add_plugin(mirror)
+    world.add_plugin(portal)
 
 
 def standard(world: World) -> None:
