@@ -22,7 +22,7 @@ from tain.core.errors import NotFoundError
 from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.schedule import Schedule
-from tain.core.schema import Component, set_record, set_row, set_table, set_values
+from tain.core.schema import Component, set_given, set_record, set_row, set_table, set_values
 from tain.core.table import Table, next_stamp
 
 _IN_TABLE: dict[str, Any] = {}
@@ -54,6 +54,21 @@ class Layout:
     entity: Entity
     name: str | None
     components: dict[type, Any]
+    templates: dict[type, dict[str, Any]] | None  # the values that each was given with, if its maker kept hold of it
+
+    @classmethod
+    def of(cls, record: Record) -> Layout:
+        """What a record holds now."""
+        templates = {kind: each._given for kind, each in record.items() if _is_template(each)}
+        return cls(record.entity, record.name, dict(record), templates or None)
+
+    def template(self, kind: type) -> dict[str, Any] | None:
+        """What a later spawn of one of its components would get, if that is not the values that it has then."""
+        return self.templates.get(kind) if self.templates else None
+
+
+def _is_template(component: object) -> bool:
+    return isinstance(component, Component) and component._given is not None
 
 
 class _Records(dict[int, Record]):
@@ -185,7 +200,7 @@ class Registry:
         stale = np.frombuffer(self._stale_layouts, bool, self.row_count)
         for row in np.flatnonzero(stale).tolist():
             record = self.records.get(self.row_ids.item(row))
-            layouts[row] = None if record is None else Layout(record.entity, record.name, dict(record))
+            layouts[row] = None if record is None else Layout.of(record)
         stale[:] = False
         return layouts
 
@@ -197,6 +212,12 @@ class Registry:
             self.names[name] = record.entity
         record.name = name
         self._stale_layouts[record.row] = 1
+
+    def set_template(self, component: Component, given: dict[str, Any] | None) -> None:
+        """Set the values that later spawns of a component get."""
+        set_given(component, given)
+        if component._record is not None:
+            self._stale_layouts[component._record.row] = 1
 
     def touch(self, kind: type, rows: Array | slice | None = None) -> None:
         """Note that values of this component type changed: in these rows only, if any are given."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from tain.core.entity import Entity
 from tain.core.record import Record
-from tain.core.schema import Component, from_state, set_given, set_table, set_values, state_of
+from tain.core.schema import Component, from_state, set_table, set_values, state_of
 from tain.core.world import World
 
 
@@ -70,6 +70,11 @@ class Rewrite:
         assert component._record is not None
         self._touched[component._record.entity] = component._record
 
+    def set_template(self, component: object, given: dict[str, Any] | None) -> None:
+        """Set what `template_of` gives."""
+        if isinstance(component, Component) and component._given is not given:
+            self._registry.set_template(component, given)
+
     def react(self, record: Record, component: object, fields: Collection[str] | None = None) -> None:
         """Have a component react, at the end, to these fields being set; with none given, to joining its entity."""
         if isinstance(component, Component):
@@ -126,6 +131,6 @@ def write_fields(component: Component, values: Mapping[str, Any]) -> None:
         component._record.world.touch(type(component))
 
 
-def pass_template(component: Component, to: Component) -> None:
-    """Make one component stand for another as the template that later spawns copy."""
-    set_given(to, component._given)
+def template_of(component: object) -> dict[str, Any] | None:
+    """The values that later spawns of a component get; None if they get those that it has by then."""
+    return component._given if isinstance(component, Component) else None

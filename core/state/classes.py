@@ -14,6 +14,9 @@ from tain.core.table import REQUIRED
 
 K = TypeVar("K", bound=type)
 
+NOT_A_FIELD = "+"
+"""In a save, and in what is dormant, it marks an attribute that never was a field, unlike one that has been dropped."""
+
 
 class Formerly(NamedTuple):
     """What a class was called, and today's name for each field or member that was called something else."""
@@ -45,47 +48,51 @@ def formerly(*names: str, **fields: str | tuple[str, ...]) -> Callable[[K], K]:
 
 def former_names(kind: type) -> Formerly:
     """What `formerly` says of a class. A subclass shares the fields' old names, but not the class's."""
-    fields = {
-        old: new for base in kind.__mro__ for old, new in vars(base).get("__formerly__", Formerly()).fields.items()
-    }
+    if not hasattr(kind, "__formerly__"):
+        return Formerly()
+    fields: dict[str, str] = {}
+    for base in kind.__mro__:
+        fields |= vars(base).get("__formerly__", Formerly()).fields
     return Formerly(vars(kind).get("__formerly__", Formerly()).names, fields)
 
 
 def field_names(kind: Any) -> frozenset[str]:
     """The fields that a class declares. A plain class declares none."""
-    return frozenset(getattr(kind, "__dataclass_fields__", None) or getattr(kind, "_fields", ()))
+    if dataclasses.is_dataclass(kind):
+        return frozenset(field.name for field in dataclasses.fields(kind))
+    return frozenset(getattr(kind, "_fields", ()))
 
 
 def renamed(kind: Any, values: Mapping[str, Any]) -> dict[str, Any]:
     """An instance's values under the names that its fields have today."""
-    now, today = former_names(kind).fields, field_names(kind)
+    now = former_names(kind).fields
     if issubclass(kind, Enum):
         return {"name": values["name"] and "|".join(now.get(name, name) for name in values["name"].split("|"))}
+    if not now:
+        return dict(values)
+    today = field_names(kind)
     return {name if name in today else now.get(name, name): value for name, value in values.items()}
 
 
 def add_defaults(kind: Any, values: dict[str, Any]) -> list[str]:
     """Give `values` a default for each field that it lacks, and list the fields that have none."""
-    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
-        if field.name not in values and field.default is not dataclasses.MISSING:
-            values[field.name] = field.default
-        elif field.name not in values and field.default_factory is not dataclasses.MISSING:
-            values[field.name] = field.default_factory()
-    for name, default in (
-        kind._defaults if issubclass(kind, Component) else getattr(kind, "_field_defaults", {})
-    ).items():
-        if default is not REQUIRED:
-            values.setdefault(name, default)
-    declared = (
-        [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else field_names(kind)
-    )
-    return sorted(name for name in declared if name not in values)
+    if dataclasses.is_dataclass(kind):
+        lacking = [field for field in dataclasses.fields(kind) if field.name not in values]
+        for field in lacking:
+            if field.default is not dataclasses.MISSING:
+                values[field.name] = field.default
+            elif field.default_factory is not dataclasses.MISSING:
+                values[field.name] = field.default_factory()
+        return [field.name for field in lacking if field.name not in values]
+    defaults = kind._defaults if issubclass(kind, Component) else getattr(kind, "_field_defaults", {})
+    values |= {name: each for name, each in defaults.items() if name not in values and each is not REQUIRED}
+    return sorted(field_names(kind) - values.keys())
 
 
 def accepted(kind: type[Component], values: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a checked component's values that its fields take."""
     taken = {}
-    for name in values.keys() & kind._fields.keys():
+    for name in filter(kind._fields.__contains__, values):
         with suppress(TypeError, ValueError):
             taken[name] = kind._fields[name].accept(kind, values[name])
     return taken
@@ -97,6 +104,12 @@ class UpgradeError(ValueError):
     def __init__(self, kind: type, problem: str) -> None:
         super().__init__(f"{kind.__name__}.{problem}")
         self.kind = kind
+
+
+def _check_members(kind: type[Enum], names: str) -> None:
+    for name in filter(None, names.split("|")):
+        if name not in kind.__members__:
+            raise UpgradeError(kind, f"{name} is gone, but the game still uses it. Put it back, or restart")
 
 
 class Successors:
@@ -137,13 +150,13 @@ class Successors:
         """An instance's values, for its class as that is now. A dataclass may be left without a new field's."""
         if kind not in self.former_fields:
             return values
-        values, dropped = renamed(kind, values), self.former_fields[kind] - field_names(kind)
+        values = renamed(kind, {name.removeprefix(NOT_A_FIELD): value for name, value in values.items()})
         if issubclass(kind, Enum):
-            for name in filter(None, (values["name"] or "").split("|")):
-                if name not in kind.__members__:
-                    raise UpgradeError(kind, f"{name} is gone, but the game still uses it. Put it back, or restart")
+            _check_members(kind, values["name"] or "")
             return values
-        values = {name: value for name, value in values.items() if name not in dropped}
+        if dataclasses.is_dataclass(kind) or field_names(kind):  # a plain class does not say what it has dropped
+            dropped = self.former_fields[kind] - field_names(kind)
+            values = {name: value for name, value in values.items() if name not in dropped}
         values = accepted(kind, values) if issubclass(kind, Component) else values
         if (missing := add_defaults(kind, values)) and not dataclasses.is_dataclass(kind):
             raise UpgradeError(kind, f"{missing[0]} needs a default, for the instances that exist already")

@@ -13,7 +13,10 @@ from abc import ABC
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from enum import Enum
+from fractions import Fraction
 from functools import partial, reduce
 from operator import or_
 from types import MethodType, NoneType, SimpleNamespace
@@ -89,6 +92,14 @@ def _fill_record(owner: Any, parts: Parts) -> Any:
     return owner
 
 
+def _fill_component(component: Component, parts: Parts) -> None:
+    if component._table is None:
+        set_values(component, by_key(parts))
+    else:
+        for name, value in by_key(parts).items():
+            component._fields[name].store(component._table, component._row, value)
+
+
 def _fill_dict(mapping: Any, items: Parts) -> None:
     base: Any = next(kind for kind in type(mapping).__mro__ if kind.__name__ in ("OrderedDict", "dict"))
     base.clear(mapping)
@@ -157,6 +168,10 @@ def _random_parts(generator: random.Random) -> Parts:
     return [gauss, array.array("I", words).tobytes()]
 
 
+def _call(kind: Any, parts: Parts) -> Any:
+    return kind(*parts)
+
+
 def _member(kind: Any, parts: Parts) -> Any:
     """An enum's member by name. Flags may be several, joined by `|`, or none."""
     return reduce(or_, map(kind.__getitem__, parts[1].split("|"))) if parts[1] else kind(0)
@@ -174,7 +189,7 @@ MEMBER = Form(lambda member: ["name", member.name], _member, keyed=True, named=T
 COMPONENT = Form(
     lambda component: flat(component._defaults | component._values) if component._table is None else (),
     lambda kind, parts: from_state(kind, {}),
-    lambda component, parts: component._table is None and set_values(component, by_key(parts)),
+    _fill_component,
     keyed=True,
     named=True,
     turn=2,
@@ -205,8 +220,13 @@ LIBRARY_FORMS: dict[type, Form] = {
         lambda generator, parts: generator.setstate((3, tuple(array.array("I", parts[1])), parts[0])),
         head=2,
     ),
+    datetime: Form(lambda moment: [moment.isoformat()], lambda kind, parts: kind.fromisoformat(*parts), head=1),
+    date: Form(lambda day: [day.isoformat()], lambda kind, parts: kind.fromisoformat(*parts), head=1),
+    timedelta: Form(lambda span: [span.days, span.seconds, span.microseconds], _call, head=3),
+    Fraction: Form(Fraction.as_integer_ratio, _call, head=2),
+    Decimal: Form(lambda number: [str(number)], _call, head=1),
     SimpleNamespace: RECORD,
-    MethodType: Form(lambda method: [method.__func__, method.__self__], lambda kind, parts: kind(*parts), head=2),
+    MethodType: Form(lambda method: [method.__func__, method.__self__], _call, head=2),
     partial: Form(
         lambda call: [call.func, call.args, tuple(call.keywords.items())],
         lambda kind, parts: kind(parts[0], *parts[1], **dict(parts[2])),

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from operator import is_not
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.registry import Layout, Registry
-from tain.core.schema import ColumnComponent, Component, from_state, set_values
+from tain.core.schema import ColumnComponent, Component, from_state, set_given, set_values
 from tain.core.state.classes import Successors
-from tain.core.state.forms import component_form
-from tain.core.state.image import Image, Piece
+from tain.core.state.forms import COMPONENT, component_form, flat
+from tain.core.state.image import Image, Piece, all_alike
 from tain.core.state.thaw import Thaw
 from tain.core.table import Table
 
@@ -125,17 +126,38 @@ class Snapshot:
 
         With no `thaw`, the world must be the one that it was taken of, with its classes as they were.
         """
-        kind: Any
-        for kind, table in list(registry.tables.items()):
-            if table.fields is not kind._fields:  # its class was edited
-                table.lay_out(kind._fields, len(registry.row_ids))
-        if thaw and thaw.copying:
-            thaw.into |= dict(self._counterparts(registry))
+        _renew_edited_tables(registry)
+        tables = self.tables if thaw is None else self._prepare(thaw, registry)
         self._put_entities(registry, thaw)
-        for kind, copied in self.tables.items():
+        for kind, copied in tables.items():
             _put_table(registry, kind, copied, thaw)
-        rest = thaw(self.rest) if thaw else self.rest
-        thaw.finish() if thaw else self.image.restore()
+        if thaw is None:
+            rest = self.rest
+            self.image.restore()
+        else:
+            rest = thaw(self.rest)
+            thaw.finish()
+        self._put_links(registry)
+        for kind in list(registry.member_stamps):
+            registry.touch_members(kind)
+            if thaw and kind in thaw.successors.replaced:
+                del registry.member_stamps[kind], registry.value_stamps[kind]
+                registry.tables.pop(kind, None)
+        return rest
+
+    def _prepare(self, thaw: Thaw, registry: Registry) -> dict[type, TableCopy]:
+        """The tables to write. Rows of a class that has been replaced go one by one, since it may have no table now."""
+        if thaw.copying:
+            thaw.into |= dict(self._counterparts(registry))
+        replaced = thaw.successors.replaced
+        for kind in filter(replaced.__contains__, self.tables):
+            table = self.tables[kind].table()
+            for row in np.flatnonzero(table.present).tolist():
+                component = cast(Layout, self.layouts[row]).components[kind]
+                thaw.contents[id(component)] = component, COMPONENT, flat(table.state(row))
+        return {kind: copied for kind, copied in self.tables.items() if kind not in replaced}
+
+    def _put_links(self, registry: Registry) -> None:
         registry.parents.clear()
         registry.children.clear()
         for child, parent in self._rows.parents.items():
@@ -143,12 +165,6 @@ class Snapshot:
         registry.doomed.clear()
         registry.doomed.update(self._doomed)
         registry.ids.upcoming = self.next_id
-        for kind in list(registry.member_stamps):
-            registry.touch_members(kind)
-            if thaw and thaw.successors.current(kind) is not kind:
-                del registry.member_stamps[kind], registry.value_stamps[kind]
-                registry.tables.pop(kind, None)
-        return rest
 
     def _counterparts(self, registry: Registry) -> Iterator[tuple[int, Any]]:
         """Another world's components in the same places, which go on standing for them there."""
@@ -157,58 +173,89 @@ class Snapshot:
             yield from ((id(each), record[kind]) for kind, each in layout.components.items() if kind in record)
 
     def _put_entities(self, registry: Registry, thaw: Thaw | None) -> None:
-        count, now = len(self.layouts), registry.layouts()
+        count = len(self.layouts)
         then = [layout and _thawed(layout, thaw) for layout in self.layouts] if thaw else self.layouts
-        now, then = (each + [None] * (max(count, len(now)) - len(each)) for each in (now, then))
-        changed = [row for row, (present, past) in enumerate(zip(now, then, strict=True)) if present is not past]
-        for present in filter(None, map(now.__getitem__, changed)):
-            registry.destroy(registry.records[present.entity])
+        rows = enumerate(zip_longest(registry.layouts(), then))
+        changed = [(row, present, past) for row, (present, past) in rows if present is not past]
+        for _, present, _ in changed:
+            if present is not None:
+                registry.destroy(registry.records[present.entity])
         registry.reserve(count)
-        for row in changed:
-            if (past := then[row]) is not None:
-                registry.free_rows = [row]
-                record = registry.create(past.entity, past.name)
-                for kind, component in past.components.items():
-                    if isinstance(component, Component) and component._record is not None:  # in another world by now
-                        component = from_state(type(component), component._values)
-                    if isinstance(component, ColumnComponent):
-                        set_values(component, {})
-                    registry.attach(record, kind, component)
+        for row, _, past in changed:
+            if past is not None:
+                _put_row(registry, row, past)
         registry.free_rows = np.flatnonzero(registry.row_ids[:count] == 0).tolist()
 
 
+def _put_row(registry: Registry, row: int, layout: Layout) -> None:
+    registry.free_rows = [row]
+    record = registry.create(layout.entity, layout.name)
+    for kind, component in layout.components.items():
+        if isinstance(component, Component):
+            if component._record is not None:  # it is in another world by now
+                component = from_state(type(component), component._values)
+            set_given(component, layout.template(kind))
+        if isinstance(component, ColumnComponent):
+            set_values(component, {})
+        registry.attach(record, kind, component)
+
+
 def _thawed(layout: Layout, thaw: Thaw) -> Layout:
-    """The same layout, unless a component has been replaced."""
+    """The same layout, unless a component or a template's values have been replaced."""
     current = thaw.successors.current
-    components = {
-        current(kind): each if _stays_in_table(each, thaw) else thaw(each) for kind, each in layout.components.items()
-    }
-    same = not any(map(is_not, components.values(), layout.components.values()))
-    return layout if same else Layout(layout.entity, layout.name, components)
+    components = [each if _stays_in_table(each, thaw) else thaw(each) for each in layout.components.values()]
+    templates, same = None, not any(map(is_not, components, layout.components.values()))
+    if layout.templates:
+        templates = {current(kind): _thawed_values(current(kind), old, thaw) for kind, old in layout.templates.items()}
+        same = same and not any(map(is_not, templates.values(), layout.templates.values()))
+    if same:
+        return layout
+    by_kind = dict(zip(map(current, layout.components), components, strict=True))
+    return Layout(layout.entity, layout.name, by_kind, templates)
+
+
+def _thawed_values(kind: type, values: dict[str, Any], thaw: Thaw) -> dict[str, Any]:
+    """A checked component's values, for its class as that is now: the same dict, if none of them changes."""
+    thawed = thaw.successors.upgraded(kind, {name: thaw(value) for name, value in values.items()})
+    return values if all_alike(flat(thawed), flat(values)) else thawed
 
 
 def _stays_in_table(component: object, thaw: Thaw) -> bool:
     kind = type(component)
-    return issubclass(kind, ColumnComponent) and not thaw.copying and kind not in thaw.successors.replaced
+    return issubclass(kind, ColumnComponent) and not thaw.copying and thaw.stays(kind)
 
 
-def _put_table(registry: Registry, old_kind: Any, copied: TableCopy, thaw: Thaw | None) -> None:
-    kind = thaw.successors.current(old_kind) if thaw else old_kind
+def _renew_edited_tables(registry: Registry) -> None:
+    kind: Any
+    for kind, table in registry.tables.items():
+        if table.fields is not kind._fields:
+            table.lay_out(kind._fields, len(registry.row_ids))
+
+
+def _put_table(registry: Registry, kind: Any, copied: TableCopy, thaw: Thaw | None) -> None:
     table = registry.table(kind)
-    if thaw is None or copied.fields is kind._fields:
+    if thaw is None:
         copied.write(table)
-        lines = zip(table.objects, copied.lines[len(copied.lines) - len(table.objects) :], strict=True)
-        for line, copied_line in lines:
-            for row in np.flatnonzero(table.present).tolist() if thaw and _holds_objects(copied_line) else ():
-                line[row] = thaw and thaw(line[row])
-        return
-    old = copied.table()
-    rows = np.flatnonzero(old.present).tolist()
-    states = [{name: thaw(value) for name, value in old.state(row).items()} for row in rows]
-    table.present[rows] = True
-    for row, state in zip(rows, states, strict=True):
-        for name, value in thaw.successors.upgraded(kind, state).items():
-            kind._fields[name].store(table, row, value)
+    elif copied.fields is kind._fields:
+        copied.write(table)
+        _thaw_objects(table, copied, thaw)
+    else:
+        _upgrade_rows(table, kind, copied.table(), thaw)
+
+
+def _thaw_objects(table: Table, copied: TableCopy, thaw: Thaw) -> None:
+    object_lines = copied.lines[1 + len(table.numbers) :]
+    for line, copied_line in zip(table.objects, object_lines, strict=True):
+        if _holds_objects(copied_line):
+            for row in np.flatnonzero(table.present).tolist():
+                line[row] = thaw(line[row])
+
+
+def _upgrade_rows(table: Table, kind: type, old: Table, thaw: Thaw) -> None:
+    for row in np.flatnonzero(old.present).tolist():
+        table.present[row] = True
+        for name, value in _thawed_values(kind, old.state(row), thaw).items():
+            table.fields[name].store(table, row, value)
 
 
 def _holds_objects(line: _Line) -> bool:

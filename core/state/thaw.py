@@ -27,7 +27,8 @@ class Thaw:
     def __init__(
         self, successors: Successors, contents: Mapping[int, tuple[Any, Form, Parts]] = {}, copying: bool = False
     ) -> None:
-        self.successors, self.copying, self._contents = successors, copying, contents
+        self.successors, self.copying, self.contents = successors, copying, dict(contents)
+        self._replaced, self._edited = set(successors.replaced), set(successors.former_fields)  # quicker than weak
         self.done: dict[int, Any] = {}
         """What each object, by `id`, has become. One that is put here beforehand is not looked into."""
         self.into: dict[int, Any] = {}
@@ -47,13 +48,18 @@ class Thaw:
         """What each of these becomes."""
         return parts if len(parts) > _FEW and is_plain(parts) else list(map(self, parts))
 
+    def stays(self, kind: type) -> bool:
+        """Whether no other class has taken a class's place."""
+        return kind not in self._replaced
+
     def visit(self, value: Any) -> Any:
         """What a value that is met for the first time becomes."""
-        _, form, parts = self._contents.get(id(value)) or (value, form_of(type(value)), None)
+        _, form, parts = self.contents.get(id(value)) or (value, form_of(type(value)), None)
         if form is None:
             return self.successors.current(value) if isinstance(value, type | FunctionType) else value
-        kind, parts = self.successors.current(type(value)), form.parts(value) if parts is None else parts
-        if kind is not type(value):
+        kind, parts = type(value), form.parts(value) if parts is None else parts
+        if not self.stays(kind):
+            kind = self.successors.current(kind)
             form = form_of(kind) or form
         if form.fill is None:
             thawed = self.fitted(kind, form, self.each(parts))
@@ -84,12 +90,13 @@ class Thaw:
     def fill(self, target: Any, form: Form, parts: Parts) -> None:
         """Make one object hold parts that have been thawed."""
         assert form.fill is not None
-        if form is not COMPONENT or target._table is None:  # or its values are its table's
-            parts = self.fitted(type(target), form, parts)
-            if not all_alike(parts, form.parts(target)):
-                form.fill(target, parts)
+        if form is COMPONENT and not parts and target._table is not None:  # its values are its table's
+            return
+        parts = self.fitted(type(target), form, parts)
+        if not all_alike(parts, form.parts(target)):
+            form.fill(target, parts)
 
     def fitted(self, kind: type, form: Form, parts: Parts) -> Parts:
         """Thawed parts, for a class that may have other fields by now."""
-        edited = form.named and kind in self.successors.former_fields
+        edited = form.named and kind in self._edited
         return flat(self.successors.upgraded(kind, by_key(parts))) if edited else parts

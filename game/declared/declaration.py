@@ -45,10 +45,11 @@ class Columns:
 class Part:
     """One component, and its values: a row of `columns`, or else `state`. Both are None if it has no fields to set."""
 
-    __slots__ = ("columns", "component", "row", "sketch", "state")
+    __slots__ = ("columns", "component", "row", "sketch", "state", "template")
 
     def __init__(self, component: Any, columns: Columns | None, row: int, state: dict[str, Any] | None) -> None:
         self.component, self.columns, self.row, self.state = component, columns, row, state
+        self.template: dict[str, Any] | None = None
         self.sketch: Any = None
 
     def fields(self) -> dict[str, Any] | None:
@@ -127,6 +128,8 @@ class Declaration:
                     kind: Part(each, columns.get(kind), row, None if kind in columns else self._state(each))
                     for kind, each in layout.components.items()
                 }
+                for kind, given in layout.templates.items() if layout.templates else ():
+                    parts[kind].template = given
                 entities[layout.entity] = Declared(layout.name, self.sites.get(layout.entity, nowhere)[1], parts)
         self._layouts, self._tables = [], {}
         return dict(sorted(entities.items()))
@@ -192,7 +195,8 @@ class Declaration:
                     line[row] = to(value)
         for part in self.parts():
             part.component = to(part.component)
-            part.state = part.state and dict(zip(part.state, each_to(list(part.state.values())), strict=True))
+            for values in filter(None, (part.state, part.template)):
+                values.update(zip(values, each_to(list(values.values())), strict=True))
         self.held = {id(to(each)): (to(each), form, each_to(parts)) for each, form, parts in self.held.values()}
         self.constants = {name: to(value) for name, value in self.constants.items()}
         self.image = Image(())

@@ -12,39 +12,8 @@ from typing import Any
 from tain.core.immutable import Immutable
 from tain.core.state.classes import Successors, renamed
 from tain.core.state.forms import ATOMS, Form, Parts, by_key, form_of
-from tain.core.state.image import alike, all_alike, is_plain, reached
-from tain.declared.declaration import Declaration, Part
-
-
-def steps(form: Form, parts: Parts) -> dict[str, Any]:
-    """The objects that a value holds, each by a name that an edit of numbers, or of its neighbours, leaves alone."""
-    items = parts[form.head :]
-    keys, values = (items[: len(items) // 2], items[len(items) // 2 :]) if form.keyed else (items, items)
-    found: dict[str, Any] = {}
-    counts: defaultdict[str, int] = defaultdict(int)
-    for key, value in () if is_plain(values) else zip(keys, values, strict=True):
-        if type(value) not in ATOMS:
-            name = key if form.named else _likeness(key, whole=form.keyed)
-            found[f"{name}#{counts[name]}" if counts[name] else name] = value
-            counts[name] += 1
-    return found
-
-
-def _likeness(value: Any, whole: bool) -> str:
-    """A key as it is; an item by its class and its texts, such as a weapon's name."""
-    if whole and is_plain([value]):
-        return repr(value)
-    form = form_of(type(value))
-    texts = [each for each in by_key(form.parts(value)).values() if type(each) is str] if form and form.named else []
-    return ",".join([type(value).__name__, *texts])[:200]
-
-
-def contents(declaration: Declaration, value: Any) -> dict[str, Any]:
-    """The `steps` of a declared value, as it was declared."""
-    if id(value) in declaration.held:
-        return steps(*declaration.held[id(value)][1:])
-    form = form_of(type(value))
-    return steps(form, form.parts(value)) if form and form.fill is None else {}
+from tain.core.state.image import alike, all_alike, reached
+from tain.declared.declaration import Declaration, Held, Part
 
 
 class Difference:
@@ -63,20 +32,24 @@ class Difference:
         common = [(self.before[key], held) for key, held in new.held.items() if key in self.before]
         self.edited = {id(now[0]) for was, now in common if not self._same_parts(now[0], now[1], was[2], now[2])}
         """The objects that hold something else than before."""
-        self.dirty = self.edited.copy()
-        """Those, and all that lead to them, other than by way of an entity's component."""
-        holders: defaultdict[int, list[int]] = defaultdict(list)
-        for _, (holder, _, parts) in common:
-            for each in reached(parts):
-                holders[id(each)].append(id(holder))
-                self.dirty |= {id(each)} if doubtful and doubtful(each) else set()
         self._components = Counter(id(part.component) for part in new.parts())
         self._new = new
-        waiting = list(self.dirty)
+        self.dirty = self._leading_to_changes([now for _, now in common])
+        """Those, and all that lead to them, other than by way of an entity's component."""
+
+    def _leading_to_changes(self, objects: list[Held]) -> set[int]:
+        dirty = self.edited.copy()
+        holders: defaultdict[int, list[int]] = defaultdict(list)
+        for holder, _, parts in objects:
+            for each in reached(parts):
+                holders[id(each)].append(id(holder))
+                if self.doubted(each):
+                    dirty.add(id(each))
+        waiting = list(dirty)
         for key in waiting:
-            for holder in () if key in self._components else holders.pop(key, ()):
-                self.dirty.add(holder)
-                waiting.append(holder)
+            if key not in self._components:
+                waiting += holders.pop(key, ())
+        return set(waiting)
 
     def same(self, old: Any, new: Any) -> bool:
         """Whether two values are the same, whatever has happened inside those that can change."""
@@ -98,7 +71,7 @@ class Difference:
     def differs(self, old: Any, new: Any) -> bool:
         """Whether two values are not the same, or something has happened inside."""
         inside = (each for each in reached([new]) if id(each) not in self._components)
-        return not self.same(old, new) or any(id(each) in self.dirty or self._doubted(each) for each in inside)
+        return not self.same(old, new) or any(id(each) in self.dirty or self.doubted(each) for each in inside)
 
     def fields(self, kind: type, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
         """The names of the fields that are new, or that differ."""
@@ -122,7 +95,8 @@ class Difference:
     def _inside(self) -> set[int]:
         return {id(each) for _, _, parts in self._new.held.values() for each in reached(parts)}
 
-    def _doubted(self, value: object) -> bool:
+    def doubted(self, value: object) -> bool:
+        """Whether something may have changed though nothing shows it."""
         return self._doubtful is not None and self._doubtful(value)
 
     def _same_parts(self, value: Any, form: Form, old: Parts, new: Parts) -> bool:

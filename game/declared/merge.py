@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.errors import LevelError
 from tain.core.record import Record
-from tain.core.rewrite import Rewrite, write_fields
+from tain.core.rewrite import Rewrite, template_of, write_fields
 from tain.core.schema import Component, schema_of, state_of
 from tain.core.state.forms import MEMBER, by_key, component_form, flat, form_of
 from tain.core.world import World
@@ -32,6 +33,7 @@ Shelf = dict[Entity | tuple[Entity, type], Any]
 """What edits have removed, which snapshots keep: an entity as a `Shelved`, and a component with its `Part`."""
 
 _UNDECLARED = Declared(None, Site(), {})
+_NEVER_PLAYED = Shelved(None, (), (), _UNDECLARED)
 
 
 def place(world: World, declaration: Declaration, leave: Collection[Entity] = ()) -> None:
@@ -43,8 +45,12 @@ def place(world: World, declaration: Declaration, leave: Collection[Entity] = ()
             world.despawn(declared.name)
         record = rewrite.create(entity, declared.name)
         for kind, part in declared.parts.items():
-            rewrite.put(record, kind, part.component, part.fields())
+            _put_as_declared(rewrite, record, kind, part)
     rewrite.settle()
+
+
+def _put_as_declared(rewrite: Rewrite, record: Record, kind: type, part: Part) -> None:
+    rewrite.set_template(rewrite.put(record, kind, part.component, part.fields()), part.template)
 
 
 def _refill(objects: Collection[Held]) -> None:
@@ -58,7 +64,8 @@ class Merge:
 
     def __init__(self, world: World, old: Declaration, new: Declaration, shelf: Shelf) -> None:
         self._world, self._old, self._new, self._shelf = world, old, new, shelf
-        self._rewrite, self._current = Rewrite(world), world.successors.current
+        self._rewrite = Rewrite(world)
+        self._current: Callable[[type], type] = cache(world.successors.current)
         self._difference = Difference(old, new, world.successors)
         self._merged: set[int] = set()
 
@@ -67,30 +74,42 @@ class Merge:
         world, old, new = self._world, self._old, self._new
         self._merge_nested()
         removed = [entity for entity in old.entities if entity not in new.entities and world.find(entity) is not None]
-        names = [each for each, was in old.entities.items() if was.name != new.entities.get(each, was).name]
-        for record in map(world.find, removed + names):  # first, since another entity may be taking the name
+        renamed = [each for each, was in old.entities.items() if was.name != new.entities.get(each, was).name]
+        for record in map(world.find, removed + renamed):  # first, since another entity may be taking the name
             if record is not None:
                 self._rewrite.rename(record, None)
         for entity, declared in new.entities.items():
-            before = old.entities.get(entity) or old.retired.get(entity)
-            if before is None:
-                self._shelf[entity] = Shelved(None, (), (), _UNDECLARED)
-            before = self._unshelve(entity) or before if entity not in old.entities else before
-            record = world.find(entity)
-            if record is None and declared.name is not None:  # play has despawned it, and may have made another
-                record = world.find(declared.name)
-                record = None if record is None or record.entity in new.entities else record
-            if record is not None and before is not None:
+            before = old.entities.get(entity) or self._bring_in(entity)
+            if (record := self._live_record(entity, declared)) is not None:
                 self._edit(record, before, declared)
         self._rewrite.settle(lambda entity, problem: _refusal(new.entities.get(entity), problem))
         self._shelve(removed)
+        self._tidy_shelf()
+        self._rewrite.count_from(max(world.next_id, max([0, *new.entities, *new.retired]) + 1))
+
+    def _bring_in(self, entity: Entity) -> Declared:
+        """Add an entity that is new, or declared again, and return what its state grew from."""
+        retired = self._old.retired.get(entity)
+        if retired is None:
+            self._shelf[entity] = _NEVER_PLAYED
+        return self._unshelve(entity) or retired or _UNDECLARED
+
+    def _live_record(self, entity: Entity, declared: Declared) -> Record | None:
+        """An entity's record; if play has despawned it, that of a namesake that play has made."""
+        record = self._world.find(entity)
+        if record is not None or declared.name is None:
+            return record
+        namesake = self._world.find(declared.name)
+        return None if namesake is None or namesake.entity in self._new.entities else namesake
+
+    def _tidy_shelf(self) -> None:
+        old, new = self._old, self._new
         for entity in new.retired.keys() - old.retired.keys() - old.entities.keys():
-            self._shelf[entity] = Shelved(None, (), (), _UNDECLARED)  # it came and went after a rewind's moment
+            self._shelf[entity] = _NEVER_PLAYED  # it came and went after a rewind's moment
         for key in list(self._shelf):
             entity = key[0] if isinstance(key, tuple) else key
             if entity in old.retired and entity not in new.entities and entity not in new.retired:
                 self._forget(key)
-        self._rewrite.count_from(max(world.next_id, max([0, *new.entities, *new.retired]) + 1))
 
     def _merge_nested(self) -> None:
         """What lies inside components takes its edits in place, so all that share it, or captured it, see them."""
@@ -109,28 +128,38 @@ class Merge:
 
     def _edit(self, record: Record, before: Declared, after: Declared) -> None:
         if after.name != record.name:
-            if self._world.alive(after.name):
-                raise _refusal(
-                    after, f"play has spawned an entity named {after.name!r}. Choose another name, or restart"
-                )
-            self._rewrite.rename(record, after.name)
+            self._rename(record, after)
         old_parts = {self._current(kind): part for kind, part in before.parts.items()}
         for kind in [kind for kind in old_parts if kind not in after.parts and kind in record]:
             self._shelf[record.entity, kind] = record[kind], old_parts[kind]
             self._rewrite.take_off(record, kind, react=not _owns_entities(old_parts[kind]))
             poses.after_removing(record, kind, after)
+        hooks_have_run = before is _UNDECLARED and self._world.steps == 0  # in `setup`
         for kind, part in after.parts.items():
-            old = old_parts.get(kind)
-            if old is None:
-                component, old = self._shelf.pop((record.entity, kind), (part.component, None))
-                if old is None:
-                    _refill([self._new.held[id(component)]] if id(component) in self._new.held else [])
-                component = self._rewrite.put(record, kind, component, None if old else part.fields())
-                as_declared = before is _UNDECLARED and self._world.steps == 0  # its hooks have run in `setup`
-                if not (_owns_entities(part) or as_declared):
-                    self._rewrite.react(record, component)
-            if old is not None and kind in record and not self._difference.same_numbers(old, part):
-                self._edit_part(record, kind, old, part)
+            old = old_parts.get(kind) or self._add_part(record, kind, part, hooks_have_run)
+            if old is not None and kind in record:
+                if not self._difference.same_numbers(old, part):
+                    self._edit_part(record, kind, old, part)
+                if old.template is not part.template:
+                    self._edit_template(record[kind], old, part)
+
+    def _rename(self, record: Record, declared: Declared) -> None:
+        if self._world.alive(declared.name):
+            problem = f"play has spawned an entity named {declared.name!r}. Choose another name, or restart"
+            raise _refusal(declared, problem)
+        self._rewrite.rename(record, declared.name)
+
+    def _add_part(self, record: Record, kind: type, part: Part, hooks_have_run: bool) -> Part | None:
+        """Put on a component. One that an edit had taken off returns as it was, and this gives its old part."""
+        shelved, old = self._shelf.pop((record.entity, kind), (None, None))
+        if old is not None:
+            self._rewrite.put(record, kind, shelved)
+        else:
+            _refill([self._new.held[id(part.component)]] if id(part.component) in self._new.held else [])
+            _put_as_declared(self._rewrite, record, kind, part)
+        if not (hooks_have_run or _owns_entities(part)):
+            self._rewrite.react(record, record[kind])
+        return cast("Part | None", old)
 
     def _edit_part(self, record: Record, kind: type, old: Part, new: Part) -> None:
         live, was, now = record[kind], old.fields(), new.fields()
@@ -140,16 +169,30 @@ class Merge:
         elif not isinstance(live, Component):
             self._edit_object(live, was, now)
         elif values := self._edits(type(live), state_of(live), was, now):
-            schema = schema_of(type(live))
             if kind is Transform:
                 values = poses.edited(record, was, now, values)
-            elif not _owns_entities(new):  # what systems keep is merged only while play has not touched it
-                played = {
-                    name for name in values if name in was and not self._difference.same(was[name], getattr(live, name))
-                }
-                values = {name: each for name, each in values.items() if not (schema[name].internal and name in played)}
+            elif not _owns_entities(new):
+                schema = schema_of(type(live))
+                values = {name: each for name, each in values.items() if not self._is_systems_work(live, name, was)}
                 self._rewrite.react(record, live, [name for name in values if not schema[name].internal])
             self._rewrite.write(live, values)
+
+    def _is_systems_work(self, live: Component, name: str, was: Mapping[str, Any]) -> bool:
+        """What systems keep in a field is merged only while play has not touched it."""
+        internal = schema_of(type(live))[name].internal
+        return internal and name in was and not self._difference.same(was[name], getattr(live, name))
+
+    def _edit_template(self, live: object, old: Part, new: Part) -> None:
+        """What later spawns of a kept component get is edited by field too."""
+        given = template_of(live)
+        if old.template is None or new.template is None:
+            self._rewrite.set_template(live, new.template)
+        elif given is not None and isinstance(live, Component):
+            defaults = {name: field.default for name, field in schema_of(type(live)).items()}
+            was = defaults | dict(self._difference.renamed(type(live), old.template))
+            now = defaults | new.template
+            edits = {name: now[name] for name in self._difference.fields(type(live), was, now)}
+            self._rewrite.set_template(live, given | edits if edits else given)
 
     def _edit_object(self, live: Any, was: Mapping[str, Any], now: Mapping[str, Any]) -> Any:
         """Give a record the edits of its fields. One that cannot change is made anew."""
@@ -176,15 +219,18 @@ class Merge:
         """What takes the place of a live value. Records merge by field, even one that play has replaced."""
         difference, form = self._difference, form_of(type(new))
         same = difference.same(old, new)
-        if not difference.differs(old, new) or (same and id(live) in self._new.held) or id(live) in self._merged:
+        edited_in_place = (same and id(live) in self._new.held) or id(live) in self._merged
+        if edited_in_place or not difference.differs(old, new):
             return live
-        by_field = form and form.named and form is not MEMBER and type(live) is type(new) is self._current(type(old))
-        if form is None or not by_field or (form.fill and not same):
+        one_class = type(live) is type(new) is self._current(type(old))
+        if form is None or not form.named or form is MEMBER or not one_class:
             return new
-        self._merged |= {id(live)} if form.fill else set()
-        was = difference.before[id(new)][2] if form.fill else form.parts(old)
-        now = self._new.held[id(new)][2] if form.fill else form.parts(new)
-        return self._edit_object(live, by_key(was), by_key(now))
+        if form.fill is None:
+            return self._edit_object(live, by_key(form.parts(old)), by_key(form.parts(new)))
+        if not same:
+            return new
+        self._merged.add(id(live))
+        return self._edit_object(live, by_key(difference.before[id(new)][2]), by_key(self._new.held[id(new)][2]))
 
     def _shelve(self, removed: list[Entity]) -> None:
         world, going = self._world, set(removed)

@@ -6,6 +6,7 @@ import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from tain.core.clock import STEP
@@ -131,9 +132,7 @@ class Loop:
         """Pause at a step of `span`, or at the nearest one."""
         first, last = self.span
         self._notice_changes()
-        if not self.rewound and (
-            self._frames or self._writes.since() or self._pace != (self._world.paused, self._world.time_scale)
-        ):
+        if not self.rewound and (self._frames or self._writes.since() or self._new_pace()):
             self._keyframe()  # or coming back would lose what has happened since the last step
         self._paused, self._rerunning, self._tuning_from, self._resume_when_mended = True, False, None, False
         self._go_to(min(max(step, first), last))
@@ -179,6 +178,14 @@ class Loop:
         self._pace = world.paused, world.time_scale
         self._writes.step_ended()
 
+    def _new_pace(self) -> tuple[bool, float] | None:
+        """The world's `paused` and `time_scale`, if they have been set since the last step."""
+        pace = self._world.paused, self._world.time_scale
+        return None if pace == self._pace else pace
+
+    def _is_scripted(self) -> bool:
+        return self._script is not None and self._played < len(self._script)
+
     def _keyframe(self) -> None:
         self._history.keyframe()
         self._stamps, self._frames = self._world.stamps(), []
@@ -220,9 +227,9 @@ class Loop:
             history.cut()
             self._frames = []
         tick = Tick(world.input.take("step"), self._writes.since(), tuple(self._frames), self._journal.take())
-        tick = tick._replace(pace=pace if (pace := (world.paused, world.time_scale)) != self._pace else None)
+        tick = tick._replace(pace=self._new_pace())
         recorded = tick._replace(frames=tuple(self._recorded_frames))
-        scripted = self._script is not None and self._played < len(self._script)
+        scripted = self._is_scripted()
         if self._script is not None and scripted:
             tick = recorded = self._script.tick(self._played, world)
         else:
@@ -259,11 +266,15 @@ class Loop:
         """Run one step, and return what it raised."""
         world = self._world
         world.replaying = again
-        error = self.live.guard.run(STEP_SECONDS, *((tick.replay, world) if again else (world.step_with, tick.reading)))
+        run_step = partial(tick.replay, world) if again else partial(world.step_with, tick.reading)
+        error = self.live.guard.run(STEP_SECONDS, run_step)
         world.replaying = False
         if error is None:
             self._played += 1
-            self._arrived() if world.jumps == self._expected[0] else self._begin_history()
+            if world.jumps == self._expected[0]:
+                self._arrived()
+            else:
+                self._begin_history()
         return error
 
     def _roll_back(self, step: int, error: BaseException, tick: Tick | None = None) -> None:
@@ -302,10 +313,7 @@ class Loop:
 
     def _frame(self, seconds: float) -> None:
         world = self._world
-        reading, replayed = (
-            world.input.take("frame"),
-            self._rerunning or (self._script is not None and self._played < len(self._script)),
-        )
+        reading, replayed = world.input.take("frame"), self._rerunning or self._is_scripted()
         if has_own_frame_systems(world) and not replayed:
             self._frames.append(Frame(seconds, reading))
             self._recorded_frames += self._frames[-1:] if self._record_to else []

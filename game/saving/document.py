@@ -84,6 +84,13 @@ def typed(value: Any, kind: type) -> Any:
     return value
 
 
+def counted(value: Any, low: int = 1) -> int:
+    """An id or a count from a document."""
+    if not low <= typed(value, int) < 1 << 31:
+        raise ValueError(f"{value} is out of range")
+    return int(value)
+
+
 def _check_size(data: bytes, path: Path) -> None:
     limits.SAVE_BYTES.check(len(data), str(path))
     limits.SAVE_VALUES.check(sum(map(data.count, (b",", b"[", b"{"))), str(path))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import os
 import re
+import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -106,7 +108,13 @@ def _load(world: World, file: Path, data: bytes) -> None:
     if lost:
         world.emit(SaveOutdated(file, tuple(lost)))
         listed = "; ".join(lost[:_MOST_LISTED]) + "; ..." * (len(lost) > _MOST_LISTED)
-        warnings.warn(f"{file} holds what this game no longer has: {listed}. See `formerly`", stacklevel=5)
+        warnings.warn(f"{file} holds what this game no longer has: {listed}. See `formerly`", stacklevel=_games_level())
+
+
+def _games_level() -> int:
+    """The `stacklevel`, for its caller, of the nearest code that is not the engine's."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    return next((level for level, module in enumerate(modules) if not module.startswith(("tain.", "esper"))), 1)
 
 
 def _when_at_rest(world: World, file: Path, action: Callable[[], object], is_load: bool) -> None:

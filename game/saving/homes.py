@@ -8,7 +8,7 @@ from tain.assets.cache import Shared
 from tain.core.entity import Entity
 from tain.core.state.forms import ATOMS
 from tain.declared.declaration import Declaration, Part
-from tain.declared.difference import contents
+from tain.declared.steps import Steps, inside
 
 
 class Home(NamedTuple):
@@ -41,15 +41,13 @@ def homes(declaration: Declaration) -> dict[int, Home]:
         note(value, Home(module, name))
     waiting += rows.values()
     for holder, home in waiting:
-        for step, value in inside(declaration, holder).items():
+        for step, value in steps_from(declaration, holder).items():
             note(value, Home(home, step))
     return found
 
 
-def inside(declaration: Declaration, holder: Any) -> dict[str, Any]:
-    """What each step from a declared object, or from a `Part`, leads to."""
-    if isinstance(holder, Part):
-        return holder.fields() or contents(declaration, holder.component)
+def steps_from(declaration: Declaration, holder: Any) -> Steps:
+    """`inside`, which also goes into assets, as from a texture to its image."""
     if isinstance(holder, Shared):
         return {name: value for name, value in vars(holder).items() if isinstance(value, Shared)}
-    return contents(declaration, holder)
+    return inside(declaration, holder)

@@ -15,15 +15,15 @@ from tain.core.errors import AssetError
 from tain.core.libraries import is_own
 from tain.core.rewrite import write_fields
 from tain.core.schema import Component, schema_of
-from tain.core.state.classes import accepted, add_defaults, field_names, former_names, renamed
-from tain.core.state.forms import MEMBER, RECORD, Form, Parts, by_key, flat, form_of
+from tain.core.state.classes import NOT_A_FIELD, accepted, add_defaults, field_names, former_names, renamed
+from tain.core.state.forms import ATOMS, MEMBER, RECORD, Form, Parts, by_key, flat, form_of
 from tain.core.state.thaw import Thaw
 from tain.core.vector import Color, Vec3
 from tain.core.world import World
 from tain.declared.declaration import Declaration, Part
 from tain.saving.assets import put_together
 from tain.saving.document import SaveError, typed
-from tain.saving.homes import inside
+from tain.saving.homes import steps_from
 from tain.saving.writer import fields_of
 from tain.scripts.names import Dormant, Names
 
@@ -97,9 +97,9 @@ class Reader(Thaw):
         try:
             if isinstance(data, list):
                 return tuple([None if each is LOST else each for each in map(self, data)])
-            return (
-                self._instance(data, id(data), into) if "of" in data else self._tagged(*next(iter(data.items())), into)
-            )
+            if "of" in data:
+                return self._instance(data, into)
+            return self._tagged(*next(iter(data.items())), into)
         finally:
             self._depth -= 1
 
@@ -108,8 +108,8 @@ class Reader(Thaw):
 
     def class_of(self, data: Any) -> Any:
         """The class of a value that has not been read yet, if it is an object."""
-        entry = self._objects[typed(data["object"], int)] if isinstance(data, dict) and "object" in data else data
-        return self._names.find_class(typed(entry["of"], str)) if isinstance(entry, dict) and "of" in entry else None
+        entry = self._objects[typed(data["object"], int)] if _has(data, "object") else data
+        return self._names.find_class(typed(entry["of"], str)) if _has(entry, "of") else None
 
     def edit(self, target: Any, fields: Mapping[str, Any], base: Mapping[str, Any]) -> Any:
         """Give a record these written fields, and `base` for the others. One that cannot change is made anew."""
@@ -119,15 +119,21 @@ class Reader(Thaw):
         self._unchanged[id(target)] = self._fallbacks[id(target)] = base
         return self.fill_later(target, form, parts, id(target))
 
+    def template(self, kind: type, fields: Any) -> dict[str, Any]:
+        """The written values of a checked component that is a template."""
+        return _accepted(kind, renamed(kind, by_key(self.each(flat(typed(fields, dict))))))
+
     def fill(self, target: Any, form: Form, parts: Parts) -> None:
         assert form.fill is not None
         if not form.named:
             form.fill(target, _without_lost(form, parts))
             return
-        parts = self._fields(
-            type(target), parts, self._unchanged.get(id(target), {}), self._fallbacks.get(id(target), {})
-        )
-        write_fields(target, by_key(parts)) if isinstance(target, Component) else form.fill(target, parts)
+        unchanged, fallback = self._unchanged.get(id(target), {}), self._fallbacks.get(id(target), {})
+        parts = self._fields(type(target), parts, unchanged, fallback)
+        if isinstance(target, Component):
+            write_fields(target, by_key(parts))
+        else:
+            form.fill(target, parts)
 
     def _tagged(self, tag: str, content: Any, into: Any) -> Any:
         if tag in _ATOMS:
@@ -140,55 +146,71 @@ class Reader(Thaw):
             return self._asset(typed(content, int))
         if tag == "object":
             entry = self._objects[typed(content, int)]
-            return self.done[id(entry)] if id(entry) in self.done else self._instance(entry, id(entry), into)
-        if tag in ("code", "home"):
-            code = self._names.find(typed(content, str)) if tag == "code" else self._homes[typed(content, int)]
-            return (
-                code
-                if callable(code)
-                else self.lose(f"the function or class {content if tag == 'code' else 'that setup made'}")
-            )
+            return self.done[id(entry)] if id(entry) in self.done else self._instance(entry, into)
+        if tag == "code":
+            return self._names.find(typed(content, str)) or self.lose(f"the function or class {content}")
+        if tag == "home":
+            code = self._homes[typed(content, int)]
+            return code if callable(code) else self.lose("the function or class that setup made")
         raise ValueError(f"no value is a {tag!r}")
 
-    def _instance(self, entry: dict[str, Any], key: int, into: Any) -> Any:
+    def _instance(self, entry: dict[str, Any], into: Any) -> Any:
         kind = self._names.find_class(typed(entry["of"], str))
         form = kind and (form_of(kind) or RECORD)
         home = self._homes[typed(entry["home"], int)] if "home" in entry else None
         home = home.component if isinstance(home, Part) else home
-        if kind and type(home) is kind and form.fill and id(home) not in self._claimed:
-            return self._at_home(entry, key, home, form)
-        if not kind or ("fields" if form.named else "parts") not in entry or self._lacks_what_it_needs(kind, entry):
-            self.done[key] = self.lose(f"a {entry['of']}")
+        if kind and type(home) is kind and id(home) not in self._claimed:
+            self._claimed.add(id(home))
+            self.done[id(entry)] = home
+            self._at_home(entry, home, form)
+        elif not kind or ("fields" if form.named else "parts") not in entry or self._lacks_what_it_needs(kind, entry):
+            self.done[id(entry)] = self.lose(f"a {entry['of']}")
         elif form.fill is None:
-            self.done[key] = self._immutable(kind, form, entry)
+            self.done[id(entry)] = self._immutable(kind, form, entry)
         else:
-            parts = flat(typed(entry["fields"], dict)) if form.named else typed(entry["parts"], list)
-            if type(into) is not kind or id(into) in self._claimed or not form.named:
-                into = form.make(kind, list(map(_atom, parts)) if form.head else ())
-            else:
-                self._fallbacks[id(into)] = fields_of(into) or {}
-            self._claimed.add(id(into))
-            self.fill_later(into, form, parts, key)
-        return self.done[key]
+            self._mutable(kind, form, entry, into)
+        return self.done[id(entry)]
 
-    def _at_home(self, entry: dict[str, Any], key: int, home: Any, form: Form) -> Any:
+    def _mutable(self, kind: Any, form: Form, entry: dict[str, Any], into: Any) -> None:
+        parts = flat(typed(entry["fields"], dict)) if form.named else typed(entry["parts"], list)
+        if form.named and type(into) is kind and id(into) not in self._claimed:
+            self._fallbacks[id(into)] = fields_of(into) or {}
+        else:
+            into = form.make(kind, list(map(_atom, parts)) if form.head else ())
+        self._claimed.add(id(into))
+        self.fill_later(into, form, parts, id(entry))
+
+    def _at_home(self, entry: dict[str, Any], home: Any, form: Form) -> None:
         """What play has not changed of a declared object comes from today's script."""
         assert self._declaration is not None
-        self._claimed.add(id(home))
-        self.done[key], declared, changed = home, self._declaration.held.get(id(home)), entry.get("changed")
-        if form.named:
-            base = by_key(declared[2]) if declared and declared[2] and changed is not None else {}
-            fields = typed(entry.get("fields", {}), dict)
-            self.edit(
-                home,
-                {name: each for name, each in fields.items() if changed is None or name.lstrip("+") in changed},
-                base,
-            )
+        held = self._declaration.held.get(id(home))
+        changed: Any = entry.get("changed")
+        fields, declared = typed(entry.get("fields", {}), dict), held[2] if held else ()
+        if form.fill is None:
+            self.each(list(fields.values()) if entry.get("inside") else ())
+        elif form.named and changed is None:
+            self.edit(home, fields, {})
+        elif form.named:
+            played = {name: fields[name] for name in fields if name.removeprefix(NOT_A_FIELD) in changed}
+            self.edit(home, played, by_key(declared))
         elif changed is None:
-            self.fill_later(home, form, typed(entry["parts"], list), key)
-        elif declared and form.fill:
-            form.fill(home, declared[2])
-        return home
+            self.fill_later(home, form, typed(entry["parts"], list), id(entry))
+        elif held:
+            form.fill(home, declared)
+            self._read_items(typed(entry["parts"], list) if entry.get("inside") else (), declared)
+
+    def _read_items(self, saved: Parts, today: Parts) -> None:
+        """Give a declared container's items what play had changed of them. Renamed ones go by their order."""
+        entries: list[Any] = [
+            self._objects[typed(each["object"], int)] if _has(each, "object") else {} for each in saved
+        ]
+        homeless = [each for each in entries if "home" in each and self._homes[typed(each["home"], int)] is None]
+        if homeless:
+            found = {id(self._homes[each["home"]]) for each in entries if "home" in each}
+            new = [item for item in today if type(item) not in ATOMS and id(item) not in found]
+            for entry, item in zip(homeless, new, strict=True) if len(homeless) == len(new) else ():
+                self._homes[entry["home"]] = item
+        self.each(saved)
 
     def _immutable(self, kind: Any, form: Form, entry: dict[str, Any]) -> Any:
         if not form.named:
@@ -203,20 +225,11 @@ class Reader(Thaw):
 
     def _fields(self, kind: Any, parts: Parts, base: Mapping[str, Any], fallback: Mapping[str, Any]) -> Parts:
         """A record's values, for its class as that is today."""
-        saved, known = renamed(kind, by_key(parts)), field_names(kind)
-        extras = {name.removeprefix("+") for name in saved if name.startswith("+")}
-        saved = {
-            name.removeprefix("+") if not issubclass(kind, Dormant) else name: each for name, each in saved.items()
-        }
-        values = {
-            name: each
-            for name, each in saved.items()
-            if each is not LOST and (name in known or name in extras or not known or issubclass(kind, Dormant))
-        }
-        if issubclass(kind, Component) and is_own(kind):
-            values = accepted(kind, values)
-        elif issubclass(kind, Component):
-            values = {name: schema_of(kind)[name].accept(kind, each) for name, each in values.items()}
+        if issubclass(kind, Dormant):
+            return flat({name: each for name, each in by_key(parts).items() if each is not LOST})
+        marked = renamed(kind, by_key(parts))
+        saved = {name.removeprefix(NOT_A_FIELD): each for name, each in marked.items()}
+        values = _accepted(kind, marked)
         for name in [name for name in saved if name not in values]:
             if saved[name] is not LOST:
                 self.lose(f"{kind.__name__}.{name}")
@@ -224,39 +237,33 @@ class Reader(Thaw):
                 values[name] = fallback[name]
         values = {**base, **values}
         if missing := add_defaults(kind, values):
-            raise SaveError(
-                f"it is from before {kind.__name__}.{missing[0]}: give that field a default, or see `formerly`"
-            )
+            field = f"{kind.__name__}.{missing[0]}"
+            raise SaveError(f"it is from before {field}: give that field a default, or see `formerly`")
         return flat(values)
 
     def _lacks_what_it_needs(self, kind: Any, entry: dict[str, Any]) -> bool:
         """Whether a field that has no default held an asset that is gone."""
-        assets = {
-            name: each for name, each in entry.get("fields", {}).items() if isinstance(each, dict) and "shared" in each
-        }
-        gone = [name for name, each in assets.items() if self(each) is LOST]
-        return bool(gone) and not set(gone).isdisjoint(add_defaults(kind, {}))
+        fields = entry.get("fields", {})
+        gone = {name for name, each in fields.items() if _has(each, "shared") and self(each) is LOST}
+        return bool(gone) and not gone.isdisjoint(add_defaults(kind, {}))
 
     def _asset(self, number: int) -> Any:
         if number not in self._shared:
             entry, self._shared[number] = self._shared_entries[number], None
-            asset, problem = None, f"a {entry['kind']} that the script made"
-            if "digest" in entry:
-                asset = self._existing.get(entry["digest"])
-            else:
-                parts = {name: self._inline(each) for name, each in typed(entry["parts"], dict).items()}
-                try:
-                    asset = (
-                        None
-                        if _holds_lost(list(parts.values()))
-                        else put_together(entry["kind"], parts, self._world.folder or Path.cwd())
-                    )
-                except AssetError as error:
-                    problem = str(error)
+            try:
+                asset, problem = self._make_asset(entry), f"a {entry['kind']} that the script made"
+            except AssetError as error:
+                asset, problem = None, str(error)
             if asset is None and "home" in entry:
                 asset = self._homes[typed(entry["home"], int)]
             self._shared[number] = asset if isinstance(asset, Shared) else self.lose(problem)
         return self._shared[number]
+
+    def _make_asset(self, entry: dict[str, Any]) -> Any:
+        if "digest" in entry:
+            return self._existing.get(entry["digest"])
+        parts = {name: self._inline(each) for name, each in typed(entry["parts"], dict).items()}
+        return None if _holds_lost(parts) else put_together(entry["kind"], parts, self._world.folder or Path.cwd())
 
     def _inline(self, data: Any) -> Any:
         """A part of an asset, which must be whole at once."""
@@ -277,13 +284,30 @@ class Reader(Thaw):
             declared = declaration.entities.get(self._ids(typed(origin["entity"], int)))
             return declared and declared.parts.get(self._names.find(step))
         holder = self._homes[typed(origin, int)]
-        found = {} if holder is None else inside(declaration, holder)
-        return found.get(step, found.get(former_names(type(getattr(holder, "component", holder))).fields.get(step, "")))
+        found = {} if holder is None else steps_from(declaration, holder)
+        holder_class = type(holder.component if isinstance(holder, Part) else holder)
+        return found.get(step, found.get(former_names(holder_class).fields.get(step, "")))
 
     def lose(self, what: str) -> Any:
         """Note a value that has no home."""
         self.lost[what] = None
         return LOST
+
+
+def _has(data: Any, tag: str) -> bool:
+    return isinstance(data, dict) and tag in data
+
+
+def _accepted(kind: Any, marked: Mapping[str, Any]) -> dict[str, Any]:
+    """The saved values that a class has a place for."""
+    known = field_names(kind)
+    placed = [name for name in marked if name in known or name.startswith(NOT_A_FIELD) or not known]
+    values = {name.removeprefix(NOT_A_FIELD): marked[name] for name in placed if marked[name] is not LOST}
+    if not issubclass(kind, Component):
+        return values
+    if is_own(kind):  # a patch may have narrowed a field, whereas a value that the engine refuses is damage
+        return accepted(kind, values)
+    return {name: schema_of(kind)[name].accept(kind, each) for name, each in values.items()}
 
 
 def _holds_lost(values: Any) -> bool:

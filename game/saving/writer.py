@@ -7,7 +7,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from types import FunctionType
+from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,8 @@ from tain.core import limits
 from tain.core.entity import Entity
 from tain.core.libraries import is_own
 from tain.core.schema import Component, schema_of, state_of
-from tain.core.state.classes import field_names
-from tain.core.state.forms import MEMBER, Form, by_key, component_form, form_of
+from tain.core.state.classes import NOT_A_FIELD, field_names
+from tain.core.state.forms import LIBRARY_FORMS, MEMBER, Form, by_key, component_form, form_of
 from tain.core.state.image import Piece
 from tain.core.vector import Color, Vec3
 from tain.core.world import World
@@ -49,7 +49,9 @@ class Writer:
         self._world, self._names, self._declaration, self._difference = world, names, declaration, difference
         self._own = {id(world): "world", id(world.random): "random", id(world.input): "input"}
         self._made_again = set(declaration.assets if declaration else ())
-        self._numbers: dict[object, tuple[int, Any]] = {}
+        self._held = declaration.held if declaration else {}
+        self._constants = set(map(id, declaration.constants.values() if declaration else ()))
+        self._numbers: dict[int, tuple[int, Any]] = {}  # by `id`: a place in a table, and what has it, kept alive
         self._unwritten: list[tuple[Any, Form, dict[str, Any], str]] = []
         self._field = "it"
 
@@ -78,12 +80,10 @@ class Writer:
             return {"entity": int(value)}
         if depth > limits.SAVE_NESTING.most:
             raise SaveError(f"is past the limit of {limits.SAVE_NESTING.most} {limits.SAVE_NESTING.what}")
-        if kind is tuple or kind in _NUMBERS:
-            items = [
-                self.value(item.item() if kind in _NUMBERS and hasattr(item, "item") else item, depth + 1)
-                for item in value
-            ]
-            return {_NUMBERS[kind]: items} if kind in _NUMBERS else items
+        if kind is tuple:
+            return [self.value(item, depth + 1) for item in value]
+        if kind in _NUMBERS:
+            return {_NUMBERS[kind]: [self.value(item.item() if hasattr(item, "item") else item) for item in value]}
         if kind in (complex, range):
             numbers = (value.real, value.imag) if kind is complex else (value.start, value.stop, value.step)
             return {kind.__name__: self.value(numbers)}
@@ -93,7 +93,7 @@ class Writer:
             return {"world": self._own[id(value)]}
         if isinstance(value, Shared):
             return {"shared": self._shared(value)}
-        if isinstance(value, type | FunctionType):
+        if is_code(value):
             return self._code(value)
         form = form_of(np.generic if isinstance(value, np.generic) else kind)
         if form is None:
@@ -112,8 +112,7 @@ class Writer:
         written, outer, declared = {}, self._field, field_names(kind)
         for name, value in values.items():
             self._field = f"{kind.__name__}.{name}"
-            # The mark tells an attribute that never was a field from a field that has since been dropped.
-            written[name if name in declared or not declared else f"+{name}"] = self.value(value)
+            written[name if name in declared or not declared else NOT_A_FIELD + name] = self.value(value)
         self._field = outer
         return written
 
@@ -124,21 +123,35 @@ class Writer:
 
     def _object(self, value: Any, form: Form) -> Any:
         if id(value) not in self._numbers:
-            entry: dict[str, Any] = {"of": self._names.name(type(value))}
+            entry: dict[str, Any] = {"of": self._names.name(type(value))} | self._as_declared(value, form)
             self._numbers[id(value)] = len(self.tables["objects"]), value
             self.tables["objects"].append(entry)
-            difference, held = self._difference, self._declaration and self._declaration.held.get(id(value))
-            is_declared = held or (isinstance(value, Component) and form.fill)
-            if difference and is_declared and (home := self._home(value)) is not None:
-                entry["home"] = home
-                if held and id(value) not in difference.dirty and value is not self._world.random:
-                    entry["changed"] = []
-                    if Piece(0, held[2]).size > _WORTH_LEAVING_OUT:
-                        return {"object": self._numbers[id(value)][0]}
-                elif held and form.named and held[2]:
-                    entry["changed"] = list(difference.fields(type(value), by_key(held[2]), fields_of(value) or {}))
-            self._unwritten.append((value, form, entry, self._field))
+            if not self._is_worth_leaving_out(value):
+                self._unwritten.append((value, form, entry, self._field))
         return {"object": self._numbers[id(value)][0]}
+
+    def _as_declared(self, value: Any, form: Form) -> dict[str, Any]:
+        """The "home" of an object that the script makes again, and what play has "changed" of it, or "inside" it."""
+        held, difference = self._held.get(id(value)), self._difference
+        is_declared = held or isinstance(value, Component) or id(value) in self._constants
+        if difference is None or not is_declared or (home := self._home(value)) is None:
+            return {}
+        entry: dict[str, Any] = {"home": home}
+        is_dirty = id(value) in difference.dirty
+        if form.fill is None:
+            entry["inside"] = difference.differs(value, value)
+        elif held and form.named and held[2]:
+            changed = difference.fields(type(value), by_key(held[2]), fields_of(value) or {})
+            entry["changed"] = list(changed) if is_dirty else []
+        elif held and id(value) not in difference.edited and not difference.doubted(value):
+            entry |= {"changed": [], "inside": is_dirty}
+        return entry
+
+    def _is_worth_leaving_out(self, value: object) -> bool:
+        held = self._held.get(id(value))
+        if held is None or self._difference is None or id(value) in self._difference.dirty:
+            return False
+        return Piece(0, held[2]).size > _WORTH_LEAVING_OUT and self._home(value) is not None
 
     def _content(self, value: Any, form: Form) -> dict[str, Any]:
         if not form.named:
@@ -175,31 +188,24 @@ class Writer:
         return self._numbers[id(asset)][0]
 
     def _inline(self, value: Any) -> Any:
-        form = form_of(type(value)) if isinstance(value, dict | np.ndarray) else None
-        return (
-            {"of": type(value).__name__, "parts": list(map(self._inline, form.parts(value)))}
-            if form
-            else self.value(value)
-        )
+        """A part of an asset, which is not written into the table of objects."""
+        if not isinstance(value, dict | np.ndarray):
+            return self.value(value)
+        kind = dict if isinstance(value, dict) else np.ndarray
+        return {"of": kind.__name__, "parts": list(map(self._inline, LIBRARY_FORMS[kind].parts(value)))}
 
     def _home(self, value: object) -> int | None:
         home = self._declaration.derived(homes).get(id(value)) if self._declaration else None
         way: list[Home] = []
-        while isinstance(home, Home):
-            way.append(home)
-            home = None if ("home", id(home)) in self._numbers else home.origin  # type: ignore[assignment]
+        step: object = home
+        while isinstance(step, Home) and id(step) not in self._numbers:
+            way.append(step)
+            step = step.origin
         for each in reversed(way):
-            if ("home", id(each)) not in self._numbers:
-                origin = (
-                    self._numbers["home", id(each.origin)][0]
-                    if isinstance(each.origin, Home)
-                    else self.value(each.origin)
-                )
-                self._numbers["home", id(each)] = len(self.tables["homes"]), each
-                self.tables["homes"].append(
-                    [origin, each.step if isinstance(each.step, str) else self._names.name(each.step)]
-                )
-        return self._numbers["home", id(way[0])][0] if way else None
+            origin = self._numbers[id(each.origin)][0] if isinstance(each.origin, Home) else self.value(each.origin)
+            self._numbers[id(each)] = len(self.tables["homes"]), each
+            self.tables["homes"].append([origin, each.step if type(each.step) is str else self._names.name(each.step)])
+        return None if home is None else self._numbers[id(home)][0]
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:
@@ -208,6 +214,13 @@ def fields_of(value: Any) -> dict[str, Any] | None:
         return state_of(value)
     form = component_form(value)
     return by_key(form.parts(value)) if form and form.named else None
+
+
+def is_code(value: object) -> bool:
+    """Whether something is a class or a function. A built-in method, such as `items.append`, is neither."""
+    if isinstance(value, BuiltinFunctionType):
+        return isinstance(value.__self__, ModuleType)
+    return isinstance(value, type | FunctionType)
 
 
 def _is_default(value: Any, default: Any) -> bool:

@@ -8,11 +8,12 @@ import linecache
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
 from importlib.util import resolve_name
+from itertools import islice
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -23,7 +24,8 @@ from tain.core.errors import LevelError
 from tain.core.immutable import Immutable
 from tain.core.libraries import is_library, is_own
 from tain.core.state.classes import Successors, field_names, former_names
-from tain.core.state.forms import form_of
+from tain.core.state.forms import LIBRARY_FORMS, form_of
+from tain.declared.steps import steps
 from tain.scripts.classes import ClassEdits
 from tain.scripts.redirect import Redirect
 
@@ -163,15 +165,11 @@ class Program:
 
     def constants(self) -> dict[tuple[str, str], Any]:
         """The assets and the instances of a game's classes that its modules hold, by name or in a list or dict."""
-        found = {}
+        found: dict[tuple[str, str], Any] = {}
         for module_name, module in self.modules.items():
             for name, value in vars(module).items():
-                items = list(
-                    value.items() if type(value) is dict else enumerate(value) if type(value) in (list, tuple) else ()
-                )
-                for suffix, each in [("", value), *((f"[{key!r}]", item) for key, item in items[:_MOST_CONSTANTS])]:
-                    if not name.startswith("__") and _is_constant(each):
-                        found[module_name, name + suffix] = each
+                if not name.startswith("__"):
+                    found |= {(module_name, name + suffix): each for suffix, each in _constants_in(value)}
         return found
 
     def all_sources(self) -> dict[Path, Source]:
@@ -363,6 +361,16 @@ class Program:
 def _case_matches(path: Path, root: Path) -> bool:
     """Whether a path under `root` is spelt as on the disk. Windows and macOS open Random.py for random.py."""
     return path == root or (path.name in os.listdir(path.parent) and _case_matches(path.parent, root))
+
+
+def _constants_in(value: Any) -> Iterator[tuple[str, Any]]:
+    """A global that is a constant, or else its items that are, each with what follows the global's name."""
+    if _is_constant(value):
+        yield "", value
+    elif type(value) in (dict, list, tuple):
+        items = value.items() if type(value) is dict else value
+        form, first = LIBRARY_FORMS[type(value)], type(value)(islice(items, _MOST_CONSTANTS))
+        yield from ((f"[{step}]", each) for step, each in steps(form, form.parts(first)).items() if _is_constant(each))
 
 
 def _is_constant(value: object) -> bool:

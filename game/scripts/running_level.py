@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -117,7 +118,7 @@ class RunningLevel:
         """`enter`, with ids as planned. An entity that gets the id of one that is kept gives way to that."""
         world = self._world
         with self._trying():
-            run = self._run_aside(lambda: Program(self.path, self.program, self._imported), plan, fresh, identify)
+            run = self._run_aside(partial(Program, self.path, self.program, self._imported), plan, fresh, identify)
             clear(world, kept)
             world.level = None
             cleared = world.snapshot()
@@ -144,22 +145,9 @@ class RunningLevel:
     def reload(self) -> None:
         """Run the level's files again, and merge what they now declare into the world. All or nothing."""
         world, old = self._world, self.edition.declaration
-
-        def identify(run: SetupRun) -> Mapping[Entity, Entity]:
-            current = run.program.successors(world.successors).current
-            before, retired, after = (
-                outlines(declaration, entities, lambda kind: f"{current(kind).__module__}.{current(kind).__qualname__}")
-                for declaration, entities in (
-                    (old, old.entities),
-                    (old, old.retired),
-                    (run.declaration, run.declaration.entities),
-                )
-            )
-            return match(before, after, retired, [each for each in old.just_retired if each in self._shelf])
-
         with self._trying() as before:
-            following = lambda: Program(self.path, self.program, self._imported, is_edit=True)  # noqa: E731
-            run = self._run_aside(following, IdPlan.repeating(old), self._unused_id, identify)
+            edited = partial(Program, self.path, self.program, self._imported, is_edit=True)
+            run = self._run_aside(edited, IdPlan.repeating(old), self._unused_id, self._identify_edited)
             self._unused_id, world.successors = run.next_id, run.program.successors(world.successors)
             contents = before.image.contents()
             self._upgrade(before, Thaw(world.successors, contents))
@@ -171,6 +159,17 @@ class RunningLevel:
             kept = {name: keeper.snapshot(world) for name, keeper in world.features("keeper").items()}
             self._take_charge(Edition(run))
             world.resume_with(world.played, kept)
+
+    def _identify_edited(self, run: SetupRun) -> Mapping[Entity, Entity]:
+        old, new = self.edition.declaration, run.declaration
+        current = run.program.successors(self._world.successors).current
+
+        def name_of(kind: type) -> str:
+            return f"{current(kind).__module__}.{current(kind).__qualname__}"
+
+        before, after = outlines(old, old.entities, name_of), outlines(new, new.entities, name_of)
+        lately_retired = [each for each in old.just_retired if each in self._shelf]
+        return match(before, after, outlines(old, old.retired, name_of), lately_retired)
 
     def bookmark(self) -> tuple[Edition, Shelf]:
         """What a snapshot must keep of the level."""

@@ -7,3 +7,8 @@ def editor(tmp_path):
     editor = Editor(tmp_path)
     yield editor
     editor.close()
+
+
+@pytest.fixture
+def slot(tmp_path):
+    return tmp_path / "slot.save"

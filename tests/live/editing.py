@@ -1,11 +1,14 @@
 """A folder with a level in it, and a hand that edits it."""
 
+import subprocess
+import sys
 import textwrap
 import time
 
 from tain import LiveLevel
 
 HEADER = "from dataclasses import dataclass, field\nfrom enum import Enum\nimport esper\nfrom tain import *\n"
+_TEXT = {"capture_output": True, "text": True}
 
 
 def source(text):
@@ -91,3 +94,21 @@ def picture_of(world):
         )
         for entity in world.entities()
     }
+
+
+def in_a_new_process(code, folder):
+    """What some code prints when it has `tain` and nothing of this process, as a game that is started again."""
+    ran = subprocess.run([sys.executable, "-c", f"from tain import *\n{textwrap.dedent(code)}"], cwd=folder, **_TEXT)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout.split()
+
+
+def play_frames(loop, count):
+    for _ in range(count):
+        loop.advance(1 / 60)
+
+
+def take_edit(loop):
+    reloads = loop.reloads
+    wait_for(lambda: loop.advance(0) or loop.reloads > reloads or loop.error)
+    assert loop.error is None, loop.error.traceback
