@@ -1,17 +1,20 @@
-"""Times live editing and rewind: from a save to the changed world, and what keeping history adds to a frame."""
+"""Times edits, keyframes, history, saves and loading a level. Name some of those parts to run only them."""
 
 from __future__ import annotations
 
 import gc
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from tain import LiveLevel, Loop, Renderer, load, load_game, save_game
 from tain.core.clock import STEP
+from tain.playing.history import History
 from tain.scripts.finding import shipped_levels
 from tain.systems.spatial.transforms import Interpolation
 
@@ -29,20 +32,43 @@ def setup(world):
         world.spawn(Mesh.cube(0.5), Material((0.5, 0.5, 0.5)), Transform((i % 100, 0, i // 100)), Spin(), Coin(1))
 """
 
+BLOCKS = """
+from dataclasses import dataclass
 
-def save_to_world(path: Path, edit: Callable[[str, int], str], saves: int) -> float:
-    """The median seconds from writing a file until the world has taken it."""
+@dataclass
+class Blocks:
+    at: dict
+
+def setup(world):
+    world.spawn(Blocks({(x, y, z): 1 for x in range(64) for y in range(16) for z in range(64)}))
+"""
+DIGGING = (
+    BLOCKS
+    + """
+def update(world, dt):
+    world.single(Blocks).at[1, 2, 3] += 1
+"""
+)
+DATACLASSES = CROWD.replace(
+    "Mesh.cube(0.5), Material((0.5, 0.5, 0.5)), Transform((i % 100, 0, i // 100)), Spin(), ", ""
+)
+CUBES = CROWD.replace(", Coin(1)", "")
+PROPS = CUBES.replace(", Spin()", "")
+
+
+def edit_to_world(path: Path, edit: Callable[[str, int], str], turns: int) -> float:
+    """The median processor seconds from writing a file until the world has taken it."""
     text, times = path.read_text(encoding="utf-8"), []
     with LiveLevel(path) as live:
-        for turn in range(1, saves + 1):
+        for turn in range(1, turns + 1):
             live.world.step(5)
-            start = time.perf_counter()
+            start = time.thread_time()
             path.write_text(edit(text, turn), encoding="utf-8")
             while not live.poll():
                 if live.error:
                     raise SystemExit(live.error)
                 time.sleep(0.001)
-            times.append(time.perf_counter() - start)
+            times.append(time.thread_time() - start)
     return statistics.median(times)
 
 
@@ -98,40 +124,77 @@ def timed(action: Callable[[], object]) -> float:
     return time.thread_time() - start
 
 
+def level_in(folder: Path, text: str, count: int = 0) -> Path:
+    """A new file with one of the levels above."""
+    path = Path(tempfile.mkdtemp(dir=folder), "level.py")
+    path.write_text(text.replace("COUNT", str(count)), encoding="utf-8")
+    return path
+
+
+def edits(folder: Path) -> None:
+    """From an edit to the changed world (median)"""
+    showroom = shipped_levels()["showroom"]
+    showroom = shutil.copytree(showroom.parent, folder / "levels") / showroom.name
+    print(f"  showroom, adding a cube: {edit_to_world(showroom, add_a_cube, 11) * 1000:.0f} ms")
+    changes: dict[str, Callable[[str, int], str]] = {
+        "adding a cube": add_a_cube,
+        "recolouring all": lambda text, turn: text.replace("(0.5, 0.5,", f"({turn / 10}, 0.4,"),
+        "growing the loop at its start": lambda text, turn: text.replace("range(", f"range({-turn}, "),
+    }
+    for what, change in changes.items():
+        print(f"  10,000 entities, {what}: {edit_to_world(level_in(folder, CROWD, 10_000), change, 3) * 1000:.0f} ms")
+
+
+def keyframes(folder: Path) -> None:
+    """A keyframe that follows another (median)"""
+    for what, text, count in (
+        ("an idle dict of 65,536 blocks", BLOCKS, 0),
+        ("the same with one block changing", DIGGING, 0),
+        ("10,000 dataclass components", DATACLASSES, 10_000),
+        ("100,000 spinning cubes", CUBES, 100_000),
+    ):
+        world = load(level_in(folder, text, count))
+        history, times = History(world), []
+        for _ in range(7):
+            world.step()
+            times.append(timed(history.keyframe))
+        print(f"  {what}: {statistics.median(times) * 1000:.1f} ms")
+
+
+def history(folder: Path) -> None:
+    """What the loop, with its history, adds to a frame"""
+    for count, frames in ((20, 4000), (1000, 2000), (10_000, 1000), (100_000, 600)):
+        level = level_in(folder, CROWD, count)
+        plain, kept, seek = history_cost(level, frames)
+        added, drawn = kept - plain, plain + drawing_cost(level)
+        print(
+            f"  {count:,} entities: {added * 1000:.3f} ms, which is {added / drawn:.1%} of a drawn frame and "
+            f"{added / plain:.0%} of one that draws nothing; a seek takes up to {seek * 1000:.0f} ms"
+        )
+
+
+def saves(folder: Path) -> None:
+    """Saving, saving again, and loading"""
+    file = folder / "game.save"
+    for what, text, count in (("props", PROPS, 10_000), ("props", PROPS, 50_000), ("spinning coins", CROWD, 10_000)):
+        world = load(level_in(folder, text, count))
+        world.step()
+        first, second, loading = (timed(partial(action, world, file)) for action in (save_game, save_game, load_game))
+        print(f"  {count:,} {what}: {first:.2f} s, {second:.2f} s, {loading:.2f} s; {file.stat().st_size // 1000} kB")
+
+
+def levels(folder: Path) -> None:
+    """Loading a level"""
+    print(f"  100,000 entities: {timed(partial(load, level_in(folder, CROWD, 100_000))):.2f} s")
+
+
 def main() -> None:
     """Print the figures."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-
-        def crowd(count: int) -> Path:
-            path = folder / f"crowd_{count}.py"
-            path.write_text(CROWD.replace("COUNT", str(count)), encoding="utf-8")
-            return path
-
-        showroom = shipped_levels()["showroom"]
-        showroom = shutil.copytree(showroom.parent, folder / "levels") / showroom.name
-        print("From a save to the changed world (median)")
-        print(f"  showroom, adding a cube: {save_to_world(showroom, add_a_cube, 21) * 1000:.0f} ms")
-        edits: dict[str, Callable[[str, int], str]] = {
-            "adding a cube": add_a_cube,
-            "recolouring all": lambda text, turn: text.replace("(0.5, 0.5,", f"({turn / 10}, 0.4,"),
-            "growing the loop at its start": lambda text, turn: text.replace("range(", f"range({-turn}, "),
-        }
-        for what, edit in edits.items():
-            print(f"  10,000 entities, {what}: {save_to_world(crowd(10_000), edit, 5) * 1000:.0f} ms")
-
-        print("What the loop, with its history, adds to a frame")
-        for count, frames in ((20, 4000), (1000, 2000), (10_000, 1000), (100_000, 600)):
-            plain, kept, seek = history_cost(crowd(count), frames)
-            added, drawn = kept - plain, plain + drawing_cost(crowd(count))
-            print(
-                f"  {count:,} entities: {added * 1000:.3f} ms, which is {added / drawn:.1%} of a drawn frame and "
-                f"{added / plain:.0%} of one that draws nothing; a seek takes up to {seek * 1000:.0f} ms"
-            )
-
-        world, file = load(crowd(10_000)), folder / "game.save"
-        saving, loading = timed(lambda: save_game(world, file)), timed(lambda: load_game(world, file))
-        print(f"10,000 entities: {saving:.2f} s to save, {loading:.2f} s to load, {file.stat().st_size / 1000:.0f} kB")
+    for part in (edits, keyframes, history, saves, levels):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            print(part.__doc__)
+            with tempfile.TemporaryDirectory() as folder:
+                part(Path(folder))
 
 
 if __name__ == "__main__":

@@ -14,8 +14,8 @@ from typing import Any
 from tain.assets.models import MODEL_SUFFIXES
 from tain.saving.document import SaveError, typed
 from tain.scripts.finding import shipped_levels
-from tain.scripts.modules import Source, prepare
 from tain.scripts.running_level import RunningLevel
+from tain.scripts.source import Source, prepare
 
 _REACH = 3  # folders above those that a game has been seen to use, which may be the game's too
 _MOST_SEARCHED = 500  # scripts that are looked through for a level that has been moved or renamed

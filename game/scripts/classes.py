@@ -20,11 +20,14 @@ class ClassEdits:
         self.former_fields: dict[type, frozenset[str]] = {}
         self.merged: list[tuple[type, type]] = []
         """Each new class that gave its body to an old one, and that old one."""
+        self.methods: dict[Any, Any] = {}
+        """The function that has taken the place of each method's, which a bound method may hold."""
         self._bodies: list[tuple[type, dict[str, Any]]] = []
 
     def adopt(self, old: type, new: type) -> type:
         """The class to go on with: `old` with the body of `new`, or `new` where their instances differ in build."""
         self.former_fields[old] = field_names(old)
+        self.methods |= new_methods(old, new)
         if _build(old) != _build(new):
             self.replaced[old] = new
             return new
@@ -40,6 +43,17 @@ class ClassEdits:
         """Give every edited class its body back."""
         while self._bodies:
             set_body(*self._bodies.pop())
+
+
+def new_methods(old: type, new: type) -> dict[Any, Any]:
+    """For each function of a class, the one of that name in another."""
+    before, after = _functions(old), _functions(new)
+    return {before[name]: after[name] for name in before.keys() & after.keys() if before[name] is not after[name]}
+
+
+def _functions(kind: type) -> dict[str, FunctionType]:
+    members = ((name, getattr(each, "__func__", each)) for name, each in vars(kind).items() if name[:2] != "__")
+    return {name: each for name, each in members if isinstance(each, FunctionType)}
 
 
 def _build(kind: type) -> tuple[object, ...]:

@@ -8,12 +8,9 @@ import linecache
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from enum import Enum
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.util import resolve_name
-from itertools import islice
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -21,35 +18,13 @@ from weakref import WeakMethod, WeakValueDictionary
 
 from tain import levels
 from tain.core.errors import LevelError
-from tain.core.immutable import Immutable
-from tain.core.libraries import is_library, is_own
+from tain.core.libraries import is_library
 from tain.core.state.classes import Successors, field_names, former_names
-from tain.core.state.forms import LIBRARY_FORMS, form_of
-from tain.declared.steps import steps
-from tain.scripts.classes import ClassEdits
+from tain.scripts.classes import ClassEdits, new_methods
 from tain.scripts.redirect import Redirect
+from tain.scripts.source import CLASS_HOOK, ClassKey, Source, prepare
 
 SHIPPED = Path(levels.__file__).resolve().parent
-_MOST_CONSTANTS = 1000  # that are looked at in one list or dict
-_HOOK = "__tain_class__"
-
-ClassKey = tuple[str, int]  # a qualified name, and how many classes of that name came before it
-
-
-@dataclass
-class Source:
-    """One file as it was run."""
-
-    name: str  # dotted, from the level's folder
-    text: bytes
-    # Held weakly: a class that is defined inside `setup` may refer to the world.
-    classes: WeakValueDictionary[ClassKey, type] = field(default_factory=WeakValueDictionary)
-    gone: set[ClassKey] = field(default_factory=set)  # those that an earlier version defined, and this does not
-    class_lines: dict[str, int] = field(default_factory=dict)
-    functions: dict[str, FunctionType] = field(default_factory=dict)
-    statements: dict[int, str] = field(default_factory=dict)  # by line: the calls that cover it, in a standard form
-    unseeded: bool = False  # whether it makes a generator of chance that differs from run to run
-
 
 dormant_classes: WeakValueDictionary[str, type] = WeakValueDictionary()
 """By the name that it was saved under, what stands for each class that was not loaded."""
@@ -98,19 +73,15 @@ class Program:
 
     def successors(self, so_far: Successors) -> Successors:
         """What this run has made of the classes and functions of the earlier ones."""
-        replaced, definitions = self._edits.replaced | self._renamed(), self.definitions()
+        classes = self._edits.replaced | self._renamed() | self._woken()
+        functions = self._edits.methods.copy()
+        for old, new in classes.items():
+            functions |= new_methods(old, new)
         for path, source in self.sources.items():
             before = self._earlier[_key(path)].functions if _key(path) in self._earlier else {}
-            replaced |= {before[name]: function for name, function in source.functions.items() if name in before}
-        for name, kind in definitions.items():
-            old_names = (
-                [name, *(f"{name.partition(':')[0]}:{old}" for old in former_names(kind).names)]
-                if isinstance(kind, type)
-                else []
-            )
-            replaced |= {dormant_classes[old]: kind for old in old_names if old in dormant_classes}
-        fields = {old: field_names(old) for old in replaced if isinstance(old, type)}
-        return so_far.then(replaced, fields | self._edits.former_fields)
+            functions |= {before[name]: function for name, function in source.functions.items() if name in before}
+        fields = {old: field_names(old) for old in classes}
+        return so_far.then(classes | functions, fields | self._edits.former_fields)
 
     def former_fields(self) -> dict[type, frozenset[str]]:
         """The fields that each class had before this run, or that the one which it replaces had."""
@@ -163,15 +134,6 @@ class Program:
         """The level's modules and classes."""
         return [*self.modules.values(), *(kind for source in self.sources.values() for kind in source.classes.values())]
 
-    def constants(self) -> dict[tuple[str, str], Any]:
-        """The assets and the instances of a game's classes that its modules hold, by name or in a list or dict."""
-        found: dict[tuple[str, str], Any] = {}
-        for module_name, module in self.modules.items():
-            for name, value in vars(module).items():
-                if not name.startswith("__"):
-                    found |= {(module_name, name + suffix): each for suffix, each in _constants_in(value)}
-        return found
-
     def all_sources(self) -> dict[Path, Source]:
         """The last run of each file, in this level and in those before it."""
         return self._earlier | {_key(path): source for path, source in self.sources.items()}
@@ -201,32 +163,29 @@ class Program:
             on_import(self, bool(self._edits.former_fields or dormant_classes))
         self.keep()
 
+    def _woken(self) -> dict[type, type]:
+        """The class for each dormant one that now has one."""
+        woken: dict[type, type] = {}
+        for name, kind in self.definitions().items():
+            if isinstance(kind, type):
+                module = name.partition(":")[0]
+                names = [name, *(f"{module}:{old}" for old in former_names(kind).names)]
+                woken |= {dormant_classes[each]: kind for each in names if each in dormant_classes}
+        return woken
+
     def _renamed(self) -> dict[type, type]:
         """The new class for each that an edit has moved to another module, or given another name."""
         sources = {_key(path): source for path, source in self.sources.items()}
-        new = [
-            kind
-            for key, source in sources.items()
-            for kind in source.classes.values()
-            if kind not in self._edits.former_fields and kind not in self._edits.replaced.values() and not self._kept
-        ]
+        known = {*self._edits.former_fields, *self._edits.replaced.values()}
+        defined = [] if self._kept else [kind for source in sources.values() for kind in source.classes.values()]
+        new = [kind for kind in defined if kind not in known]
         renamed: dict[type, type] = {}
         for key, earlier in self._earlier.items():
             if key in sources or earlier.name in self._imported_in_play:
-                gone = [
-                    kind
-                    for name, kind in earlier.classes.items()
-                    if key not in sources or name not in sources[key].classes
-                ]
-                for old in gone:
-                    named = [kind for kind in new if old.__qualname__ in (kind.__qualname__, *former_names(kind).names)]
-                    alike = [
-                        kind
-                        for kind in new
-                        if field_names(kind) == field_names(old) and kind.__module__ == old.__module__
-                    ]
-                    found = named or (alike if len(gone) == len(new) == 1 and not earlier.gone else [])
-                    renamed |= {old: found[0]} if len(found) == 1 else {}
+                staying = sources[key].classes if key in sources else ()
+                gone = [kind for name, kind in earlier.classes.items() if name not in staying]
+                one_for_one = len(gone) == len(new) == 1 and not earlier.gone
+                renamed |= {old: heir for old in gone if (heir := _heir(old, new, one_for_one))}
         return renamed
 
     def place_of(self, kind: type) -> tuple[Path, int | None]:
@@ -257,7 +216,7 @@ class Program:
             tree = ast.parse(text, str(path))
             prepare(tree, source)
             hook = partial(self._define, source, known, Counter())
-            vars(module)["__builtins__"] = {**self._builtins, _HOOK: hook}
+            vars(module)["__builtins__"] = {**self._builtins, CLASS_HOOK: hook}
             exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
         except BaseException as error:
             del self.modules[name]
@@ -287,7 +246,10 @@ class Program:
         for name, module in list(sys.modules.items()):  # a test may have imported the file for itself
             if name.rpartition(".")[2] == public_name.rpartition(".")[2] and name != "__main__":
                 names = getattr(module, "__dict__", {})
-                if _HOOK not in names.get("__builtins__", ()) and Path(names.get("__file__") or "").resolve() == real:
+                if (
+                    CLASS_HOOK not in names.get("__builtins__", ())
+                    and Path(names.get("__file__") or "").resolve() == real
+                ):
                     return _classes_in(module, name)
         return classes
 
@@ -358,26 +320,17 @@ class Program:
         return None
 
 
+def _heir(old: type, new: list[type], one_for_one: bool) -> type | None:
+    """The new class that has or had an old one's name; or the only new one, if it has the same fields."""
+    found = [kind for kind in new if old.__qualname__ in (kind.__qualname__, *former_names(kind).names)]
+    if not found and one_for_one:
+        found = [kind for kind in new if (field_names(kind), kind.__module__) == (field_names(old), old.__module__)]
+    return found[0] if len(found) == 1 else None
+
+
 def _case_matches(path: Path, root: Path) -> bool:
     """Whether a path under `root` is spelt as on the disk. Windows and macOS open Random.py for random.py."""
     return path == root or (path.name in os.listdir(path.parent) and _case_matches(path.parent, root))
-
-
-def _constants_in(value: Any) -> Iterator[tuple[str, Any]]:
-    """A global that is a constant, or else its items that are, each with what follows the global's name."""
-    if _is_constant(value):
-        yield "", value
-    elif type(value) in (dict, list, tuple):
-        items = value.items() if type(value) is dict else value
-        form, first = LIBRARY_FORMS[type(value)], type(value)(islice(items, _MOST_CONSTANTS))
-        yield from ((f"[{step}]", each) for step, each in steps(form, form.parts(first)).items() if _is_constant(each))
-
-
-def _is_constant(value: object) -> bool:
-    form = form_of(type(value))
-    return isinstance(value, Immutable) or bool(
-        form and form.named and is_own(type(value)) and not isinstance(value, Enum)
-    )
 
 
 def _key(path: Path) -> Path:
@@ -388,7 +341,7 @@ def _key(path: Path) -> Path:
 def _is_deleted(name: str) -> bool:
     """Whether Python would answer an import with a level's module whose file has since gone."""
     names = getattr(sys.modules.get(name), "__dict__", {})
-    return _HOOK in names.get("__builtins__", ()) and not Path(names["__file__"]).exists()
+    return CLASS_HOOK in names.get("__builtins__", ()) and not Path(names["__file__"]).exists()
 
 
 def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey, type]:
@@ -398,29 +351,3 @@ def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey
             found[prefix + name, 0] = value
             found |= _classes_in(value, module_name, f"{prefix}{name}.")
     return found
-
-
-def prepare(tree: ast.Module, source: Source) -> None:
-    """Send each class through the hook, and note the text of each statement, by which unnamed entities are known."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ClassDef):
-            source.class_lines[node.name] = node.lineno
-            first = node.decorator_list[0] if node.decorator_list else node
-            node.decorator_list.insert(0, ast.copy_location(ast.Name(_HOOK, ast.Load()), first))
-        elif isinstance(node, ast.Expr | ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return) and node.value:
-            lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            source.statements |= dict.fromkeys(lines, ast.unparse(node.value))
-        elif isinstance(node, ast.Call):
-            source.unseeded |= _is_unseeded(node)
-
-
-def _is_unseeded(call: ast.Call) -> bool:
-    """Whether a call starts a generator from the system's entropy or from the clock."""
-    if _called(call) not in ("default_rng", "Random", "RandomState", "SystemRandom", "seed"):
-        return False
-    inner = (_called(node) for argument in call.args for node in ast.walk(argument) if isinstance(node, ast.Call))
-    return not (call.args or call.keywords) or any(name.startswith(("time", "now", "urandom")) for name in inner)
-
-
-def _called(call: ast.Call) -> str:
-    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))

@@ -16,6 +16,7 @@ from tain.core.schedule import takes
 from tain.core.world import World
 from tain.declared.declaration import Declaration, Site
 from tain.declared.ids import IdPlan
+from tain.scripts.constants import constants_of
 from tain.scripts.modules import Program
 
 
@@ -42,7 +43,7 @@ class SetupRun:
             world.after_setup = None
         self.emitted, self.generator, self.next_id = world.emitted.copy(), world.random.getstate(), world.next_id
         self.clock = world.clock
-        self.declaration = Declaration(world.snapshot(), self._sites, program.constants())
+        self.declaration = Declaration(world.snapshot(), self._sites, constants_of(program.modules))
 
     def _set_up(self) -> None:
         path, names = self.program.path, {}

@@ -109,6 +109,26 @@ def test_a_template_that_a_system_captured_takes_edits_and_goes_through_a_load(e
     assert [each.opacity for each in every(world, "Material")] == [0.125, 0.5, 0.75]
 
 
+def test_a_bound_method_that_play_chose_stays_chosen_and_takes_the_new_code(editor):
+    level = """
+    @dataclass
+    class Brain:
+        state: object = None
+        def idle(self):
+            return "idle"
+        def chase(self):
+            return "walking"
+    def setup(world):
+        brain = Brain()
+        brain.state = brain.idle
+        world.spawn(brain)
+    """
+    (brain,) = every(editor.start(level), "Brain")
+    brain.state = brain.chase
+    editor.edit("walking", "running")
+    assert brain.state() == "running"
+
+
 def test_components_of_a_module_that_play_imported_are_still_found(editor):
     editor.write("@dataclass\nclass Bat:\n    wings: int = 2", "bats.py")
     level = """
