@@ -18,8 +18,16 @@ Rows = slice | Array
 
 def rows_of(mask: Array) -> Rows:
     """The rows where `mask` holds: a slice if they lie together, since a slice needs no copying."""
-    first, count = int(mask.argmax()) if len(mask) else 0, int(np.count_nonzero(mask))
-    return slice(first, first + count) if mask[first : first + count].all() else np.flatnonzero(mask)
+    rows = mask.nonzero()[0]
+    if not len(rows):
+        return slice(0, 0)
+    first, last = rows.item(0), rows.item(-1)
+    return slice(first, last + 1) if last - first < len(rows) else rows
+
+
+def picked(lines: Array, rows: Rows) -> Array:
+    """These entries along the last axis of a contiguous array, by the quickest way: a view, for a slice."""
+    return lines[..., rows] if isinstance(rows, slice) else lines.take(rows, -1)
 
 
 def chunks(rows: Rows, size: int) -> list[Rows]:
@@ -64,7 +72,7 @@ class Columns:
             raise AttributeError(f"{kind.__name__} has no column {name!r}; it has {known}.{suggestion(name, known)}")
         if field not in self._lent:
             column, rows = self._table[name], self._rows
-            self._lent[field] = (column[..., rows] if isinstance(rows, slice) else column.take(rows, -1)).T
+            self._lent[field] = picked(column, rows).T
             if isinstance(rows, slice):
                 self._before[field] = column[..., rows].copy()
         return self._lent[field]

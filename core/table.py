@@ -114,6 +114,15 @@ class Writes:
 
     def take(self, table: Table) -> Array | None:
         """The rows, in order, with those that have gained or lost the component. None if it may be any of them."""
+        mask = self._take(table)
+        return None if mask is None else mask.nonzero()[0]
+
+    def take_mask(self, table: Table) -> Array:
+        """For each row, whether it may have changed."""
+        mask = self._take(table)
+        return np.ones(len(table.present), bool) if mask is None else mask
+
+    def _take(self, table: Table) -> Array | None:
         seen, known = self._seen, self._written is table.written
         self._seen, self._written = next_stamp(), table.written
-        return (table.written.obj > seen).nonzero()[0] if known and table.rewritten < seen else None
+        return table.written.obj > seen if known and table.rewritten < seen else None

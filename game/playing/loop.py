@@ -12,7 +12,6 @@ from pathlib import Path
 from tain.core.clock import STEP
 from tain.core.errors import LevelError, StateError
 from tain.core.folders import PathLike
-from tain.core.maths import Array
 from tain.core.process import collector_paused, set_generators
 from tain.core.schedule import System
 from tain.core.state.classes import UpgradeError
@@ -25,7 +24,7 @@ from tain.saving.journal import Answer
 from tain.scripts.faults import Fault, failed_system
 from tain.scripts.running_level import in_the_past
 from tain.scripts.world import World
-from tain.systems.spatial.transforms import Interpolation
+from tain.systems.spatial.transforms import Interpolation, Poses
 
 STEP_SECONDS = 5.0
 """How long one step may run before it is taken to be stuck."""
@@ -72,7 +71,7 @@ class Loop:
         return self.live.reloads
 
     @property
-    def poses(self) -> Array | None:
+    def poses(self) -> Poses | None:
         """The poses to draw: part of the way through the last step."""
         moving = not self._paused or self._rerunning
         return self._interpolation.poses(self._world, self._owed / STEP) if moving else None

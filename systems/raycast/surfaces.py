@@ -19,7 +19,7 @@ from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
-from tain.systems.spatial.transforms import hidden_rows, world_matrices
+from tain.systems.spatial.transforms import hidden_rows, placements_of
 
 _EDGE_SLACK = 1e-6  # as a share of a triangle: closes the cracks that rounding leaves between two meshes
 _TIE = 1e-6  # metres within which a mirror wins over the wall that it hangs on
@@ -44,7 +44,7 @@ class Surfaces:
         stamp = world.stamp(Transform, Parent, Mesh, Hidden, Skin, Morph)
         if stamp == self._stamp:
             return self
-        self._stamp, self._matrices = stamp, world_matrices(world)
+        self._stamp, self._matrices = stamp, placements_of(world).matrices
         if stamp[1:] != self._members:
             self._members = stamp[1:]
             self._rows = np.flatnonzero(world.table(Mesh).present[: world.row_count])

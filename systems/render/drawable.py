@@ -33,7 +33,7 @@ class DrawableKey(NamedTuple):
     @classmethod
     def of(cls, batch: Batch, gloss_map: Texture | None) -> DrawableKey:
         """The key for one of a scene's batches."""
-        many_small = batch.count >= COPIES and len(batch.geometry.triangles) <= SMALL
+        many_small = batch.room >= COPIES and len(batch.geometry.triangles) <= SMALL
         copies = COPIES if many_small and batch.material.alpha != "blend" else 1
         return cls(batch.geometry, batch.material, batch.skinned, copies, batch.has_apertures, gloss_map)
 

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from tain.core.entity import Entity
-from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.interface.sprites import Sprite
 from tain.systems.render.canvas import Canvas
@@ -17,6 +16,7 @@ from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.stats import FrameStats
 from tain.systems.scene.lights import Lighting
 from tain.systems.scene.scene import Scene
+from tain.systems.spatial.transforms import Poses
 from tain.systems.views.plan import Shot, ShotPlanner
 from tain.systems.views.quality import Quality
 from tain.systems.views.settings import FrameSettings
@@ -28,7 +28,7 @@ class Frame:
     """The argument of each pass's `process`. The fields after `stats` are filled in as the passes run."""
 
     world: World
-    poses: Array | None
+    poses: Poses | None
     overlay: Sequence[Sprite]
     size: tuple[int, int]
     samples: int

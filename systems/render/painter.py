@@ -54,7 +54,7 @@ class Painter:
         self._view: View | None = None
         self._keys: dict[Batch, DrawableKey] = {}
         self._drawables: dict[Batch, Drawable] = {}
-        self._by_key: dict[DrawableKey, Drawable] = {}  # these outlast the batches, which every spawn replaces
+        self._by_key: dict[DrawableKey, Drawable] = {}  # these outlast the batches, which come and go
         self._reloads = Reloads()
         self._made_with: tuple[object, ...] = ()
         self._made_for: tuple[object, ...] = ()
@@ -66,7 +66,7 @@ class Painter:
         self.scene, self.quality, self.time = scene, quality, time
         self.programs.follow_edits()
         self.measure_from(origin)
-        self.materials.hold(scene.materials)
+        self.materials.follow(scene.material_texels)
         self.morphs.hold(scene.morphs.texels)
         self.morphs.bind(UNITS["u_morphs"])
         for name, buffer in (
@@ -78,14 +78,14 @@ class Painter:
         made_with = (quality, self.programs.edition, self._reloads.count())
         if made_with != self._made_with:
             self._made_with, self._made_for, self._by_key = made_with, (), {}
-        if (scene.batches, gloss_maps) != self._made_for:
+        if (scene.batches, gloss_maps) != self._made_for or scene.batches is not self._made_for[0]:
             self._follow_batches(scene, gloss_maps)
             self._made_for = (scene.batches, gloss_maps)
 
     def measure_from(self, origin: Origin) -> None:
         """Place the scene, and the views that are loaded from now on, relative to this point."""
         self.origin = origin
-        self.placements.hold(self.scene.placements_from(origin))
+        self.placements.follow(self.scene.placements_from(origin))
 
     def _follow_batches(self, scene: Scene, gloss_maps: Mapping[Entity, Texture]) -> None:
         self._drawables = {}

@@ -20,6 +20,7 @@ from tain.core.world import World
 from tain.systems.interface.sprites import Sprite
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.stats import FrameStats
+from tain.systems.spatial.transforms import Poses
 from tain.systems.views.plan import ShotPlanner
 from tain.systems.views.quality import Quality, to_quality
 from tain.systems.views.settings import frame_settings
@@ -139,11 +140,11 @@ class Renderer:
         """What is wrong with an edited shader, while its last good text is still in use."""
         return self._painter.programs.error
 
-    def draw(self, world: World, poses: Array | None = None, overlay: Sequence[Sprite] = ()) -> None:
+    def draw(self, world: World, poses: Poses | None = None, overlay: Sequence[Sprite] = ()) -> None:
         """Draw a frame. It never changes the world. `poses` and `overlay` are for the window."""
         self._draw(world, poses, overlay)
 
-    def _draw(self, world: World, poses: Array | None, overlay: Sequence[Sprite]) -> Frame:
+    def _draw(self, world: World, poses: Poses | None, overlay: Sequence[Sprite]) -> Frame:
         from tain.systems.render.frame import Frame
         from tain.systems.render.gl.textures import Target
         from tain.systems.render.passes.order import pass_name, with_added

@@ -314,6 +314,7 @@ class StencilRenderer:
 
 def _runs(order: Array, batches: list[Draw]) -> list[Draw]:
     """Neighbours in an order of instances that can share a draw call: their batch, where they start, and how many."""
+    batches = sorted(batches, key=lambda draw: draw[1])
     owners = np.searchsorted([first for _, first, _ in batches], order, "right") - 1
     apart = np.diff(owners, prepend=-1) != 0
     if len(order) <= FEW:  # a glass needs its inside and its outside drawn before the next one's

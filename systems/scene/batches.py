@@ -1,4 +1,4 @@
-"""Sorts a world's meshes into batches that each take one draw call."""
+"""What meshes must have in common to be drawn in one call."""
 
 from __future__ import annotations
 
@@ -12,120 +12,99 @@ from tain.components.lighting import PointLight, SpotLight
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Mirror, Reflective
+from tain.core.columns import picked
 from tain.core.entity import Entity
 from tain.core.maths import Array, to_linear
+from tain.core.record import Record
+from tain.core.schema import schema_of
 from tain.core.world import World
 from tain.systems.scene.materials import MAPS, MaterialKey, material_key
-from tain.systems.spatial.transforms import hierarchy
 
 SOLO = (Reflective, PointLight, SpotLight)  # an entity with one of these, or with apertures, is a batch of its own
-STRETCH = slice(0, 3)
 _PLAIN = Material()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Batch:
-    """Instances `first` to `first + count` of a scene, which look alike."""
+def _lines(*names: str) -> Array:
+    """Where these fields are in the `Material` table."""
+    fields = map(schema_of(Material).__getitem__, names)
+    return np.array([field.column + part for field in fields for part in range(field.width)])
 
-    number: int
+
+_SETTINGS = _lines(*MAPS, "shader", "unlit", "double_sided", "casts_shadow", "alpha")
+_SHADER, _EMISSIVE, _COLORS = Material.shader.column, _lines("emissive"), _lines("color", "emissive")
+_FACTORS = _lines("opacity", "roughness", "metallic", "normal_strength", "occlusion_strength")
+_MATTE = np.array([[1], [1], [0]])  # the opacity, roughness and metallic that need no work
+
+
+@dataclass(slots=True, eq=False)
+class Batch:
+    """Instances `first` to `first + count` of a scene, which look alike. They come and go while the batch stays."""
+
     geometry: Geometry
     material: MaterialKey
-    first: int
-    count: int
     flipped: bool  # by a negative scale
     skinned: bool
     entity: Entity | None  # for a batch of its own
     has_apertures: bool  # so that its faces are drawn one by one
     hidden_from: int  # a bit for each camera that does not see it directly
+    number: int = 0  # its place in the order of drawing
+    first: int = 0
+    count: int = 0
+    room: int = 0  # how many instances it can have without moving
+
+    @property
+    def deforms(self) -> bool:
+        """Whether joints or morph targets shape it."""
+        return self.skinned or bool(self.geometry.morphs)
 
 
-def batch_keys(
-    world: World, rows: Array, flipped: Array, solo_kinds: Sequence[type], hides: Sequence[int | None]
-) -> Array:
-    """For each of these rows, a column of numbers: its shape's `STRETCH`, then those that a batch has in common."""
-    materials = world.table(Material)
-    solo, skinned, hidden_from = np.zeros((3, world.row_count))
-    for kind in solo_kinds:
-        for entity in world.having(kind):
-            solo[world.record(entity).row] = entity
-    skinned[[world.record(entity).row for entity in world.having(Skin)]] = 1
-    for bit, body in enumerate(hides):
-        if body is not None and world.alive(body):
-            marks = np.zeros(world.row_count, bool)
-            marks[world.record(body).row] = True
-            hidden_from += hierarchy(world).pass_down(marks) << bit
-    lines = [solo, skinned, hidden_from, flipped]
-    lines += [materials[name] for name in (*MAPS, "shader", "unlit", "double_sided", "casts_shadow", "alpha")]
-    lines += [materials["opacity"] < 1, materials["roughness"] < 1, materials["metallic"] > 0]
-    lines.append(materials["emissive"].max(0) > 0)
+def batch_keys(world: World, rows: Array, numbers: Array, traits: Array) -> tuple[list[bytes], Array]:
+    """For each row, a key that a batch has in common; and four lines: the stretch of each one's shape, and its size.
+
+    `numbers` is those rows of the `Material` table. `traits` is any other lines that part batches, and the first of
+    those is 0 for all but entities with a batch of their own.
+    """
     # Apertures and a user's shader work in the mesh's own space, so those are drawn as they are.
-    shapes = _shapes(world, rows, (solo[rows] + materials["shader"][rows]) == 0)
-    return np.array([*shapes, *(line[rows] for line in lines)])
+    shapes = _shapes(world, rows, (traits[0] + numbers[_SHADER]) != 0)
+    glows = np.logical_or.reduce(numbers.take(_EMISSIVE, 0), keepdims=True)
+    keys = np.concatenate([shapes[4:], traits, numbers.take(_SETTINGS, 0), numbers[_FACTORS[:3]] != _MATTE, glows])
+    return np.ascontiguousarray(keys.T).view(f"V{keys.itemsize * len(keys)}").ravel().tolist(), shapes[:4]
 
 
-def _shapes(world: World, rows: Array, may_stretch: Array) -> Array:
-    """For each row, a scale and the handle of the shape that is drawn at it, so that boxes of all sizes batch."""
-    meshes = world.table(Mesh)
-    handles = meshes["geometry"][rows]
-    _, examples, kinds = np.unique(handles, return_index=True, return_inverse=True)
-    geometries: list[Geometry] = meshes.objects[0, rows[examples]].tolist()
-    stretches = [geometry.stretch_of or (geometry, (1, 1, 1)) for geometry in geometries]
-    shapes = np.array([(*scale, shape.handle) for shape, scale in stretches], float).reshape(-1, 4).T[:, kinds]
-    shapes[STRETCH, ~may_stretch], shapes[3, ~may_stretch] = 1, handles[~may_stretch]
-    return shapes
+def _shapes(world: World, rows: Array, as_they_are: Array) -> Array:
+    """For each row, a scale, a size, and the handle of the shape that is drawn at it, so that all boxes batch."""
+    geometries: list[Geometry] = world.table(Mesh).objects[0].take(rows).tolist()
+    places = {geometry: 2 * place for place, geometry in enumerate(dict.fromkeys(geometries))}
+    shapes = []
+    for geometry in places:
+        shape, scale = geometry.stretch_of or (geometry, (1, 1, 1))
+        shapes += [(*scale, geometry.size, shape.handle), (1, 1, 1, geometry.size, geometry.handle)]
+    chosen = np.fromiter(map(places.get, geometries), int, len(rows)) + as_they_are
+    return picked(np.array(shapes, float).T, chosen)
 
 
-def sort_into_batches(
-    world: World, rows: Array, keys: Array, aperture_kinds: Sequence[type]
-) -> tuple[Array, list[Batch]]:
-    """The order to draw these rows in, and the batches over it."""
-    if not len(rows):
-        return rows, []
-    ids = world.row_entities[rows]
-    common = keys[STRETCH.stop :]
-    varied = common[common.min(1) != common.max(1)]
-    order = np.lexsort([ids, *varied])
-    starts = np.flatnonzero(np.diff(varied[:, order], prepend=np.nan).any(0)) if len(varied) else np.zeros(1, int)
-    groups = np.split(order, starts[1:])
-    geometries, scales = world.table(Mesh).objects[0], keys[STRETCH].max(0)
-
-    def rank(group: Array) -> tuple[float, int]:
-        """Small things first, since they hide large ones. Then by age, as handles differ from run to run."""
-        return geometries[rows[group[scales[group].argmax()]]].size, ids[group[0]]
-
-    groups.sort(key=rank)
-    batches, first = [], 0
-    for number, group in enumerate(groups):
-        record = world.record(int(ids[group[0]]))
-        handle, solo, skinned, hidden_from, flipped = common[:5, group[0]].tolist()
-        geometry = record[Mesh].geometry
-        if geometry.handle != handle:
-            geometry = geometry.stretch_of[0]
-        has_joints = bool(skinned) and geometry.joints is not None and geometry.weights is not None
-        batch = Batch(
-            number=number,
-            geometry=geometry,
-            material=material_key(record.get(Material, _PLAIN), alpha_is_gloss=Mirror in record),
-            first=first,
-            count=len(group),
-            flipped=bool(flipped) and not has_joints,
-            skinned=has_joints,
-            entity=record.entity if solo else None,
-            has_apertures=bool(solo) and any(kind in record for kind in aperture_kinds),
-            hidden_from=int(hidden_from),
-        )
-        batches.append(batch)
-        first += len(group)
-    return np.concatenate(groups), batches
+def new_batch(record: Record, aperture_kinds: Sequence[type], flipped: bool, hidden_from: int) -> Batch:
+    """An empty batch for an entity and all that have its key."""
+    geometry, material = record[Mesh].geometry, record.get(Material, _PLAIN)
+    has_apertures = any(kind in record for kind in aperture_kinds)
+    solo = has_apertures or any(kind in record for kind in SOLO)
+    if geometry.stretch_of and not (solo or material.shader):
+        geometry = geometry.stretch_of[0]
+    has_joints = Skin in record and geometry.joints is not None and geometry.weights is not None
+    return Batch(
+        geometry=geometry,
+        material=material_key(material, alpha_is_gloss=Mirror in record),
+        flipped=flipped and not has_joints,
+        skinned=has_joints,
+        entity=record.entity if solo else None,
+        has_apertures=has_apertures,
+        hidden_from=hidden_from,
+    )
 
 
-def material_texels(world: World, rows: Array) -> Array:
-    """Each instance's material as the vertex shader reads it: four texels of four floats. `Scene` fills the last."""
-    table = world.table(Material)
-    texels = np.zeros((16, len(rows)), np.float32)
-    texels[0:3] = to_linear(table["color"][:, rows])
-    texels[8:11] = to_linear(table["emissive"][:, rows]) * table["emissive_strength"][rows]
-    numbers = ("opacity", "roughness", "metallic", "normal_strength", "occlusion_strength")
-    for line, name in (*enumerate(numbers, 3), (11, "cutoff")):
-        texels[line] = table[name][rows]
-    return np.ascontiguousarray(texels.T)
+def material_texels(numbers: Array) -> Array:
+    """Rows of the `Material` table as the vertex shader reads them: twelve lines, for three texels of four floats."""
+    texels, colors = np.empty((12, numbers.shape[1]), np.float32), to_linear(numbers.take(_COLORS, 0))
+    texels[0:3], texels[3:8] = colors[:3], numbers.take(_FACTORS, 0)
+    texels[8:11], texels[11] = colors[3:] * numbers[Material.emissive_strength.column], numbers[Material.cutoff.column]
+    return texels

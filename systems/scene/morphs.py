@@ -19,6 +19,7 @@ class Morphs:
         texels: For each, (amount, target) for the targets that count, and then an amount of 0. A new array whenever
             any has changed.
         starts: Where each one's texels begin.
+        bounds: The least and the greatest corner of each one's box at rest, shaped (2, instances, 3).
         reach: The least and the greatest that they add to each one's vertices, shaped (2, instances, 3).
     """
 
@@ -29,15 +30,29 @@ class Morphs:
         self.instances = np.concatenate([np.zeros(0, int), *runs])
         sizes = [len(batch.geometry.morph_weights) + 1 for batch in self._batches]
         self.starts = np.cumsum([0, *np.repeat(sizes, [len(run) for run in runs])])[:-1]
+        bounds = np.array([batch.geometry.bounds for batch in self._batches]).reshape(-1, 2, 3)
+        self.bounds = bounds.repeat([len(run) for run in runs], 0).swapaxes(0, 1)
         self._amounts: list[Array] = []
         self._stamp: object = None
         self.texels: Array = np.zeros((0, 4), np.float32)
         self.reach: Array = np.zeros((2, 0, 3))
         self.follow(world)
 
+    def differ(self, world: World) -> bool:
+        """Whether any weight may have changed."""
+        return bool(self._batches) and world.stamp(Morph) != self._stamp
+
+    def slack(self, instances: Array) -> Array:
+        """The most that morph targets move the vertices of each of these instances by, along each axis."""
+        slack = np.zeros((len(instances), 3))
+        if self._batches:
+            _, theirs, ours = np.intersect1d(instances, self.instances, assume_unique=True, return_indices=True)
+            slack[theirs] = np.abs(self.reach[:, ours]).max(0)
+        return slack
+
     def follow(self, world: World) -> Array:
         """Read the weights again. Returns the instances whose shapes have changed."""
-        if not self._batches or world.stamp(Morph) == self._stamp:
+        if not self.differ(world):
             return self.instances[:0]
         self._stamp, weights = world.stamp(Morph), world.table(Morph).objects[Morph.weights.object_column]
         shapes = [batch.geometry for batch in self._batches]

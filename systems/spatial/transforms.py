@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tain.components.transform import Hidden, Parent, Transform
-from tain.core.columns import Rows, chunks, rows_of
+from tain.core.columns import Rows, chunks, picked, rows_of
 from tain.core.maths import POSE, Array
+from tain.core.table import Writes
 from tain.core.world import World
 
 _POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
 _CHUNK = 4096  # rows
+_FEW = 256  # new children, whose parents it is quicker to look up one by one
 
 
 class Hierarchy:
@@ -20,19 +24,27 @@ class Hierarchy:
         self.generations: list[tuple[Array, Array]] = []
         self.parent_rows: Array = np.zeros(0, int)  # -1 where there is none; it may end before the last rows
         self._stamp: object = None
+        self._writes = Writes()
 
     def update(self, world: World) -> Hierarchy:
         stamp = world.stamp(Parent)
         if stamp == self._stamp:
             return self
-        self._stamp, self.generations, self.parent_rows = stamp, [], np.zeros(0, int)
+        self._stamp, self.generations = stamp, []
         if not world.having(Parent):
+            self.parent_rows = np.zeros(0, int)
+            self._writes.forget()
             return self
         table, ids = world.table(Parent), world.row_entities
-        children, by_id = np.flatnonzero(table.present), np.argsort(ids, kind="stable")
-        parents = by_id[np.searchsorted(ids[by_id], table["entity"][children].astype(np.int64))]
-        waiting, self.parent_rows = table.present.copy(), np.full(len(ids), -1)
-        self.parent_rows[children] = parents
+        children, written = np.flatnonzero(table.present), self._writes.take(table)
+        if written is None or len(written) > _FEW:
+            by_id, self.parent_rows = np.argsort(ids, kind="stable"), np.full(len(ids), -1)
+            self.parent_rows[children] = by_id[np.searchsorted(ids[by_id], table["entity"][children].astype(np.int64))]
+        else:
+            self.parent_rows = widened(self.parent_rows, len(ids), -1).copy()
+            found = map(world.find, table["entity"][written].astype(np.int64).tolist())
+            self.parent_rows[written] = [-1 if parent is None else parent.row for parent in found]
+        waiting, parents = table.present.copy(), self.parent_rows[children]
         while len(children):
             ready = ~waiting[parents]
             self.generations.append((children[ready], parents[ready]))
@@ -75,88 +87,117 @@ def hidden_rows(world: World) -> Array:
     return hierarchy(world).pass_down(world.table(Hidden).present[: world.row_count].copy())
 
 
-def local_poses(world: World) -> Array:
-    """Position, quaternion and scale: ten lines, with an entry for each row."""
-    return world.table(Transform).numbers[:POSE, : world.row_count]
+class Poses(NamedTuple):
+    """Local poses that stand in for some rows' own: ten lines of position, quaternion and scale."""
+
+    rows: Array  # in order
+    numbers: Array
 
 
 class Placements:
-    """Each row's world matrix, shaped (3, 4, rows)."""
+    """Each row's world matrix, shaped (3, 4, rows), with as many rows as the world's tables have room for."""
 
     def __init__(self, world: World | None = None) -> None:
         self.matrices: Array = np.zeros((3, 4, 0))
         self.flipped: Array = np.zeros(0, bool)  # whether negative scales have mirrored each row
-        self.flips = b""  # differs whenever that does
+        self.has_flipped = False  # whether any ever was
         self._poses: Array = np.zeros((POSE, 0))
         self._parent_rows: Array = np.zeros(0, int)
+        self._stood_in: Poses | None = None
+        self._writes = Writes()
         self._stamp: object = None
+        self._count = 0
 
-    def update(self, world: World, poses: Array | None = None) -> Array | None:
-        """Follow the world, or `poses` in place of its own. Returns a mask of the rows that moved, or None."""
-        stamp = (world.stamp(Transform, Parent), world.row_count) if poses is None else None
-        if stamp is not None and stamp == self._stamp:
+    def update(self, world: World, poses: Poses | None = None) -> Array | None:
+        """Follow the world, with `poses` in place of its own. Returns a mask of the rows that moved, or None."""
+        count = world.row_count
+        stamp = (world.stamp(Transform, Parent), count, len(world.table(Transform).present))
+        if stamp == self._stamp and poses is self._stood_in:
             return None
-        self._stamp, poses = stamp, local_poses(world) if poses is None else poses
-        tree, count, known = hierarchy(world), poses.shape[1], self._poses.shape[1]
-        if count != known:
-            self._poses = widened(self._poses[:, :count], count, np.nan)
-            self.matrices = widened(self.matrices[..., :count], count)
-        moved: Array = (poses != self._poses).any(0)
+        self._stamp, tree = stamp, hierarchy(world)
+        moved = self._read_poses(world, poses)
         if tree.parent_rows is not self._parent_rows:
             moved |= widened(tree.parent_rows, count, -1)[:count] != widened(self._parent_rows, count, -1)[:count]
             self._parent_rows = tree.parent_rows
-        if not moved.any():
+        parts = chunks(rows_of(tree.pass_down(moved)), _CHUNK)
+        if not parts:
             return None
-        rows = rows_of(tree.pass_down(moved))
-        for chunk in chunks(rows, _CHUNK):
-            self._poses[:, chunk] = part = poses[:, chunk]
-            self.matrices[..., chunk] = _compose(part)
+        for chunk in parts:
+            self._place(chunk)
         for children, parents in tree.generations:
             stale = moved[children]
             if stale.any():
-                above, below = self.matrices[..., parents[stale]], self.matrices[..., children[stale]]
-                joined = np.einsum("ijn,jkn->ikn", above[:, :3], below)
-                joined[:, 3] += above[:, 3]
-                self.matrices[..., children[stale]] = joined
-        self._follow_flips(poses, rows, tree)
+                self._hang(children[stale], parents[stale])
         return moved
 
-    def _follow_flips(self, poses: Array, rows: Rows, tree: Hierarchy) -> None:
-        if self.flips or len(self.flipped) != poses.shape[1] or (poses[7:10, rows] < 0).any():
-            self.flipped = poses[7] * poses[8] * poses[9] < 0
-            self.flips = b""
-            if self.flipped.any():
-                for children, parents in tree.generations:
-                    self.flipped[children] ^= self.flipped[parents]
-                self.flips = self.flipped.tobytes()
+    def _read_poses(self, world: World, poses: Poses | None) -> Array:
+        """Look at the rows that were written to. Returns a mask of those whose poses differ."""
+        table, count = world.table(Transform), world.row_count
+        if (capacity := len(table.present)) != len(self.flipped):
+            self._poses = widened(self._poses[:, :capacity].copy(), capacity, np.nan)
+            self.matrices = widened(self.matrices[..., :capacity].copy(), capacity)
+            self.flipped = widened(self.flipped[:capacity], capacity)
+        mask = self._writes.take_mask(table)[:count]
+        if count != self._count:
+            self._poses[:, min(count, self._count) : max(count, self._count)] = np.nan
+            mask[self._count :] = True
+        for each in (self._stood_in, poses):
+            if each is not None:
+                mask[each.rows[each.rows < count]] = True
+        self._count, self._stood_in, rows = count, poses, rows_of(mask)
+        fresh = picked(table.numbers[:POSE], rows)
+        if poses is not None:
+            fresh = fresh.copy()
+            places = poses.rows - rows.start if isinstance(rows, slice) else rows.searchsorted(poses.rows)
+            fresh[:, places] = poses.numbers
+        mask[rows] = np.logical_or.reduce(fresh != picked(self._poses, rows))
+        self._poses[:, rows] = fresh
+        return mask
+
+    def _place(self, rows: Rows) -> None:
+        poses = picked(self._poses, rows)
+        if isinstance(rows, slice):
+            _compose(poses, self.matrices[..., rows])
+        else:
+            self.matrices[..., rows] = _compose(poses, np.empty((3, 4, len(rows))))
+        if self.has_flipped or np.minimum.reduce(poses[7:], None) < 0:
+            self.has_flipped, self.flipped[rows] = True, poses[7] * poses[8] * poses[9] < 0
+
+    def _hang(self, children: Array, parents: Array) -> None:
+        above, below = self.matrices[..., parents], self.matrices[..., children]
+        joined = np.einsum("ijn,jkn->ikn", above[:, :3], below)
+        joined[:, 3] += above[:, 3]
+        self.matrices[..., children] = joined
+        if self.has_flipped:
+            self.flipped[children] ^= self.flipped[parents]
+
+
+def placements_of(world: World) -> Placements:
+    """A world's matrices, as of now. Do not write to them."""
+    placements = world.derived(Placements)
+    placements.update(world)
+    return placements
 
 
 def world_matrices(world: World) -> Array:
     """The top three lines of every row's world matrix, shaped (3, 4, rows). Do not write to it."""
-    placements = world.derived(Placements)
-    placements.update(world)
-    return placements.matrices
+    return placements_of(world).matrices[..., : world.row_count]
 
 
-# A rotation matrix's entries, line by line, are each 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal.
-_A, _B, _C, _D = np.array(
-    [
-        (0, 0, 3, 3), (0, 1, 2, 3), (0, 2, 1, 3),
-        (0, 1, 2, 3), (1, 1, 3, 3), (1, 2, 0, 3),
-        (0, 2, 1, 3), (1, 2, 0, 3), (2, 2, 3, 3),
-    ]
-).T  # fmt: skip
-_SIGNS = np.array([1.0, -1, 1, 1, 1, -1, -1, 1, 1])[:, None]
-
-
-def _compose(poses: Array) -> Array:
-    position, quaternion, scale = (poses[part] for part in _POSE_PARTS)
-    doubled = quaternion * (2 / (quaternion * quaternion).sum(0))
-    entries = doubled[_A] * quaternion[_B] + _SIGNS * doubled[_C] * quaternion[_D]
+def _compose(poses: Array, matrices: Array) -> Array:
+    """Fill `matrices`. An entry of a rotation is 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal."""
+    quaternion = poses[3:7]
+    doubled = quaternion * (2 / np.add.reduce(quaternion * quaternion))
+    with_w, with_z = doubled * quaternion[3], doubled[:3] * quaternion[2]
+    xx, xy, yy = doubled[0] * quaternion[0], doubled[0] * quaternion[1], doubled[1] * quaternion[1]
+    xw, yw, zw, ww, xz, yz, zz = with_w[0], with_w[1], with_w[2], with_w[3], with_z[0], with_z[1], with_z[2]
+    entries = np.empty((9, len(xx)))
+    np.add(xx, ww, entries[0]), np.subtract(xy, zw, entries[1]), np.add(xz, yw, entries[2])
+    np.add(xy, zw, entries[3]), np.add(yy, ww, entries[4]), np.subtract(yz, xw, entries[5])
+    np.subtract(xz, yw, entries[6]), np.add(yz, xw, entries[7]), np.add(zz, ww, entries[8])
     entries[::4] -= 1
-    matrices = np.empty((3, 4, poses.shape[1]))
-    np.multiply(entries.reshape(3, 3, -1), scale, out=matrices[:, :3])
-    matrices[:, 3] = position
+    np.multiply(entries.reshape(3, 3, -1), poses[7:], matrices[:, :3])
+    matrices[:, 3] = poses[:3]
     return matrices
 
 
@@ -167,42 +208,54 @@ class Interpolation:
     """
 
     def __init__(self) -> None:
+        self._writes = Writes()
+        self._start: Array = np.zeros((POSE + 1, 0))  # each row's pose and its count of teleports
+        self._start_ids: Array = np.zeros(0, int)
         self.forget()
 
     def forget(self) -> None:
         """Draw everything where it is until the next step, as after a rewind."""
         self._rows: Array = np.zeros(0, int)
-        self._stamp: object = None
+        self._start_parents: Array | None = None
 
     def before(self, world: World) -> None:
         """Note the poses that a step starts from."""
-        if world.stamp(Transform) != self._stamp:
-            self._stamp, count = world.stamp(Transform), world.row_count
-            self._start = world.table(Transform).numbers[: POSE + 1, :count].copy()
-            self._start_ids = world.row_entities[:count].copy()
-        self._start_parents = world.table(Parent)["entity"][: len(self._start_ids)].copy()
+        self._note(world, self._written(world))
+        self._start_parents = world.table(Parent)["entity"][: world.row_count].copy()
+
+    def _written(self, world: World) -> Array:
+        table = world.table(Transform)
+        self._start, self._start_ids = (widened(each, len(table.present)) for each in (self._start, self._start_ids))
+        return self._writes.take_mask(table)[: world.row_count]
+
+    def _note(self, world: World, written: Array) -> None:
+        rows = rows_of(written)
+        self._start[:, rows] = picked(world.table(Transform).numbers[: POSE + 1], rows)
+        self._start_ids[rows] = world.row_entities[rows]
 
     def after(self, world: World) -> None:
         """Note the poses that it ended with."""
         self._rows = np.zeros(0, int)
-        if self._stamp is None or world.stamp(Transform) == self._stamp:
+        if self._start_parents is None:
             return
-        count = min(len(self._start_ids), world.row_count)
-        start, end = self._start[:, :count], world.table(Transform).numbers[: POSE + 1, :count]
-        same = (self._start_ids[:count] == world.row_entities[:count]) & (start[POSE] == end[POSE])
-        same &= self._start_parents[:count] == world.table(Parent)["entity"][:count]
-        self._rows = np.flatnonzero(same & (start != end).any(0))
-        self._from, self._to = start[:POSE].take(self._rows, 1), end[:POSE].take(self._rows, 1)
+        written, numbers = self._written(world), world.table(Transform).numbers
+        moved = written[: len(self._start_parents)].copy()
+        rows = rows_of(moved)
+        start, end = picked(self._start, rows), picked(numbers[: POSE + 1], rows)
+        same = (self._start_ids[rows] == world.row_entities[rows]) & (start[POSE] == end[POSE])
+        same &= self._start_parents[rows] == world.table(Parent)["entity"][rows]
+        moved[rows] = same & (start != end).any(0)
+        self._rows = np.flatnonzero(moved)
+        self._from, self._to = self._start[:POSE].take(self._rows, 1), numbers[:POSE].take(self._rows, 1)
         self._from[3:7] *= np.where((self._from[3:7] * self._to[3:7]).sum(0) < 0, -1, 1)  # the short way round
+        self._note(world, written)
 
-    def poses(self, world: World, share: float) -> Array | None:
+    def poses(self, world: World, share: float) -> Poses | None:
         """Local poses `share` of the way through the last step; None if they are just the world's own."""
         if not len(self._rows) or share >= 1 or self._rows[-1] >= world.row_count:
             return None
-        poses = local_poses(world).copy()
-        now = poses.take(self._rows, 1)
+        now = world.table(Transform).numbers[:POSE].take(self._rows, 1)
         between = self._to + (self._from - self._to) * (1 - share)
         for part in _POSE_PARTS:
             np.copyto(now[part], between[part], where=(now[part] == self._to[part]).all(0))
-        poses[:, self._rows] = now
-        return poses
+        return Poses(self._rows, now)

@@ -11,6 +11,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.scene.scene import Origin, Scene
+from tain.systems.spatial.transforms import Poses
 from tain.systems.views.camera import active_cameras, camera_lens, default_camera, viewport_box
 from tain.systems.views.culling import VisibleSet, cull
 from tain.systems.views.planner import Planner
@@ -63,7 +64,7 @@ class ShotPlanner:
         self.subviews = SubviewSet([], FrameSettings())
         self.planner = Planner(self.subviews, {}, 0.0)
 
-    def update(self, world: World, settings: FrameSettings, poses: Array | None = None) -> None:
+    def update(self, world: World, settings: FrameSettings, poses: Poses | None = None) -> None:
         """Catch up with a world, drawn at `poses` if they are given."""
         scene, planner, sources = self.scene, self.planner, subview_sources(world)
         hides = [camera.hides for _, camera in active_cameras(world)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,6 +17,8 @@ _CLOSE = 32.0  # metres across a map that follows the camera, in a scene too lar
 _RANGE = 2  # times a camera's `far`, within which there are shadows: mirrors see further than it does
 _GAP = 3  # what lies this many times as far away as all that is nearer is far off
 _DEPTH_STEP = 16  # metres; whole steps, so that small movements leave a map as it is
+_MANY = 16  # instances in a cluster
+_parts: WeakKeyDictionary[Scene, dict[int, Array]] = WeakKeyDictionary()  # of stretched clusters, by their tokens
 
 
 class Fit(NamedTuple):
@@ -51,13 +54,38 @@ def fit_sun(scene: Scene, basis: Array, lenses: Sequence[Lens]) -> list[Fit]:
 
 
 def _things(scene: Scene) -> _Things:
-    """The clusters, but instances in place of any that is stretched, as by one stray among them."""
-    numbers = np.arange(len(scene.cluster_starts))
-    if len(numbers) == len(scene.rows) or scene.radius < 2 * _CLOSE:
+    """The clusters, but the parts of any that is stretched, as by one stray among its instances."""
+    counts = scene.cluster_ends - scene.cluster_starts
+    numbers = np.arange(len(counts))
+    if scene.radius < 2 * _CLOSE or counts.max(initial=0) < 2:
         return _Things(scene.clusters, numbers)
-    counts, stretched = scene.cluster_ends - scene.cluster_starts, scene.clusters[4:].max(0) > 2 * _CLOSE
-    boxes = np.hstack([scene.clusters[:, ~stretched], scene.boxes[:, stretched.repeat(counts)]])
-    return _Things(boxes, np.concatenate([numbers[~stretched], numbers[stretched].repeat(counts[stretched])]))
+    stretched = scene.clusters[4:].max(0) > 2 * _CLOSE
+    known, tokens = _parts.get(scene, {}), scene.tokens[stretched].tolist()
+    parts = [
+        known[token] if token in known else _parts_of(scene, cluster)
+        for token, cluster in zip(tokens, numbers[stretched].tolist(), strict=True)
+    ]
+    _parts[scene] = dict(zip(tokens, parts, strict=True))
+    boxes = np.concatenate([scene.clusters[:, ~stretched], *parts], 1)
+    owners = numbers[stretched].repeat([part.shape[1] for part in parts])
+    return _Things(boxes, np.concatenate([numbers[~stretched], owners]))
+
+
+def _parts_of(scene: Scene, cluster: int) -> Array:
+    """The boxes of a cluster's instances. If they are many, small neighbours in one cell of a grid share a box."""
+    boxes = scene.boxes[:, scene.cluster_starts[cluster] : scene.cluster_ends[cluster]]
+    if boxes.shape[1] <= _MANY:
+        return boxes.copy()
+    alone = (boxes[4:].max(0) > _CLOSE / 4) * np.arange(1, boxes.shape[1] + 1)
+    cells = np.vstack([boxes[:3] // (1.5 * _CLOSE), alone])
+    order = np.lexsort(cells)
+    boxes, cells = boxes[:, order], cells[:, order]
+    starts = np.append(0, (cells[:, 1:] != cells[:, :-1]).any(0).nonzero()[0] + 1)
+    low, high = (
+        np.minimum.reduceat(boxes[:3] - boxes[4:], starts, 1),
+        np.maximum.reduceat(boxes[:3] + boxes[4:], starts, 1),
+    )
+    return np.vstack([(low + high) / 2, np.ones(len(starts)), (high - low) / 2])
 
 
 def _distances(boxes: Array, eye: Array, side: int = -1) -> Array:

@@ -62,7 +62,7 @@ def test_frames_are_drawn_between_steps(editor):
     editor.start("def setup(w): w.spawn(Transform())\ndef update(w, dt): w.single(Transform).x += 1")
     loop = Loop(editor.live)
     loop.advance(2.25 / 60)
-    assert loop.poses[0, 0] == pytest.approx(1.25, abs=1e-3)
+    assert loop.poses.numbers[0, 0] == pytest.approx(1.25, abs=1e-3)
     loop.paused = True
     assert loop.poses is None
 

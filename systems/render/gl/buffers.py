@@ -10,6 +10,7 @@ from tain.core.maths import Array
 from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import Device, Resource
 from tain.systems.render.gl.textures import Texture
+from tain.systems.scene.texels import Texels
 
 _WORTH_STARTING = 20_000  # triangles
 
@@ -26,6 +27,11 @@ class Buffer(Resource):
         self.nbytes = array.nbytes
         gl.glBindBuffer(self.kind, self.id)
         gl.glBufferData(self.kind, array.nbytes, array.__array_interface__["data"][0], self.usage)
+
+    def patch(self, offset: int, array: Array) -> None:
+        """Replace some of the contents, from a byte on."""
+        gl.glBindBuffer(self.kind, self.id)
+        gl.glBufferSubData(self.kind, offset, array.nbytes, array.__array_interface__["data"][0])
 
     def bind_block(self, slot: int, offset: int = 0, size: int = 0) -> None:
         """Let shaders read a part of it, or all, as a uniform block."""
@@ -48,6 +54,20 @@ class TexelBuffer(Texture):
             self.held = array
             self.buffer.fill(array)
             self.device.uploads += 1
+
+    def follow(self, texels: Texels) -> None:
+        """`hold`, uploading only the rows that have been written where it can."""
+        array = texels.array
+        if array is self.held:
+            return
+        spans = texels.take_spans(self.held)
+        if spans is None:
+            self.hold(array)
+            return
+        self.held = array
+        self.device.uploads += 1
+        for span in spans:
+            self.buffer.patch(span.start * array.strides[0], array[span])
 
 
 class VertexArray(Resource):

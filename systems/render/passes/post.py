@@ -54,7 +54,7 @@ def _dims_glare(frame: Frame, shot: Shot) -> bool:
     if not (frame.quality.keeps_glare and (glossy or scene.has_translucent)):
         return False
     daylight = lighting.ambient + sum(max(sun.color) for sun in lighting.suns + lighting.thrown)
-    unbounded = lighting.lamps or (lighting.sky and lighting.sky.hdr) or scene.materials[:, 8:11].any()
+    unbounded = lighting.lamps or (lighting.sky and lighting.sky.hdr) or scene.has_emissive
     return bool(unbounded) or max(daylight, 1) * shot.camera.exposure > 1
 
 
