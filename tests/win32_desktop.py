@@ -39,7 +39,10 @@ def perform(*words):
             user32.SetCursorPos(int(words.pop(0)), int(words.pop(0)))
             user32.mouse_event(MOVE, 0, 0, 0, 0)
         elif command == "mousemove_relative":
-            user32.mouse_event(MOVE, int(words.pop(0)), int(words.pop(0)), 0, 0)
+            for axis in np.eye(2, dtype=int):
+                distance = int(words.pop(0))
+                for _ in range(abs(distance)):  # a pixel at a time, since Windows speeds longer moves up
+                    user32.mouse_event(MOVE, *(axis * np.sign(distance)).tolist(), 0, 0)
         else:
             events = {
                 "mousedown 1": [LEFT_DOWN],

@@ -71,7 +71,8 @@ class Surface:
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         """A mouse position of pyglet's, in points from the top left."""
-        return x / self.ratio, (self.pixels[1] - 1 - y) / self.ratio
+        top = self.pixels[1] - (sys.platform != "win32")  # there pyglet counts the bottom row as 1
+        return x / self.ratio, (top - y) / self.ratio
 
     def resize(self, size: tuple[int, int]) -> None:
         """Be a window of this many points, leaving fullscreen."""
