@@ -46,7 +46,7 @@ from tain.systems.collision.contacts import collisions, touching
 from tain.systems.devices.keyboard import key_label
 from tain.systems.interface.buttons import pointer_over_ui, ui_box
 from tain.systems.raycast.picking import Ray, mouse_ray, pick
-from tain.systems.raycast.rays import Hit, ray_path, raycast
+from tain.systems.raycast.rays import Hit, ray_legs, ray_path, raycast
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
 from tain.systems.subviews.mirror import mirror_planes
@@ -161,6 +161,7 @@ __all__ = [
     "plan_views",
     "play",
     "pointer_over_ui",
+    "ray_legs",
     "ray_path",
     "raycast",
     "replay",

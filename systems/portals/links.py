@@ -122,7 +122,7 @@ class Links:
     def __init__(self, world: World | None = None) -> None:
         self.current: dict[Entity, Link] = {}
         self._apertures = Apertures(Portal)
-        self._keys: dict[Entity, object] = {}
+        self._keys: dict[Entity, tuple[Aperture, Entity, bytes]] = {}
 
     def update(self, world: World, matrices: Array, hidden: Array) -> dict[Entity, Link]:
         """The links for these world matrices, such as a frame's: the same dict as last time if none has changed."""

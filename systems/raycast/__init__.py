@@ -1,1 +1,1 @@
-"""Rays through the world's meshes and mirrors, and from the mouse."""
+"""Rays through the world's meshes, mirrors and portals, and from the mouse."""

@@ -15,6 +15,8 @@ from tain.core.entity import EntityLike
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.control.cameras import wants_mouse
+from tain.systems.portals.links import portal_links
+from tain.systems.portals.segments import first_crossing
 from tain.systems.raycast.rays import Hit, Ignored, family, follow
 from tain.systems.views.camera import active_cameras, default_camera, projection
 
@@ -45,11 +47,13 @@ def pick(
 ) -> Hit | None:
     """What is seen along `mouse_ray`, so that pointing at a thing's reflection picks the thing.
 
-    It follows as many mirrors as the camera draws, or `bounces`. A mirror that shows only sky there is picked itself.
+    It follows as many mirrors and portals as the camera draws, or `bounces`. One that shows only sky is picked itself.
     """
     (origin, direction), lens, forward = _sight(world, at, camera)
     metres = 1 / direction.dot(forward)  # along the ray, for each metre of depth
-    origin += direction * (lens.near * metres)
+    near = origin + direction * (lens.near * metres)
+    if lens.ortho_height or first_crossing(portal_links(world).values(), origin, near) is None:
+        origin = near  # a portal is seen even where it is nearer than that
     bounces = lens.bounces if bounces is None else bounces
     hits, _ = follow(world, origin, direction, bounces, math.inf, family(world, ignore), family(world, lens.hides))
     return hits[-1] if hits and hits[0].distance <= (lens.far - lens.near) * metres else None

@@ -1,4 +1,4 @@
-"""Rays that follow flat mirrors."""
+"""Rays that follow flat mirrors and portals."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from numbers import Real
+from typing import NamedTuple
 
+from tain.components.portal import Portal
 from tain.components.reflection import Mirror
 from tain.core import limits
 from tain.core.arguments import checked
@@ -14,9 +16,13 @@ from tain.core.entity import Entity, EntityLike
 from tain.core.fields import to_integer
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
+from tain.systems.portals.links import portal_links
 from tain.systems.raycast.surfaces import Surfaces
 
 Ignored = EntityLike | Iterable[EntityLike] | None
+Leg = tuple[Vec3, ...]
+
+_STEP_OFF = 2e-6  # metres from a portal's exit at which a ray goes on, clear of the wall that the exit hangs on
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,12 @@ class Hit:
         entity: The one whose mesh it met.
         point: In world space.
         normal: Of the triangle that it met, at length 1, on the ray's side.
-        path: The ray's origin, each point where it bounced, and `point`.
-        distance: The length of that path.
+        path: The ray's origin, each point where it bounced or went in or came out of a portal, and `point`.
+        distance: The way that it travelled, without the jumps between portals.
         mirrors: The entities that it bounced off, in order.
         root: The entity's topmost ancestor, or itself: the one with the `Model`, when it met a part of one.
+        portals: The portals that it went in at, in order.
+        legs: `path`, cut at each jump between portals.
     """
 
     entity: Entity
@@ -40,6 +48,8 @@ class Hit:
     distance: float
     mirrors: tuple[Entity, ...]
     root: Entity
+    portals: tuple[Entity, ...] = ()
+    legs: tuple[Leg, ...] = ()
 
 
 def raycast(
@@ -51,7 +61,7 @@ def raycast(
     max_distance: float = math.inf,
     ignore: Ignored = None,
 ) -> Hit | None:
-    """What a ray meets, following up to `bounces` flat mirrors; None if it ends in the open.
+    """What a ray meets, following up to `bounces` flat mirrors and portals; None if it ends in the open.
 
     It meets the front faces of visible meshes, with or without colliders, and the backs of double-sided ones.
     `direction` has any length. `max_distance` is measured along the whole path. `ignore` is an entity or several,
@@ -70,13 +80,38 @@ def ray_path(
     max_distance: float = 100,
     ignore: Ignored = None,
 ) -> tuple[Vec3, ...]:
-    """The corners of the way that `raycast` takes, for drawing it. One that meets nothing ends after `max_distance`."""
+    """The corners of the way that `raycast` takes, for drawing it. One that meets nothing ends after `max_distance`.
+
+    A portal gives two corners, where the ray goes in and where it comes out. `ray_legs` leaves out the jump between.
+    """
+    return sum(ray_legs(world, origin, direction, bounces, max_distance=max_distance, ignore=ignore), ())
+
+
+def ray_legs(
+    world: World,
+    origin: VecLike,
+    direction: VecLike,
+    bounces: int = 0,
+    *,
+    max_distance: float = 100,
+    ignore: Ignored = None,
+) -> tuple[Leg, ...]:
+    """`ray_path`, cut at each jump between portals. Draw each leg with a `Mesh.line` of its own."""
     if max_distance == math.inf:
-        raise ValueError("ray_path needs a finite max_distance, where a ray that meets nothing can end")
-    start = checked("a ray's origin", to_vector, origin)
-    hits, open_end = follow(world, start, direction, bounces, max_distance, family(world, ignore))
-    path, travelled = (hits[-1].path, hits[-1].distance) if hits else ((start,), 0.0)
-    return path if open_end is None else (*path, path[-1] + open_end * (max_distance - travelled))
+        raise ValueError("a ray's path needs a finite max_distance, where a ray that meets nothing can end")
+    hits, open_end = follow(world, origin, direction, bounces, max_distance, family(world, ignore))
+    if open_end is None:
+        return hits[-1].legs
+    *earlier, last = open_end.legs
+    left = max_distance - (hits[-1].distance if hits else 0.0)
+    return (*earlier, (*last, last[-1] + open_end.direction * left))
+
+
+class OpenEnd(NamedTuple):
+    """A ray that meets nothing more: its legs up to its last corner, and the way that it goes from there."""
+
+    legs: tuple[Leg, ...]
+    direction: Vec3
 
 
 def follow(
@@ -87,10 +122,10 @@ def follow(
     reach: float,
     ignored: Collection[int],
     first_ignored: Collection[int] = (),
-) -> tuple[list[Hit], Vec3 | None]:
+) -> tuple[list[Hit], OpenEnd | None]:
     """Each surface that a ray meets, and the way that it leaves if it ends in the open.
 
-    It passes through `first_ignored` only until it has bounced.
+    It passes through `first_ignored` only until it has met a mirror or a portal.
     """
     start = checked("a ray's origin", to_vector, origin)
     way = checked("a ray's direction", to_vector, direction).normalized()
@@ -101,18 +136,30 @@ def follow(
     bounces = checked("a ray's bounces", to_integer, bounces, 0, limits.RAY_BOUNCES)
     surfaces = world.derived(Surfaces).update(world)
     hits: list[Hit] = []
-    path: tuple[Vec3, ...] = (start,)
+    legs: tuple[Leg, ...] = ((start,),)
+    mirrors: tuple[Entity, ...] = ()
+    portals: tuple[Entity, ...] = ()
     travelled, skipped = 0.0, {*ignored, *first_ignored}
     while (met := surfaces.first(world, start, way, reach - travelled, ignored if hits else skipped)) is not None:
         point, root = start + way * met.distance, world.lineage(met.entity)[-1]
-        path, travelled = (*path, point), travelled + met.distance
-        hits.append(Hit(met.entity, point, met.normal, path, travelled, tuple(hit.entity for hit in hits), root))
-        if len(hits) > bounces or not world.has(met.entity, Mirror):
+        legs, travelled = (*legs[:-1], (*legs[-1], point)), travelled + met.distance
+        hits.append(Hit(met.entity, point, met.normal, sum(legs, ()), travelled, mirrors, root, portals, legs))
+        if len(hits) > bounces:
             return hits, None
-        # Going on from just short of the mirror keeps the ray in front of it, and of its neighbour in a corner.
-        start = point - way * (1e-10 * (1 + point.length + met.distance))
-        way -= met.normal * (2 * way.dot(met.normal))
-    return hits, way
+        link = portal_links(world).get(met.entity) if world.has(met.entity, Portal) else None
+        if link is not None and way.dot(link.normal) < 0:
+            way, way_out = link.vector(way).normalized(), link.point(point)
+            step = _STEP_OFF / max(way.dot(link.exit_plane[:3].tolist()), 0.01)
+            start, travelled = way_out + way * step, travelled + step
+            legs, portals = (*legs, (way_out,)), (*portals, met.entity)
+        elif world.has(met.entity, Mirror):
+            # Going on from just short of the mirror keeps the ray in front of it, and of its neighbour in a corner.
+            start = point - way * (1e-10 * (1 + point.length + met.distance))
+            way -= met.normal * (2 * way.dot(met.normal))
+            mirrors = (*mirrors, met.entity)
+        else:
+            return hits, None
+    return hits, OpenEnd(legs, way)
 
 
 def family(world: World, entities: Ignored) -> set[int]:

@@ -11,6 +11,7 @@ from tain.assets.bend import bent_vertices, morph_amounts, morph_reach
 from tain.assets.bvh import BoxTest, triangles_near
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Morph, Skin, morph_owner
+from tain.components.portal import Portal
 from tain.components.reflection import Mirror
 from tain.components.transform import Hidden, Parent, Transform
 from tain.core.entity import Entity
@@ -22,7 +23,7 @@ from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
 from tain.systems.spatial.transforms import hidden_rows, placements_of
 
 _EDGE_SLACK = 1e-6  # as a share of a triangle: closes the cracks that rounding leaves between two meshes
-_TIE = 1e-6  # metres within which a mirror wins over the wall that it hangs on
+_TIE = 1e-6  # metres within which a mirror or a portal wins over the wall that it hangs on
 
 
 class Surface(NamedTuple):
@@ -98,7 +99,7 @@ class Surfaces:
             two_sided = Material in record and record[Material].double_sided
             met = _nearest_triangle(self._triangles(record, start, way), start, direction, two_sided)
             if met is not None and met[0] <= reach:
-                rank = met[0] - _TIE * (Mirror in record)
+                rank = met[0] - _TIE * (Mirror in record or Portal in record)
                 if best is None or rank < best_rank:
                     best, best_rank = Surface(record.entity, *met), rank
         return best
