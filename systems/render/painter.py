@@ -14,7 +14,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.systems.render.drawable import Drawable, DrawableKey, make_drawable
 from tain.systems.render.errors import ShaderError
-from tain.systems.render.gl.buffers import Buffer, TexelBuffer, VertexArray
+from tain.systems.render.gl.buffers import Buffer, StagingBuffer, TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import Program
 from tain.systems.render.images import Images
@@ -47,7 +47,7 @@ class Painter:
         self.in_use: set[Hashable] = set()
         self.lights = LightKey()
         self.fine = True  # False in captures, where soft shadows and fine filtering would not show
-        self._views = Buffer(device)
+        self._views, self._staging = Buffer(device), StagingBuffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
         self._loaded: Array | None = None
         self._slots: dict[View, int] = {}
@@ -66,7 +66,7 @@ class Painter:
         self.scene, self.quality, self.time = scene, quality, time
         self.programs.follow_edits()
         self.measure_from(origin)
-        self.materials.follow(scene.material_texels)
+        self.materials.follow(scene.material_texels, self._staging)
         self.morphs.hold(scene.morphs.texels)
         self.morphs.bind(UNITS["u_morphs"])
         for name, buffer in (
@@ -85,7 +85,7 @@ class Painter:
     def measure_from(self, origin: Origin) -> None:
         """Place the scene, and the views that are loaded from now on, relative to this point."""
         self.origin = origin
-        self.placements.follow(self.scene.placements_from(origin))
+        self.placements.follow(self.scene.placements_from(origin), self._staging)
 
     def _follow_batches(self, scene: Scene, gloss_maps: Mapping[Entity, Texture]) -> None:
         self._drawables = {}

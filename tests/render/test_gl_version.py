@@ -9,7 +9,7 @@ import pytest
 # Each of these has been checked against the OpenGL 3.3 core specification. Check a new one before adding it.
 GL_3_3 = """
 ActiveTexture AttachShader BindBuffer BindBufferRange BindFramebuffer BindSampler BindTexture BindVertexArray
-BlendFuncSeparate BlitFramebuffer BufferData BufferSubData
+BlendFuncSeparate BlitFramebuffer BufferData CopyBufferSubData
 CheckFramebufferStatus Clear ClearBufferfv ClearDepth ColorMask
 CompileShader CreateProgram CreateShader CullFace DeleteBuffers DeleteFramebuffers DeleteProgram DeleteSamplers
 DeleteShader DeleteTextures DeleteVertexArrays DepthFunc DepthMask DepthRange Disable DrawArrays DrawBuffer

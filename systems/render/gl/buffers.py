@@ -28,14 +28,30 @@ class Buffer(Resource):
         gl.glBindBuffer(self.kind, self.id)
         gl.glBufferData(self.kind, array.nbytes, array.__array_interface__["data"][0], self.usage)
 
-    def patch(self, offset: int, array: Array) -> None:
-        """Replace some of the contents, from a byte on."""
+    def patch(self, array: Array, spans: list[slice], staging: Buffer) -> None:
+        """Replace some rows with an array's.
+
+        They go by way of new storage, so that no driver waits for draws that are under way. Mesa's driver that draws
+        nothing also crashes on a direct write.
+        """
+        staging.fill(np.concatenate([array[span] for span in spans]))
         gl.glBindBuffer(self.kind, self.id)
-        gl.glBufferSubData(self.kind, offset, array.nbytes, array.__array_interface__["data"][0])
+        done, stride = 0, array.strides[0]
+        for span in spans:
+            size = (span.stop - span.start) * stride
+            gl.glCopyBufferSubData(staging.kind, self.kind, done, span.start * stride, size)
+            done += size
 
     def bind_block(self, slot: int, offset: int = 0, size: int = 0) -> None:
         """Let shaders read a part of it, or all, as a uniform block."""
         gl.glBindBufferRange(gl.GL_UNIFORM_BUFFER, slot, self.id, offset, size or self.nbytes)
+
+
+class StagingBuffer(Buffer):
+    """What `Buffer.patch` copies from."""
+
+    def __init__(self, device: Device) -> None:
+        super().__init__(device, gl.GL_COPY_READ_BUFFER)
 
 
 class TexelBuffer(Texture):
@@ -55,7 +71,7 @@ class TexelBuffer(Texture):
             self.buffer.fill(array)
             self.device.uploads += 1
 
-    def follow(self, texels: Texels) -> None:
+    def follow(self, texels: Texels, staging: Buffer) -> None:
         """`hold`, uploading only the rows that have been written where it can."""
         array = texels.array
         if array is self.held:
@@ -66,8 +82,8 @@ class TexelBuffer(Texture):
             return
         self.held = array
         self.device.uploads += 1
-        for span in spans:
-            self.buffer.patch(span.start * array.strides[0], array[span])
+        if spans:
+            self.buffer.patch(array, spans, staging)
 
 
 class VertexArray(Resource):
