@@ -20,6 +20,7 @@ from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit, Spin
 from tain.components.portal import Portal, Teleported
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
+from tain.components.refraction import Glass, Water
 from tain.components.saving import SaveFailed, SaveOutdated, Unsaved
 from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.timing import Lifetime, Timer, TimerDone, Tween
@@ -84,6 +85,7 @@ __all__ = [
     "Fog",
     "FollowCamera",
     "FrameReport",
+    "Glass",
     "GraphicsError",
     "Hidden",
     "Hit",
@@ -143,6 +145,7 @@ __all__ = [
     "Vec3",
     "Vector",
     "Volume",
+    "Water",
     "WindowSettings",
     "World",
     "add_subview_source",
