@@ -24,7 +24,7 @@ class Mirror(Component):
         reflectivity: The reflection's share, from 0 to 1.
         tint: Multiplies the reflection.
         gloss_map: Scales the share by its alpha, or its grey if it has none. By default, the material texture's alpha.
-        throws_light: Bounces directional light onto the scene.
+        throws_light: Bounces the light of suns, point lights and spot lights onto the scene, once.
         roughness: Blurs the reflection, the more the further a thing is from the mirror.
         fresnel: Raises the share toward 1 at grazing angles, as on water and glass.
     """

@@ -15,6 +15,14 @@ struct Lamp {
     mat4 lookup;    // a spot's matrix; for a point light, the scale of a face and its near distance
 };
 
+// A lamp's image in a mirror that throws its light. systems/views/thrown_lamps.py describes its cube of shadows.
+struct ThrownLamp {
+    vec4 position, color, cone;  // as a lamp's
+    vec4 faces;                  // the scale of a face, its near distance, and how many there are
+    mat3x4 to_cube;
+    vec4 mirror;
+};
+
 layout(std140) uniform LightBlock {
     vec4 background;  // w: ambient
     vec4 fog;
@@ -25,6 +33,9 @@ layout(std140) uniform LightBlock {
 #endif
 #if LAMPS > 0
     Lamp lamps[LAMPS];
+#endif
+#if THROWN_LAMPS > 0
+    ThrownLamp thrown_lamps[THROWN_LAMPS];
 #endif
 } u_lights;
 

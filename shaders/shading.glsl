@@ -37,6 +37,16 @@ void add_lamp(Surface s, vec3 normal, Lamp lamp, bool all_round_shadows, bool sh
     add_light(s, toward, lamp.color.rgb * reach);
 }
 
+void add_thrown_lamp(Surface s, vec3 normal, ThrownLamp lamp) {
+    vec3 away = s.position - lamp.position.xyz;
+    float distance2 = dot(away, away) + 1e-6, nearness = inversesqrt(distance2), reach = nearness * nearness;
+    vec3 toward = away * -nearness;
+#ifdef SPOTS
+    reach *= smoothstep(0.0, 1.0, dot(lamp.cone, vec4(toward, 1.0)));
+#endif
+    add_light(s, toward, lamp.color.rgb * (reach * thrown_lamp_shadow(lamp, s.position, distance2 * nearness, normal)));
+}
+
 vec3 sky_irradiance(vec3 n) {
     return max(
         u_lights.harmonics[0].rgb + u_lights.harmonics[1].rgb * n.x + u_lights.harmonics[2].rgb * n.y
@@ -99,6 +109,9 @@ vec3 shade(Surface s) {
     for (int i = 1; i < SHADOWED_POINTS; i++) add_lamp(s, normal, u_lights.lamps[i], true, true);
     for (int i = max(SHADOWED_POINTS, 1); i < SHADOWED_LAMPS; i++) add_lamp(s, normal, u_lights.lamps[i], false, true);
     for (int i = max(SHADOWED_LAMPS, 1); i < LAMPS; i++) add_lamp(s, normal, u_lights.lamps[i], false, false);
+#endif
+#if THROWN_LAMPS > 0
+    for (int i = 0; i < THROWN_LAMPS; i++) add_thrown_lamp(s, normal, u_lights.thrown_lamps[i]);
 #endif
 
 #ifdef METAL

@@ -62,16 +62,27 @@ float thrown_shadow(Sun sun, vec3 position, vec3 normal) {
     return float(at.z > 0.0) * SMALL_TAPS(at, sun.toward.w);
 }
 
-float point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
-    away += normal * (SHADOW_LIFT * lamp.color.w * distance);
+// Where a point falls in the maps of a cube, given the scale of a face and its near distance. w is the face's number.
+vec4 in_cube(vec3 away, vec2 lens) {
     vec3 size = abs(away), side = sign(away);
     bool on_x = size.x >= max(size.y, size.z), on_y = !on_x && size.y >= size.z;
     // Right, up and ahead on the face that it falls on, and that face's number, as in a GL cubemap.
     vec4 face = on_x ? vec4(-side.x * away.z, -away.y, size.x, 0.5 - 0.5 * side.x)
         : on_y ? vec4(away.x, side.y * away.z, size.y, 2.5 - 0.5 * side.y)
         : vec4(side.z * away.x, -away.y, size.z, 4.5 - 0.5 * side.z);
-    vec3 at = vec3(0.5, 0.5, 1.0) + vec3(face.xy * lamp.lookup[0].x, -lamp.lookup[0].y) / face.z;
-    return SMALL_TAPS(at, lamp.position.w + face.w);
+    return vec4(vec3(0.5, 0.5, 1.0) + vec3(face.xy * lens.x, -lens.y) / face.z, face.w);
+}
+
+float point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
+    vec4 at = in_cube(away + normal * (SHADOW_LIFT * lamp.color.w * distance), lamp.lookup[0].xy);
+    return SMALL_TAPS(at.xyz, lamp.position.w + at.w);
+}
+
+float thrown_lamp_shadow(ThrownLamp lamp, vec3 position, float distance, vec3 normal) {
+    vec4 lifted = vec4(position + normal * (SHADOW_LIFT * lamp.color.w * distance), 1.0);
+    vec4 at = in_cube(lifted * lamp.to_cube, lamp.faces.xy);
+    float lit = SMALL_TAPS(at.xyz, lamp.position.w + at.w);
+    return at.w < lamp.faces.z && dot(lamp.mirror, vec4(position, 1.0)) > 0.0 ? lit : 0.0;
 }
 
 float spot_shadow(Lamp lamp, vec3 position, float distance, vec3 normal) {

@@ -17,7 +17,7 @@ from tain.systems.render.gl.textures import Target
 from tain.systems.render.painter import Painter
 from tain.systems.render.shader_keys import MASK, MaskKey
 from tain.systems.views.culling import Draw
-from tain.systems.views.shadows import ShadowMap
+from tain.systems.views.shadow_map import ShadowMap
 from tain.systems.views.view import View
 
 _SOLID_PART, _TRANSLUCENT_PART = MaskKey(keeps="solid"), MaskKey(keeps="translucent")
@@ -43,12 +43,12 @@ def draw_map(painter: Painter, shadow_map: ShadowMap, targets: MapTargets, lists
     """Fill a map. `lists` has what its view sees, and then what its incoming view does."""
     device, mirror, incoming = painter.device, shadow_map.mirror, shadow_map.incoming
     _open(targets.solid, depth=0.0 if mirror else 1.0)
-    if mirror and incoming:
-        # Dark everywhere; open where the mirror is; dark again where something stands between it and the sun.
+    if mirror and incoming and shadow_map.opening:
+        # Dark everywhere; open where the mirror is; dark again where something stands between it and the light.
         batch = painter.scene.solos[mirror.entity]
         device.apply(_OVERWRITE)
         device.depth_range((1, 1))
-        painter.look_through(shadow_map.view)
+        painter.look_through(shadow_map.opening)
         painter.program_for(batch, MASK)
         painter.draw_face(batch, mirror.face, batch.first, None)
         device.apply(_BLOCKERS)
@@ -61,7 +61,8 @@ def draw_map(painter: Painter, shadow_map: ShadowMap, targets: MapTargets, lists
     if targets.passing is None or targets.first_translucent is None:
         return
 
-    far_side = "front" if mirror else "back"  # a mirror's map is laid out as seen from where its light goes
+    # The map of thrown sunlight is laid out as seen from where that goes.
+    far_side = "front" if mirror and shadow_map.view.orthographic else "back"
     _open(targets.passing, color=(1, 1, 1, 1))
     device.apply(_DIM[clamps])
     _draw_translucent(painter, shadow_map.view, lists[0], far_side)

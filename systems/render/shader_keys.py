@@ -77,6 +77,7 @@ class LightKey(NamedTuple):
     lamps: int = 0
     shadowed_lamps: int = 0
     shadowed_points: int = 0
+    thrown_lamps: int = 0
     spots: bool = False
     close_maps: int | None = None
     translucent_shadows: bool = False

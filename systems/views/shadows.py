@@ -12,30 +12,19 @@ import numpy as np
 from tain.core import maths
 from tain.core.maths import Array
 from tain.core.vector import Vec3
-from tain.systems.scene.apertures import Aperture
-from tain.systems.scene.lights import Lamp, Lighting, Sun
+from tain.systems.scene.lights import Lamp, Lighting, Sun, ThrownLamp
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.plan import Shot
 from tain.systems.views.quality import Quality
+from tain.systems.views.shadow_map import CLEARANCE, LAMP_NEAR, MARGIN, ShadowMap, light_basis
 from tain.systems.views.sun_fits import Fit, fit_sun
+from tain.systems.views.thrown_lamps import ThrownMaps, face_count, thrown_maps
 from tain.systems.views.view import EVERYWHERE, View, cube_lenses, square_lenses
 
-LAMP_NEAR = 0.01
-MARGIN = 3  # texels around a map's edge, for its filter
 _MOST_MAPS = 4  # of one sun
 _THROW = 4096.0  # metres from a mirror within which things stop its light
-_CLEARANCE = 2e-3  # metres above a mirror from which things can block its light
-_SUN_VECTORS, _LAMP_VECTORS = 3 + 3 * _MOST_MAPS, 7  # in the structs of lights.glsl
+_SUN_VECTORS, _LAMP_VECTORS, _THROWN_LAMP_VECTORS = 3 + 3 * _MOST_MAPS, 7, 8  # in the structs of lights.glsl
 _TO_TEXTURE = np.array([(0.5, 0, 0, 0.5), (0, 0.5, 0, 0.5), (0, 0, 0.5, 0.5), (0, 0, 0, 1)])
-
-
-class ShadowMap(NamedTuple):
-    """One layer of depth. A mirror's also has `incoming`, the sun's view of it, and is dark outside the mirror."""
-
-    view: View
-    skip: tuple[int, ...] = ()  # clusters that are left out
-    incoming: View | None = None
-    mirror: Aperture | None = None
 
 
 class Shadows(NamedTuple):
@@ -57,7 +46,7 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequ
     floor, floor_top = _floor(scene) if casting or any(lamp.shadows for lamp in lighting.lamps) else ((), 0.0)
     close = 0
     for sun in casting:
-        basis = _basis(-sun.toward)
+        basis = light_basis(-sun.toward)
         fits = _fits(scene, basis, shots)
         views, close = [_parallel_view(basis, fit, size) for fit in fits], max(close, len(fits) - 1)
         numbers += _sun_numbers(sun, len(sun_maps), views, [fit.width / size for fit in fits])
@@ -66,6 +55,7 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequ
         numbers += [*sun.toward, 0, *sun.color, 0] + [0] * 4 * (_SUN_VECTORS - 2)
 
     layers = len(lighting.thrown) + sum(1 if lamp.axis else 6 for lamp in lighting.lamps if lamp.shadows)
+    layers += sum(map(face_count, lighting.thrown_lamps))
     small = max(size // (2 if layers <= 24 else 4 if layers <= 96 else 8), 16)
     small_maps: list[ShadowMap] = []
     for sun in lighting.thrown:
@@ -75,9 +65,13 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequ
     for lamp in lighting.lamps:
         views, reach = _lamp_views(lamp, small) if lamp.shadows else ([], 1.0)
         numbers += _lamp_numbers(lamp, len(small_maps), views, reach, small)
-        skip = floor if lamp.position.y > floor_top else ()
-        skip += (scene.cluster_of(scene.solos[lamp.entity]),) if lamp.entity in scene.solos else ()
+        skip = (floor if lamp.position.y > floor_top else ()) + _bulb(scene, lamp)
         small_maps += [ShadowMap(view, skip) for view in views]
+    for thrown in lighting.thrown_lamps:
+        planned = thrown_maps(thrown, small)
+        numbers += _thrown_lamp_numbers(thrown, len(small_maps), planned)
+        small_maps += [each._replace(skip=_bulb(scene, thrown.image)) for each in planned.maps]
+    numbers += [0.0] * 4 * _THROWN_LAMP_VECTORS * (lighting.thrown_lamp_slots - len(lighting.thrown_lamps))
     translucent = scene.has_translucent_casters and bool(sun_maps or small_maps)
     return Shadows(sun_maps, small_maps, small, close, translucent, numbers)
 
@@ -87,12 +81,20 @@ def measured_from(origin: Origin, numbers: list[float], lighting: Lighting) -> l
     if not any(origin):
         return numbers
     vectors = np.array(numbers, float).reshape(-1, 4)
-    suns, lamps = np.split(vectors, [_SUN_VECTORS * (len(lighting.suns) + len(lighting.thrown))])
+    counts = _SUN_VECTORS * (len(lighting.suns) + len(lighting.thrown)), _LAMP_VECTORS * len(lighting.lamps)
+    suns, lamps, thrown = np.split(vectors, np.cumsum(counts))
     suns, lamps = suns.reshape(-1, _SUN_VECTORS, 4), lamps.reshape(-1, _LAMP_VECTORS, 4)
+    thrown = thrown.reshape(-1, _THROWN_LAMP_VECTORS, 4)
     lamps[:, 0, :3] -= origin
-    for lookups in (suns[:, 3:], lamps[:, 3:]):
+    thrown[:, 0, :3] -= origin
+    for lookups in (suns[:, 3:], lamps[:, 3:], thrown[:, 4:]):
         lookups[..., 3] += lookups[..., :3] @ origin
     return list(vectors.ravel().tolist())
+
+
+def _bulb(scene: Scene, lamp: Lamp) -> tuple[int, ...]:
+    """The cluster of a lamp's own mesh, if it has one, which does not stop its light."""
+    return (scene.cluster_of(scene.solos[lamp.entity]),) if lamp.entity in scene.solos else ()
 
 
 def _floor(scene: Scene) -> tuple[tuple[int, ...], float]:
@@ -105,12 +107,6 @@ def _floor(scene: Scene) -> tuple[tuple[int, ...], float]:
         if bottoms.min() > tops[lowest] - 1e-4 and scene.is_convex(lowest):
             return (lowest,), float(tops[lowest])
     return (), 0.0
-
-
-@lru_cache(maxsize=16)
-def _basis(ahead: Vec3) -> Array:
-    right, up, back = maths.axes(maths.from_euler(maths.aim(ahead)))
-    return np.array([right, up, -back])
 
 
 def _fits(scene: Scene, basis: Array, shots: Sequence[Shot]) -> list[Fit]:
@@ -145,21 +141,22 @@ def _thrown_map(sun: Sun, reach: float, size: int) -> tuple[ShadowMap, float]:
     flat = corners @ axes.T
     halves = np.ptp(flat, axis=0) / 2 * size / (size - 2 * MARGIN)
     on_mirror = np.column_stack([axes, -(flat.min(0) + flat.max(0)) / 2]) / halves[:, None]
-    front = plane - _CLEARANCE * EVERYWHERE
+    front = plane - CLEARANCE * EVERYWHERE
 
     def along(direction: Vec3) -> View:
         slide = np.eye(4) - np.outer((*direction, 0), plane) / (plane[:3] @ direction)
         depth = front * 2 / (reach + 1) - EVERYWHERE
         return _depth_view(np.vstack([on_mirror @ slide, depth, EVERYWHERE]), size, front)
 
-    return ShadowMap(along(sun.toward), (), along(sun.source), sun.mirror), 2 * float(halves.max()) / size
+    outgoing = along(sun.toward)
+    return ShadowMap(outgoing, (), along(sun.source), sun.mirror, outgoing), 2 * float(halves.max()) / size
 
 
 @lru_cache(maxsize=64)
 def _lamp_views(lamp: Lamp, size: int) -> tuple[list[View], float]:
     reach = (math.tan(lamp.outer) if lamp.axis else 1.0) * size / (size - 2 * MARGIN)
     if lamp.axis:
-        lenses = square_lenses(_basis(lamp.axis)[None], np.array(lamp.position), size, LAMP_NEAR, reach)
+        lenses = square_lenses(light_basis(lamp.axis)[None], np.array(lamp.position), size, LAMP_NEAR, reach)
     else:
         lenses = cube_lenses(lamp.position, size, LAMP_NEAR, reach)
     return [lens.view() for lens in lenses], reach
@@ -172,9 +169,21 @@ def _sun_numbers(sun: Sun, layer: int, views: list[View], texels: list[float]) -
 
 
 def _lamp_numbers(lamp: Lamp, layer: int, views: list[View], reach: float, size: int) -> list[float]:
-    cone, lookup = [0.0, 0.0, 0.0, 1.0], [0.5 / reach, LAMP_NEAR] + [0.0] * 14
-    if lamp.axis:
-        steepness = 1 / max(math.cos(lamp.inner) - math.cos(lamp.outer), 1e-5)
-        cone = [*(lamp.axis * -steepness), -math.cos(lamp.outer) * steepness]
-        lookup = (_TO_TEXTURE @ views[0].matrix).ravel().tolist() if views else lookup
-    return [*lamp.position, layer, *lamp.color, 2 * reach / size, *cone, *lookup]
+    lookup = [0.5 / reach, LAMP_NEAR] + [0.0] * 14
+    if lamp.axis and views:
+        lookup = (_TO_TEXTURE @ views[0].matrix).ravel().tolist()
+    return [*lamp.position, layer, *lamp.color, 2 * reach / size, *_cone(lamp), *lookup]
+
+
+def _thrown_lamp_numbers(thrown: ThrownLamp, layer: int, planned: ThrownMaps) -> list[float]:
+    image, faces = thrown.image, (planned.face_scale, LAMP_NEAR, len(planned.maps), 0)
+    lookup = (*planned.to_cube[:3].ravel().tolist(), *thrown.mirror.plane.tolist())
+    return [*image.position, layer, *image.color, planned.texel, *_cone(image), *faces, *lookup]
+
+
+def _cone(lamp: Lamp) -> list[float]:
+    """Its product with the direction to the lamp, and 1, is 0 at the edge of the beam and 1 where that is full."""
+    if not lamp.axis:
+        return [0.0, 0.0, 0.0, 1.0]
+    steepness = 1 / max(math.cos(lamp.inner) - math.cos(lamp.outer), 1e-5)
+    return [*(lamp.axis * -steepness), -math.cos(lamp.outer) * steepness]

@@ -17,7 +17,7 @@ from tain.systems.render.shader_keys import MASK, InspectKey, MaskKey, Stores
 from tain.systems.render.stencil import Entered, StencilRenderer
 from tain.systems.scene.batches import Batch
 from tain.systems.views.culling import Draw
-from tain.systems.views.shadows import LAMP_NEAR, ShadowMap
+from tain.systems.views.shadow_map import LAMP_NEAR, ShadowMap
 from tain.systems.views.view import CUBE_FACES, View
 
 _DEPTH_ONLY = Pipeline(writes_color=False, stencil="test")

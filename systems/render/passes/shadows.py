@@ -12,7 +12,7 @@ from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.programs import UNITS
 from tain.systems.views.culling import cull, draws
-from tain.systems.views.shadows import ShadowMap
+from tain.systems.views.shadow_map import ShadowMap
 
 _editions = count(1)
 
@@ -77,14 +77,14 @@ def _redraw(frame: Frame, atlas: _Atlas, maps: list[ShadowMap], side: int) -> No
     for layer, each in enumerate(maps):
         numbers = [layer, next(incoming)] if each.incoming else [layer]
         for cluster in each.skip:
-            seen[layer, cluster] = False
+            seen[numbers, cluster] = False
         casters = seen[numbers].max(0) if each.incoming else seen[layer]
         shown = (each.view.matrix.tobytes(), each.mirror, scene.signature(casters), painter.programs.edition)
         if shown != atlas.shown[layer]:
             stale.append((layer, numbers, shown))
     if not stale:
         return
-    painter.load(views)
+    painter.load(views + [each.opening for each in maps if each.opening])
     lists = draws(scene, seen)
     for layer, numbers, shown in stale:
         draw_map(painter, maps[layer], atlas.targets[layer], [lists[number] for number in numbers])

@@ -79,6 +79,7 @@ def _light_key(frame: Frame) -> LightKey:
         lamps=len(lighting.lamps),
         shadowed_lamps=len(shadowed),
         shadowed_points=sum(lamp.axis is None for lamp in shadowed),
+        thrown_lamps=lighting.thrown_lamp_slots,
         spots=any(lamp.axis for lamp in lighting.lamps),
         close_maps=frame.shadows.close_maps or None,
         translucent_shadows=frame.shadows.translucent,
