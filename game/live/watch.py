@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import queue
+import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -17,7 +18,8 @@ QUIET = 0.02
 GRACE = 0.5
 """Seconds for which a missing or empty file is taken to be in the middle of a save."""
 _SWEEP = 0.25  # between looks at every file, which catch what the system sends no event for
-_WAIT = 0.01  # on Windows, watchdog holds events for this long, and takes as long to drop a watch
+_WAIT = 0.01  # on Windows, watchdog holds events for this long
+_CLOSING = 1.0  # the longest that `close` waits for watchdog's threads
 
 
 class Watcher:
@@ -27,17 +29,14 @@ class Watcher:
     """
 
     def __init__(self, wanted: Callable[[], Iterable[Path]]) -> None:
-        from watchdog.observers import Observer
-
         self._wanted = wanted
         self._stamps: dict[Path, FileStamp | None] = {}
         self._aliases: dict[str, Path] = {}  # events name the file that a link points to
-        self._folders: dict[str, Any] = {}
+        self._observers: dict[str, Any] = {}  # one for each folder, so that dropping one holds up no other
+        self._stopping: list[threading.Thread] = []
         self._touched: set[Path] = set()
         self._unseen: set[Path] = set()
         self._last_event = self._last_sweep = 0.0
-        self._observer = Observer(timeout=_WAIT)
-        self._observer.start()
         self.follow()
 
     def dispatch(self, event: Any) -> None:
@@ -56,21 +55,24 @@ class Watcher:
             self._listen()
 
     def _listen(self) -> None:
-        from watchdog import events
-
         self._aliases = {
             str(name): path for path in self._stamps for name in (path.parent.resolve() / path.name, path.resolve())
         }
         folders = set(map(os.path.dirname, self._aliases))
-        kinds = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent]
-        handler: Any = self
-        for folder in self._folders.keys() - folders:
-            self._observer.unschedule(self._folders.pop(folder))
-        for folder in folders - self._folders.keys():
+        self._drop(self._observers.keys() - folders)
+        for folder in folders - self._observers.keys():
             # No such folder, or the system has no watches left: the sweep still sees it. It is opened here first,
             # since on Windows watchdog waits 2 s for a folder that it cannot open, and then raises `Empty`.
             with suppress(OSError, queue.Empty), os.scandir(folder):
-                self._folders[folder] = self._observer.schedule(handler, folder, event_filter=list(kinds))
+                self._observers[folder] = _observe(folder, self)
+
+    def _drop(self, folders: Iterable[str]) -> None:
+        """Stop watching, without waiting: on Windows, watchdog's stop can hang until the folder next changes."""
+        self._stopping = [thread for thread in self._stopping if thread.is_alive()]
+        for folder in list(folders):
+            thread = threading.Thread(target=_stop, args=[self._observers.pop(folder)], daemon=True)
+            thread.start()
+            self._stopping.append(thread)
 
     def poll(self) -> tuple[list[Path], list[Path]]:
         """The files whose saves have finished since the last call, and those that may have been saved unseen."""
@@ -80,8 +82,7 @@ class Watcher:
         stamps = {path: file_stamp(path) for path in self._stamps}
         changed = [path for path, stamp in stamps.items() if stamp != self._stamps[path] or path in self._touched]
         if not self._touched.issuperset(changed):
-            self._observer.unschedule_all()  # a watch falls silent when its folder, or a link, is replaced
-            self._folders.clear()
+            self._drop(self._observers)  # a watch falls silent when its folder, or a link, is replaced
             self._listen()
             if not all(stamps[path] for path in changed):
                 self._last_event = now  # a file has gone, and no event has said when
@@ -99,5 +100,23 @@ class Watcher:
 
     def close(self) -> None:
         """End watchdog's threads."""
-        self._observer.stop()
-        self._observer.join()
+        self._drop(self._observers)
+        deadline = time.monotonic() + _CLOSING
+        for thread in self._stopping:
+            thread.join(deadline - time.monotonic())
+
+
+def _observe(folder: str, handler: Any) -> Any:
+    from watchdog import events
+    from watchdog.observers import Observer
+
+    kinds = [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent]
+    observer = Observer(timeout=_WAIT)
+    observer.schedule(handler, folder, event_filter=list(kinds))
+    observer.start()
+    return observer
+
+
+def _stop(observer: Any) -> None:
+    observer.stop()
+    observer.join()

@@ -1,8 +1,10 @@
 """What goes wrong only where file names ignore case, or folders are watched as on Windows. It holds everywhere."""
 
+import threading
 import time
 
 import pytest
+from watchdog.observers.api import BaseObserver
 
 from tain import LiveLevel, load
 
@@ -44,3 +46,16 @@ def test_a_mistyped_import_is_reported_and_its_folder_may_come_later(tmp_path):
         (tmp_path / "randon").mkdir()
         (tmp_path / "randon" / "__init__.py").write_text("SEED = 1\n")
         poll_until(live, lambda: live.error is None)
+
+
+def test_a_watch_that_hangs_as_it_stops_holds_nothing_up(tmp_path, monkeypatch):
+    released, stop = threading.Event(), BaseObserver.stop
+    timed_out = []
+    monkeypatch.setattr(BaseObserver, "stop", lambda self: (timed_out.append(not released.wait(30)), stop(self)))
+    level = tmp_path / "main.py"
+    level.write_text(SOURCE)
+    with LiveLevel(level) as live:
+        level.write_text(SOURCE.replace("cube", "sphere"))
+        poll_until(live, lambda: live.reloads)
+    assert not timed_out
+    released.set()
