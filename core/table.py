@@ -87,6 +87,16 @@ class Table:
             self.objects[:, row] = self._default_objects
         self.present[row] = False
 
+    def copy_rows(self, other: Table, moves: list[tuple[int, int]]) -> None:
+        """Give rows the values of another table's. Each move is a row of that, and then one of this."""
+        if other.fields is self.fields:
+            source, target = np.transpose(moves)
+            self.numbers[:, target], self.objects[:, target] = other.numbers[:, source], other.objects[:, source]
+            return
+        for theirs, ours in moves:  # another run of the level has defined the class again
+            for name, value in other.state(theirs).items():
+                self.fields[name].store(self, ours, value)
+
     def __getitem__(self, name: str) -> Array:
         """A field's numbers for every row, as a view: shaped (rows,), or (width, rows)."""
         field = self.fields[name]

@@ -73,10 +73,13 @@ def by_key(items: Parts) -> dict[Any, Any]:
 
 
 def _attributes(owner: object) -> Mapping[str, Any]:
-    if not hasattr(owner, "__slots__"):
-        return vars(owner)
-    state: Any = object.__getstate__(owner)
+    state: Any = object.__getstate__(owner)  # which knows slots
     return {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else state or {}
+
+
+def _record_parts(owner: object) -> Parts:
+    values = _attributes(owner) if hasattr(owner, "__slots__") else owner.__dict__
+    return [*values, *values.values()]
 
 
 def _fill_record(owner: Any, parts: Parts) -> Any:
@@ -177,7 +180,7 @@ def _member(kind: Any, parts: Parts) -> Any:
     return reduce(or_, map(kind.__getitem__, parts[1].split("|"))) if parts[1] else kind(0)
 
 
-RECORD = Form(lambda owner: flat(_attributes(owner)), fill=_fill_record, keyed=True, named=True)
+RECORD = Form(_record_parts, fill=_fill_record, keyed=True, named=True)
 FROZEN_RECORD = replace(RECORD, make=lambda kind, parts: _fill_record(kind.__new__(kind), parts), fill=None)
 NAMED_TUPLE = replace(
     FROZEN_RECORD,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import accumulate, chain, compress, pairwise, repeat
+from itertools import accumulate, chain, compress, pairwise, repeat, starmap
 from operator import is_, is_not
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -32,8 +32,10 @@ def alike(first: Any, second: Any) -> bool:
 
 def all_alike(first: Parts, second: Parts) -> bool:
     """`alike` for each pair. Those that are one object cost no Python."""
-    differing = compress(range(len(first)), map(is_not, first, second))
-    return len(first) == len(second) and all(alike(first[place], second[place]) for place in differing)
+    if len(first) != len(second):
+        return False
+    differing = compress(zip(first, second, strict=True), map(is_not, first, second))
+    return all(map(is_, first, second)) or all(starmap(alike, differing))
 
 
 def is_plain(values: Parts) -> bool:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
+from functools import cache
 from types import FunctionType
 from typing import Any
 
-from tain.core.state.classes import Successors
+from tain.core.state.classes import Successors, field_names
 from tain.core.state.forms import ATOMS, COMPONENT, Form, Parts, by_key, flat, form_of
 from tain.core.state.image import all_alike, is_plain
 
@@ -29,6 +31,7 @@ class Thaw:
     ) -> None:
         self.successors, self.copying, self.contents = successors, copying, dict(contents)
         self._replaced, self._edited = set(successors.replaced), set(successors.former_fields)  # quicker than weak
+        self._unchecked_fields: Callable[[type], frozenset[str] | None] = cache(_unchecked_fields)
         self.done: dict[int, Any] = {}
         """What each object, by `id`, has become. One that is put here beforehand is not looked into."""
         self.into: dict[int, Any] = {}
@@ -98,5 +101,13 @@ class Thaw:
 
     def fitted(self, kind: type, form: Form, parts: Parts) -> Parts:
         """Thawed parts, for a class that may have other fields by now."""
-        edited = form.named and kind in self._edited
-        return flat(self.successors.upgraded(kind, by_key(parts))) if edited else parts
+        if not form.named or kind not in self._edited:
+            return parts
+        if frozenset(parts[: len(parts) // 2]) == self._unchecked_fields(kind):
+            return parts
+        return flat(self.successors.upgraded(kind, by_key(parts)))
+
+
+def _unchecked_fields(kind: type) -> frozenset[str] | None:
+    """A dataclass's fields. An instance that has just these is up to date, whatever their values."""
+    return field_names(kind) if is_dataclass(kind) else None

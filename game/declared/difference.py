@@ -11,7 +11,7 @@ from typing import Any
 
 from tain.core.immutable import Immutable
 from tain.core.state.classes import Successors, renamed
-from tain.core.state.forms import ATOMS, Form, Parts, by_key, form_of
+from tain.core.state.forms import ATOMS, Form, Parts, by_key, flat, form_of
 from tain.core.state.image import alike, all_alike, reached
 from tain.declared.declaration import Declaration, Held, Part
 
@@ -82,10 +82,15 @@ class Difference:
         """Old values, by the names that their fields have now."""
         return renamed(kind, old) if kind in self._successors.former_fields else old
 
-    def same_numbers(self, old: Part, new: Part) -> bool:
+    def plainly_same(self, old: Part, new: Part) -> bool:
         """Whether two parts are known to be alike with no look at their fields."""
-        comparable = old.columns and new.columns and old.columns.table.fields is new.columns.table.fields
-        return bool(comparable) and old.numbers() is not None and old.numbers() == new.numbers()
+        if old.columns and new.columns:
+            numbers, comparable = old.numbers(), old.columns.table.fields is new.columns.table.fields
+            return comparable and numbers is not None and numbers == new.numbers()
+        key = id(new.component)
+        if old.state is None or key in self.dirty or key not in self.before or key not in self._new.held:
+            return False
+        return all_alike(flat(old.state), self.before[key][2])
 
     def is_held_elsewhere(self, component: object) -> bool:
         """Whether anything but its one entity holds a component, or held it before."""

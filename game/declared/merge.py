@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -16,8 +16,9 @@ from tain.core.schema import Component, schema_of, state_of
 from tain.core.state.forms import MEMBER, by_key, component_form, flat, form_of
 from tain.core.world import World
 from tain.declared import poses
-from tain.declared.declaration import Declaration, Declared, Held, Part, Site
+from tain.declared.declaration import Declaration, Declared, Part, Site
 from tain.declared.difference import Difference
+from tain.declared.placing import put_as_declared, refill
 
 
 class Shelved(NamedTuple):
@@ -34,29 +35,6 @@ Shelf = dict[Entity | tuple[Entity, type], Any]
 
 _UNDECLARED = Declared(None, Site(), {})
 _NEVER_PLAYED = Shelved(None, (), (), _UNDECLARED)
-
-
-def place(world: World, declaration: Declaration, leave: Collection[Entity] = ()) -> None:
-    """Add a declaration's entities to a world just as they were declared, but for those in `leave`."""
-    rewrite, entities = Rewrite(world), [each for each in declaration.entities.items() if each[0] not in leave]
-    _refill(declaration.nested(part for _, declared in entities for part in declared.parts.values()).values())
-    for entity, declared in entities:
-        if declared.name is not None and world.alive(declared.name):
-            world.despawn(declared.name)
-        record = rewrite.create(entity, declared.name)
-        for kind, part in declared.parts.items():
-            _put_as_declared(rewrite, record, kind, part)
-    rewrite.settle()
-
-
-def _put_as_declared(rewrite: Rewrite, record: Record, kind: type, part: Part) -> None:
-    rewrite.set_template(rewrite.put(record, kind, part.component, part.fields()), part.template)
-
-
-def _refill(objects: Collection[Held]) -> None:
-    for value, form, parts in sorted(objects, key=lambda held: held[1].turn):
-        assert form.fill is not None
-        form.fill(value, parts)
 
 
 class Merge:
@@ -118,13 +96,13 @@ class Merge:
             id(part.component) for part in (*new.parts(), *new.dropped()) if part.columns or part.state is not None
         }
         nested = new.nested(new.parts())
-        _refill([held for key, held in nested.items() if key not in difference.before and key not in components])
+        refill([held for key, held in nested.items() if key not in difference.before and key not in components])
         for key in difference.dirty & new.held.keys() - components:
             value, form, parts = new.held[key]
             if form.named:
                 self._edit_object(value, by_key(difference.before[key][2]), by_key(parts))
             elif key in difference.edited:
-                _refill([new.held[key]])
+                refill([new.held[key]])
 
     def _edit(self, record: Record, before: Declared, after: Declared) -> None:
         if after.name != record.name:
@@ -138,7 +116,7 @@ class Merge:
         for kind, part in after.parts.items():
             old = old_parts.get(kind) or self._add_part(record, kind, part, hooks_have_run)
             if old is not None and kind in record:
-                if not self._difference.same_numbers(old, part):
+                if not self._difference.plainly_same(old, part):
                     self._edit_part(record, kind, old, part)
                 if old.template is not part.template:
                     self._edit_template(record[kind], old, part)
@@ -155,8 +133,8 @@ class Merge:
         if old is not None:
             self._rewrite.put(record, kind, shelved)
         else:
-            _refill([self._new.held[id(part.component)]] if id(part.component) in self._new.held else [])
-            _put_as_declared(self._rewrite, record, kind, part)
+            refill([self._new.held[id(part.component)]] if id(part.component) in self._new.held else [])
+            put_as_declared(self._rewrite, record, kind, part)
         if not (hooks_have_run or _owns_entities(part)):
             self._rewrite.react(record, record[kind])
         return cast("Part | None", old)

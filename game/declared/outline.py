@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ import numpy as np
 from tain.core.entity import Entity
 from tain.core.state.forms import ATOMS, component_form, form_of
 from tain.core.state.image import is_plain
-from tain.core.table import REQUIRED
+from tain.core.table import REQUIRED, Column
 from tain.declared.declaration import Columns, Declaration, Declared, Part, Site
 
 Links = tuple[tuple[str, tuple[Entity, ...]], ...]
@@ -39,42 +41,58 @@ def outlines(
     declaration: Declaration, entities: Mapping[Entity, Declared], name_of: Callable[[type], str]
 ) -> dict[Entity, Outline]:
     """The outline of each of these. Take them before a declaration is redirected: parts remember their sketches."""
-    sketcher, names = _Sketcher(declaration), dict[type, str]()
-    for declared in entities.values():
-        for kind, part in declared.parts.items():
-            part.sketch = part.sketch or sketcher.sketch(part)
-            names[kind] = names.get(kind) or name_of(kind)
-    return {
-        entity: Outline(each.name, each.site, {names[kind]: part.sketch for kind, part in each.parts.items()})
-        for entity, each in entities.items()
-    }
+    sketcher = _Sketcher(declaration)
+    names: Callable[[type], str] = cache(name_of)
+    found = {}
+    for entity, declared in entities.items():
+        parts = {names(kind): part.sketch or sketcher.sketch(part) for kind, part in declared.parts.items()}
+        found[entity] = Outline(declared.name, declared.site, parts)
+    return found
 
 
 class _Sketcher:
     def __init__(self, declaration: Declaration) -> None:
         self._declaration = declaration
         self._owners: dict[int, Entity] | None = None
-        self._tables: dict[Columns, tuple[list[str], list[list[int]]]] = {}
+        self._codes = cache(_codes)
+        self._rows: dict[tuple[Columns, bytes], Sketch] = {}  # most rows of a table are like many others
         self._known: dict[tuple[int, int], tuple[Any, str, tuple[Entity, ...]]] = {}
 
     def sketch(self, part: Part) -> Sketch:
-        values, fields = [], part.state
-        if part.columns is not None:
-            table = part.columns.table
-            names, codes = self._tables.get(part.columns) or self._tables.setdefault(part.columns, _codes(part.columns))
-            values = [pair for pair in zip(names, codes[part.row], strict=True) if pair[1]]
-            held = ((field, table.value(name, part.row)) for name, field in table.fields.items() if field.keeps_object)
-            fields = {field.name: value for field, value in held if value is not field.default}
-        elif fields is None:
-            held_parts = self._declaration.held.get(id(part.component))
-            form = component_form(part.component)
-            fields = {"": tuple(held_parts[2] if held_parts else form.parts(part.component) if form else ())}
+        """Give a part its sketch."""
+        columns, numbers = part.columns, part.numbers()
+        if columns is None:
+            sketch = self._sketch([], self._values(part))
+        elif numbers is None:
+            sketch = self._sketch_row(columns, part.row)
+        elif (columns, numbers) in self._rows:
+            sketch = self._rows[columns, numbers]
+        else:
+            sketch = self._rows[columns, numbers] = self._sketch_row(columns, part.row)
+        part.sketch = sketch
+        return sketch
+
+    def _values(self, part: Part) -> Mapping[str, Any]:
+        """Its fields; or, for a component that has none, all its parts as one."""
+        if part.state is not None:
+            return part.state
+        held, form = self._declaration.held.get(id(part.component)), component_form(part.component)
+        return {"": tuple(held[2] if held else form.parts(part.component) if form else ())}
+
+    def _sketch_row(self, columns: Columns, row: int) -> Sketch:
+        names, codes, object_fields = self._codes(columns)
+        digests = list(compress(zip(names, codes[row], strict=True), codes[row]))
+        objects = ((field, field.load(columns.table, row)) for field in object_fields)
+        return self._sketch(digests, {field.name: value for field, value in objects if value is not field.default})
+
+    def _sketch(self, digests: list[tuple[str, int]], fields: Mapping[str, Any]) -> Sketch:
         links = []
         for name, value in fields.items():
             text, entities = self._describe(value, _DEPTH)
-            values.append((name, zlib.crc32(text.encode(errors="replace")) % (1 << _DIGEST_BITS)))
-            links += [(name, entities)] if entities else []
-        return Sketch(frozenset(values), tuple(links))
+            digests.append((name, zlib.crc32(text.encode(errors="replace")) % (1 << _DIGEST_BITS)))
+            if entities:
+                links.append((name, entities))
+        return Sketch(frozenset(digests), tuple(links))
 
     def _describe(self, value: Any, depth: int) -> tuple[str, tuple[Entity, ...]]:
         """Text that is equal for equal values, whichever entities they refer to; and those entities."""
@@ -107,8 +125,8 @@ class _Sketcher:
         return self._owners.get(id(component))
 
 
-def _codes(columns: Columns) -> tuple[list[str], list[list[int]]]:
-    """The fields that are numbers, and for each row a digest of each, which is 0 at its default."""
+def _codes(columns: Columns) -> tuple[list[str], list[list[int]], list[Column]]:
+    """The fields that are numbers; for each row a digest of each, which is 0 at its default; and the other fields."""
     table = columns.table
     fields = [field for field in table.fields.values() if not field.keeps_object]
     defaults = type(table)(table.fields, 1).numbers
@@ -120,4 +138,5 @@ def _codes(columns: Columns) -> tuple[list[str], list[list[int]]]:
             code ^= code >> np.uint64(31)
         code[:] = code >> np.uint64(64 - _DIGEST_BITS) | np.uint64(1)
         code *= (table.numbers[lines] != defaults[lines]).any(0) | (field.default is REQUIRED)
-    return [field.name for field in fields], codes.T.tolist()
+    others = [field for field in table.fields.values() if field.keeps_object]
+    return [field.name for field in fields], codes.T.tolist(), others

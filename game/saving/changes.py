@@ -117,7 +117,7 @@ class _Saving:
         """The fields of a declared component that play has changed; None if it must be written as a value."""
         component, kind, difference = now.component, type(now.component), self._difference
         replaced = component is not was.component
-        if not replaced and difference.same_numbers(was, now):
+        if not replaced and difference.plainly_same(was, now):
             return {}
         form, new = form_of(kind), fields_of(component)
         is_frozen = form is not None and form.fill is None

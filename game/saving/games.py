@@ -96,13 +96,14 @@ def _give_next_load(world: World, journal: Journal) -> None:
 
 
 def _load(world: World, file: Path, data: bytes) -> None:
-    document = unpack(data, file, "save", VERSION)
-    with collector_paused(), world.all_or_nothing():
+    with collector_paused():
+        document = unpack(data, file, "save", VERSION)
         with reading(file, "save"):
             loading = Loading(world, migrate_save(document) if document["version"] == 1 else document)
-        loading.start_level()
-        with reading(file, "save"):
-            lost = loading.apply()
+        with world.all_or_nothing():
+            loading.start_level()
+            with reading(file, "save"):
+                lost = loading.apply()
     world.jumps += 1
     _note(world, Answer(True, file, data))
     if lost:

@@ -157,12 +157,12 @@ class Reader(Thaw):
     def _instance(self, entry: dict[str, Any], into: Any) -> Any:
         kind = self._names.find_class(typed(entry["of"], str))
         form = kind and (form_of(kind) or RECORD)
-        home = self._homes[typed(entry["home"], int)] if "home" in entry else None
-        home = home.component if isinstance(home, Part) else home
+        place = self._homes[typed(entry["home"], int)] if "home" in entry else None
+        home = place.component if isinstance(place, Part) else place
         if kind and type(home) is kind and id(home) not in self._claimed:
             self._claimed.add(id(home))
             self.done[id(entry)] = home
-            self._at_home(entry, home, form)
+            self._at_home(entry, home, form, place.fields() if isinstance(place, Part) else None)
         elif not kind or ("fields" if form.named else "parts") not in entry or self._lacks_what_it_needs(kind, entry):
             self.done[id(entry)] = self.lose(f"a {entry['of']}")
         elif form.fill is None:
@@ -180,7 +180,7 @@ class Reader(Thaw):
         self._claimed.add(id(into))
         self.fill_later(into, form, parts, id(entry))
 
-    def _at_home(self, entry: dict[str, Any], home: Any, form: Form) -> None:
+    def _at_home(self, entry: dict[str, Any], home: Any, form: Form, base: dict[str, Any] | None) -> None:
         """What play has not changed of a declared object comes from today's script."""
         assert self._declaration is not None
         held = self._declaration.held.get(id(home))
@@ -192,7 +192,7 @@ class Reader(Thaw):
             self.edit(home, fields, {})
         elif form.named:
             played = {name: fields[name] for name in fields if name.removeprefix(NOT_A_FIELD) in changed}
-            self.edit(home, played, by_key(declared))
+            self.edit(home, played, base or by_key(declared))
         elif changed is None:
             self.fill_later(home, form, typed(entry["parts"], list), id(entry))
         elif held:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -63,7 +63,7 @@ class Writer:
             yield
             for value, form, entry, field in self._unwritten:
                 self._field = field
-                entry |= self._content(value, form)
+                entry |= self._content(value, form, entry.get("changed", ()))
         except SaveError as error:
             raise SaveError(f"cannot save {what}: {self._field} {error}") from None
         finally:
@@ -137,15 +137,21 @@ class Writer:
         if difference is None or not is_declared or (home := self._home(value)) is None:
             return {}
         entry: dict[str, Any] = {"home": home}
-        is_dirty = id(value) in difference.dirty
         if form.fill is None:
             entry["inside"] = difference.differs(value, value)
-        elif held and form.named and held[2]:
-            changed = difference.fields(type(value), by_key(held[2]), fields_of(value) or {})
-            entry["changed"] = list(changed) if is_dirty else []
+        elif form.named:
+            if (declared := self._declared_fields(value)) is not None:
+                entry["changed"] = list(difference.fields(type(value), declared, fields_of(value) or {}))
         elif held and id(value) not in difference.edited and not difference.doubted(value):
-            entry |= {"changed": [], "inside": is_dirty}
+            entry |= {"changed": [], "inside": id(value) in difference.dirty}
         return entry
+
+    def _declared_fields(self, value: object) -> dict[str, Any] | None:
+        assert self._declaration is not None
+        origin, step = self._declaration.derived(homes)[id(value)]
+        if isinstance(origin, Entity) and isinstance(step, type):
+            return self._declaration.entities[origin].parts[step].fields()
+        return by_key(self._held[id(value)][2]) if id(value) in self._held else None
 
     def _is_worth_leaving_out(self, value: object) -> bool:
         held = self._held.get(id(value))
@@ -153,14 +159,15 @@ class Writer:
             return False
         return Piece(0, held[2]).size > _WORTH_LEAVING_OUT and self._home(value) is not None
 
-    def _content(self, value: Any, form: Form) -> dict[str, Any]:
+    def _content(self, value: Any, form: Form, changed: Collection[str] = ()) -> dict[str, Any]:
         if not form.named:
             parts = form.parts(value)
             return {"parts": list(parts) if _AS_THEY_ARE.issuperset(map(type, parts)) else list(map(self.value, parts))}
         values = fields_of(value) or {}
         if isinstance(value, Component) and not is_own(type(value)):  # their defaults are part of the format
             schema = schema_of(type(value))
-            values = {name: each for name, each in values.items() if not _is_default(each, schema[name].default)}
+            unsaid = {name for name in values if _is_default(values[name], schema[name].default)}.difference(changed)
+            values = {name: each for name, each in values.items() if name not in unsaid}
         return {"fields": self.fields(type(value), values)}
 
     def _code(self, code: Any) -> Any:

@@ -41,7 +41,10 @@ class Names:
     def name(self, code: Any) -> str:
         """What a class or a function is written as."""
         if code not in self._names:
-            name = self._names[code] = _plain_name(code)
+            name = _plain_name(code)
+            if name.startswith("tain:") and _look_up(name) not in (code, None):  # the engine has two of that name
+                name = _full_name(code)
+            self._names[code] = name
             _written[name] = code
         return self._names[code]
 
@@ -88,15 +91,26 @@ class Names:
 
 
 def _look_up(name: str) -> Any:
+    """Where the engine has several of one name, it means the one that is data, and above all a component's."""
     module, _, qualified = name.partition(":")
     homes = [key for key in list(sys.modules) if key.startswith(_ENGINE_PACKAGES)] if module == "tain" else [module]
+    candidates = []
     for home in homes:
         found: Any = sys.modules.get(home)
         for part in qualified.split("."):
             found = getattr(found, "__dict__", {}).get(part)
-        if isinstance(found, type | FunctionType) and _plain_name(found) == name:
-            return found
-    return None
+        if isinstance(found, type | FunctionType) and name in (_plain_name(found), _full_name(found)):
+            candidates.append(found)
+    return min(candidates, key=_precedence, default=None)
+
+
+def _precedence(code: Any) -> tuple[bool, bool, str]:
+    is_data = isinstance(code, type) and form_of(code) is not None
+    return not is_data, not code.__module__.startswith("tain.components."), code.__module__
+
+
+def _full_name(code: Any) -> str:
+    return f"{code.__module__}:{code.__qualname__}"
 
 
 def _plain_name(code: Any) -> str:
@@ -106,4 +120,4 @@ def _plain_name(code: Any) -> str:
         return str(code.__name__)
     if isinstance(code, type) and issubclass(code, np.generic):
         return "generic"
-    return f"{'tain' if code.__module__.startswith(_ENGINE_PACKAGES) else code.__module__}:{code.__qualname__}"
+    return f"tain:{code.__qualname__}" if code.__module__.startswith(_ENGINE_PACKAGES) else _full_name(code)

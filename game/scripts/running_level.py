@@ -24,8 +24,9 @@ from tain.core.world import World
 from tain.declared.declaration import Declaration
 from tain.declared.identity import match
 from tain.declared.ids import IdPlan, as_planned
-from tain.declared.merge import Merge, Shelf, place
+from tain.declared.merge import Merge, Shelf
 from tain.declared.outline import outlines
+from tain.declared.placing import place
 from tain.declared.twins import find_twins
 from tain.scripts.classes import body_of, set_body
 from tain.scripts.modules import Program
@@ -135,8 +136,8 @@ class RunningLevel:
     def start_again(self, kept: Collection[Entity]) -> None:
         """Make the world what this level declared, without running it again, but for the entities that are `kept`."""
         world, declaration = self._world, self.edition.declaration
-        clear(world, kept)
-        place(world, declaration, leave=declaration.family(kept))  # a namesake's children go with it
+        place(world, declaration, kept)
+        world.emitted, world.delivered = [], []
         Rewrite(world).arrange(declaration.rows)
         declaration.retired, declaration.just_retired, self._shelf = {}, (), {}
         world.steps, world.clock = 0, self.edition.clock

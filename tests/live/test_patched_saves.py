@@ -173,6 +173,26 @@ def test_formerly_carries_a_class_a_field_and_a_member_over(patched):
     assert not world.events(SaveOutdated)
 
 
+def test_a_component_that_another_has_captured_takes_its_patch(editor, slot):
+    level = """
+    @dataclass
+    class Aim:
+        at: Transform
+    def setup(world):
+        world.spawn(Transform((1, 0, 0), scale=2), name="target")
+    def update(world, dt):
+        world.spawn(Aim(pose := world.get("target", Transform)))
+        pose.scale = 1
+    """
+    world = load(editor.write(level))
+    world.step()
+    save_game(world, slot)
+    editor.change("(1, 0, 0)", "(6, 0, 0)")
+    load_game(later := load(editor.path), slot)
+    pose = later.get("target", Transform)
+    assert every(later, "Aim")[0].at is pose and (pose.x, pose.scale) == (6, (1, 1, 1))
+
+
 def test_a_textures_file_is_renamed(editor, slot):
     image = editor.folder / "mud.ppm"
     image.write_bytes(b"P6 1 1 255 xyz")

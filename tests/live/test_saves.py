@@ -361,7 +361,7 @@ def test_a_mutated_save_loads_or_is_refused(file, seed):
 def test_a_mutated_recording_plays_or_is_refused(file, monkeypatch):
     generator, refused = random.Random(0), 0
     for _ in range(100):
-        file.write_bytes((FORMATS / "version-1.rec").read_bytes())
+        file.write_bytes((FORMATS / f"version-{generator.choice((1, 2))}.rec").read_bytes())
         rewrite(file, lambda document: mutate(document, generator))
         try:
             replay(load(FORMATS / "level.py"), file)
