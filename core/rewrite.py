@@ -56,6 +56,13 @@ class Rewrite:
         self._touched[record.entity] = record
         return component
 
+    def exchange(self, record: Record, kind: type, component: Any) -> None:
+        """`put`, in the place among its entity's components that the last one had."""
+        order = list(record)
+        self.put(record, kind, component)
+        for each in order:
+            dict.__setitem__(record, each, dict.pop(record, each))
+
     def take_off(self, record: Record, kind: type, react: bool = False) -> None:
         """Detach a component, which keeps its values."""
         if kind in record:

@@ -143,7 +143,7 @@ class Merge:
         live, was, now = record[kind], old.fields(), new.fields()
         if was is None or now is None:
             if (merged := self._value(live, old.component, new.component)) is not live:
-                self._rewrite.put(record, kind, merged)
+                self._rewrite.exchange(record, kind, merged)
         elif not isinstance(live, Component):
             self._edit_object(live, was, now)
         elif values := self._edits(type(live), state_of(live), was, now):
