@@ -17,6 +17,7 @@ Group = tuple[Form | None, list[Any]]  # objects of one type
 
 _LARGE = 1024  # bytes of a text, or items of a container, from which it is accounted for by itself
 _VALUE_BYTES = 48  # about what a small value costs, such as a float
+_SMALL_ATOMS = ATOMS - {str, bytes}
 _weights: WeakKeyDictionary[Immutable, dict[int, int]] = WeakKeyDictionary()
 
 
@@ -53,6 +54,10 @@ def reached(values: Parts) -> Iterator[Any]:
             yield value
 
 
+def _by_id(objects: list[Any]) -> dict[int, Any]:
+    return dict(zip(map(id, objects), objects, strict=True))
+
+
 def _of_type(kind: type, values: Parts) -> Iterator[Any]:
     return compress(values, map(is_, map(type, values), repeat(kind)))
 
@@ -67,33 +72,42 @@ class Piece:
     """
 
     def __init__(self, size: int, values: Iterable[Any] = ()) -> None:
-        self.size, self.borrowed, self.children = size, dict[int, int](), list[Group]()
+        self.size = size
+        self.borrowed: dict[int, int] = {}
+        self.children: list[Group] = []
         values = list(values)
         while values:
-            self.size += _VALUE_BYTES * len(values)
-            kinds, inner = set(map(type, values)), list[Any]()
-            for kind in sorted(kinds - ATOMS | kinds & {str, bytes}, key=id):
-                found = values if len(kinds) == 1 else list(_of_type(kind, values))
-                if kind is tuple:  # too many and too plain for each to be an object of the walk
-                    inner = list(chain.from_iterable(found))
-                else:
-                    self._note(kind, found)
-            values = inner
+            values = self._take_in(values)
 
-    def _note(self, kind: type, found: list[Any]) -> None:
-        if kind in ATOMS:
-            large = {id(text): len(text) for text in compress(found, map(_LARGE.__le__, map(len, found)))}
-            self.size += sum(map(len, found)) if kind is bytes else sum(filter(_LARGE.__gt__, map(len, found)))
-            self.borrowed |= large if kind is str else {}
-            return
-        found = list(dict(zip(map(id, found), found, strict=True)).values())
+    def _take_in(self, values: list[Any]) -> list[Any]:
+        """Returns the items of the tuples among them, which are too many and too plain to be objects of the walk."""
+        self.size += _VALUE_BYTES * len(values)
+        kinds, inner = set(map(type, values)), list[Any]()
+        for kind in sorted(kinds - _SMALL_ATOMS, key=id):
+            found = values if len(kinds) == 1 else list(_of_type(kind, values))
+            if kind is tuple:
+                inner = list(chain.from_iterable(found))
+            elif kind is bytes:
+                self.size += sum(map(len, found))
+            elif kind is str:
+                self._take_texts(found)
+            else:
+                self._take_objects(kind, list(_by_id(found).values()))
+        return inner
+
+    def _take_texts(self, texts: list[str]) -> None:
+        large = list(compress(texts, map(_LARGE.__le__, map(len, texts))))
+        self.size += sum(map(len, texts)) - sum(map(len, large))
+        self.borrowed |= {id(text): len(text) for text in large}
+
+    def _take_objects(self, kind: type, objects: list[Any]) -> None:
         if issubclass(kind, Immutable):
-            for asset in found:
+            for asset in objects:
                 self.borrowed |= _weights.get(asset) or _weights.setdefault(asset, asset.footprint())
         elif (form := form_of(kind)) or issubclass(kind, Iterator):
-            self.children.append((form, found))
+            self.children.append((form, objects))
         else:
-            self.borrowed |= {id(each): sys.getsizeof(each) for each in found}
+            self.borrowed |= {id(each): sys.getsizeof(each) for each in objects}
 
 
 class Batch(Piece):
@@ -138,19 +152,13 @@ class Image:
         known, seen = earlier.batches if earlier else {}, set[int]()
         waiting = [group for root in roots for group in root.children]
         while waiting:
-            groups: defaultdict[tuple[Form | None, type], dict[int, Any]] = defaultdict(dict)
-            for form, objects in waiting:
-                groups[form, type(objects[0])].update(zip(map(id, objects), objects, strict=True))
-            waiting = []
-            for (form, _), found in groups.items():
-                for key in seen.intersection(found):
-                    del found[key]
-                seen.update(found)
+            groups, waiting = _unseen(waiting, seen), []
+            for form, objects in groups:
                 if form is None:
-                    self.iterators += (each for each in found.values() if getattr(each, "gi_frame", True))
+                    self.iterators += filter(_is_unfinished, objects)
                     continue
-                for objects in _apart(form, list(found.values())):
-                    batch = self.batches[id(objects[0])] = Batch.of(form, objects, known.get(id(objects[0])))
+                for share in _apart(form, objects):
+                    batch = self.batches[id(share[0])] = Batch.of(form, share, known.get(id(share[0])))
                     waiting += batch.children
 
     def contents(self) -> dict[int, tuple[Any, Form, Parts]]:
@@ -161,10 +169,10 @@ class Image:
     def restore(self) -> None:
         """Make each object hold what it held."""
         for batch in sorted(self.batches.values(), key=lambda batch: batch.form.turn):
-            form = batch.form
-            for each, parts in batch.rows() if form.fill else ():
-                if form.fill and not all_alike(form.parts(each), parts):
-                    form.fill(each, parts)
+            if (fill := batch.form.fill) is not None:
+                for each, parts in batch.rows():
+                    if not all_alike(batch.form.parts(each), parts):
+                        fill(each, parts)
 
     def holder(self, value: object) -> str:
         """The field that leads to a value, such as "Guard.route"."""
@@ -179,6 +187,22 @@ class Image:
         return "a component"
 
 
+def _unseen(groups: list[Group], seen: set[int]) -> list[Group]:
+    """One group for each type, of the objects that are met for the first time. They are added to `seen`."""
+    joined: defaultdict[tuple[Form | None, type], dict[int, Any]] = defaultdict(dict)
+    for form, objects in groups:
+        joined[form, type(objects[0])].update(zip(map(id, objects), objects, strict=True))
+    for found in joined.values():
+        for key in seen.intersection(found):
+            del found[key]
+        seen.update(found)
+    return [(form, list(found.values())) for (form, _), found in joined.items()]
+
+
+def _is_unfinished(iterator: object) -> bool:
+    return getattr(iterator, "gi_frame", True) is not None
+
+
 def _among(value: object, parts: Collection[Any]) -> bool:
     return any(part is value or (type(part) is tuple and _among(value, part)) for part in parts)
 
@@ -189,4 +213,4 @@ def _apart(form: Form, objects: list[Any]) -> list[list[Any]]:
         return [objects] if objects else []
     large = [max(sys.getsizeof(each), getattr(each, "nbytes", 0)) >= 8 * _LARGE for each in objects]
     small = [each for each, is_large in zip(objects, large, strict=True) if not is_large]
-    return [[each] for each in compress(objects, large)] + [small] * bool(small)
+    return [[each] for each in compress(objects, large)] + ([small] if small else [])

@@ -10,9 +10,10 @@ from types import FunctionType
 from typing import Any
 
 from tain.core.immutable import Immutable
-from tain.core.state.classes import Successors, renamed
+from tain.core.state.classes import Successors, UpgradeError, renamed
 from tain.core.state.forms import ATOMS, Form, Parts, by_key, flat, form_of
-from tain.core.state.image import alike, all_alike, reached
+from tain.core.state.image import alike, all_alike, is_plain, reached
+from tain.core.state.thaw import Thaw
 from tain.declared.declaration import Declaration, Held, Part
 
 
@@ -77,6 +78,21 @@ class Difference:
         """The names of the fields that are new, or that differ."""
         old = self.renamed(kind, old)
         return (name for name, value in new.items() if name not in old or self.differs(old[name], value))
+
+    def keys(self, old: Mapping[Any, Any], new: Mapping[Any, Any]) -> list[Any]:
+        """The keys of a dict that are new, or that have been given another value."""
+        return [key for key, value in new.items() if key not in old or not self.same(old[key], value)]
+
+    def entries(self, form: Form, parts: Parts) -> dict[Any, Any]:
+        """What a dict held, by its keys as they are now that their classes have been edited."""
+        old, thaw = by_key(parts[form.head :]), Thaw(self._successors)
+        if is_plain(list(old)):
+            return old
+        entries = {}
+        for key, value in old.items():
+            with suppress(UpgradeError):  # an enum's member that is gone
+                entries[thaw(key)] = value
+        return entries
 
     def renamed(self, kind: type, old: Mapping[str, Any]) -> Mapping[str, Any]:
         """Old values, by the names that their fields have now."""

@@ -13,7 +13,7 @@ from tain.core.errors import LevelError
 from tain.core.record import Record
 from tain.core.rewrite import Rewrite, template_of, write_fields
 from tain.core.schema import Component, schema_of, state_of
-from tain.core.state.forms import MEMBER, by_key, component_form, flat, form_of
+from tain.core.state.forms import MEMBER, Form, Parts, by_key, component_form, flat, form_of
 from tain.core.world import World
 from tain.declared import poses
 from tain.declared.declaration import Declaration, Declared, Part, Site
@@ -102,7 +102,16 @@ class Merge:
             if form.named:
                 self._edit_object(value, by_key(difference.before[key][2]), by_key(parts))
             elif key in difference.edited:
-                refill([new.held[key]])
+                refill([(value, form, self._merged_entries(value, form, parts) if form.keyed else parts)])
+
+    def _merged_entries(self, live: Any, form: Form, parts: Parts) -> Parts:
+        """A dict merges by key, as a record does by field."""
+        difference = self._difference
+        was, now = difference.entries(form, difference.before[id(live)][2]), by_key(parts[form.head :])
+        if len(live) == len(was) and not difference.keys(was, live):  # untouched, so it takes the new order too
+            return parts
+        staying = {key: value for key, value in live.items() if key in now or key not in was}
+        return [*parts[: form.head], *flat(staying | {key: now[key] for key in difference.keys(was, now)})]
 
     def _edit(self, record: Record, before: Declared, after: Declared) -> None:
         if after.name != record.name:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import dataclasses
 from base64 import b64decode, b64encode
 from bisect import bisect_right
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, starmap
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from tain.components.transform import Parent
 from tain.core import limits
 from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
-from tain.core.fields import Number, to_integer, to_number
+from tain.core.fields import to_integer, to_number
 from tain.core.folders import PathLike
 from tain.core.input import Reading, checked_key
 from tain.core.process import generators, set_generators
@@ -43,38 +44,50 @@ class Recorder:
 
     def put(self, index: int, tick: Tick) -> None:
         """Note a step. After a rewind, it takes the place of all from there on."""
+        if index < len(self._ticks):  # a rewind stops short of undoing a load, so that still stands
+            tick = tick._replace(before=self._ticks[index].before + tick.before)
         del self._ticks[index:]
         self._ticks.append(self._ticks[-1] if self._ticks and self._ticks[-1] == tick else tick)
 
     def write(self, path: Path) -> None:
         """Write what there is so far."""
-        names, runs, loads = names_of(self._world), [], dict[bytes, int]()
-        writer = Writer(self._world, names)
+        writing = _Writing(self._world)
+        runs = [writing.run(tick, sum(1 for _ in same)) for tick, same in groupby(self._ticks)]
+        loads = [b64encode(each).decode() for each in writing.loads]
+        body = {"level": self._level, "seed": self._seed, "runs": runs, "loads": loads}
+        write_file(path, pack(body | writing.writer.tables, path, "recording", VERSION))
 
-        def answer(each: Answer) -> list[Any]:
-            content = each.content if isinstance(each.content, str) else loads.setdefault(each.content, len(loads))
-            return [each.is_load, each.path.name, content]
 
-        for tick, same in groupby(self._ticks):
-            run = {
-                "steps": sum(1 for _ in same),
-                "writes": [],
-                "frames": [_written(frame.reading) | {"seconds": frame.seconds} for frame in tick.frames],
-                "before": list(map(answer, tick.before)),
-                "after": list(map(answer, tick.after)),
-                "pace": tick.pace,
-            }
-            for entity, kind, values in tick.writes:
-                with suppress(SaveError), writer.writing("a write"):  # the frame that made it is run again anyway
-                    run["writes"].append([int(entity), names.name(kind), writer.fields(kind, values)])  # type: ignore[attr-defined]
-            runs.append({key: value for key, value in run.items() if value} | _written(tick.reading))
-        body = {
-            "level": self._level,
-            "seed": self._seed,
-            "runs": runs,
-            "loads": [b64encode(each).decode() for each in loads],
+class _Writing:
+    def __init__(self, world: World) -> None:
+        self._names = names_of(world)
+        self.writer = Writer(world, self._names)
+        self.loads: dict[bytes, int] = {}
+
+    def run(self, tick: Tick, steps: int) -> dict[str, Any]:
+        """So many steps with one tick."""
+        run = {
+            "steps": steps,
+            "writes": list(self._writes(tick)),
+            "frames": [_written(frame.reading) | {"seconds": frame.seconds} for frame in tick.frames],
+            "before": list(map(self._answer, tick.before)),
+            "after": list(map(self._answer, tick.after)),
+            "pace": tick.pace,
         }
-        write_file(path, pack(body | writer.tables, path, "recording", VERSION))
+        return {key: value for key, value in run.items() if value} | _written(tick.reading)
+
+    def _writes(self, tick: Tick) -> Iterator[list[Any]]:
+        for entity, kind, values in tick.writes:
+            with suppress(SaveError):  # the frame that made it is run again anyway
+                with self.writer.writing("a write"):
+                    fields = self.writer.fields(kind, values)
+                yield [int(entity), self._names.name(kind), fields]
+
+    def _answer(self, answer: Answer) -> list[Any]:
+        is_load, path, content = answer
+        if isinstance(content, str):
+            return [is_load, path.name, content]
+        return [is_load, path.name, self.loads.setdefault(content, len(self.loads))]
 
 
 class Recording:
@@ -125,19 +138,13 @@ class Recording:
             world.replaying = False
 
     def _tick(self, run: dict[str, Any]) -> Tick:
-        def answers(key: str) -> tuple[Answer, ...]:
-            return tuple(
-                Answer(
-                    bool(is_load),
-                    self._path.with_name(name),
-                    content if isinstance(content, str) else self._loads[content],
-                )
-                for is_load, name, content in run.get(key, ())
-            )
-
-        pace = (typed(run["pace"][0], bool), Number(low=0, high=100).convert(run["pace"][1])) if "pace" in run else None
+        before, after = (tuple(starmap(self._answer, run.get(key, ()))) for key in ("before", "after"))
         frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in run.get("frames", ()))
-        return Tick(_reading(run), (), frames, answers("before"), answers("after"), pace)
+        return Tick(_reading(run), (), frames, before, after, pace)
+
+    def _answer(self, is_load: bool, name: str, content: str | int) -> Answer:
+        path = self._path.with_name(name)
+        return Answer(bool(is_load), path, content if isinstance(content, str) else self._loads[content])
 
 
 def replay(world: World, recording: PathLike) -> None:

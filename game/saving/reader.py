@@ -6,7 +6,7 @@ from base64 import b64decode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tain.assets.cache import Shared, by_digest
 from tain.core import limits
@@ -54,6 +54,24 @@ def _atom(data: Any) -> Any:
     return _ATOMS[tag](data[tag]) if tag in _ATOMS else data
 
 
+class _DeclaredDict(NamedTuple):
+    """A dict as today's script has it, the places of the saved keys that play had set, and the keys that it removed."""
+
+    today: dict[Any, Any]
+    set_in_play: set[int]
+    removed: Parts
+
+    def merged(self, saved: Parts) -> Parts:
+        half, merged = len(saved) // 2, {}
+        for place, key in enumerate(saved[:half]):
+            if place in self.set_in_play:
+                merged[key] = saved[half + place]
+            elif key in self.today:
+                merged[key] = self.today[key]
+        known = {*merged, *self.removed}
+        return flat(merged | {key: value for key, value in self.today.items() if key not in known})
+
+
 class Reader(Thaw):
     """Call it for each value that a `Writer` gave, and then `finish`.
 
@@ -79,6 +97,7 @@ class Reader(Thaw):
         self._homes: list[Any] = []
         self._unchanged: dict[int, Mapping[str, Any]] = {}  # by `id`: what an object holds where the file is silent
         self._fallbacks: dict[int, Mapping[str, Any]] = {}  # and what it holds where the file's value is lost
+        self._dicts: dict[int, _DeclaredDict] = {}
         self._claimed: set[int] = set()
         for origin, step in typed(tables["homes"], list):
             self._homes.append(self._find_home(origin, typed(step, str)))
@@ -125,6 +144,8 @@ class Reader(Thaw):
 
     def fill(self, target: Any, form: Form, parts: Parts) -> None:
         assert form.fill is not None
+        if id(target) in self._dicts:
+            parts = [*parts[: form.head], *self._dicts[id(target)].merged(parts[form.head :])]
         if not form.named:
             form.fill(target, _without_lost(form, parts))
             return
@@ -194,6 +215,9 @@ class Reader(Thaw):
             played = {name: fields[name] for name in fields if name.removeprefix(NOT_A_FIELD) in changed}
             self.edit(home, played, base or by_key(declared))
         elif changed is None:
+            if "set" in entry and form.keyed:
+                removed = self.each(typed(entry["removed"], list))
+                self._dicts[id(home)] = _DeclaredDict(by_key(declared[form.head :]), set(entry["set"]), removed)
             self.fill_later(home, form, typed(entry["parts"], list), id(entry))
         elif held:
             form.fill(home, declared)

@@ -144,7 +144,15 @@ class Writer:
                 entry["changed"] = list(difference.fields(type(value), declared, fields_of(value) or {}))
         elif held and id(value) not in difference.edited and not difference.doubted(value):
             entry |= {"changed": [], "inside": id(value) in difference.dirty}
+        elif held and form.keyed:
+            entry |= self._changed_entries(by_key(held[2][form.head :]), value, difference)
         return entry
+
+    def _changed_entries(self, declared: dict[Any, Any], live: Any, difference: Difference) -> dict[str, Any]:
+        """Of a dict, the places of the keys that play has "set", and the keys that it has "removed"."""
+        changed = set(difference.keys(declared, live))
+        removed = [self.value(key) for key in declared if key not in live]
+        return {"set": [place for place, key in enumerate(live) if key in changed], "removed": removed}
 
     def _declared_fields(self, value: object) -> dict[str, Any] | None:
         assert self._declaration is not None

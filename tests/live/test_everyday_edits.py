@@ -129,6 +129,30 @@ def test_a_bound_method_that_play_chose_stays_chosen_and_takes_the_new_code(edit
     assert brain.state() == "running"
 
 
+def test_a_dict_merges_by_key(editor):
+    level = """
+    class Ore(Enum):
+        TIN = 1
+        COAL = 2
+        SALT = 3
+        SAND = 4
+    @dataclass
+    class Store:
+        amounts: dict
+    def setup(world):
+        world.spawn(Store({Ore.TIN: 0, Ore.COAL: 1, Ore.SALT: 2, Ore.SAND: 3}))
+    def update(world, dt):
+        world.single(Store).amounts[Ore.TIN] += 5
+        del world.single(Store).amounts[Ore.SALT]
+    """
+    world = editor.start(level)
+    world.step()
+    editor.change("SAND = 4", "SAND = 4\n    IRON = 5")
+    editor.edit("Ore.COAL: 1, Ore.SALT: 2, Ore.SAND: 3", "Ore.COAL: 9, Ore.SALT: 2, Ore.IRON: 4")
+    (store,) = every(world, "Store")
+    assert {ore.name: each for ore, each in store.amounts.items()} == {"TIN": 5, "COAL": 9, "IRON": 4}
+
+
 def test_components_of_a_module_that_play_imported_are_still_found(editor):
     editor.write("@dataclass\nclass Bat:\n    wings: int = 2", "bats.py")
     level = """

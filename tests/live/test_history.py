@@ -6,7 +6,7 @@ import weakref
 import pytest
 from live.editing import every, play_frames, take_edit
 
-from tain import Loop, Material, Transform, load, replay
+from tain import Loop, Material, Transform, load, load_game, replay, save_game
 from tain.playing.history import History
 from tain.playing.ticks import Tick
 
@@ -103,6 +103,21 @@ def test_a_recording_holds_its_loads_and_its_frames(editor, keys):
     replay(again := load(editor.path), file)
     assert every(again, "Tally") == every(world, "Tally") and again.steps == world.steps
     assert editor.folder.joinpath("quick.save").read_text() == "some other day's"
+
+
+def test_a_recording_keeps_its_load_when_play_is_rewound_to_just_after_it(editor, slot):
+    world, file = editor.start(CLICKER), editor.folder / "run.rec"
+    (earlier := load(editor.path)).step(30)
+    save_game(earlier, slot)
+    loop = Loop(editor.live, record=file)
+    load_game(world, slot)
+    play_frames(loop, 5)
+    loop.seek(30)
+    loop.paused = False
+    play_frames(loop, 2)
+    loop.close()
+    replay(again := load(editor.path), file)
+    assert every(again, "Tally")[0].walked == 32
 
 
 def test_a_keyframe_of_what_has_not_changed_takes_no_room(editor):

@@ -193,6 +193,32 @@ def test_a_component_that_another_has_captured_takes_its_patch(editor, slot):
     assert every(later, "Aim")[0].at is pose and (pose.x, pose.scale) == (6, (1, 1, 1))
 
 
+def test_a_dict_merges_by_key(editor, slot):
+    level = """
+    class Ore(Enum):
+        TIN = 1
+        COAL = 2
+        SALT = 3
+        SAND = 4
+    @dataclass
+    class Store:
+        amounts: dict
+    def setup(world):
+        world.spawn(Store({Ore.TIN: 0, Ore.COAL: 1, Ore.SALT: 2, Ore.SAND: 3}))
+    def update(world, dt):
+        world.single(Store).amounts[Ore.TIN] += 5
+        del world.single(Store).amounts[Ore.SALT]
+    """
+    world = load(editor.write(level))
+    world.step()
+    save_game(world, slot)
+    editor.change("SAND = 4", "SAND = 4\n    IRON = 5")
+    editor.change("Ore.COAL: 1, Ore.SALT: 2, Ore.SAND: 3", "Ore.COAL: 9, Ore.SALT: 2, Ore.IRON: 4")
+    load_game(world := load(editor.path), slot)
+    (store,) = every(world, "Store")
+    assert {ore.name: each for ore, each in store.amounts.items()} == {"TIN": 5, "COAL": 9, "IRON": 4}
+
+
 def test_a_textures_file_is_renamed(editor, slot):
     image = editor.folder / "mud.ppm"
     image.write_bytes(b"P6 1 1 255 xyz")
