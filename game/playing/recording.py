@@ -15,7 +15,7 @@ from tain.components.transform import Parent
 from tain.core import limits
 from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
-from tain.core.fields import to_integer, to_number
+from tain.core.fields import Number, to_integer, to_number
 from tain.core.folders import PathLike
 from tain.core.input import Reading, checked_key
 from tain.core.process import generators, set_generators
@@ -139,6 +139,7 @@ class Recording:
 
     def _tick(self, run: dict[str, Any]) -> Tick:
         before, after = (tuple(starmap(self._answer, run.get(key, ()))) for key in ("before", "after"))
+        pace = (typed(run["pace"][0], bool), Number(low=0, high=100).convert(run["pace"][1])) if "pace" in run else None
         frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in run.get("frames", ()))
         return Tick(_reading(run), (), frames, before, after, pace)
 

@@ -43,9 +43,12 @@ def test_formerly_carries_a_class_and_its_field_through_an_edit(editor, style):
     world = editor.start(STYLES[style] + WOUNDS)
     world.step(2)
     renamed = (STYLES[style] + WOUNDS).replace("Health", "Life").replace("left", "points")
-    editor.save('@formerly("Health", points="left")\n' + renamed)
-    world.step()
-    assert [each.points for each in every(world, "Life")] == [17, 7, 8, 9]
+    before = world.snapshot()
+    for comment in ("", "# and one more edit"):
+        editor.save(f'@formerly("Health", points="left")\n{renamed}{comment}')
+        world.step()
+        assert [each.points for each in every(world, "Life")] == [17, 7, 8, 9]
+        world.restore(before)
 
 
 def test_formerly_carries_an_enums_member_through_an_edit(editor):
