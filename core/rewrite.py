@@ -7,7 +7,7 @@ from typing import Any
 
 from tain.core.entity import Entity
 from tain.core.record import Record
-from tain.core.schema import Component, from_state, set_table, set_values, state_of
+from tain.core.schema import Component, from_state, is_in_use, set_table, set_values, state_of
 from tain.core.world import World
 
 
@@ -45,7 +45,7 @@ class Rewrite:
         self.take_off(record, kind)
         if isinstance(component, Component):
             held, values = component._record, state_of(component) if values is None else values
-            if held is not None and held.world.find(held.entity) is held:  # or it is left over from a run of `setup`
+            if held is not None and is_in_use(component):
                 if moving:
                     self.take_off(held, next(key for key, each in held.items() if each is component))
                 else:

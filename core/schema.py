@@ -222,6 +222,12 @@ def record_of(component: Component) -> Record | None:
     return component._record
 
 
+def is_in_use(component: Component) -> bool:
+    """Whether a component is on an entity of a world, and not just left over from a run of `setup`."""
+    record = component._record
+    return record is not None and record.world.find(record.entity) is record
+
+
 def reacts_to_writes(kind: type[Component]) -> bool:
     """Whether setting a field does more than store it, so that it cannot be written as a column."""
     return kind._changing is not Component._changing or kind._changed is not Component._changed

@@ -12,7 +12,7 @@ import numpy as np
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.registry import Layout, Registry
-from tain.core.schema import ColumnComponent, Component, from_state, set_given, set_values
+from tain.core.schema import ColumnComponent, Component, from_state, is_in_use, set_given, set_values
 from tain.core.state.classes import Successors
 from tain.core.state.forms import COMPONENT, component_form, flat
 from tain.core.state.image import Image, Piece, all_alike
@@ -192,7 +192,7 @@ def _put_row(registry: Registry, row: int, layout: Layout) -> None:
     record = registry.create(layout.entity, layout.name)
     for kind, component in layout.components.items():
         if isinstance(component, Component):
-            if component._record is not None:  # it is in another world by now
+            if is_in_use(component):  # in another world, by now
                 component = from_state(type(component), component._values)
             set_given(component, layout.template(kind))
         if isinstance(component, ColumnComponent):

@@ -51,6 +51,17 @@ def test_formerly_carries_a_class_and_its_field_through_an_edit(editor, style):
         world.restore(before)
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_a_rewind_revives_an_entity_whose_class_was_renamed_after_it_died(editor, style):
+    world = editor.start(STYLES[style] + WOUNDS)
+    world.step()
+    before = world.snapshot()
+    world.despawn(1)
+    editor.save('@formerly("Health")\n' + (STYLES[style] + WOUNDS).replace("Health", "Life"))
+    world.restore(before)
+    assert [each.left for each in every(world, "Life")] == [19, 9]
+
+
 def test_formerly_carries_an_enums_member_through_an_edit(editor):
     level = """
     class Door(Enum):

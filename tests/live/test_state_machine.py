@@ -215,7 +215,7 @@ class Disturbed(RuleBasedStateMachine):
 
 TestDisturbed = Disturbed.TestCase
 TestDisturbed.settings = settings(
-    max_examples=LONG_RUN or 15,
+    max_examples=LONG_RUN or 35,
     stateful_step_count=20,
     derandomize=not LONG_RUN,
     database=None,
