@@ -71,7 +71,7 @@ def scenery(count: int) -> tuple[World, list[Entity]]:
     world.spawn(tain.Camera(), Transform((0, 25, 45), look_at=(0, 0, 0)))
     world.spawn(tain.DirectionalLight())
     world.spawn(Mesh.plane(2 * side, 2 * side))
-    places = ((i % side * 2 - side, 0.5, i // side * 2 - side) for i in range(count))
+    places = ((world.random.uniform(-side, side), 0.5, world.random.uniform(-side, side)) for _ in range(count))
     return world, [world.spawn(Mesh.cube(), Material("grey"), Transform(place)) for place in places]
 
 

@@ -62,7 +62,7 @@ def _axis(index: int) -> Any:
 
 
 class AimWatcher(Protocol):
-    """The service that hears when an entity is told where to look, so that its model can turn head first."""
+    """The service that hears when a parent is told where to look, so that the model under it can turn head first."""
 
     def aimed(self, record: Record) -> None:
         """React to that entity's `look_at` having been set."""
@@ -161,7 +161,7 @@ class Transform(ColumnComponent):
                 lines[_QX][row], lines[_QY][row] = cos_y * sin_x + 0.0, sin_y * cos_x + 0.0
                 lines[_QZ][row], lines[_QW][row] = 0.0 - sin_y * sin_x, cos_y * cos_x
             table.written[row] = table.stamps[Transform] = next_stamp()
-        if record is not None and (watcher := record.world.service(AimWatcher)):  # type: ignore[type-abstract]
+        if record is not None and record.was_parent and (watcher := record.world.service(AimWatcher)):  # type: ignore[type-abstract]
             watcher.aimed(record)
 
     def rotate(self, degrees: float, axis: VecLike = (0, 1, 0)) -> None:

@@ -250,6 +250,7 @@ class Registry:
         """An entity with no components, in the lowest free row."""
         record = _Record()
         record.entity, record.name, record.world = entity, name, self.records.world
+        record.was_parent = entity in self.children  # as when a snapshot is put back
         if self.free_rows:
             record.row = heapq.heappop(self.free_rows)
         else:
@@ -385,3 +386,5 @@ class Registry:
         if parent is not None:
             self.parents[child] = parent
             self.children.setdefault(parent, set()).add(child)
+            if parent in self.records:
+                self.records[parent].was_parent = True

@@ -143,10 +143,6 @@ class Store:
         """The entities whose `Parent` is this one, in id order."""
         return sorted(self._registry.children.get(self.entity(entity), ()))
 
-    def has_children(self, entity: int) -> bool:
-        """Whether anything hangs from an entity."""
-        return entity in self._registry.children
-
     def add(self, entity: EntityLike, component: object, *, alias: type | None = None) -> None:
         """Give an entity a component, replacing one of the same type."""
         record, kind = self.record(entity), alias or type(component)

@@ -5,7 +5,7 @@ import numpy as np
 from tain.components.motion import Bounce, Orbit, Spin
 from tain.components.transform import Transform
 from tain.core import maths
-from tain.core.columns import Rows, chunks, rows_of
+from tain.core.columns import Rows, chunks, picked, rows_of
 from tain.core.maths import Array
 from tain.core.table import Writes
 from tain.core.world import World
@@ -49,7 +49,8 @@ def spin(world: World, dt: float) -> None:
     turns.update(world, dt)
     quaternions, rows = world.table(Transform)["quaternion"], turns.rows
     for chunk in chunks(rows, _CHUNK):
-        quaternions[:, chunk] = maths.multiply(turns.quaternions[:, chunk], quaternions[:, chunk])
+        turned = maths.multiply(picked(turns.quaternions, chunk), picked(quaternions, chunk))
+        quaternions[0, chunk], quaternions[1, chunk], quaternions[2, chunk], quaternions[3, chunk] = turned
     world.touch(Transform, rows)
 
 

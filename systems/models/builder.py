@@ -30,8 +30,7 @@ class _Builder:
         placing.aim_own_suns(model)
 
     def aimed(self, record: Record) -> None:
-        if Model in record or record.world.has_children(record.entity):
-            placing.aimed(record)
+        placing.aimed(record)
 
 
 def plugin(world: World) -> None:

@@ -9,27 +9,25 @@ from itertools import count
 import numpy as np
 
 from tain.assets.cache import Reloads
-from tain.components.mesh import Morph, Skin
 from tain.components.reflection import Reflective
-from tain.components.transform import Parent, Transform
-from tain.core.columns import Rows, chunks, picked, rows_of
+from tain.components.transform import Transform
+from tain.core.columns import Rows, picked, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.scene.apertures import Aperture, Apertures
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.deformers import Deformers
 from tain.systems.scene.instances import Instances
 from tain.systems.scene.looks import Looks, Restyling
 from tain.systems.scene.materials import assets_of, mentions
-from tain.systems.scene.morphs import Morphs
-from tain.systems.scene.skins import Skins
+from tain.systems.scene.placed import Origin as Origin
+from tain.systems.scene.placed import Placed
 from tain.systems.scene.texels import Texels
 from tain.systems.spatial.transforms import Placements, Poses, widened
 
-Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
-
-_ZERO: Origin = (0.0, 0.0, 0.0)
-_CHUNK = 4096  # instances
+_FACTORS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
+_SHIFT = np.uint64(31)
 _clock = count(1)
 
 
@@ -43,11 +41,9 @@ class Scene:
         batches: In the order of drawing. A new list whenever that changes, but not when only their counts do.
         solos: The batch of each entity that has one of its own; `solo_alphas` has the alpha mode of its material.
         rows: Each instance's row in the world, or -1 if it is unused.
-        material_texels: Each instance's material, as four texels.
-        matrices: The instances' world matrices at full precision, shaped (3, 4, instances).
-        boxes: Each instance's world box, in seven lines: its centre, ones, and its half-size.
-        clusters: The same for each cluster, batch after batch. A new array whenever anything has changed.
-        tokens: For each cluster, a large number that is another whenever what it shows has changed.
+        boxes, local_centres, local_halves, material_texels: See `Placed`.
+        clusters: The box of each cluster, batch after batch. A new array whenever anything has changed.
+        draw_lists: What `culling.draws` has worked out since the clusters were last numbered.
         centre, radius: A sphere around all of them. `reach` is a power of two above its diameter.
         version: Goes up whenever anything has changed.
     """
@@ -79,34 +75,23 @@ class Scene:
         if anew:
             self.aperture_kinds, self._apertures = aperture_kinds, {}
             self.transforms, self._looks = Placements(), Looks(aperture_kinds)
-            self._row_versions: Array = np.zeros(0, np.uint64)
+            self._row_versions: Array = np.zeros(0, np.int64)
         moved = self.transforms.update(world, poses)
         restyling = self._looks.follow(world, hides, self.transforms, moved)
         self.hidden: Array = self._looks.hidden
-        if anew or restyling or moved is not None or self._deformers_differ(world) or self.morphs.differ(world):
+        if anew or restyling or moved is not None or self._deformers.outdated(world) or self.morphs.differ(world):
             self._follow(world, moved, restyling, anew)
         if self._time != (time := world.time):
             self._time, self.version = time, next(_clock) if self._has_animated else self.version
         self._made_for = made_for
 
-    @property
-    def placements(self) -> Array:
-        """Each instance's world matrix as twelve floats, then the joints of skinned ones. See `Texels.array`."""
-        return self._placements[_ZERO].array
-
-    @property
-    def materials(self) -> Array:
-        """The array of `material_texels`."""
-        return self.material_texels.array
+    def matrices_of(self, instances: Rows) -> Array:
+        """The world matrices that some instances are drawn with, at full precision, shaped (3, 4, instances)."""
+        return self._placed.matrices_of(instances, self.transforms.matrices)
 
     def placements_from(self, origin: Origin) -> Texels:
-        """`placements` as measured from an origin, which is taken off before they are rounded to 32 bits."""
-        if origin not in self._placements:
-            shifted = self.placements.copy()
-            shifted[:, 3::4] = np.concatenate([self.matrices[:, 3].T, self._joints[..., 3]]) - origin
-            self._placements[origin] = Texels(shifted)
-        self._origins.add(origin)
-        return self._placements[origin]
+        """Each instance's world matrix as twelve floats, then the joints of skinned ones, measured from an origin."""
+        return self._placed.placements_from(origin, self.transforms.matrices)
 
     def apertures(self, world: World, kind: type, both_sides: bool = False) -> list[Aperture]:
         """The flat faces of the visible meshes with a component of this type: the same list while none changes.
@@ -144,12 +129,15 @@ class Scene:
 
     @property
     def tokens(self) -> Array:
-        """See the class. A cluster of one thing keeps its token when it is renumbered."""
+        """For each cluster, a large number that is another whenever what it shows has changed.
+
+        A cluster of one thing keeps its token when it is renumbered.
+        """
         if self._tokens is None:
             alone = self._instances.step == 1
             places = self.rows[self.cluster_starts] if alone else self.cluster_starts
             versions = (self._row_versions if alone else self._cluster_versions)[places]
-            self._tokens = _scrambled(places.astype(np.uint64) + (versions << np.uint64(32)))
+            self._tokens = _scrambled(((versions << 31) + places).astype(np.uint64))
         return self._tokens
 
     def signature(self, seen: Array) -> tuple[int, float | None]:
@@ -160,20 +148,23 @@ class Scene:
     def _follow(self, world: World, moved: Array | None, restyling: Restyling | None, anew: bool) -> None:
         version = next(_clock)
         self._row_versions = widened(self._row_versions, len(self.hidden))
+        stale, regrouped = self._renumber(world, restyling, anew)
         if restyling:
             self._row_versions[restyling.changed] = version
-        stale, regrouped = self._renumber(world, restyling, anew)
-        if restyling or regrouped is None:
-            self._dress(stale)
-        if regrouped is None or any(batch.deforms for batch in regrouped) or self._deformers_differ(world):
-            self._find_deformers(world, stale, version)
+            self._placed.dress(stale[:-1], self._looks)
+        if regrouped is None or any(batch.deforms for batch in regrouped) or self._deformers.outdated(world):
+            self._deformers: Deformers = Deformers(world, self.rows, self.batches, self._placed)
+            self.morphs = self._deformers.morphs
         if moved is not None:
             rows = rows_of(moved)
             self._row_versions[rows], stale[self._instances.numbers[rows]] = version, True
-        self._deform(world, moved, stale, version)
-        if regrouped is None or stale[:-1].any():
-            self._place(stale[:-1])
-            self._bound(stale[:-1], version)
+        if (reshaped := self._deformers.follow(world, moved, stale, self.transforms.matrices)) is not None:
+            self._row_versions[self.rows[reshaped]] = version
+        instances = rows_of(stale[:-1])
+        if regrouped is None or not isinstance(instances, slice) or instances.stop:
+            self._placed.place(instances, self.transforms.matrices)
+            self._deformers.box_skins()
+            self._bound(instances, version)
             self.version = version
 
     def _renumber(self, world: World, restyling: Restyling | None, anew: bool) -> tuple[Array, list[Batch] | None]:
@@ -197,18 +188,11 @@ class Scene:
     def _lay_out(self) -> None:
         self._instances = Instances(self._looks)
         self.rows = self._instances.rows
-        capacity = len(self.rows)
-        self.matrices, self._stretches = np.zeros((3, 4, capacity)), np.zeros((4, capacity))
-        self.local_centres, self.local_halves = np.zeros((4, capacity)), np.zeros((3, capacity))
-        self.boxes = np.zeros((7, capacity))
-        self.local_centres[3] = self.boxes[3] = 1
+        placed = self._placed = Placed(self._instances)
+        self.boxes, self.local_centres, self.local_halves = placed.boxes, placed.local_centres, placed.local_halves
+        self.material_texels = placed.materials
         self._cluster_boxes = self.boxes.copy() if self._instances.step > 1 else self.boxes  # by their first instances
-        self._cluster_versions = np.zeros(capacity, np.uint64)
-        self.material_texels = Texels(np.zeros((capacity, 16), np.float32))
-        self._placements = {_ZERO: Texels(np.zeros((capacity, 12), np.float32))}
-        self._origins = {_ZERO}
-        self._joints: Array = np.zeros((0, 3, 4))
-        self._settled: dict[Batch, tuple[int, int]] = {}
+        self._cluster_versions = np.zeros(len(self.rows), np.int64)
 
     def _list_batches(self, world: World) -> None:
         batches = self.batches = self._instances.batches
@@ -226,11 +210,7 @@ class Scene:
         self._has_animated, self._animated = bool(animated), np.array([each.material in animated for each in batches])
         self._casts = np.array([batch.material.casts_shadow for batch in batches], bool)
         self._regions = np.array([(batch.first, batch.count) for batch in batches], int).reshape(-1, 2).T
-        settled, self._settled = self._settled, {batch: (batch.first, batch.room) for batch in batches}
-        for batch, (first, room) in self._settled.items() - settled.items():
-            low, high = batch.geometry.bounds.astype(float)[..., None]
-            self.local_centres[:3, first : first + room] = (low + high) / 2
-            self.local_halves[:, first : first + room] = (high - low) / 2
+        self._placed.settle(batches)
 
     def _list_clusters(self, recounted: list[Batch]) -> None:
         step, (firsts, counts) = self._instances.step, self._regions
@@ -243,95 +223,13 @@ class Scene:
         self.cluster_starts = (firsts - self.batch_starts * step)[owners] + np.arange(len(owners)) * step
         self.cluster_ends = np.minimum(self.cluster_starts + step, (firsts + counts)[owners])
         self.casters = self._casts[owners]
+        self.draw_lists: dict[object, list[list[tuple[Batch, int, int]]]] = {}
 
-    def _dress(self, stale: Array) -> None:
-        """Give instances the shapes and materials of their rows."""
-        instances = rows_of(stale[:-1])
-        rows = self.rows[instances]
-        self._stretches[:3, instances], self._stretches[3, instances] = self._looks.shapes[:3].take(rows, 1), 1
-        self._stretches[:, instances] *= rows >= 0
-        self.material_texels.write(instances, self._looks.texels.take(rows, 1).T, slice(12))
-
-    def _deformers(self, world: World) -> object:
-        parents = bool(world.having(Morph)) and world.stamp(Parent)  # a mesh may follow its parent's weights
-        joints = self._skins and world.row_entities.take(self._skins.rows, mode="clip").tobytes()
-        return world.stamp(Skin), world.member_stamp(Morph), parents, joints
-
-    def _deformers_differ(self, world: World) -> bool:
-        return self._has_deformers and self._deformers(world) != self._deformed_by
-
-    def _find_deformers(self, world: World, stale: Array, version: int) -> None:
-        batches = [batch for batch in self.batches if batch.deforms]
-        self._has_deformers, self.morphs = bool(batches), Morphs(world, self.rows, batches)
-        self._skins = Skins(world, self.rows, batches) if any(batch.skinned for batch in batches) else None
-        self._deformed_by = self._deformers(world)
-        joints = len(self._skins.rows) if self._skins else 0
-        if joints != len(self._joints):
-            placements = np.concatenate([self.placements[: len(self.rows)], np.zeros((joints, 12), np.float32)])
-            self._placements, self._joints = {_ZERO: Texels(placements)}, np.zeros((joints, 3, 4))
-        if self._skins:
-            self.material_texels.write(self._skins.instances, len(self.rows) + self._skins.starts, 15)
-        if len(self.morphs.instances):
-            self.material_texels.write(self.morphs.instances, self.morphs.starts, 14)
-        for batch in batches:
-            stale[batch.first : batch.first + batch.count] = True
-            self._row_versions[self.rows[batch.first : batch.first + batch.count]] = version
-
-    def _deform(self, world: World, moved: Array | None, stale: Array, version: int) -> None:
-        """Follow morph weights and joints."""
-        if not self._has_deformers:
-            return
-        morphs, skins = self.morphs, self._skins
-        reshaped = morphs.follow(world)
-        if skins and moved is not None:
-            reshaped = np.append(reshaped, skins.instances[np.logical_or.reduceat(moved[skins.rows], skins.starts)])
-        stale[reshaped], self._row_versions[self.rows[reshaped]] = True, version
-        if stale[morphs.instances].any():
-            low, high = (morphs.bounds + morphs.reach).transpose(0, 2, 1)
-            self.local_centres[:3, morphs.instances] = (low + high) / 2
-            self.local_halves[:, morphs.instances] = (high - low) / 2
-        if skins and stale[skins.instances].any():
-            self._joints, *self._skin_boxes = skins.pose(self.transforms.matrices, morphs.slack(skins.instances))
-            self._write_placements(slice(len(self.rows), None), self._joints.transpose(1, 2, 0))
-
-    def _place(self, stale: Array) -> None:
-        """Work out the matrices and boxes of some instances."""
-        instances = rows_of(stale)
-        if not isinstance(instances, slice) and not self._instances.holes:
-            first, end = instances.item(0), instances.item(-1) + 1
-            instances = slice(first, end) if end - first < 64 + 2 * len(instances) else instances
-        for chunk in chunks(instances, _CHUNK):
-            self._place_chunk(chunk)
-        if self._skins:
-            self.boxes[:3, self._skins.instances], self.boxes[4:, self._skins.instances] = self._skin_boxes
-        if len(self._placements) > len(self._origins):
-            self._placements = {origin: each for origin, each in self._placements.items() if origin in self._origins}
-        self._origins = {_ZERO}
-
-    def _place_chunk(self, instances: Rows) -> None:
-        rows = self.rows[instances]
-        matrices = self.transforms.matrices.take(rows, 2)
-        matrices *= picked(self._stretches, instances)
-        self.matrices[..., instances] = matrices
-        self._write_placements(instances, matrices)
-        if self._instances.holes:  # which keep the boxes that they had, somewhere among their neighbours
-            instances = np.arange(len(self.rows))[instances] if isinstance(instances, slice) else instances
-            instances, matrices = instances[rows >= 0], matrices[..., rows >= 0]
-        self.boxes[:3, instances] = np.einsum("ijn,jn->in", matrices, picked(self.local_centres, instances))
-        np.abs(matrices, matrices)
-        self.boxes[4:, instances] = np.einsum("ijn,jn->in", matrices[:, :3], picked(self.local_halves, instances))
-
-    def _write_placements(self, instances: Rows, matrices: Array) -> None:
-        for origin, texels in self._placements.items():
-            texels.write(instances, matrices.reshape(12, -1).T)
-            if origin is not _ZERO:
-                texels.write(instances, matrices[:, 3].T - origin, slice(3, None, 4))
-
-    def _bound(self, stale: Array, version: int) -> None:
-        """Work out the boxes of the clusters that hold stale instances, and the sphere around all."""
+    def _bound(self, stale: Rows, version: int) -> None:
+        """Work out the boxes of the clusters that hold these instances, and the sphere around all."""
         if self._instances.step > 1:
-            led = np.zeros(len(stale), bool)
-            led[self._instances.leaders[rows_of(stale)]] = True
+            led = np.zeros(len(self.rows), bool)
+            led[self._instances.leaders[stale]] = True
             if len(clusters := led[self.cluster_starts].nonzero()[0]):
                 self._bound_clusters(self.cluster_starts[clusters], self.cluster_ends[clusters], version)
         self.clusters: Array = self._cluster_boxes.take(self.cluster_starts, 1)
@@ -348,8 +246,8 @@ class Scene:
         counts = ends - starts
         places = counts.cumsum() - counts
         shifts = starts - places
-        together = shifts.min() == shifts.max()
-        members = slice(starts[0], ends[-1]) if together else shifts.repeat(counts) + np.arange(counts.sum())
+        apart = np.count_nonzero(shifts - shifts[0])
+        members = shifts.repeat(counts) + np.arange(places[-1] + counts[-1]) if apart else slice(starts[0], ends[-1])
         boxes = picked(self.boxes, members)
         low = np.minimum.reduceat(boxes[:3] - boxes[4:], places, 1)
         high = np.maximum.reduceat(boxes[:3] + boxes[4:], places, 1)
@@ -359,7 +257,7 @@ class Scene:
 
 def _scrambled(numbers: Array) -> Array:
     """Numbers so unlike each other that sums of different ones do not agree."""
-    for factor in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
-        numbers = numbers * np.uint64(factor)
-        numbers ^= numbers >> np.uint64(31)
+    for factor in _FACTORS:
+        numbers *= factor
+        numbers ^= numbers >> _SHIFT
     return numbers

@@ -15,6 +15,8 @@ from tain.systems.views.view import View
 
 Draw = tuple[Batch, int, int]  # a batch, and the first and the number of its instances to draw
 
+_REMEMBERED = 32
+
 
 class VisibleSet(NamedTuple):
     """Some trees of views, in drawing order, and for each view a mask of the clusters in it."""
@@ -27,7 +29,7 @@ def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bo
     """Test every cluster against the sides and front of every view. Unless `clipped`, subviews have no front."""
     views, planes = _frustums(tuple(roots), size, clipped)
     # A strict test, so that an aperture's own flat box is left out of its view.
-    return VisibleSet(views, (planes @ scene.clusters).min(1) > 1e-9)
+    return VisibleSet(views, np.minimum.reduce(planes @ scene.clusters, 1) > 1e-9)
 
 
 @lru_cache(maxsize=16)
@@ -48,13 +50,23 @@ def _frustums(roots: tuple[View, ...], size: tuple[int, int], clipped: bool) -> 
 
 
 def draws(scene: Scene, seen: Array) -> list[list[Draw]]:
-    """For each view, the batches in it, each with the shortest run of instances that holds all that are seen."""
-    lists: list[list[Draw]] = [[] for _ in seen]
-    if scene.batches:
+    """For each view, the batches in it, each with the shortest run of instances that holds all that are seen.
+
+    The lists are shared with later calls, so do not change them.
+    """
+    key = seen.shape, seen.tobytes()
+    if key in scene.draw_lists:
+        return scene.draw_lists[key]
+    lists: list[list[Draw]] = [[] for _ in range(len(seen))]
+    if batches := scene.batches:
         firsts = np.minimum.reduceat(np.where(seen, scene.cluster_starts, len(scene.rows)), scene.batch_starts, 1)
-        counts = np.maximum.reduceat(seen * scene.cluster_ends, scene.batch_starts, 1) - firsts
-        where = np.nonzero(counts > 0)
-        batches = scene.batches
-        for view, batch, first, count in np.array([*where, firsts[where], counts[where]]).T.tolist():
-            lists[view].append((batches[batch], first, count))
+        ends = np.maximum.reduceat(seen * scene.cluster_ends, scene.batch_starts, 1)
+        views, numbers = where = ends.nonzero()
+        for view, number, first, end in zip(
+            views.tolist(), numbers.tolist(), firsts[where].tolist(), ends[where].tolist(), strict=True
+        ):
+            lists[view].append((batches[number], first, end - first))
+    if len(scene.draw_lists) >= _REMEMBERED:
+        scene.draw_lists.clear()
+    scene.draw_lists[key] = lists
     return lists

@@ -53,10 +53,11 @@ def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float])
         return []
     ahead = view.matrix[3]
     middles, halves = ahead @ scene.clusters[:4], np.abs(ahead[:3]) @ scene.clusters[4:]
-    nearest, farthest = middles - halves, middles + halves
-    sees = float(farthest.max(initial=0, where=seen))
+    farthest = middles + halves
+    sees = float(np.maximum.reduce(farthest[seen], initial=0))
     if sees < sharp:
         return []
+    nearest = middles - halves
     end = view.far if view.far < math.inf else 2.0 ** math.ceil(math.log2(sees * 1.01))
     return [
         Slab(part, its_depths, (start, stop), seen & (nearest <= stop) & (farthest >= start * bool(number)))

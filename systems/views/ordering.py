@@ -33,7 +33,7 @@ def far_to_near(scene: Scene, view: View, instances: Array) -> Array:
 
 def _may_cover(scene: Scene, instances: Array, eye: Array) -> Array:
     """Entry i, j is true if a side of one of their boxes parts them, with i on the eye's side of it."""
-    matrices = scene.matrices[..., instances].transpose(2, 0, 1)
+    matrices = scene.matrices_of(instances).transpose(2, 0, 1)
     local = scene.local_centres[:3, instances].T[:, None] + _CORNERS * scene.local_halves[:, instances].T[:, None]
     axes = matrices[..., :3].transpose(0, 2, 1)
     corners = local @ axes + matrices[:, None, :, 3]

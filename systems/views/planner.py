@@ -77,13 +77,17 @@ class Planner:
         padded = [aperture.outline.take(range(most), 0, mode="clip") for aperture in apertures]
         self._corners = np.array(padded).reshape(-1, 4)
         self._plans: dict[tuple[object, ...], View] = {}
+        self._eye: list[float] = []
+        self._close: list[int] = []  # the apertures whose planes it is close to
 
     def clear_of_apertures(self, placement: Array) -> Array:
         """A camera's matrix, moved off any aperture so close that 32-bit floats could not tell its sides apart."""
         if not self._subviews:
             return placement
-        heights = self._planes[:, :3] @ placement[:3, 3] + self._planes[:, 3]
-        for index in (np.abs(heights) < _CLOSEST).nonzero()[0].tolist():
+        if (eye := placement[:3, 3].tolist()) != self._eye:
+            heights = self._planes[:, :3] @ eye + self._planes[:, 3]
+            self._eye, self._close = eye, (np.abs(heights) < _CLOSEST).nonzero()[0].tolist()
+        for index in self._close:
             plane = self._planes[index]
             height = plane[:3] @ placement[:3, 3] + plane[3]  # an earlier one may have moved it
             lowest = -_IN_PLANE if self._subviews[index].passable else _IN_PLANE

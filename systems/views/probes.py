@@ -47,18 +47,18 @@ def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
         batch = scene.solos.get(entity)
         if batch is not None and settings.reflectivity:
             box = scene.boxes[:, batch.first]
-            scales = np.linalg.norm(scene.placements[batch.first].reshape(3, 4)[:, :3], axis=0)
-            halves = box[4:] if batch.skinned else scene.local_halves[:, batch.first] * scales
-            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], sorted(halves.tolist())[1])
+            scales = map(math.hypot, *scene.transforms.matrices[:, :3, scene.rows[batch.first]].tolist())
+            halves = box[4:] if batch.skinned else scene.local_halves[:, batch.first] * tuple(scales)
+            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3].copy(), sorted(halves.tolist())[1])
     return found
 
 
 def resolution_for(chrome: Chrome, viewers: Sequence[tuple[View, Lens]], quality: Quality) -> int:
     """The side of a cubemap whose texels are no larger than the pixels that show them."""
-    across = 0.0
+    across, centre = 0.0, chrome.centre.tolist()
     for view, lens in viewers:
-        distance = 1.0 if view.orthographic else max(math.dist(view.rays[:3, 3], chrome.centre) - chrome.radius, 1e-6)
-        across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1]))
+        distance = 1.0 if view.orthographic else max(math.dist(view.rays[:3, 3].tolist(), centre) - chrome.radius, 1e-6)
+        across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1].tolist()))
     # A ball squeezes a face into less than half of its width, but a flat side spreads a part of one over all of it.
     wanted = across * (8 if chrome.batch.geometry.normals is None else 0.6)
     side = 2 ** math.ceil(math.log2(max(wanted, _SMALLEST)))

@@ -17,8 +17,10 @@ _CLOSE = 32.0  # metres across a map that follows the camera, in a scene too lar
 _RANGE = 2  # times a camera's `far`, within which there are shadows: mirrors see further than it does
 _GAP = 3  # what lies this many times as far away as all that is nearer is far off
 _DEPTH_STEP = 16  # metres; whole steps, so that small movements leave a map as it is
-_MANY = 16  # instances in a cluster
-_parts: WeakKeyDictionary[Scene, dict[int, Array]] = WeakKeyDictionary()  # of stretched clusters, by their tokens
+_MANY = 4  # parts of a stretched cluster
+_FEW = 8  # clusters
+_CELL_SHARES = np.array([1 / 256, 1 / 16, 0.51, 1.01])  # of a cluster's longest side, in the grids that may split it
+_CELL_STRIDES = np.array([2.0, 2**11, 2**21])
 
 
 class Fit(NamedTuple):
@@ -31,7 +33,7 @@ class Fit(NamedTuple):
 
 
 class _Things(NamedTuple):
-    """Boxes as `Scene` has them, and the cluster that each belongs to."""
+    """Boxes as `Scene` has them, with whether each is scenery in place of the ones, and the cluster of each."""
 
     boxes: Array
     clusters: Array
@@ -55,50 +57,83 @@ def fit_sun(scene: Scene, basis: Array, lenses: Sequence[Lens]) -> list[Fit]:
 
 def _things(scene: Scene) -> _Things:
     """The clusters, but the parts of any that is stretched, as by one stray among its instances."""
-    counts = scene.cluster_ends - scene.cluster_starts
+    counts, clusters = scene.cluster_ends - scene.cluster_starts, _with_scenery_marked(scene.clusters)
     numbers = np.arange(len(counts))
-    if scene.radius < 2 * _CLOSE or counts.max(initial=0) < 2:
-        return _Things(scene.clusters, numbers)
-    stretched = scene.clusters[4:].max(0) > 2 * _CLOSE
-    known, tokens = _parts.get(scene, {}), scene.tokens[stretched].tolist()
-    parts = [
-        known[token] if token in known else _parts_of(scene, cluster)
-        for token, cluster in zip(tokens, numbers[stretched].tolist(), strict=True)
-    ]
-    _parts[scene] = dict(zip(tokens, parts, strict=True))
-    boxes = np.concatenate([scene.clusters[:, ~stretched], *parts], 1)
-    owners = numbers[stretched].repeat([part.shape[1] for part in parts])
-    return _Things(boxes, np.concatenate([numbers[~stretched], owners]))
+    if scene.radius < 2 * _CLOSE:
+        return _Things(clusters, numbers)
+    stretched = (np.maximum.reduce(clusters[4:]) > 2 * _CLOSE) & (counts > 1)
+    if not np.count_nonzero(stretched):
+        return _Things(clusters, numbers)
+    parts = _parts.get(scene) or _parts.setdefault(scene, _Parts())
+    parts.follow(scene, stretched)
+    used = (parts.used[: len(counts)] & stretched[:, None]).ravel().nonzero()[0]
+    boxes = np.concatenate([clusters.compress(~stretched, 1), parts.boxes.reshape(7, -1).take(used, 1)], 1)
+    return _Things(boxes, np.concatenate([numbers[~stretched], used // _MANY]))
 
 
-def _parts_of(scene: Scene, cluster: int) -> Array:
-    """The boxes of a cluster's instances. If they are many, small neighbours in one cell of a grid share a box."""
-    boxes = scene.boxes[:, scene.cluster_starts[cluster] : scene.cluster_ends[cluster]]
+def _with_scenery_marked(boxes: Array) -> Array:
+    marked = boxes.copy()
+    marked[3] = np.maximum.reduce(boxes[4:]) > _CLOSE
+    return marked
+
+
+class _Parts:
+    """The boxes of the parts of stretched clusters, shaped (7, clusters, `_MANY`), and which of them are `used`."""
+
+    def __init__(self) -> None:
+        self.boxes, self.used = np.zeros((7, 0, _MANY)), np.zeros((0, _MANY), bool)
+        self._tokens = np.zeros(0, np.uint64)
+
+    def follow(self, scene: Scene, stretched: Array) -> None:
+        """Split those of these clusters that have changed."""
+        tokens, count = scene.tokens, len(stretched)
+        if count > len(self._tokens):
+            self.boxes, self.used = np.zeros((7, 2 * count, _MANY)), np.zeros((2 * count, _MANY), bool)
+            self._tokens = np.zeros(2 * count, np.uint64)
+        stale = (stretched & (tokens != self._tokens[:count])).nonzero()[0]
+        if len(stale) > _FEW:  # most have only been renumbered
+            order = self._tokens.argsort()
+            before = order.take(self._tokens.searchsorted(tokens[stale], sorter=order), mode="clip")
+            for lines in (self.boxes.swapaxes(0, 1), self.used, self._tokens):
+                lines[stale] = lines[before]
+            stale = stale[tokens[stale] != self._tokens[stale]]
+        for cluster in stale.tolist():
+            parts = _split(scene.boxes[:, scene.cluster_starts[cluster] : scene.cluster_ends[cluster]])
+            self.boxes[:, cluster, : parts.shape[1]], self.used[cluster] = parts, np.arange(_MANY) < parts.shape[1]
+        self._tokens[stale] = tokens[stale]
+
+
+def _split(boxes: Array) -> Array:
+    """A few boxes around these: one for each cell of the finest grid in which they take up few, scenery apart."""
+    boxes = _with_scenery_marked(boxes)
     if boxes.shape[1] <= _MANY:
-        return boxes.copy()
-    alone = (boxes[4:].max(0) > _CLOSE / 4) * np.arange(1, boxes.shape[1] + 1)
-    cells = np.vstack([boxes[:3] // (1.5 * _CLOSE), alone])
-    order = np.lexsort(cells)
-    boxes, cells = boxes[:, order], cells[:, order]
-    starts = np.append(0, (cells[:, 1:] != cells[:, :-1]).any(0).nonzero()[0] + 1)
-    low, high = (
-        np.minimum.reduceat(boxes[:3] - boxes[4:], starts, 1),
-        np.maximum.reduceat(boxes[:3] + boxes[4:], starts, 1),
-    )
-    return np.vstack([(low + high) / 2, np.ones(len(starts)), (high - low) / 2])
+        return boxes
+    offsets = boxes[:3] - np.minimum.reduce(boxes[:3], 1, keepdims=True)
+    sides = np.maximum(offsets.max() * _CELL_SHARES, _CLOSE)[:, None, None]
+    grids = np.einsum("gin,i->gn", np.floor(offsets / sides), _CELL_STRIDES) + boxes[3]
+    ordered = np.sort(grids)
+    borders = ordered[:, 1:] != ordered[:, :-1]
+    finest = (np.add.reduce(borders, 1) < _MANY).argmax()
+    boxes, starts = boxes.take(grids[finest].argsort(), 1), np.append(0, borders[finest].nonzero()[0] + 1)
+    low = np.minimum.reduceat(boxes[:3] - boxes[4:], starts, 1)
+    high = np.maximum.reduceat(boxes[:3] + boxes[4:], starts, 1)
+    return np.concatenate([(low + high) / 2, boxes[3:4, starts], (high - low) / 2])
+
+
+_parts: WeakKeyDictionary[Scene, _Parts] = WeakKeyDictionary()
 
 
 def _distances(boxes: Array, eye: Array, side: int = -1) -> Array:
     """How far each box's nearest point is, or with `side` 1 its furthest."""
     apart = np.maximum(np.abs(boxes[:3] - eye[:, None]) + side * boxes[4:], 0)
-    return np.asarray(np.sqrt((apart * apart).sum(0)))
+    return np.asarray(np.sqrt(np.add.reduce(apart * apart)))
 
 
 def _neighbourhood(boxes: Array, eye: Array) -> float:
     """A radius about the eye that holds all but what is far off, or infinity if nothing is."""
     nearest, furthest = _distances(boxes, eye), _distances(boxes, eye, 1)
     order = nearest.argsort()
-    scenery = boxes[4:].max(0) > _CLOSE  # ground and the like lead everywhere, so they join nothing to anything
+    scenery = boxes[3] != 0  # ground and the like lead everywhere, so they join nothing to anything
     reaches = np.maximum.accumulate(np.where(scenery, 0, furthest)[order])[:-1]
     gaps = np.flatnonzero((reaches > 0) & (nearest[order][1:] > _GAP * np.maximum(reaches, _CLOSE / 2)))
     return 2.0 ** math.ceil(math.log2(max(reaches[gaps[0]], _CLOSE / 2))) if len(gaps) else math.inf
@@ -111,7 +146,12 @@ def _fit_around(scene: Scene, basis: Array, things: _Things, eyes: Array, radius
     near = np.min([_distances(things.boxes, eye) for eye in eyes], 0) <= radius
     seen_from_sun, half = basis @ eyes.T, radius * np.array([1, 1, 4])  # under a low sun, long shadows reach in
     window = (seen_from_sun.min(1) - half, seen_from_sun.max(1) + half)
-    return _fit(scene, basis, _Things(things.boxes[:, near], things.clusters[near]), window)
+    return _fit(scene, basis, _Things(things.boxes.compress(near, 1), things.clusters[near]), window)
+
+
+def _outline(low: Array, high: Array, mask: Array) -> tuple[Array, Array]:
+    """The least and the greatest corner, across the light, of some of these boxes."""
+    return np.minimum.reduce(low[:2].compress(mask, 1), 1), np.maximum.reduce(high[:2].compress(mask, 1), 1)
 
 
 def _fit(scene: Scene, basis: Array, things: _Things, window: tuple[Array, Array] | None = None) -> Fit:
@@ -121,13 +161,14 @@ def _fit(scene: Scene, basis: Array, things: _Things, window: tuple[Array, Array
     centres, halves = basis @ things.boxes[:3], np.abs(basis) @ things.boxes[4:]
     low, high = centres - halves, centres + halves
     if window:
-        low, high = (np.clip(ends, window[0][:, None], window[1][:, None]) for ends in (low, high))
+        low, high = (np.minimum(np.maximum(ends, window[0][:, None]), window[1][:, None]) for ends in (low, high))
     first, last = math.floor(low[2].min() / _DEPTH_STEP - 0.01), math.ceil(high[2].max() / _DEPTH_STEP + 0.01)
-    least, most = low[:2, casters].min(1), high[:2, casters].max(1)
+    least, most = _outline(low, high, casters)
     # A floor cannot shadow itself, so shadows lie within the outline of all the rest.
     widest = int((halves[0] * halves[1] * casters).argmax())
     if len(casters) > 1 and scene.is_convex(things.clusters[widest]):
         rest = np.arange(len(casters)) != widest
-        least, most = np.maximum(least, low[:2, rest].min(1)), np.minimum(most, high[:2, rest].max(1))
+        least_of_rest, most_of_rest = _outline(low, high, rest)
+        least, most = np.maximum(least, least_of_rest), np.minimum(most, most_of_rest)
     width = 2 ** (math.ceil(2 * math.log2(max(float((most - least).max()), 1e-3) * 1.02)) / 2)
     return Fit((least + most) / 2, width, (_DEPTH_STEP * first, _DEPTH_STEP * max(last, first + 1)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tain.systems.render.gl.context import gl, open_window
@@ -51,6 +52,40 @@ class DeviceInfo(NamedTuple):
 
 def _switch(capability: int, on: bool) -> None:
     (gl.glEnable if on else gl.glDisable)(capability)
+
+
+def _calls(state: Pipeline) -> dict[str, tuple[Any, tuple[Any, ...]]]:
+    """The GL call that sets each part of a pipeline. A part that has no effect in it is left out."""
+    switches = {
+        gl.GL_DEPTH_TEST: state.depth,
+        gl.GL_BLEND: state.blend,
+        gl.GL_STENCIL_TEST: state.stencil,
+        gl.GL_POLYGON_OFFSET_FILL: state.bias,
+        gl.GL_DEPTH_CLAMP: state.clamps_depth,
+        gl.GL_FRAMEBUFFER_SRGB: state.encodes,
+    }
+    calls: dict[str, tuple[Any, tuple[Any, ...]]] = {
+        str(name): (gl.glEnable if on else gl.glDisable, (name,)) for name, on in switches.items()
+    }
+    calls["writes_depth"] = gl.glDepthMask, (state.writes_depth,)
+    calls["writes_color"] = gl.glColorMask, (state.writes_color,) * 4
+    # With writes masked, a shader that discards still gets its early stencil test.
+    calls["writes_stencil"] = gl.glStencilMask, (0 if state.stencil == "test" else 0xFF,)
+    calls["stencil"] = gl.glStencilOp, (gl.GL_KEEP, gl.GL_KEEP, _STENCIL_STEPS.get(state.stencil or "", gl.GL_KEEP))
+    if state.depth:
+        calls["depth"] = gl.glDepthFunc, (_DEPTH_TESTS[state.depth],)
+    if state.blend:
+        calls["blend"] = gl.glBlendFuncSeparate, _BLENDS[state.blend]
+    if state.bias:
+        calls["bias"] = gl.glPolygonOffset, state.bias
+    return calls
+
+
+@lru_cache(maxsize=1024)
+def _transition(old: Pipeline | None, new: Pipeline) -> list[tuple[Any, tuple[Any, ...]]]:
+    """The calls that take GL from one pipeline, or from any state, to another."""
+    before = _calls(old) if old else {}
+    return [call for part, call in _calls(new).items() if call != before.get(part)]
 
 
 def integer(name: int) -> int:
@@ -117,31 +152,8 @@ class Device:
         if new is old:
             return
         self._pipeline = new
-        if old is None or new.depth != old.depth:
-            _switch(gl.GL_DEPTH_TEST, new.depth is not None)
-            if new.depth:
-                gl.glDepthFunc(_DEPTH_TESTS[new.depth])
-        if old is None or new.writes_depth != old.writes_depth:
-            gl.glDepthMask(new.writes_depth)
-        if old is None or new.writes_color != old.writes_color:
-            gl.glColorMask(*[new.writes_color] * 4)
-        if old is None or new.blend != old.blend:
-            _switch(gl.GL_BLEND, new.blend is not None)
-            if new.blend:
-                gl.glBlendFuncSeparate(*_BLENDS[new.blend])
-        if old is None or new.stencil != old.stencil:
-            _switch(gl.GL_STENCIL_TEST, new.stencil is not None)
-            # With writes masked, a shader that discards still gets its early stencil test.
-            gl.glStencilMask(0 if new.stencil == "test" else 0xFF)
-            gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, _STENCIL_STEPS.get(new.stencil or "", gl.GL_KEEP))
-        if old is None or new.bias != old.bias:
-            _switch(gl.GL_POLYGON_OFFSET_FILL, new.bias is not None)
-            if new.bias:
-                gl.glPolygonOffset(*new.bias)
-        if old is None or new.clamps_depth != old.clamps_depth:
-            _switch(gl.GL_DEPTH_CLAMP, new.clamps_depth)
-        if old is None or new.encodes != old.encodes:
-            _switch(gl.GL_FRAMEBUFFER_SRGB, new.encodes)
+        for call, arguments in _transition(old, new):
+            call(*arguments)
 
     def cull(self, side: str | None, clockwise: bool = False) -> None:
         """Drop "back" or "front" faces or none, and say which way round the front is."""
