@@ -44,9 +44,10 @@ from tain.scripts.faults import Fault
 from tain.scripts.world import World, load, new_world
 from tain.systems.audio.sound import sounds_played
 from tain.systems.collision.contacts import collisions, touching
+from tain.systems.collision.overlaps import overlapping
 from tain.systems.devices.keyboard import key_label
 from tain.systems.interface.buttons import pointer_over_ui, ui_box
-from tain.systems.raycast.picking import Ray, mouse_ray, pick
+from tain.systems.raycast.picking import Ray, mouse_ray, pick, to_screen
 from tain.systems.raycast.rays import Hit, ray_legs, ray_path, raycast
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
@@ -159,6 +160,7 @@ __all__ = [
     "mirror_planes",
     "mouse_ray",
     "new_world",
+    "overlapping",
     "patterns",
     "pick",
     "plan_views",
@@ -172,6 +174,7 @@ __all__ = [
     "save_game",
     "sound_clip",
     "sounds_played",
+    "to_screen",
     "tone",
     "touching",
     "ui_box",

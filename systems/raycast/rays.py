@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
+from tain.components.collider import is_selected
+from tain.components.layers import SelectionLike, to_selection
 from tain.components.portal import Portal
 from tain.components.reflection import Mirror
 from tain.core import limits
 from tain.core.arguments import checked
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import to_integer
+from tain.core.record import Record
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
 from tain.systems.portals.links import portal_links
@@ -60,14 +63,16 @@ def raycast(
     *,
     max_distance: float = math.inf,
     ignore: Ignored = None,
+    only: SelectionLike | None = None,
 ) -> Hit | None:
     """What a ray meets, following up to `bounces` flat mirrors and portals; None if it ends in the open.
 
     It meets the front faces of visible meshes, with or without colliders, and the backs of double-sided ones.
     `direction` has any length. `max_distance` is measured along the whole path. `ignore` is an entity or several,
-    which it passes through, with their children.
+    which it passes through, with their children. With `only`, it passes through all but those layers and classes
+    of component, and the mirrors and portals that it has bounces left to follow.
     """
-    hits, open_end = follow(world, origin, direction, bounces, max_distance, family(world, ignore))
+    hits, open_end = follow(world, origin, direction, bounces, max_distance, family(world, ignore), only)
     return hits[-1] if open_end is None else None
 
 
@@ -79,12 +84,13 @@ def ray_path(
     *,
     max_distance: float = 100,
     ignore: Ignored = None,
+    only: SelectionLike | None = None,
 ) -> tuple[Vec3, ...]:
     """The corners of the way that `raycast` takes, for drawing it. One that meets nothing ends after `max_distance`.
 
     A portal gives two corners, where the ray goes in and where it comes out. `ray_legs` leaves out the jump between.
     """
-    return sum(ray_legs(world, origin, direction, bounces, max_distance=max_distance, ignore=ignore), ())
+    return sum(ray_legs(world, origin, direction, bounces, max_distance=max_distance, ignore=ignore, only=only), ())
 
 
 def ray_legs(
@@ -95,11 +101,12 @@ def ray_legs(
     *,
     max_distance: float = 100,
     ignore: Ignored = None,
+    only: SelectionLike | None = None,
 ) -> tuple[Leg, ...]:
     """`ray_path`, cut at each jump between portals. Draw each leg with a `Mesh.line` of its own."""
     if max_distance == math.inf:
         raise ValueError("a ray's path needs a finite max_distance, where a ray that meets nothing can end")
-    hits, open_end = follow(world, origin, direction, bounces, max_distance, family(world, ignore))
+    hits, open_end = follow(world, origin, direction, bounces, max_distance, family(world, ignore), only)
     if open_end is None:
         return hits[-1].legs
     *earlier, last = open_end.legs
@@ -121,6 +128,7 @@ def follow(
     bounces: int,
     reach: float,
     ignored: Collection[int],
+    only: SelectionLike | None,
     first_ignored: Collection[int] = (),
 ) -> tuple[list[Hit], OpenEnd | None]:
     """Each surface that a ray meets, and the way that it leaves if it ends in the open.
@@ -134,13 +142,24 @@ def follow(
     if not (isinstance(reach, Real) and float(reach) >= 0):
         raise ValueError(f"a ray's max_distance must be a number, 0 or more, not {reach!r}")
     bounces = checked("a ray's bounces", to_integer, bounces, 0, limits.RAY_BOUNCES)
+    selection = None if only is None else checked("a ray's only", to_selection, only)
     surfaces = world.derived(Surfaces).update(world)
     hits: list[Hit] = []
     legs: tuple[Leg, ...] = ((start,),)
     mirrors: tuple[Entity, ...] = ()
     portals: tuple[Entity, ...] = ()
     travelled, skipped = 0.0, {*ignored, *first_ignored}
-    while (met := surfaces.first(world, start, way, reach - travelled, ignored if hits else skipped)) is not None:
+
+    def passes(record: Record) -> bool:
+        if record.entity in (ignored if hits else skipped):
+            return True
+        if selection is None or is_selected(record, selection):
+            return False
+        link = portal_links(world).get(record.entity) if Portal in record else None
+        leads_on = Mirror in record or (link is not None and way.dot(link.normal) < 0)
+        return not (leads_on and len(hits) < bounces)
+
+    while (met := surfaces.first(world, start, way, reach - travelled, passes)) is not None:
         point, root = start + way * met.distance, world.lineage(met.entity)[-1]
         legs, travelled = (*legs[:-1], (*legs[-1], point)), travelled + met.distance
         hits.append(Hit(met.entity, point, met.normal, sum(legs, ()), travelled, mirrors, root, portals, legs))

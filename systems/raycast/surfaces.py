@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -83,9 +83,9 @@ class Surfaces:
         return boxes
 
     def first(
-        self, world: World, origin: Vec3, direction: Vec3, reach: float, ignored: Collection[int]
+        self, world: World, origin: Vec3, direction: Vec3, reach: float, passes: Callable[[Record], bool]
     ) -> Surface | None:
-        """The nearest surface within `reach` along a direction of length 1."""
+        """The nearest surface within `reach` along a direction of length 1, but for those that it `passes`."""
         start, way = np.array(origin), np.array(direction)
         enter, leave = _crossings(start, way, self._low, self._high)
         crossed = np.flatnonzero((enter <= leave) & (enter <= reach))
@@ -94,7 +94,7 @@ class Surfaces:
             if enter[place] > best_rank + _TIE:
                 break
             record = world.record(self._ids[place])
-            if record.entity in ignored:
+            if passes(record):
                 continue
             two_sided = Material in record and record[Material].double_sided
             met = _nearest_triangle(self._triangles(record, start, way), start, direction, two_sided)
