@@ -66,10 +66,9 @@ class SetupRun:
         self.program.finish_setting_up()
 
     def _spawning(self, name: str | None) -> Entity | None:
-        frames, frame = [], inspect.currentframe()
-        while frame is not None and frame.f_code is not self._set_up.__code__:
+        frames, frame, outermost = [], inspect.currentframe(), self._set_up.__code__
+        while frame and (frame := frame.f_back) and frame.f_code is not outermost:  # its own would make a cycle
             frames.append(frame)
-            frame = frame.f_back
         key = tuple([(id(each.f_code), each.f_lasti) for each in frames])
         site = self._known_sites.get(key)
         if site is None:
