@@ -47,7 +47,7 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequ
     close = 0
     for sun in casting:
         basis = light_basis(-sun.toward)
-        fits = _fits(scene, basis, shots)
+        fits = fit_sun(scene, basis, shots, _MOST_MAPS)
         views, close = [_parallel_view(basis, fit, size) for fit in fits], max(close, len(fits) - 1)
         numbers += _sun_numbers(sun, len(sun_maps), views, [fit.width / size for fit in fits])
         sun_maps += [ShadowMap(view, floor if sun.toward.y > 0 else ()) for view in views]
@@ -107,14 +107,6 @@ def _floor(scene: Scene) -> tuple[tuple[int, ...], float]:
         if bottoms.min() > tops[lowest] - 1e-4 and scene.is_convex(lowest):
             return (lowest,), float(tops[lowest])
     return (), 0.0
-
-
-def _fits(scene: Scene, basis: Array, shots: Sequence[Shot]) -> list[Fit]:
-    """A sun's maps, widest first. Cameras that are far apart get maps of their own."""
-    origins = dict.fromkeys(shot.origin for shot in shots)
-    groups = [fit_sun(scene, basis, [shot.lens for shot in shots if shot.origin == origin]) for origin in origins]
-    fits = [group[0] for group in groups] + [fit for group in groups for fit in reversed(group[1:])]
-    return sorted(fits[:_MOST_MAPS], key=lambda fit: -fit.width)
 
 
 def _parallel_view(basis: Array, fit: Fit, size: int) -> View:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from tain.core.maths import Array
 from tain.systems.scene.scene import Scene
-from tain.systems.views.view import Lens
+from tain.systems.views.plan import Shot
 
 _CLOSE = 32.0  # metres across a map that follows the camera, in a scene too large for one
 _RANGE = 2  # times a camera's `far`, within which there are shadows: mirrors see further than it does
@@ -39,18 +39,62 @@ class _Things(NamedTuple):
     clusters: Array
 
 
-def fit_sun(scene: Scene, basis: Array, lenses: Sequence[Lens]) -> list[Fit]:
-    """The maps for some cameras that are near each other, widest first. `basis` is the light's right, up and ahead."""
-    eyes = np.array([lens.rays[:3, 3] for lens in lenses])
-    reach = max(_RANGE * (lens.far or math.inf) + lens.longest_ray for lens in lenses)
-    things = _things(scene)
+class _Viewpoint(NamedTuple):
+    """A place from which the scene is looked at, and how far from there it needs shadows."""
+
+    eye: Array
+    ahead: Array
+    reach: float
+
+
+def fit_sun(scene: Scene, basis: Array, shots: Sequence[Shot], most: int) -> list[Fit]:
+    """A sun's maps, widest first. `basis` is the light's right, up and ahead.
+
+    Cameras that are far apart get maps of their own, and so do the places that their portals lead to.
+    """
+    things, groups = _things(scene), _grouped(_viewpoints(shots), most)
+    first, *others = [_fit_group(scene, basis, things, group) for group in groups]
+    by_need = [first[0], first[-1], *(fits[0] for fits in others), *(fits[-1] for fits in others)]
+    by_need += [fit for fits in (first, *others) for fit in fits[1:-1]]
+    distinct = {(fit.centre.tobytes(), fit.width, fit.depths): fit for fit in by_need}
+    return sorted(list(distinct.values())[:most], key=lambda fit: -fit.width)
+
+
+def _viewpoints(shots: Sequence[Shot]) -> Iterator[_Viewpoint]:
+    """The cameras, and then the exits that they look out of, largest in the picture first."""
+    reaches = [_RANGE * (shot.lens.far or math.inf) + shot.lens.longest_ray for shot in shots]
+    for shot, reach in zip(shots, reaches, strict=True):
+        yield _Viewpoint(shot.lens.rays[:3, 3], shot.lens.front[:3], reach)
+    for shot, reach in zip(shots, reaches, strict=True):
+        passing = [view for view in shot.visible.views if view.subview and view.subview.passable]
+        passing.sort(key=lambda view: -view.scissor[2] * view.scissor[3])
+        for subview in filter(None, dict.fromkeys(view.subview for view in passing)):
+            way_out = subview.transform @ subview.aperture.outline.mean(0)
+            yield _Viewpoint(way_out[:3], subview.clip_plane[:3], reach)
+
+
+def _grouped(viewpoints: Iterator[_Viewpoint], most: int) -> list[list[_Viewpoint]]:
+    """Each joins the nearest group, unless that is far off and there is room for another."""
+    groups: list[list[_Viewpoint]] = []
+    for each in viewpoints:
+        apart = [math.dist(each.eye, group[0].eye) for group in groups]
+        if len(groups) < most and min(apart, default=math.inf) > _CLOSE / 2:
+            groups.append([each])
+        else:
+            groups[apart.index(min(apart))].append(each)
+    return groups
+
+
+def _fit_group(scene: Scene, basis: Array, things: _Things, group: list[_Viewpoint]) -> list[Fit]:
+    """The maps for some viewpoints, widest first. The sharper ones serve the first."""
+    eyes, reach = np.array([each.eye for each in group]), max(each.reach for each in group)
     within_reach = math.dist(eyes[0].tolist(), scene.centre) + scene.radius < reach
     fits = [_fit(scene, basis, things) if within_reach else _fit_around(scene, basis, things, eyes, reach)]
     if fits[0].width > _CLOSE and (radius := _neighbourhood(things.boxes, eyes[0])) < reach:
         near = _fit_around(scene, basis, things, eyes[:1], radius)
         fits += [near] if near.width <= fits[0].width / 2 else []
     if fits[-1].width > 1.5 * _CLOSE:
-        ahead = basis[:2] @ (eyes[0] + lenses[0].front[:3] * _CLOSE / 4)
+        ahead = basis[:2] @ (eyes[0] + group[0].ahead * _CLOSE / 4)
         fits.append(Fit(ahead, _CLOSE, fits[-1].depths, _CLOSE / 16))
     return fits
 
