@@ -277,11 +277,16 @@ class Reference(Field[Read, Written]):
     """An entity. A name is looked up when the component joins a world, and reads as the entity from then on."""
 
     def convert(self, value: Any) -> EntityLike:
-        if isinstance(value, str):
-            return value
-        if not isinstance(value, Integral) or isinstance(value, bool):
-            raise TypeError(f"expected an entity or its name, not {value!r}")
-        return Entity(value)
+        return to_entity_or_name(value)
+
+
+def to_entity_or_name(value: Any) -> EntityLike:
+    """A name as it is, and a number as an entity."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise TypeError(f"expected an entity or its name, not {value!r}")
+    return Entity(value)
 
 
 def to_number(value: Any) -> float:

@@ -22,6 +22,7 @@ from tain.components.portal import Portal, Teleported
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
 from tain.components.refraction import Glass, Water
 from tain.components.saving import SaveFailed, SaveOutdated, Unsaved
+from tain.components.screen import Screen
 from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.timing import Lifetime, Timer, TimerDone, Tween
 from tain.components.transform import Hidden, Parent, Transform
@@ -124,6 +125,7 @@ __all__ = [
     "SaveError",
     "SaveFailed",
     "SaveOutdated",
+    "Screen",
     "Shader",
     "ShaderError",
     "Snapshot",

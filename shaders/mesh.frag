@@ -6,18 +6,11 @@
 #include "shading.glsl"
 #include "chrome.glsl"
 #include "composite.glsl"
+#include "fog.glsl"
 
 layout(location = 0, index = 0) out vec4 o_color;
 #ifdef BLENDS
 layout(location = 0, index = 1) out vec4 o_keep;
-#endif
-
-#ifdef FOG
-// What fog leaves of this surface over the whole path from the eye, by way of any subviews. A sky in one is left alone.
-float clearness() {
-    float along_parallel_rays = dot(u_view.rays[2].xyz, v_position - u_view.rays[3].xyz);
-    return exp(-u_lights.fog.w * (u_view.eye.w == 0.0 ? max(along_parallel_rays, 0.0) : length(v_to_eye.xyz)));
-}
 #endif
 
 void main() {

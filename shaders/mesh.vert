@@ -42,10 +42,9 @@ void main() {
 #if defined(TRANSLUCENT) && !defined(COMPOSITE)
     gl_ClipDistance[0] += u_view.slab.z;
 #endif
-#ifdef TWO_SIDED
-    // A surface that lies in a subview's clip plane would show its back in that view, all over it.
-    gl_ClipDistance[1] = u_view.level > 0.0 ? abs(dot(u_view.front, position)) - 2e-4 : 1.0;
-#endif
+    // A surface that lies in a subview's clip plane, such as a portal's backing, would show all over that view.
+    // One that only touches the plane loses nothing, since its other corners are so much further inside.
+    gl_ClipDistance[1] = u_view.level > 0.0 && abs(dot(u_view.front, position)) < 2e-4 ? -1e-12 : 1.0;
 
 #if defined(COMPOSITE) || defined(MASK)
     v_constants = u_constants[0];

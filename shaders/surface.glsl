@@ -20,6 +20,7 @@ struct Surface {
 // For each map, the two lines of its UV transform. The first line's w says which of the coordinates it uses.
 uniform vec4 u_maps[14];
 uniform sampler2D u_texture, u_normal_map, u_metal_rough_map, u_occlusion_map, u_emissive_map, u_opacity_map;
+uniform sampler2D u_screen;
 
 #ifdef UVS
 vec2 map_uv(int map) {
@@ -124,7 +125,11 @@ Surface surface_here() {
 #endif
     color *= texel;
 #endif
+#ifdef SCREEN
+    s.color = texture(u_screen, vec2(v_uvs.x, 1.0 - v_uvs.y)).rgb;
+#else
     s.color = v_color.rgb * color.rgb;
+#endif
 #ifdef IGNORES_ALPHA
     s.alpha = v_color.a;
 #else

@@ -29,13 +29,16 @@ class DrawableKey(NamedTuple):
     copies: int  # of the mesh in each instance
     by_faces: bool
     gloss_map: Texture | None
+    is_screen: bool
 
     @classmethod
     def of(cls, batch: Batch, gloss_map: Texture | None) -> DrawableKey:
         """The key for one of a scene's batches."""
         many_small = batch.room >= COPIES and len(batch.geometry.triangles) <= SMALL
         copies = COPIES if many_small and batch.material.alpha != "blend" else 1
-        return cls(batch.geometry, batch.material, batch.skinned, copies, batch.has_apertures, gloss_map)
+        return cls(
+            batch.geometry, batch.material, batch.skinned, copies, batch.has_apertures, gloss_map, batch.is_screen
+        )
 
 
 @dataclass(slots=True)
@@ -66,7 +69,7 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
     placed = tuple([number for texture in maps for number in _placement(texture, geometry, uv_sets)])
     if placed == _UNPLACED * len(maps):
         placed = ()
-    uvs = bool(textures or material.shader)
+    uvs = bool(textures or material.shader or key.is_screen)
     has_tangents = geometry.tangents is not None and geometry.normals is not None
     tangents = has_tangents and material.map("normal_map") is not None
     layout = Layout(uv_sets if uvs else (), tangents, key.copies, key.by_faces)

@@ -19,6 +19,7 @@ from tain.systems.scene.scene import Scene
 from tain.systems.spatial.transforms import Poses
 from tain.systems.views.plan import Shot, ShotPlanner
 from tain.systems.views.quality import Quality
+from tain.systems.views.screens import Feed
 from tain.systems.views.settings import FrameSettings
 from tain.systems.views.shadows import Shadows
 
@@ -45,6 +46,7 @@ class Frame:
     # A pass before "planning" may add shots that it will draw itself. Shadows and probes then serve these too.
     offscreen_shots: dict[Hashable, Shot] = field(init=False, default_factory=dict)
     shots: list[Shot] = field(init=False)  # one for each camera that draws
+    feeds: list[list[Feed]] = field(init=False)  # what screens show in those shots, then in these, and so on
     lighting: Lighting = field(init=False)
     shadows: Shadows = field(init=False)
     surroundings: list[float] = field(init=False)  # the start of the light block: background, fog and sky

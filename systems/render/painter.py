@@ -17,6 +17,7 @@ from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.buffers import Buffer, StagingBuffer, TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import Program
+from tain.systems.render.gl.textures import Texture2D
 from tain.systems.render.images import Images
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
@@ -46,6 +47,7 @@ class Painter:
         self.corners = VertexArray(device)
         self.in_use: set[Hashable] = set()
         self.lights = LightKey()
+        self.screens: Mapping[Entity, Texture2D] = {}  # what each shows just now
         self.fine = True  # False in captures, where soft shadows and fine filtering would not show
         self._views, self._staging = Buffer(device), StagingBuffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
@@ -126,6 +128,9 @@ class Painter:
 
     def program_for(self, batch: Batch, key: ShadeKey | MaskKey) -> Program:
         """Get ready to draw a batch. The program is returned for the pass's own uniforms."""
+        if batch.entity and batch.entity in self.screens and isinstance(key, ShadeKey):
+            key = key._replace(screen=True)
+            self.screens[batch.entity].bind(UNITS["u_screen"], self.images.sampler("trilinear"))
         drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
         program = self._program = drawable.programs[self.fine].get(key) or self._compile(batch, drawable, key)
         program.use()
@@ -143,7 +148,7 @@ class Painter:
     def draw(self, batch: Batch, first: int, count: int, culled: str | None) -> None:
         """Draw instances of the batch that is ready, leaving out their "back" or "front" faces or none."""
         mesh, program = self._drawable.mesh, self._program
-        self.device.cull(culled, self._mirrored != batch.flipped)
+        self._start_drawing(batch, culled)
         whole, rest = divmod(count, mesh.copies)
         # Software GL sorts a call's triangles on one thread before its others can fill them, so it gets shorter calls.
         most = _SHORT_CALL // (mesh.triangles * mesh.copies + 1) + 1 if self.device.info.software else whole + 1
@@ -157,9 +162,15 @@ class Painter:
     def draw_face(self, batch: Batch, face: int, first: int, culled: str | None) -> None:
         """Draw one face of the batch that is ready."""
         mesh = self._drawable.mesh
-        self.device.cull(culled, self._mirrored != batch.flipped)
+        self._start_drawing(batch, culled)
         self._program.start_at(first)
         mesh.draw(*mesh.faces[face], 1)
+
+    def _start_drawing(self, batch: Batch, culled: str | None) -> None:
+        self.device.cull(culled, self._mirrored != batch.flipped)
+        if self.lights.scaled_fog and self._view:
+            self._program.set("u_leg_count", (len(self._view.legs) // 12,))
+            self._program.set("u_legs", self._view.legs)
 
     def screen_program(self, fragment: str, key: ShaderKey | None = None, shader: Shader | None = None) -> Program:
         """Get ready to `cover` the viewport with a fragment shader."""
@@ -205,6 +216,7 @@ class Painter:
         vertex, surface = drawable.vertex, drawable.surface
         user = batch.material.shader.source if batch.material.shader else None
         if isinstance(key, ShadeKey):
+            surface = surface._replace(unlit=True, emissive=False) if key.screen else surface
             lights = self.lights._replace(soft_shadows=self.fine and self.quality.soft_shadows)
             variant = Variant("mesh.vert", "mesh.frag", MeshKey(vertex, surface, shade=key, lights=lights), user)
         elif key.runs_surface or key.keeps or surface.cutout:

@@ -29,7 +29,7 @@ SAMPLERS = (
         "u_cubemap",
         "u_distances",
     ),
-    *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing"),
+    *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing", "u_screen"),
 )
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 BLOCKS = {"ViewBlock": 0, "LightBlock": 1}
@@ -62,7 +62,7 @@ class Variant(NamedTuple):
     @property
     def second_clip(self) -> bool:
         """Whether its vertex shader writes a second clip distance."""
-        return isinstance(self.key, MeshKey) and self.key.vertex.two_sided
+        return isinstance(self.key, MeshKey)
 
 
 class Programs:

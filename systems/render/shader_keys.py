@@ -83,6 +83,7 @@ class LightKey(NamedTuple):
     translucent_shadows: bool = False
     soft_shadows: bool = False
     fog: bool = False
+    scaled_fog: bool = False
     sky: bool = False
     sky_light: bool = False
     shows_sky: bool = False
@@ -114,6 +115,7 @@ class ShadeKey(NamedTuple):
     skips_shading: bool = False  # none of its own material shows
     chrome: ChromeKey | None = None
     composite: CompositeKey | None = None
+    screen: bool = False  # a camera's picture takes the place of its colour
 
 
 class MaskKey(NamedTuple):

@@ -12,6 +12,7 @@ from tain.components.lighting import PointLight, SpotLight
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Mirror, Reflective
+from tain.components.screen import Screen
 from tain.core.columns import picked
 from tain.core.entity import Entity
 from tain.core.maths import Array, to_linear
@@ -20,7 +21,8 @@ from tain.core.schema import schema_of
 from tain.core.world import World
 from tain.systems.scene.materials import MAPS, MaterialKey, material_key
 
-SOLO = (Reflective, PointLight, SpotLight)  # an entity with one of these, or with apertures, is a batch of its own
+# An entity with one of these, or with apertures, is a batch of its own.
+SOLO = (Reflective, PointLight, SpotLight, Screen)
 _PLAIN = Material()
 
 
@@ -47,6 +49,7 @@ class Batch:
     entity: Entity | None  # for a batch of its own
     has_apertures: bool  # so that its faces are drawn one by one
     hidden_from: int  # a bit for each camera that does not see it directly
+    is_screen: bool = False
     number: int = 0  # its place in the order of drawing
     first: int = 0
     count: int = 0
@@ -99,6 +102,7 @@ def new_batch(record: Record, aperture_kinds: Sequence[type], flipped: bool, hid
         entity=record.entity if solo else None,
         has_apertures=has_apertures,
         hidden_from=hidden_from,
+        is_screen=Screen in record,
     )
 
 

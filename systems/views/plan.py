@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tain.components.camera import Camera
+from tain.components.screen import Screen, camera_of
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
@@ -61,14 +62,15 @@ class ShotPlanner:
 
     def __init__(self) -> None:
         self.scene = Scene()
+        self._hidden_bodies: list[Entity] = []
         self.subviews = SubviewSet([], FrameSettings())
         self.planner = Planner(self.subviews, {}, 0.0)
 
     def update(self, world: World, settings: FrameSettings, poses: Poses | None = None) -> None:
         """Catch up with a world, drawn at `poses` if they are given."""
         scene, planner, sources = self.scene, self.planner, subview_sources(world)
-        hides = [camera.hides for _, camera in active_cameras(world)]
-        scene.update(world, poses, tuple(sources), hides)
+        self._hidden_bodies = _hidden_bodies(world)
+        scene.update(world, poses, tuple(sources), self._hidden_bodies)
         offered: list[Subview] = []
         for source in sources.values():
             offered += source(world, scene)
@@ -80,11 +82,7 @@ class ShotPlanner:
 
     def camera_shots(self, world: World, size: tuple[int, int], quality: Quality) -> list[Shot]:
         """A shot for each active camera, or for one that frames the scene."""
-        matrices = self.scene.transforms.matrices
-        cameras = [
-            PlacedCamera(entity, camera, matrices[..., world.record(entity).row], 1 << number)
-            for number, (entity, camera) in enumerate(active_cameras(world))
-        ]
+        cameras = [self.placed(world, entity) for entity, _ in active_cameras(world)]
         if not cameras:
             camera, transform = default_camera(world, size[0] / size[1])
             cameras = [PlacedCamera(None, camera, transform.world_matrix)]
@@ -92,12 +90,24 @@ class ShotPlanner:
         first, *others = [self.shot(each, viewport_box(each.camera, size), quality.views, detail) for each in cameras]
         return [first, *(shot.sharing_origin(first) for shot in others)]
 
-    def shot(self, placed: PlacedCamera, box: Box, budget: int, detail: float = 1.0) -> Shot:
-        """What any camera sees, with at most `budget` subviews. It is drawn at `detail` times the size of its box."""
+    def placed(self, world: World, entity: Entity) -> PlacedCamera:
+        """An entity's camera, where it is drawn."""
+        record = world.record(entity)
+        camera, bodies = record[Camera], self._hidden_bodies
+        bit = 1 << bodies.index(camera.hides) if camera.hides in bodies else 0
+        return PlacedCamera(entity, camera, self.scene.transforms.matrices[..., record.row], bit)
+
+    def shot(
+        self, placed: PlacedCamera, box: Box, budget: int, detail: float = 1.0, aspect: float | None = None
+    ) -> Shot:
+        """What any camera sees, with at most `budget` subviews.
+
+        It is drawn at `detail` times the size of its box, and has the proportions of that unless given an `aspect`.
+        """
         scene, planner, camera = self.scene, self.planner, placed.camera
         _, _, width, height = box
         size = max(round(width * detail), 1), max(round(height * detail), 1)
-        lens = camera_lens(camera, planner.clear_of_apertures(placed.matrix), size, width / height)
+        lens = camera_lens(camera, planner.clear_of_apertures(placed.matrix), size, aspect or width / height)
         hiding = camera.hides is not None
         unseen = [owner for owner, batch in scene.solos.items() if batch.hidden_from & placed.bit] if hiding else ()
         exposure = camera.exposure
@@ -107,6 +117,15 @@ class ShotPlanner:
             visible.seen[0] &= scene.per_cluster([not batch.hidden_from & placed.bit for batch in scene.batches])
         origin = tuple([round(part / _CELL) * _CELL for part in lens.rays[:3, 3].tolist()])
         return Shot(placed.entity, camera, box, lens, visible, origin)
+
+
+def _hidden_bodies(world: World) -> list[Entity]:
+    """What the cameras that draw, or that feed a screen, do not see directly."""
+    cameras = [camera for _, camera in active_cameras(world)]
+    for entity, (screen,) in world.query(Screen):
+        if feeding := camera_of(world.record(entity), screen.camera):
+            cameras.append(feeding[Camera])
+    return list(dict.fromkeys(camera.hides for camera in cameras if camera.hides is not None))
 
 
 def plan_views(world: World, size: tuple[int, int], quality: Quality | str = "full") -> list[View]:

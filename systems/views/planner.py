@@ -13,6 +13,7 @@ from tain.assets.faces import MOST_CORNERS
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.systems.views import outline
+from tain.systems.views.legs import Legs, legs_through
 from tain.systems.views.oblique import SLACK, subview_projection
 from tain.systems.views.sources import SubviewSet
 from tain.systems.views.subview import Subview
@@ -36,6 +37,7 @@ class _Node:
     edges: list[outline.Edge]  # of its outline on the screen
     level: int = 0
     share: float = 1.0  # the most of a pixel that it can make up
+    legs: Legs = ()
     children: list[tuple[_Candidate, _Node]] = field(default_factory=list)
 
 
@@ -50,13 +52,14 @@ class _Candidate:
     area: float  # as a share of the screen
     nearest: float
 
-    def entered(self, has_children: bool) -> _Node:
+    def entered(self, has_children: bool, orthographic: bool) -> _Node:
         """The view into it."""
         parent, subview = self.parent, self.subview
         lines = parent.lines @ subview.inverse
         lines[3] = subview.clip_plane
         edges = outline.edges_of(self.corners) if has_children else []
-        return _Node(lines, subview.transform @ parent.rays, edges, parent.level + 1, self.share)
+        legs = legs_through(subview, parent.legs, parent.rays, orthographic)
+        return _Node(lines, subview.transform @ parent.rays, edges, parent.level + 1, self.share, legs)
 
 
 class Planner:
@@ -123,7 +126,7 @@ class Planner:
             if not waiting or spent == budget:
                 break
             largest = heapq.heappop(waiting)[2]
-            node = largest.entered(has_children=largest.parent.level + 1 < bounces)
+            node = largest.entered(largest.parent.level + 1 < bounces, lens.orthographic)
             largest.parent.children.append((largest, node))
         first_dropped = waiting[0][2].area if waiting else 0.0
         return lens.view(weight, self._views_below(root, lens, first_dropped, weight, mirrored=False, scale=1.0))
@@ -213,6 +216,7 @@ class Planner:
                 scale=its_scale,
                 layered=layered,
                 stacked=stacked,
+                legs=node.legs,
             )
             views.append(view)
         return tuple(views)

@@ -45,6 +45,7 @@ class SubviewSet:
     Attributes:
         subviews: Those, without what the frame's settings switch off.
         dims_by_blending: Whether any is drawn in place at its full share, and dimmed afterward.
+        changes_lengths: Whether any scales what it shows.
         gloss_maps: The gloss map of each entity that has one.
     """
 
@@ -56,6 +57,7 @@ class SubviewSet:
         self.subviews = [_with_settings(subview, settings) for subview in offered]
         in_place = [subview.composite for subview in self.subviews if not subview.composite.reads_picture]
         self.dims_by_blending = any(composite.gloss_map or composite.fresnel for composite in in_place)
+        self.changes_lengths = not all(subview.keeps_lengths for subview in self.subviews)
         self.gloss_maps = {
             subview.aperture.entity: gloss_map
             for subview in self.subviews

@@ -13,6 +13,8 @@ from tain.assets.texture import Texture
 from tain.core.maths import Array
 from tain.systems.scene.apertures import Aperture
 
+_IDENTITY = np.eye(3)
+
 
 class Composite(NamedTuple):
     """How a subview's picture is laid over its surface: mix(surface, tint x picture, share x gloss x fade).
@@ -89,6 +91,12 @@ class Subview:
     def inverse(self) -> Array:
         """The matrix that takes a point to where it appears, behind the aperture."""
         return np.linalg.inv(self.transform)
+
+    @cached_property
+    def keeps_lengths(self) -> bool:
+        """Whether the transform only moves, turns and reflects."""
+        linear = self.transform[:3, :3]
+        return bool(np.abs(linear @ linear.T - _IDENTITY).max() < 1e-6)
 
     @cached_property
     def _value(self) -> tuple[object, ...]:

@@ -45,6 +45,7 @@ class View:
         scale: The metres of the world that appear as one metre in it.
         layered: Whether it is drawn aside and read back, as a shader cannot read the target that it draws to.
         stacked: Whether it is laid over an earlier view in the same face.
+        legs: The parts of the way to it that have another scale than its own; see `legs.py`.
     """
 
     matrix: Array
@@ -65,6 +66,7 @@ class View:
     scale: float = 1.0
     layered: bool = False
     stacked: bool = False
+    legs: tuple[float, ...] = ()
 
     @property
     def aperture(self) -> Aperture:

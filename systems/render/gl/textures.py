@@ -113,6 +113,11 @@ class Texture2D(Texture):
         else:
             self.show_levels(0, 0)
 
+    def make_mipmaps(self) -> None:
+        """Work out the smaller levels again, after it has been drawn into."""
+        self.edit()
+        gl.glGenerateMipmap(self.kind)
+
 
 class TextureCube(Texture):
     """Six square faces. With `mipmaps`, its levels go down to two pixels."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import count
 
 import esper
@@ -15,10 +15,12 @@ from tain.systems.render.canvas import Canvas
 from tain.systems.render.cubes import Cube, given_cube
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device
+from tain.systems.render.passes.uploads import measure_from
 from tain.systems.render.probes import ProbeBinding, ProbeParameters
 from tain.systems.render.shader_keys import ChromeKey
 from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.views.culling import VisibleSet, cull
+from tain.systems.views.plan import Shot
 from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, resolution_for
 from tain.systems.views.view import Lens, View
 
@@ -48,25 +50,34 @@ class CubemapPass(esper.Processor):
     name = "cubemaps"
 
     def process(self, frame: Frame) -> None:
-        frame.probes = {}
-        if not frame.scene.has_chrome:
-            return
-        captures = _Captures(frame)
-        for entity, chrome in captures.chromes.items():
-            # Deep in subviews it has fewer bounces left to show, and those views get a capture of their own.
-            viewers: dict[int, list[tuple[View, Lens]]] = {}
-            for shot in frame.all_shots:
-                for view, seen in zip(shot.visible.views, shot.visible.seen[:, chrome.cluster].tolist(), strict=True):
-                    if seen and view.level < shot.camera.bounces:
-                        viewers.setdefault(captures.bounces_left(view.level), []).append((view, shot.lens))
-            for bounces, views in viewers.items():
-                binding = captures.given(chrome) if chrome.settings.cubemap else captures.live(chrome, views, bounces)
-                frame.probes |= {(entity, view.level): binding for view, _ in views}
+        frame.probes = capture_probes(frame, frame.all_shots)
+
+
+def capture_probes(
+    frame: Frame, shots: Sequence[Shot], name: Hashable = None
+) -> dict[tuple[Entity, int], ProbeBinding]:
+    """The probes that some shots need, by entity and level of view. Each `name` keeps probes of its own."""
+    probes: dict[tuple[Entity, int], ProbeBinding] = {}
+    if not frame.scene.has_chrome:
+        return probes
+    measure_from(frame, shots[0].origin)
+    captures = _Captures(frame, shots, name)
+    for entity, chrome in captures.chromes.items():
+        # Deep in subviews it has fewer bounces left to show, and those views get a capture of their own.
+        viewers: dict[int, list[tuple[View, Lens]]] = {}
+        for shot in shots:
+            for view, seen in zip(shot.visible.views, shot.visible.seen[:, chrome.cluster].tolist(), strict=True):
+                if seen and view.level < shot.camera.bounces:
+                    viewers.setdefault(captures.bounces_left(view.level), []).append((view, shot.lens))
+        for bounces, views in viewers.items():
+            binding = captures.given(chrome) if chrome.settings.cubemap else captures.live(chrome, views, bounces)
+            probes |= {(entity, view.level): binding for view, _ in views}
+    return probes
 
 
 def capture(frame: Frame, entity: Entity) -> Array:
     """All six faces of an entity's cubemap at its full resolution, as half floats."""
-    settings, captures = frame.world.get(entity, Reflective), _Captures(frame)
+    settings, captures = frame.world.get(entity, Reflective), _Captures(frame, frame.all_shots)
     if entity not in captures.chromes:
         raise ValueError(f"entity {entity} reflects nothing: it has no mesh, is hidden, or has a reflectivity of 0")
     probe = captures.final(captures.chromes[entity], settings.resolution, ALL_FACES, captures.bounces_left(0))
@@ -76,10 +87,12 @@ def capture(frame: Frame, entity: Entity) -> Array:
 class _Captures:
     """One frame's captures. A final one shows other chrome by first captures, in which all chrome is matte."""
 
-    def __init__(self, frame: Frame) -> None:
-        self.frame = frame
+    def __init__(self, frame: Frame, shots: Sequence[Shot], name: Hashable = None) -> None:
+        self.frame, self.name = frame, name
         self.chromes = find_chrome(frame.world, frame.scene)
-        self._bounces = max(shot.camera.bounces for shot in frame.all_shots)
+        self._bounces = max(shot.camera.bounces for shot in shots)
+        self._screens = [frame.scene.cluster_of(frame.scene.solos[each]) for each in frame.painter.screens]
+        self._screens_edition = next(_editions) if self._screens else 0  # their pictures are new in each frame
         self._firsts: dict[Entity, tuple[ProbeBinding, int]] = {}
 
     def bounces_left(self, level: int) -> int:
@@ -137,7 +150,7 @@ class _Captures:
         return probe
 
     def _probe(self, chrome: Chrome, kind: object, side: int, mipmaps: bool) -> _Probe:
-        key = ("probe", kind, chrome.batch.entity, side, mipmaps)
+        key = ("probe", self.name, kind, chrome.batch.entity, side, mipmaps)
         return self.frame.targets.get(key, lambda: _Probe(self.frame.painter.device, side, mipmaps))
 
     def _refresh(self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int) -> None:
@@ -146,7 +159,7 @@ class _Captures:
         subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
         gloss_revisions = [texture.image.revision for texture in frame.planner.subviews.gloss_maps.values()]
         setting = (frame.light_state, frame.settings.clipping, gloss_revisions, subview_bounces)
-        state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective))
+        state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective), self._screens_edition)
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
             return
         lenses = chrome.lenses(side)
@@ -168,7 +181,8 @@ class _Captures:
                 if seen[self.chromes[entity].cluster]
             ]
             subviews = [view.subview for view in visible.views[start:end]]
-            shown = (setting, root.matrix.tobytes(), scene.signature(seen), chrome_seen, subviews)
+            screens = self._screens_edition if self._screens and seen[self._screens].any() else 0
+            shown = (setting, root.matrix.tobytes(), scene.signature(seen), chrome_seen, subviews, screens)
             if shown != probe.shown[face]:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start

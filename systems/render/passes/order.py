@@ -10,6 +10,7 @@ from tain.systems.render.passes.inspection import InspectionPass
 from tain.systems.render.passes.overlay import OverlayPass
 from tain.systems.render.passes.planning import FollowWorld, PlanViews
 from tain.systems.render.passes.post import PostPass
+from tain.systems.render.passes.screens import ScreenPass
 from tain.systems.render.passes.shadows import ShadowPass
 from tain.systems.render.passes.uploads import UploadPass
 from tain.systems.render.passes.views import ViewPass
@@ -22,6 +23,7 @@ def standard_passes() -> list[esper.Processor]:
         PlanViews(),
         UploadPass(),
         ShadowPass(),
+        ScreenPass(),
         CubemapPass(),
         ViewPass(),
         PostPass(),

@@ -4,6 +4,7 @@ import esper
 
 from tain.systems.render.frame import Frame
 from tain.systems.scene.lights import Lights
+from tain.systems.views.screens import plan_screens
 from tain.systems.views.shadows import plan_shadows
 
 
@@ -17,7 +18,7 @@ class FollowWorld(esper.Processor):
 
 
 class PlanViews(esper.Processor):
-    """Plans the views of the cameras, their subviews and the lights."""
+    """Plans the views of the cameras, their subviews, the screens and the lights."""
 
     name = "planning"
 
@@ -28,5 +29,7 @@ class PlanViews(esper.Processor):
         frame.shots = frame.planner.camera_shots(frame.world, frame.size, frame.quality)
         for name, shot in frame.offscreen_shots.items():
             frame.offscreen_shots[name] = shot.sharing_origin(frame.shots[0])
+        frame.feeds = plan_screens(frame.world, frame.planner, frame.all_shots, frame.quality)
+        shots = frame.all_shots + [feed.shot for level in frame.feeds for feed in level]
         frame.lighting = self._lights.update(frame.world, frame.scene)
-        frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, frame.all_shots)
+        frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, shots)

@@ -12,6 +12,7 @@ from tain.systems.render.gl.buffers import Buffer
 from tain.systems.render.passes.post import post_program
 from tain.systems.render.programs import BLOCKS, UNITS
 from tain.systems.render.shader_keys import LightKey
+from tain.systems.scene.scene import Origin
 from tain.systems.views.shadows import measured_from
 
 
@@ -50,13 +51,25 @@ class UploadPass(esper.Processor):
             *harmonics,
         ]
         upload_lights(frame)
-        described = (lighting, frame.shadows.close_maps, frame.shadows.translucent)
+        described = (
+            lighting,
+            frame.shadows.close_maps,
+            frame.shadows.translucent,
+            frame.planner.subviews.changes_lengths,
+        )
         if described != self._described:
             self._described = described
             painter.light_with(_light_key(frame))
         sky_state = lighting.sky and (lighting.sky, lighting.sky.revision)
         numbers = frame.surroundings + frame.shadows.numbers
         frame.light_state = (numbers, painter.lights, sky_state, painter.programs.edition, frame.quality)
+
+
+def measure_from(frame: Frame, origin: Origin) -> None:
+    """Have the device hold the scene and its lights relative to this point."""
+    if origin != frame.painter.origin:
+        frame.painter.measure_from(origin)
+        upload_lights(frame)
 
 
 def upload_lights(frame: Frame) -> None:
@@ -84,6 +97,7 @@ def _light_key(frame: Frame) -> LightKey:
         close_maps=frame.shadows.close_maps or None,
         translucent_shadows=frame.shadows.translucent,
         fog=lighting.fog is not None,
+        scaled_fog=lighting.fog is not None and frame.planner.subviews.changes_lengths,
         sky=lighting.sky is not None,
         sky_light=bool(lighting.sky_light),
         shows_sky=lighting.show_sky,

@@ -11,7 +11,7 @@ from tain.systems.render.frame import Frame
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.passes.inspection import StencilLevels
 from tain.systems.render.passes.post import needs_post
-from tain.systems.render.passes.uploads import upload_lights
+from tain.systems.render.passes.uploads import measure_from
 from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.views.culling import cull
 from tain.systems.views.plan import Shot
@@ -29,9 +29,7 @@ class ViewPass(esper.Processor):
 
 def draw_shot(frame: Frame, name: Hashable, shot: Shot) -> Target:
     """Draw any shot on the canvas of this name. `post.finish_shot` makes the result fit to be shown."""
-    if shot.origin != frame.painter.origin:
-        frame.painter.measure_from(shot.origin)
-        upload_lights(frame)
+    measure_from(frame, shot.origin)
     canvas = frame.canvas(name, shot.lens.size, frame.samples)
     if needs_post(frame, shot):
         into = Destination(canvas.target("picture", "half"), "light")
