@@ -81,15 +81,15 @@ class Watcher:
             return [], []
         stamps = {path: file_stamp(path) for path in self._stamps}
         changed = [path for path, stamp in stamps.items() if stamp != self._stamps[path] or path in self._touched]
+        fresh = [stamps[path] for path in changed]
+        if any(stamp and abs(time.time() - stamp.modified / 1e9) < (QUIET if stamp.size else GRACE) for stamp in fresh):
+            return [], []  # before the next check, as the event may still be on its way
         if not self._touched.issuperset(changed):
             self._drop(self._observers)  # a watch falls silent when its folder, or a link, is replaced
             self._listen()
             if not all(stamps[path] for path in changed):
                 self._last_event = now  # a file has gone, and no event has said when
         self._touched.update(changed)
-        fresh = [stamps[path] for path in changed]
-        if any(stamp and abs(time.time() - stamp.modified / 1e9) < (QUIET if stamp.size else GRACE) for stamp in fresh):
-            return [], []
         if None in fresh and now - self._last_event < GRACE:
             return [], []
         self._stamps, self._last_sweep = stamps, now
