@@ -7,7 +7,7 @@ import math
 import os
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +24,8 @@ from tain.core.maths import Array
 
 # Pillow knows more, but hands some of them to other programs to run.
 _FORMATS = ("PNG", "JPEG", "MPO", "WEBP", "AVIF", "GIF", "BMP", "TGA", "TIFF", "DDS", "PSD", "PPM", "PCX", "QOI")
+_ORIENTATION = 0x0112  # its tag in EXIF data
+_STRIP = 1 << 20  # pixels
 _KTX2 = b"\xabKTX 20\xbb"
 
 
@@ -95,13 +97,13 @@ def from_pillow(picture: Any, upright: bool = True) -> Image:
     from PIL import ImageOps
 
     IMAGE_PIXELS.check(picture.width * picture.height)
-    picture = ImageOps.exif_transpose(picture) if upright else picture
+    picture.load()  # which turns a TIFF upright by itself
+    if upright and picture.getexif().get(_ORIENTATION, 1) != 1:  # or it would be copied for nothing
+        picture = ImageOps.exif_transpose(picture)
     if picture.mode == "F":
         return from_array(np.asarray(picture))
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip at 255
-        grey = np.asarray(picture).clip(0, 65535).astype(np.uint16)
-        clear = picture.info.get("transparency")
-        return from_array(grey if clear is None else np.dstack([grey, (grey != clear) * np.uint16(65535)]))
+        return _by_strips(picture, lambda strip: _deep_grey(strip, picture.info.get("transparency")))
     if picture.mode == "CMYK" and picture.info.get("icc_profile"):  # inks mean little without their profile
         from PIL import ImageCms
 
@@ -109,7 +111,28 @@ def from_pillow(picture: Any, upright: bool = True) -> Image:
         with suppress(ImageCms.PyCMSError):  # a profile left over from before it was converted to inks
             picture = ImageCms.profileToProfile(picture, inks, ImageCms.createProfile("sRGB"), outputMode="RGB")
     mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
-    return from_array(np.asarray(picture.convert(mode + "A" * picture.has_transparency_data)))
+    mode += "A" * picture.has_transparency_data
+    return _by_strips(picture, lambda strip: np.asarray(strip.convert(mode)))
+
+
+def _deep_grey(strip: Any, clear: int | None) -> Array:
+    grey = np.asarray(strip).clip(0, 65535).astype(np.uint16)
+    return grey if clear is None else np.dstack([grey, (grey != clear) * np.uint16(65535)])
+
+
+def _by_strips(picture: Any, convert: Callable[[Any], Array]) -> Image:
+    """An image from a picture converted a few rows at a time, since each whole copy may take half a gigabyte."""
+    width, height = picture.size
+    rows = max(_STRIP // max(width, 1), 1)
+    first = from_array(convert(picture.crop((0, 0, width, min(rows, height)))))
+    if height <= rows:
+        return first
+    pixels = np.empty((height, *first.pixels.shape[1:]), np.uint8)
+    pixels[:rows] = first.pixels
+    for top in range(rows, height, rows):
+        pixels[top : top + rows] = from_array(convert(picture.crop((0, top, width, min(top + rows, height))))).pixels
+    pixels.flags.writeable = False
+    return Image(pixels)
 
 
 def read_image(path: Path) -> Image:

@@ -10,9 +10,11 @@ from tain.assets.images import Image
 from tain.assets.texture import Texture
 from tain.core.maths import Array
 from tain.systems.render.gl.device import Device
-from tain.systems.render.gl.textures import Sampler, Texture2D
+from tain.systems.render.gl.textures import GreyTexture, Sampler, Texture2D
 from tain.systems.render.pool import Pool
 from tain.systems.views.quality import Quality
+
+_LARGE = 2048 * 2048  # pixels, from which grey stays grey; software GL compiles its shaders again for each format
 
 
 class Images:
@@ -38,6 +40,8 @@ class Images:
         pixels = image.pixels
         while max(pixels.shape[:2]) > self.device.largest_texture:
             pixels = _halved(pixels)
+        if pixels.shape[2] == 1 and pixels.size >= _LARGE and not image.hdr:
+            return GreyTexture(self.device, pixels, use not in ("data", "gloss"), mipmaps)
         if use == "gloss":
             grey = (
                 pixels[..., -1]

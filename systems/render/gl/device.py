@@ -116,6 +116,7 @@ class Device:
         self.most_samplers = integer(gl.GL_MAX_TEXTURE_IMAGE_UNITS)
         anisotropic = window.context.get_info().have_extension("GL_EXT_texture_filter_anisotropic")
         self.most_anisotropy = integer(_MAX_ANISOTROPY) if anisotropic else 1
+        self.has_grey_srgb = window.context.get_info().have_extension("GL_EXT_texture_sRGB_R8")
         self.block_alignment = integer(gl.GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)
 
     def begin(self) -> None:

@@ -15,6 +15,8 @@ FORMATS = {
     "srgb": (gl.GL_SRGB8_ALPHA8, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE),
     "bytes": (gl.GL_RGBA8, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE),
     "grey": (gl.GL_R8, gl.GL_RED, gl.GL_UNSIGNED_BYTE),
+    "grey_srgb": (0x8FBD, gl.GL_RED, gl.GL_UNSIGNED_BYTE),  # where the device `has_grey_srgb`
+    "grey_as_srgb": (gl.GL_SRGB8_ALPHA8, gl.GL_RED, gl.GL_UNSIGNED_BYTE),
     "half": (gl.GL_RGBA16F, gl.GL_RGBA, gl.GL_HALF_FLOAT),
     "depth": (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT),
     "depth_stencil": (gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL, gl.GL_UNSIGNED_INT_24_8),
@@ -117,6 +119,16 @@ class Texture2D(Texture):
         """Work out the smaller levels again, after it has been drawn into."""
         self.edit()
         gl.glGenerateMipmap(self.kind)
+
+
+class GreyTexture(Texture2D):
+    """A picture of one channel, which shaders read as grey. It takes a quarter of the memory where the device can."""
+
+    def __init__(self, device: Device, pixels: Array, srgb: bool, mipmaps: bool) -> None:
+        format = "grey" if not srgb else "grey_srgb" if device.has_grey_srgb else "grey_as_srgb"
+        super().__init__(device, format, (pixels.shape[1], pixels.shape[0]), pixels, mipmaps)
+        for channel in (gl.GL_TEXTURE_SWIZZLE_G, gl.GL_TEXTURE_SWIZZLE_B):
+            gl.glTexParameteri(self.kind, channel, gl.GL_RED)
 
 
 class TextureCube(Texture):
