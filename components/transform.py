@@ -52,7 +52,7 @@ def _axis(index: int) -> Any:
         table = self._table
         if table is not None and type(self) is Transform and type(value) is float and isfinite(value):
             table.lines[index][self._row] = value
-            table.written[self._row] = table.stamps[Transform] = next_stamp()
+            table.written[self._row], table.stamps[Transform] = True, next_stamp()
         else:
             position = list(self.position)
             position[index] = value
@@ -119,7 +119,7 @@ class Transform(ColumnComponent):
         lines, row = table.lines, self._row
         lines[_QX][row], lines[_QY][row], lines[_QZ][row], lines[_QW][row] = quaternion
         lines[_PITCH][row], lines[_YAW][row], lines[_ROLL][row] = angles
-        table.written[row] = table.stamps[Transform] = next_stamp()
+        table.written[row], table.stamps[Transform] = True, next_stamp()
 
     @property
     def look_at(self) -> Vec3 | None:
@@ -160,7 +160,7 @@ class Transform(ColumnComponent):
                 sin_x, cos_x, sin_y, cos_y = sin(pitch), cos(pitch), sin(yaw), cos(yaw)
                 lines[_QX][row], lines[_QY][row] = cos_y * sin_x + 0.0, sin_y * cos_x + 0.0
                 lines[_QZ][row], lines[_QW][row] = 0.0 - sin_y * sin_x, cos_y * cos_x
-            table.written[row] = table.stamps[Transform] = next_stamp()
+            table.written[row], table.stamps[Transform] = True, next_stamp()
         if record is not None and record.was_parent and (watcher := record.world.service(AimWatcher)):  # type: ignore[type-abstract]
             watcher.aimed(record)
 

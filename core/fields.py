@@ -94,7 +94,7 @@ class Field(Generic[Read, Written]):
         else:
             row = component._row
             self.store(table, row, self.accept(kind, value))
-            table.written[row] = table.stamps[kind] = next_stamp()
+            table.written[row], table.stamps[kind] = True, next_stamp()
 
 
 def internal(field: F) -> F:
@@ -242,7 +242,7 @@ class Position(Vector):
             if finite:
                 lines, first, row = table.lines, self.column, component._row
                 lines[first][row], lines[first + 1][row], lines[first + 2][row] = x, y, z
-                table.written[row] = table.stamps[type(component)] = next_stamp()
+                table.written[row], table.stamps[type(component)] = True, next_stamp()
                 return
         super().set_plainly(component, value)  # which also says what is wrong
 

@@ -226,7 +226,7 @@ class Registry:
             if rows is None:
                 table.rewritten = stamp
             else:
-                table.written.obj[rows] = stamp
+                table.marks[rows] = True
 
     def touch_members(self, kind: type) -> None:
         """Note that any entity may have gained or lost this component type."""
@@ -329,7 +329,7 @@ class Registry:
                     fields = component._fields
                     for name, value in component._values.items():
                         fields[name].store(table, row, value)
-                    table.present[row], table.written[row] = True, stamp
+                    table.present[row] = table.written[row] = True
                     set_table(component, table)
                     set_row(component, row)
                     set_values(component, _IN_TABLE)
@@ -350,7 +350,7 @@ class Registry:
                     set_table(component, None)
                 if table is not None:
                     table.clear(row)
-                    table.written[row] = stamp
+                    table.written[row] = True
 
     def forget_members(self, entity: int, kinds: Any) -> None:
         """Take an entity out of the sets of these types, where esper has not already."""

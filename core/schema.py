@@ -141,7 +141,7 @@ class Component(metaclass=_Schema):
         self._changing(field.name, value)
         if (table := self._table) is not None:
             field.store(table, self._row, value)
-            table.written[self._row] = table.stamps[type(self)] = next_stamp()
+            table.written[self._row], table.stamps[type(self)] = True, next_stamp()
         else:
             self._values[field.name] = value
             if record is not None:

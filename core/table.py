@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Mapping
 from itertools import count
 from typing import Any, Protocol
@@ -41,7 +42,7 @@ class Table:
     Attributes:
         lines: The lines of `numbers` as memoryviews, through which one number costs a third of what numpy asks.
         stamps: Its world's stamp for each type, which a write to a row must renew.
-        written: For each row, the stamp of the last write that named it.
+        written: For each row, whether it has been written to since readers were last told. `marks` is it as an array.
         rewritten: The stamp of the last write that did not say which rows it changed.
     """
 
@@ -64,7 +65,9 @@ class Table:
     def _adopt(self, numbers: Array, objects: Array, present: Array) -> None:
         self.numbers, self.objects, self.present = numbers, objects, present
         self.lines: list[Any] = [line.data for line in numbers]
-        self.written: Any = np.zeros(len(present), np.int64).data
+        self.written = bytearray(len(present))
+        self.marks: Array = np.frombuffer(self.written, bool)
+        self._readers: list[weakref.ref[Array]] = []
         self.rewritten = next_stamp()
 
     def grow(self, capacity: int) -> None:
@@ -97,6 +100,20 @@ class Table:
             for name, value in other.state(theirs).items():
                 self.fields[name].store(self, ours, value)
 
+    def new_reader(self) -> Array:
+        """A mask in which `tell_readers` marks the rows that were written to, until the table gets new arrays."""
+        mask = np.zeros(len(self.marks), bool)
+        self._readers = [weakref.ref(mask), *(each for each in self._readers if each() is not None)]
+        return mask
+
+    def tell_readers(self) -> None:
+        """Hand on what has been written."""
+        if 1 in self.written:
+            for reader in self._readers:
+                if (mask := reader()) is not None:
+                    mask |= self.marks
+            self.marks.fill(False)
+
     def __getitem__(self, name: str) -> Array:
         """A field's numbers for every row, as a view: shaped (rows,), or (width, rows)."""
         field = self.fields[name]
@@ -119,7 +136,7 @@ class Writes:
 
     def forget(self) -> None:
         """Have the next answer be that any row may have changed."""
-        self._written: Any = None
+        self._written: bytearray | None = None
         self._seen = 0
 
     def take(self, table: Table) -> Array | None:
@@ -133,6 +150,10 @@ class Writes:
         return np.ones(len(table.present), bool) if mask is None else mask
 
     def _take(self, table: Table) -> Array | None:
-        seen, known = self._seen, self._written is table.written
-        self._seen, self._written = next_stamp(), table.written
-        return table.written.obj > seen if known and table.rewritten < seen else None
+        known = self._written is table.written and table.rewritten < self._seen
+        if self._written is not table.written:
+            self._written, self._mask = table.written, table.new_reader()
+        table.tell_readers()
+        mask, self._seen = self._mask.copy(), next_stamp()
+        self._mask.fill(False)
+        return mask if known else None
