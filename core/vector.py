@@ -71,7 +71,7 @@ class Vec3(tuple[float, float, float]):
 
     def __mul__(self, other: float | VecLike) -> Vec3:  # type: ignore[override]
         a, b, c = self
-        if type(other) is float:
+        if type(other) is float or type(other) is int:
             return _new(Vec3, (a * other, b * other, c * other))
         x, y, z = spread(other)
         return _new(Vec3, (a * x, b * y, c * z))

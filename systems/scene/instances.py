@@ -94,22 +94,24 @@ class Instances:
         region, ids = self._regions[code], self._looks.ids
         batch = region.batch
         start = end = batch.first + batch.count
-        holes = np.sort(np.concatenate([region.holes, new_holes]))
-        if len(holes):
+        holes = np.concatenate([region.holes, new_holes])
+        holes.sort()
+        if len(holes) and (batch.deforms or end - holes.item(0) <= _TAIL):
+            start = holes.item(0)
+        elif len(holes):
             # Closing holes costs a few instances' renumbering for each, and the rest wait until that is so.
             worth = end - holes <= _TAIL + 4 * np.arange(len(holes), 0, -1)
-            start = holes.item(0) if batch.deforms else holes[worth].min(initial=end)
+            start = int(holes[worth].min(initial=end))
         if len(arrivals):
             tail = max(end - _TAIL, batch.first)
-            younger = (self._ids[tail:end] > ids[arrivals].min()).nonzero()[0]
-            start = min(start, tail + younger.item(0)) if len(younger) else start
+            younger = (self._ids[tail:start] > min(ids[arrivals].tolist())).nonzero()[0]
+            start = tail + younger.item(0) if len(younger) else start
+        left = int(holes.searchsorted(start))
+        if batch.count - (len(holes) - left) + len(arrivals) > batch.room:
+            start, left = batch.first, 0
         kept = self.rows[start:end]
-        if start + np.count_nonzero(kept >= 0) + len(arrivals) > batch.first + batch.room:
-            start, kept = batch.first, self.rows[batch.first : end]
         rows = np.concatenate([kept[kept >= 0], arrivals])
-        self.holes -= len(region.holes)
-        region.holes = holes[holes < start]
-        self.holes += len(region.holes)
+        self.holes, region.holes = self.holes + left - len(region.holes), holes[:left]
         self.rows[start:end], stale[start:end] = -1, True
         if start == batch.first and not 0 < len(rows) <= batch.room:
             if batch.room:
@@ -122,7 +124,7 @@ class Instances:
             if not self._allot(code, _room(batch, 1 << len(rows).bit_length())):
                 return False
             start = batch.first
-        self._write(region, int(start), rows[ids[rows].argsort()])
+        self._write(region, start, rows[ids[rows].argsort()])
         stale[start : start + len(rows)] = True
         return True
 
@@ -146,7 +148,7 @@ class Instances:
         self.rows[start:end], self.numbers[rows] = rows, np.arange(start, end)
         self._ids[start:end], self._sizes[start:end] = self._looks.ids[rows], self._looks.shapes[3, rows]
         batch.count = end - batch.first
-        region.rank = self._sizes[batch.first : end].max().item(), self._ids.item(batch.first)
+        region.rank = np.maximum.reduce(self._sizes[batch.first : end]).item(), self._ids.item(batch.first)
 
     def _sort(self, moved: bool) -> None:
         """Small things go first, since they hide large ones. Then by age, as handles differ from run to run."""

@@ -7,6 +7,7 @@ from tain.assets.texture import Texture
 from tain.components.material import Material
 from tain.components.reflection import Attenuated, Mirror
 from tain.core.entity import Entity
+from tain.core.table import Writes
 from tain.core.world import World
 from tain.systems.scene.apertures import Aperture, Apertures
 from tain.systems.scene.materials import assets_of, mentions
@@ -43,20 +44,31 @@ class _Reflections:
         self._reloads = Reloads()
         self._stamp: object = None
         self._composites: dict[Entity, Composite] = {}
+        self._rows: list[int] = []
+        self._materials: object = None
+        self._material_writes = Writes()
         self._made_from: object = None
         self._subviews: list[Subview] = []
 
     def update(self, world: World, apertures: list[Aperture]) -> list[Subview]:
-        stamp = (world.stamp(Mirror, Attenuated, Material), self._reloads.count())
-        if stamp != self._stamp:
+        stamp = (world.stamp(Mirror, Attenuated), self._reloads.count())
+        if self._restyled(world) or stamp != self._stamp:
+            self._stamp = None  # so that an error here is met again
             self._composites = {entity: self._composite(world, entity) for entity, _ in world.query(Mirror)}
-            self._stamp = stamp
+            self._rows, self._stamp = [world.record(entity).row for entity in self._composites], stamp
         if (apertures, self._composites) != self._made_from:
             known = {(subview.aperture, subview.composite): subview for subview in self._subviews}
             wanted = [(aperture, self._composites[aperture.entity]) for aperture in apertures]
             self._subviews = [known.get(pair) or _reflection(*pair) for pair in wanted]
             self._made_from = (apertures, self._composites)
         return self._subviews
+
+    def _restyled(self, world: World) -> bool:
+        """Whether any mirror's material has been written to, as other things' are at every spawn."""
+        before, self._materials = self._materials, world.stamp(Material)
+        if before == self._materials:
+            return False
+        return bool(self._material_writes.take_mask(world.table(Material))[self._rows].any())
 
     def _composite(self, world: World, entity: Entity) -> Composite:
         mirror, fade = world.get(entity, Mirror), world.try_get(entity, Attenuated)
