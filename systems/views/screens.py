@@ -101,7 +101,7 @@ def _panels(world: World, scene: Scene) -> Iterator[_Panel]:
         batch, camera = scene.solos.get(entity), camera_of(world.record(entity), screen.camera)
         if batch is None or camera is None:
             continue
-        linear = scene.matrices[:, :3, batch.first]
+        linear = scene.matrices_of(slice(batch.first, batch.first + 1))[:, :3, 0]
         along_u, along_v, first_edge, second_edge = _triangle_slopes(batch.geometry) @ linear.T
         normals = np.cross(first_edge, second_edge)
         areas = np.linalg.norm(normals, axis=1)
