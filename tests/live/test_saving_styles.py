@@ -51,6 +51,8 @@ def bom_and_crlf(path, text):
 
 def folder_replaced(path, text):
     shutil.rmtree(path.parent)
+    if path.parent.name in os.listdir(path.parent.parent):
+        pytest.skip("Wine, like Windows before 2019, keeps a deleted folder's name for as long as it is watched")
     path.parent.mkdir()
     path.write_text(text)
 
