@@ -41,13 +41,13 @@ def flat_faces(vertices: Array, triangles: Array) -> tuple[Face, ...] | None:
         members, left = left[belongs], left[~belongs]
         across = unit(corners[largest, 1] - origin)
         basis = np.array([across, np.cross(normal, across)])
-        outline = _simplified(_convex_hull((corners[members].reshape(-1, 3) - origin) @ basis.T, tolerance))
-        fills = bool(np.isclose(_area(outline), areas[members].sum(), rtol=1e-4, atol=0))
+        outline = _simplified(convex_hull((corners[members].reshape(-1, 3) - origin) @ basis.T, tolerance))
+        fills = bool(np.isclose(polygon_area(outline), areas[members].sum(), rtol=1e-4, atol=0))
         faces.append(Face(members, origin + outline @ basis, fills))
     return tuple(faces)
 
 
-def _convex_hull(points: Array, tolerance: float) -> Array:
+def convex_hull(points: Array, tolerance: float) -> Array:
     """Andrew's monotone chain, counter-clockwise, without corners that lie on an edge."""
     ordered = sorted({(x, y) for x, y in points.tolist()})
     hull: list[list[float]] = []
@@ -75,6 +75,7 @@ def _simplified(hull: Array) -> Array:
     return np.asarray(np.linalg.solve(sides, np.stack([reach, np.roll(reach, -1)], 1)[..., None])[..., 0])
 
 
-def _area(polygon: Array) -> float:
+def polygon_area(polygon: Array) -> float:
+    """Of corners in two dimensions: above 0 if they run counter-clockwise."""
     x, y = polygon.T
     return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2

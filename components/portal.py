@@ -14,7 +14,7 @@ from tain.components.mesh import Mesh
 from tain.components.reflection import Mirror, Reflective
 from tain.components.transform import Transform
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Field
+from tain.core.fields import Field, internal
 from tain.core.record import Record
 from tain.core.schema import Component
 
@@ -42,6 +42,7 @@ class Portal(Component):
 
     _needs = (Transform,)
     to: Field[EntityLike | None, EntityLike | None] = Field(None, _partner)
+    last_placement = internal(Field[tuple[float, ...], tuple[float, ...]](()))  # its matrix a step ago, if it was open
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         for kind in (Mirror, Reflective):
@@ -51,7 +52,7 @@ class Portal(Component):
             check_portal_mesh(siblings[Mesh].geometry)
 
     def _changing(self, name: str, value: Any) -> None:
-        if self._record is not None:
+        if name == "to" and self._record is not None:
             partner_of(self._record, value)
 
 

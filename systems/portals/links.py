@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +35,7 @@ class Link:
         matrix: The 4x4 map M_to · Ry(180°) · M_own⁻¹, from behind the portal to the front of its partner.
         placement: M_own.
         geometry: The opening's exact shape, in its own space.
+        backward: Whether this is the `reverse` of a portal's link.
     """
 
     aperture: Aperture
@@ -41,6 +43,7 @@ class Link:
     matrix: Array
     placement: Array
     geometry: Geometry
+    backward: bool = False
 
     @property
     def portal(self) -> Entity:
@@ -57,6 +60,18 @@ class Link:
         """The plane that things come out of, facing the way that they go."""
         plane = -self.aperture.plane @ self.inverse
         return np.asarray(plane / np.linalg.norm(plane[:3]))
+
+    @cached_property
+    def reverse(self) -> Link:
+        """The way back from the exit, whether or not a portal leads there. Its `portal` is still this one."""
+        outline = (self.aperture.outline @ self.matrix.T)[::-1]
+        aperture = replace(self.aperture, plane=self.exit_plane, outline=outline)
+        placement = self.matrix @ self.placement
+        return Link(aperture, self.partner, self.inverse, placement, self.geometry, not self.backward)
+
+    def undoes(self, other: Link) -> bool:
+        """Whether going through the other and then through this leaves everything where it was."""
+        return bool(np.allclose(self.matrix, other.inverse, rtol=1e-9, atol=1e-6))
 
     @cached_property
     def scale(self) -> float:
@@ -172,3 +187,8 @@ def portal_links(world: World) -> dict[Entity, Link]:
         now.links.update(world, world_matrices(world), hidden_rows(world))
         now.stamp = stamp
     return now.links.current
+
+
+def leads_back(links: Mapping[Entity, Link], link: Link) -> bool:
+    """Whether a portal's partner is an open portal that leads to it."""
+    return link.partner in links and links[link.partner].partner == link.portal

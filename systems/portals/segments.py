@@ -5,8 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
+from tain.components.portal import Portal
 from tain.core.vector import Vec3, VecLike
-from tain.systems.portals.links import Link
+from tain.core.world import World
+from tain.systems.portals.links import Link, portal_links
+
+MOST_SWEEP = 1.0  # metres in a step, beyond which a portal has been put elsewhere, and takes in nothing on its way
 
 
 class Crossing(NamedTuple):
@@ -29,3 +35,27 @@ def first_crossing(links: Iterable[Link], start: VecLike, end: VecLike) -> Cross
             if (first is None or share < first.share) and link.covers(point):
                 first = Crossing(link, share, point)
     return first
+
+
+def swept_start(world: World, link: Link, start: Vec3) -> Vec3:
+    """Where a move starts as a portal sees it that has itself moved in this step, and may have swept over the mover."""
+    before = world.get(link.portal, Portal).last_placement
+    if not before or before == _numbers(link):
+        return start
+    moved = Vec3(*(link.placement @ np.linalg.solve(np.reshape(before, (4, 4)), (*start, 1.0)))[:3].tolist())
+    return moved if moved.distance(start) <= MOST_SWEEP else start
+
+
+def note_placements(world: World, dt: float) -> None:
+    """Have portals remember where they are, once all that can cross them has moved."""
+    if not world.having(Portal):
+        return
+    links = portal_links(world)
+    for entity, (portal,) in world.query(Portal):
+        placement = _numbers(links[entity]) if entity in links else ()
+        if placement != portal.last_placement:
+            portal.last_placement = placement
+
+
+def _numbers(link: Link) -> tuple[float, ...]:
+    return tuple(link.placement.ravel().tolist())
