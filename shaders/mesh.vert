@@ -11,6 +11,7 @@ uniform samplerBuffer u_materials;  // four texels each
 uniform isamplerBuffer u_order;
 uniform int u_first;
 uniform vec4 u_constants[2];
+uniform vec4 u_cut;  // for what is half way through a portal, the plane behind which it is not drawn
 
 // An aperture is marked by one program and covered by another, and both must hit the same pixels.
 invariant gl_Position;
@@ -42,9 +43,13 @@ void main() {
 #if defined(TRANSLUCENT) && !defined(COMPOSITE)
     gl_ClipDistance[0] += u_view.slab.z;
 #endif
+#ifdef CUT
+    gl_ClipDistance[1] = dot(u_cut, position);
+#else
     // A surface that lies in a subview's clip plane, such as a portal's backing, would show all over that view.
     // One that only touches the plane loses nothing, since its other corners are so much further inside.
     gl_ClipDistance[1] = u_view.level > 0.0 && abs(dot(u_view.front, position)) < 2e-4 ? -1e-12 : 1.0;
+#endif
 
 #if defined(COMPOSITE) || defined(MASK)
     v_constants = u_constants[0];

@@ -30,6 +30,7 @@ class DrawableKey(NamedTuple):
     by_faces: bool
     gloss_map: Texture | None
     is_screen: bool
+    is_cut: bool
 
     @classmethod
     def of(cls, batch: Batch, gloss_map: Texture | None) -> DrawableKey:
@@ -37,7 +38,14 @@ class DrawableKey(NamedTuple):
         many_small = batch.room >= COPIES and len(batch.geometry.triangles) <= SMALL
         copies = COPIES if many_small and batch.material.alpha != "blend" else 1
         return cls(
-            batch.geometry, batch.material, batch.skinned, copies, batch.has_apertures, gloss_map, batch.is_screen
+            batch.geometry,
+            batch.material,
+            batch.skinned,
+            copies,
+            batch.has_apertures,
+            gloss_map,
+            batch.is_screen,
+            batch.cut_by is not None,
         )
 
 
@@ -79,7 +87,9 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
     if material.alpha == "cutout" and has_alpha and reads_alpha:
         _, _, (sampler, _) = textures[0]
         wrap_u, wrap_v = map(WRAPS.index, sampler.wrap)
-    vertex = VertexKey(key.skinned, material.two_sided, key.copies if key.copies > 1 else None, mesh.record_key)
+    vertex = VertexKey(
+        key.skinned, material.two_sided, key.copies if key.copies > 1 else None, mesh.record_key, key.is_cut
+    )
     surface = SurfaceKey(
         flat=geometry.normals is None,
         uvs=uvs,

@@ -168,6 +168,8 @@ class Painter:
 
     def _start_drawing(self, batch: Batch, culled: str | None) -> None:
         self.device.cull(culled, self._mirrored != batch.flipped)
+        if (plane := batch.cut_by) is not None:
+            self._program.set("u_cut", (*plane[:3].tolist(), float(plane @ (*self.origin, 1))))
         if self.lights.scaled_fog and self._view:
             self._program.set("u_leg_count", (len(self._view.legs) // 12,))
             self._program.set("u_legs", self._view.legs)

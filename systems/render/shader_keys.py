@@ -38,6 +38,7 @@ class VertexKey(NamedTuple):
     two_sided: bool
     copies: int | None
     records: RecordKey
+    cut: bool = False
 
 
 class SurfaceKey(NamedTuple):

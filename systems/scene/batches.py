@@ -21,7 +21,7 @@ from tain.core.schema import schema_of
 from tain.core.world import World
 from tain.systems.scene.materials import MAPS, MaterialKey, material_key
 
-# An entity with one of these, or with apertures, is a batch of its own.
+# An entity with one of these, with apertures or with a cut is a batch of its own.
 SOLO = (Reflective, PointLight, SpotLight, Screen)
 _PLAIN = Material()
 
@@ -54,6 +54,8 @@ class Batch:
     first: int = 0
     count: int = 0
     room: int = 0  # how many instances it can have without moving
+    cut_by: Array | None = None  # a plane behind which it is not drawn; see cuts.py
+    carried_by: Array | None = None  # for a twin, the matrix that moves it from its entity's place
 
     @property
     def deforms(self) -> bool:
@@ -86,11 +88,10 @@ def _shapes(world: World, rows: Array, as_they_are: Array) -> Array:
     return picked(np.array(shapes, float).T, chosen)
 
 
-def new_batch(record: Record, aperture_kinds: Sequence[type], flipped: bool, hidden_from: int) -> Batch:
+def new_batch(record: Record, aperture_kinds: Sequence[type], solo: bool, flipped: bool, hidden_from: int) -> Batch:
     """An empty batch for an entity and all that have its key."""
     geometry, material = record[Mesh].geometry, record.get(Material, _PLAIN)
     has_apertures = any(kind in record for kind in aperture_kinds)
-    solo = has_apertures or any(kind in record for kind in SOLO)
     if geometry.stretch_of and not (solo or material.shader):
         geometry = geometry.stretch_of[0]
     has_joints = Skin in record and geometry.joints is not None and geometry.weights is not None

@@ -39,10 +39,12 @@ class Instances:
         leaders: The first instance of each one's cluster.
         step: The most instances in a cluster.
         holes: How many there are.
+        twins: The last of the batches, each of which draws a second time the row that it has here.
     """
 
-    def __init__(self, looks: Looks) -> None:
-        """Number all that is drawn."""
+    def __init__(self, looks: Looks, twins: int) -> None:
+        """Number all that is drawn, and leave room for some twins."""
+        self.twins: dict[Batch, int] = {}
         self._looks, self.holes = looks, 0
         rows = looks.codes.nonzero()[0]
         rows = rows[np.lexsort([looks.ids[rows], looks.codes[rows]])]
@@ -51,7 +53,7 @@ class Instances:
         for code in looks.batches.keys() - groups.keys():
             looks.drop(code)
         rooms = {code: _room(looks.batches[code], len(group) // 4 + len(group)) for code, group in groups.items()}
-        capacity = sum(rooms.values()) * 9 // 8 + 32
+        capacity = sum(rooms.values()) * 9 // 8 + 32 + twins
         self.rows, self.numbers = np.full(capacity, -1), np.full(len(looks.codes), -1)
         self.leaders, self._codes, self._ids = np.zeros((3, capacity), int)
         self._sizes = np.zeros(capacity)
@@ -59,7 +61,7 @@ class Instances:
         self._free: dict[int, list[int]] = defaultdict(list)  # the starts of regions that were given up, by their room
         self._regions = {code: _Region(looks.batches[code]) for code in groups}
         for code, group in groups.items():
-            self._allot(code, rooms[code])
+            self._allot(looks.batches[code], code, rooms[code])
             self._write(self._regions[code], looks.batches[code].first, group)
         self.batches: list[Batch] = []
         self._sort(moved=True)
@@ -88,6 +90,19 @@ class Instances:
             moved |= batch.room != room
         self._sort(moved)
         return changed
+
+    def set_twins(self, twins: dict[Batch, int], stale: Array) -> bool:
+        """Have these twins in place of the last, marking the `stale` instances. Returns whether there was room."""
+        for twin in self.twins.keys() - twins.keys():
+            self._free[1].append(twin.first)
+            self.rows[twin.first], stale[twin.first], twin.room = -1, True, 0
+        for twin, row in twins.items():
+            if twin not in self.twins and not self._allot(twin, 0, 1):
+                return False
+            self.rows[twin.first], twin.count = row, 1
+        self.twins = twins
+        self._sort(moved=True)
+        return True
 
     def _revise(self, code: int, new_holes: Array, arrivals: Array, stale: Array) -> bool:
         """Write one batch's tail again. Returns whether there was room."""
@@ -121,14 +136,14 @@ class Instances:
                 del self._regions[code]
                 self._looks.drop(code)
                 return True
-            if not self._allot(code, _room(batch, 1 << len(rows).bit_length())):
+            if not self._allot(batch, code, _room(batch, 1 << len(rows).bit_length())):
                 return False
             start = batch.first
         self._write(region, start, rows[ids[rows].argsort()])
         stale[start : start + len(rows)] = True
         return True
 
-    def _allot(self, code: int, room: int) -> bool:
+    def _allot(self, batch: Batch, code: int, room: int) -> bool:
         """Give a batch a new region, if there is one."""
         if self._free[room]:
             first = self._free[room].pop()
@@ -136,7 +151,6 @@ class Instances:
             first, self._used = self._used, self._used + room
         else:
             return False
-        batch = self._regions[code].batch
         batch.first, batch.room = first, room
         self._codes[first : first + room] = code
         self.leaders[first : first + room] = first + np.arange(room) // self.step * self.step
@@ -153,6 +167,7 @@ class Instances:
     def _sort(self, moved: bool) -> None:
         """Small things go first, since they hide large ones. Then by age, as handles differ from run to run."""
         batches = [region.batch for region in sorted(self._regions.values(), key=lambda region: region.rank)]
+        batches += self.twins
         if moved or batches != self.batches:
             self.batches = batches
             for number, batch in enumerate(batches):

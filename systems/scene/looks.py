@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import count
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from tain.core.maths import Array
 from tain.core.table import Writes
 from tain.core.world import World
 from tain.systems.scene.batches import SOLO, Batch, batch_keys, material_texels, new_batch
+from tain.systems.scene.cuts import Cut
 from tain.systems.spatial.transforms import Placements, hierarchy, widened
 
 _SOLO, _KINDS, _HIDDEN_FROM, _FLIPPED = range(4)  # the lines of `Looks._traits`
@@ -46,8 +47,9 @@ class Looks:
         self.shapes, self.texels = np.zeros((4, 0)), np.zeros((12, 0), np.float32)
         self.hidden: Array = np.zeros(0, bool)
         self._traits = np.zeros((4, 0))
-        self._aperture_kinds, self._solo_kinds = aperture_kinds, SOLO + aperture_kinds
+        self._aperture_kinds, self._solo_kinds = aperture_kinds, (*SOLO, *aperture_kinds, Cut)
         self._holders: dict[type, set[int]] = {kind: set() for kind in (*self._solo_kinds, Mirror, Skin)}
+        self._components = [kind for kind in self._holders if kind is not Cut]
         self._codes: dict[bytes, int] = {}
         self._keys: dict[int, bytes] = {}
         self._fresh_codes = count(1)
@@ -55,14 +57,17 @@ class Looks:
         self._stamps: tuple[object, ...] = (None, None, None)
 
     def follow(
-        self, world: World, hides: Sequence[int | None], transforms: Placements, moved: Array | None
+        self, world: World, hides: Sequence[int | None], transforms: Placements, moved: Array | None, cut: Set[int]
     ) -> Restyling | None:
-        """Catch up with a world in which these rows have moved. `hides` has what each camera does not see directly."""
+        """Catch up with a world in which some rows have `moved`, and some entities are `cut` in two.
+
+        `hides` has what each camera does not see directly.
+        """
         bodies = [None if body is None or not world.alive(body) else world.record(body).row for body in hides]
         capacity, before = len(transforms.flipped), self._stamps
         _, kinds, hiding = self._stamps = (
             world.stamp(Mesh, Material),
-            world.member_stamp(*self._holders),
+            (world.member_stamp(*self._components), cut),
             (world.stamp(Hidden, Parent), bodies, capacity),
         )
         may_flip = moved is not None and transforms.has_flipped
@@ -73,7 +78,7 @@ class Looks:
         suspects = self._mesh_writes.take_mask(world.table(Mesh))
         suspects |= self._material_writes.take_mask(world.table(Material))
         if kinds != before[1]:
-            self._follow_holders(world, suspects)
+            self._follow_holders(world, cut, suspects)
         if hiding != before[2]:
             self._follow_hiding(world, bodies, suspects)
         if moved is not None and may_flip:
@@ -92,12 +97,12 @@ class Looks:
         self.shapes, self.texels = widened(self.shapes, capacity), widened(self.texels, capacity)
         self._traits = widened(self._traits, capacity)
 
-    def _follow_holders(self, world: World, suspects: Array) -> None:
+    def _follow_holders(self, world: World, cut: Set[int], suspects: Array) -> None:
         """Note the entities that have gained or lost one of the components that set a mesh apart."""
         for kind, known in self._holders.items():
-            for record in filter(None, map(world.find, known.symmetric_difference(world.having(kind)))):
+            holders = self._holders[kind] = set(cut if kind is Cut else world.having(kind))
+            for record in filter(None, map(world.find, known ^ holders)):
                 suspects[record.row] = True
-            self._holders[kind] = set(world.having(kind))
 
     def _follow_hiding(self, world: World, bodies: list[int | None], suspects: Array) -> None:
         tree = hierarchy(world)
@@ -143,4 +148,5 @@ class Looks:
     def _add_batch(self, key: bytes, world: World, entity: int, traits: Array) -> None:
         code = self._codes[key] = next(self._fresh_codes)
         self._keys[code], record = key, world.record(entity)
-        self.batches[code] = new_batch(record, self._aperture_kinds, bool(traits[_FLIPPED]), int(traits[_HIDDEN_FROM]))
+        solo, flipped, hidden_from = bool(traits[_SOLO]), bool(traits[_FLIPPED]), int(traits[_HIDDEN_FROM])
+        self.batches[code] = new_batch(record, self._aperture_kinds, solo, flipped, hidden_from)

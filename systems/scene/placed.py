@@ -7,6 +7,7 @@ import numpy as np
 from tain.core.columns import Rows, chunks, picked, rows_of
 from tain.core.maths import Array
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.cuts import carried
 from tain.systems.scene.instances import Instances
 from tain.systems.scene.looks import Looks
 from tain.systems.scene.texels import Texels
@@ -44,6 +45,11 @@ class Placed:
         in_a_row = len(rows) >= _MANY and rows[0] >= 0 and (rows[1:] - rows[:-1] == 1).all()
         unstretched = picked(world_matrices, slice(rows[0], rows[-1] + 1) if in_a_row else rows)
         matrices: Array = unstretched * picked(self._stretches, instances)
+        if twins := self._instances.twins:
+            numbers = np.arange(len(self._instances.rows))[instances]
+            by_first = {twin.first: twin.carried_by for twin in twins if twin.carried_by is not None}
+            for place in np.isin(numbers, list(by_first)).nonzero()[0].tolist():
+                matrices[..., place] = carried(by_first[numbers.item(place)], matrices[..., place])
         return matrices
 
     def placements_from(self, origin: Origin, world_matrices: Array) -> Texels:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -17,6 +17,7 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.scene.apertures import Aperture, Apertures
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.cuts import Cut, Twins, cutter_of, twin_name
 from tain.systems.scene.deformers import Deformers
 from tain.systems.scene.instances import Instances
 from tain.systems.scene.looks import Looks, Restyling
@@ -57,6 +58,8 @@ class Scene:
         self.centre, self.radius = [0.0, 0.0, 0.0], 0.0
         self.version = 0
         self._reloads = Reloads()
+        self._cuts: Mapping[Entity, Cut] = {}
+        self._twins = Twins()
         self._made_for: object = None
         self._time = 0.0
         self._tokens: Array | None = None
@@ -77,9 +80,12 @@ class Scene:
             self.transforms, self._looks = Placements(), Looks(aperture_kinds)
             self._row_versions: Array = np.zeros(0, np.int64)
         moved = self.transforms.update(world, poses)
-        restyling = self._looks.follow(world, hides, self.transforms, moved)
+        cuts = cutter_of(world).cuts(world, self.transforms.matrices)
+        recut, self._cuts = cuts != self._cuts, cuts
+        restyling = self._looks.follow(world, hides, self.transforms, moved, frozenset(cuts))
         self.hidden: Array = self._looks.hidden
-        if anew or restyling or moved is not None or self._deformers.outdated(world) or self.morphs.differ(world):
+        differs = anew or recut or restyling or moved is not None
+        if differs or self._deformers.outdated(world) or self.morphs.differ(world):
             self._follow(world, moved, restyling, anew)
         if self._time != (time := world.time):
             self._time, self.version = time, next(_clock) if self._has_animated else self.version
@@ -88,6 +94,14 @@ class Scene:
     def matrices_of(self, instances: Rows) -> Array:
         """The world matrices that some instances are drawn with, at full precision, shaped (3, 4, instances)."""
         return self._placed.matrices_of(instances, self.transforms.matrices)
+
+    def matrix_in(self, solo: Batch) -> Array:
+        """The 3x4 world matrix that a batch of one is drawn with."""
+        return self.matrices_of(slice(solo.first, solo.first + 1))[..., 0]
+
+    def solos_of(self, entity: Entity) -> dict[Entity, Batch]:
+        """An entity's own batch if it has one, and its twin if it is cut, by their keys in `solos`."""
+        return {name: self.solos[name] for name in (entity, twin_name(entity)) if name in self.solos}
 
     def placements_from(self, origin: Origin) -> Texels:
         """Each instance's world matrix as twelve floats, then the joints of skinned ones, measured from an origin."""
@@ -149,8 +163,11 @@ class Scene:
         version = next(_clock)
         self._row_versions = widened(self._row_versions, len(self.hidden))
         stale, regrouped = self._renumber(world, restyling, anew)
+        for twin, row in self._instances.twins.items():
+            stale[twin.first], self._row_versions[row] = True, version
         if restyling:
             self._row_versions[restyling.changed] = version
+        if restyling or self._instances.twins:
             self._placed.dress(stale[:-1], self._looks)
         if regrouped is None or any(batch.deforms for batch in regrouped) or self._deformers.outdated(world):
             self._deformers: Deformers = Deformers(world, self.rows, self.batches, self._placed)
@@ -174,8 +191,12 @@ class Scene:
             stale, instances = np.zeros(len(self.rows) + 1, bool), self._instances
             instances.numbers = widened(instances.numbers, len(self.hidden), -1)
             regrouped = instances.regroup(restyling.regrouped, stale) if restyling and len(restyling.regrouped) else []
+        twins = self._twins_wanted(world) if self._cuts else {}
+        if regrouped is not None and twins != instances.twins:
+            regrouped += twins.keys() ^ instances.twins.keys()
+            regrouped = regrouped if instances.set_twins(twins, stale) else None
         if regrouped is None:
-            self._lay_out()
+            self._lay_out(twins)
             stale = np.append(self.rows >= 0, False)
         elif restyling:
             stale[self._instances.numbers[restyling.changed]] = True
@@ -185,9 +206,17 @@ class Scene:
             self._list_clusters(self.batches if regrouped is None else regrouped)
         return stale, regrouped
 
-    def _lay_out(self) -> None:
-        self._instances = Instances(self._looks)
+    def _twins_wanted(self, world: World) -> dict[Batch, int]:
+        """A twin for each mesh that is cut, with its row."""
+        looks, rows = self._looks, {world.record(entity).row: cut for entity, cut in self._cuts.items()}
+        batches = {looks.batches[looks.codes[row]]: row for row in rows if looks.codes[row]}
+        twins = self._twins.follow({batch: rows[row] for batch, row in batches.items()})
+        return {twin: batches[batch] for batch, twin in twins.items()}
+
+    def _lay_out(self, twins: dict[Batch, int]) -> None:
+        self._instances = Instances(self._looks, len(twins))
         self.rows = self._instances.rows
+        self._instances.set_twins(twins, np.zeros(len(self.rows), bool))
         placed = self._placed = Placed(self._instances)
         self.boxes, self.local_centres, self.local_halves = placed.boxes, placed.local_centres, placed.local_halves
         self.material_texels = placed.materials

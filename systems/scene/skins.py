@@ -11,6 +11,7 @@ from tain.components.mesh import Skin
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.cuts import carried
 
 _reaches: WeakKeyDictionary[Geometry, Array] = WeakKeyDictionary()
 
@@ -36,6 +37,8 @@ class Skins:
         self.rows = np.concatenate(joint_rows)
         self.binds = np.concatenate(binds)
         self.boxes = np.concatenate(boxes)
+        spans = dict(zip(instances, map(slice, self.starts, [*self.starts[1:], None]), strict=True))
+        self._twins = {batch: spans[batch.first] for batch in batches if batch.skinned and batch.carried_by is not None}
 
     def pose(self, matrices: Array, slack: Array) -> tuple[Array, Array, Array]:
         """Each joint's skinning matrix, and the centre and half-size of each instance's box.
@@ -43,6 +46,9 @@ class Skins:
         `slack` is how far morph targets may have moved each instance's vertices along each axis.
         """
         joints = matrices[..., self.rows].transpose(2, 0, 1) @ self.binds
+        for twin, span in self._twins.items():
+            assert twin.carried_by is not None
+            joints[span] = carried(twin.carried_by, joints[span])
         centres = (joints[..., :3] @ self.boxes[:, 0, :, None])[..., 0] + joints[..., 3]
         sizes = self.boxes[:, 1] + slack.repeat(np.diff(self.starts, append=len(self.rows)), 0)
         halves = (np.abs(joints[..., :3]) @ sizes[..., None])[..., 0]

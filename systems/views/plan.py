@@ -11,10 +11,12 @@ from tain.components.screen import Screen, camera_of
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.scene.cuts import cutter_of
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.spatial.transforms import Poses
 from tain.systems.views.camera import active_cameras, camera_lens, default_camera, viewport_box
 from tain.systems.views.culling import VisibleSet, cull
+from tain.systems.views.own_body import batches_hidden, hide_own_body
 from tain.systems.views.planner import Planner
 from tain.systems.views.quality import Quality, to_quality
 from tain.systems.views.settings import FrameSettings, frame_settings
@@ -92,10 +94,10 @@ class ShotPlanner:
 
     def placed(self, world: World, entity: Entity) -> PlacedCamera:
         """An entity's camera, where it is drawn."""
-        record = world.record(entity)
-        camera, bodies = record[Camera], self._hidden_bodies
+        camera, bodies = world.get(entity, Camera), self._hidden_bodies
         bit = 1 << bodies.index(camera.hides) if camera.hides in bodies else 0
-        return PlacedCamera(entity, camera, self.scene.transforms.matrices[..., record.row], bit)
+        matrix = cutter_of(world).camera_matrix(world, entity, self.scene.transforms.matrices)
+        return PlacedCamera(entity, camera, matrix, bit)
 
     def shot(
         self, placed: PlacedCamera, box: Box, budget: int, detail: float = 1.0, aspect: float | None = None
@@ -108,13 +110,13 @@ class ShotPlanner:
         _, _, width, height = box
         size = max(round(width * detail), 1), max(round(height * detail), 1)
         lens = camera_lens(camera, planner.clear_of_apertures(placed.matrix), size, aspect or width / height)
-        hiding = camera.hides is not None
-        unseen = [owner for owner, batch in scene.solos.items() if batch.hidden_from & placed.bit] if hiding else ()
+        hidden = batches_hidden(scene, placed.bit)
+        unseen = [batch.entity for batch in hidden if batch.entity is not None]
         exposure = camera.exposure
         root = planner.plan(lens, camera.bounces, budget, (exposure, exposure, exposure), unseen)
         visible = cull(scene, [root], size, self.subviews.settings.clips)
-        if hiding:
-            visible.seen[0] &= scene.per_cluster([not batch.hidden_from & placed.bit for batch in scene.batches])
+        if hidden:
+            hide_own_body(scene, visible, hidden)
         origin = tuple([round(part / _CELL) * _CELL for part in lens.rays[:3, 3].tolist()])
         return Shot(placed.entity, camera, box, lens, visible, origin)
 

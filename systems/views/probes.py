@@ -44,12 +44,11 @@ def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
     """Every visible entity that reflects through a cubemap."""
     found = {}
     for entity, (settings,) in world.query(Reflective):
-        batch = scene.solos.get(entity)
-        if batch is not None and settings.reflectivity:
+        for name, batch in scene.solos_of(entity).items() if settings.reflectivity else ():
             box = scene.boxes[:, batch.first]
-            scales = map(math.hypot, *scene.transforms.matrices[:, :3, scene.rows[batch.first]].tolist())
+            scales = map(math.hypot, *scene.matrix_in(batch)[:, :3].tolist())
             halves = box[4:] if batch.skinned else scene.local_halves[:, batch.first] * tuple(scales)
-            found[entity] = Chrome(batch, scene.cluster_of(batch), settings, box[:3].copy(), sorted(halves.tolist())[1])
+            found[name] = Chrome(batch, scene.cluster_of(batch), settings, box[:3].copy(), sorted(halves.tolist())[1])
     return found
 
 
@@ -73,7 +72,7 @@ def faces_for(chrome: Chrome, scene: Scene, viewers: Sequence[tuple[View, Lens]]
     patches = None if reads_anywhere else chrome.batch.geometry.patches
     if patches is None:
         return ALL_FACES
-    matrix = scene.transforms.matrices[..., scene.rows[chrome.batch.first]]
+    matrix = scene.matrix_in(chrome.batch)
     points = patches[:, :, 0] @ matrix[:, :3].T + matrix[:, 3]
     normals = unit(patches[:, :, 1] @ np.linalg.pinv(matrix[:, :3]))
     needed = np.zeros(6, bool)

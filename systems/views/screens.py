@@ -98,9 +98,12 @@ def _feed(
 
 def _panels(world: World, scene: Scene) -> Iterator[_Panel]:
     for entity, (screen,) in world.query(Screen):
-        batch, camera = scene.solos.get(entity), camera_of(world.record(entity), screen.camera)
-        if batch is None or camera is None:
-            continue
+        if camera := camera_of(world.record(entity), screen.camera):
+            yield from _panels_of(scene, entity, camera.entity)
+
+
+def _panels_of(scene: Scene, entity: Entity, camera: Entity) -> Iterator[_Panel]:
+    for name, batch in scene.solos_of(entity).items():
         linear = scene.matrices_of(slice(batch.first, batch.first + 1))[:, :3, 0]
         along_u, along_v, first_edge, second_edge = _triangle_slopes(batch.geometry) @ linear.T
         normals = np.cross(first_edge, second_edge)
@@ -112,7 +115,7 @@ def _panels(world: World, scene: Scene) -> Iterator[_Panel]:
         one_sided = not (batch.material.two_sided or batch.deforms) and len(batch.geometry.faces or ()) == 1
         normal = normals[widest] * (-1 if batch.flipped else 1) if one_sided else None
         box = scene.boxes[:, batch.first]
-        yield _Panel(entity, camera.entity, scene.cluster_of(batch), box, height, width / height, normal)
+        yield _Panel(name, camera, scene.cluster_of(batch), box, height, width / height, normal)
 
 
 def _triangle_slopes(geometry: Geometry) -> Array:
