@@ -36,6 +36,7 @@ class Character(ColumnComponent):
         turn_speed: How fast it turns its -Z the way that it walks, in degrees a second.
         move: The way to walk, in world space, until it is changed. A vector shorter than 1 walks slower.
         velocity: How it is falling or flung, beside its walking. The ground brakes it.
+        strength: The most newtons with which it pushes a `Body` that it walks into.
     """
 
     _needs = (Transform, Collider)
@@ -48,6 +49,7 @@ class Character(ColumnComponent):
     turn_speed: Number = Number(720, low=0)
     move: Vector = Vector((0, 0, 0))
     velocity: Vector = Vector((0, 0, 0))
+    strength: Number = Number(800, low=0, high=1e12)
 
     jump_wait = internal(Number(0))  # seconds for which a jump is still wanted
     jump_grace = internal(Number(0))  # seconds for which it may still jump, having walked off an edge

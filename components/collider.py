@@ -61,7 +61,8 @@ class Collider(ColumnComponent):
     It fits the entity's mesh, or its children's if it has none, and moves, turns and scales with the entity.
 
     Attributes:
-        shape: A "box", a "sphere", a "capsule" along its longest side, or the "mesh" itself, for scenery.
+        shape: A "box", a "sphere", a "capsule" along its longest side, or the "mesh" itself, for scenery. With
+            "auto" it is whichever of those its meshes are. That is what a `Body` has, unless one is given.
         size: The width, height and depth of the box that the shape fills, or one number for all three.
         center: The middle of that box, in the entity's own space.
         trigger: Stops nothing, and reports `TriggerEntered` and `TriggerLeft` instead of `Collided`.
@@ -74,7 +75,7 @@ class Collider(ColumnComponent):
 
     _needs = (Transform,)
     _positional = 2
-    shape: Choice = Choice("box", "sphere", "capsule", "mesh")
+    shape: Choice = Choice("box", "sphere", "capsule", "mesh", "auto")
     size: _FittedSize = _FittedSize(None)
     center: _Fitted = _Fitted(None)
     trigger: Flag = Flag(False)
@@ -84,6 +85,7 @@ class Collider(ColumnComponent):
     only: Selected = Selected(None)
     passes: Selected = Selected(None)
 
+    box_chosen = internal(Flag(False))  # whether "box" was asked for, and is not just the default
     # The box around its children's meshes is measured only when those change, so that it holds still as they move.
     children_checksum = internal(Number(0))
     children_center = internal(Vector((0, 0, 0)))
@@ -95,6 +97,9 @@ class Collider(ColumnComponent):
     touching = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))
     inside = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # the triggers among those
     holding = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # those that entered it, as a trigger
+
+    def _hold(self, values: dict[str, Any]) -> None:
+        super()._hold({"box_chosen": True} | values if values.get("shape") == "box" else values)
 
     def _joined(self, record: Record) -> None:
         self.start = record[Transform].world_position
@@ -152,12 +157,17 @@ def child_meshes(record: Record) -> list[Record]:
 
 def _outline(part: Record, owner: Record) -> Array:
     """Points around a descendant's mesh, in its ancestor's space."""
+    return placed_points(part, owner, np.array(list(product(*part[Mesh].geometry.bounds.T))))
+
+
+def placed_points(part: Record, owner: Record, points: Array) -> Array:
+    """Points of a descendant's mesh in its ancestor's space. For a skinned mesh, its vertices as they are bent."""
     world, geometry = owner.world, part[Mesh].geometry
     if Skin in part and geometry.joints is not None:
         joints = np.array([world.get(joint, Transform).world_matrix for joint in part[Skin].joints])
         bones = np.linalg.pinv(owner[Transform].world_matrix) @ joints @ part[Skin].inverse_binds.value
         return bent_vertices(geometry, bones[:, :3])
-    points = np.array(list(product(*geometry.bounds.T, [1.0])))
+    points = np.hstack([points, np.ones((len(points), 1))])
     while part is not owner:
         transform = part[Transform]
         points = points @ maths.compose(transform.position, transform.quaternion, transform.scale).T

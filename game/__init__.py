@@ -7,11 +7,13 @@ from tain.assets.shader import Shader
 from tain.assets.sounds import SAMPLE_RATE, sound_clip, tone
 from tain.assets.texture import Cubemap, Texture
 from tain.components.actions import Actions
+from tain.components.body import Body, Gravity
 from tain.components.camera import Camera, PostEffect
 from tain.components.character import Character, PlayerControls
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
 from tain.components.controls import FlyControls, OrbitControls
 from tain.components.game_cameras import FirstPersonCamera, FollowCamera
+from tain.components.joints import Hinge, Rope, Spring, Weld
 from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Morph
@@ -65,6 +67,7 @@ __all__ = [
     "Actions",
     "AssetError",
     "Attenuated",
+    "Body",
     "Bounce",
     "Button",
     "Camera",
@@ -89,7 +92,9 @@ __all__ = [
     "FrameReport",
     "Glass",
     "GraphicsError",
+    "Gravity",
     "Hidden",
+    "Hinge",
     "Hit",
     "Integer",
     "Lesson",
@@ -122,6 +127,7 @@ __all__ = [
     "Ray",
     "Reflective",
     "Renderer",
+    "Rope",
     "SaveError",
     "SaveFailed",
     "SaveOutdated",
@@ -133,6 +139,7 @@ __all__ = [
     "SoundLoop",
     "Spin",
     "SpotLight",
+    "Spring",
     "StateError",
     "Subview",
     "Teleported",
@@ -149,6 +156,7 @@ __all__ = [
     "Vector",
     "Volume",
     "Water",
+    "Weld",
     "WindowSettings",
     "World",
     "add_subview_source",

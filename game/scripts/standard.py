@@ -4,6 +4,7 @@ from tain.core.world import World
 from tain.systems import models
 from tain.systems.animation import motion, tweens
 from tain.systems.audio import sound
+from tain.systems.bodies import plugin as bodies
 from tain.systems.collision import plugin as collision
 from tain.systems.control import actions, cameras, controls, player
 from tain.systems.interface import buttons
@@ -25,7 +26,7 @@ def standard(world: World) -> None:
     for feature in (
         *(motion, models, tweens),
         *(sound, timers),  # in this order, so that a sound on an entity's last step is heard
-        *(buttons, collision, cameras, player),  # after all else that moves things
+        *(buttons, bodies, collision, cameras, player),  # after all else that moves things
         controls,
     ):
         world.add_plugin(feature)

@@ -5,18 +5,21 @@ from __future__ import annotations
 import numpy as np
 
 from tain.assets.bvh import BoxTest, triangles_near
+from tain.components.body import Body
 from tain.components.camera import Camera
 from tain.components.character import Character
-from tain.components.collider import Collider
+from tain.components.collider import Collider, child_meshes
 from tain.components.game_cameras import FirstPersonCamera
 from tain.components.mesh import Mesh
 from tain.components.model import Model
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
 from tain.core.maths import Array
+from tain.core.rigid import split
 from tain.core.world import World
 from tain.systems.collision.broad import BoxIndex
 from tain.systems.collision.fitting import (
+    AUTO,
     BOX,
     CAPSULE,
     CHARACTER,
@@ -25,6 +28,8 @@ from tain.systems.collision.fitting import (
     Changes,
     fitted_boxes,
     measure_children,
+    own_kind,
+    uneven,
 )
 from tain.systems.collision.shapes import Box, Capsule, Point, along
 from tain.systems.collision.sweep import Obstacle, Triangles
@@ -52,22 +57,34 @@ class Colliders:
         self._placements, self._changes, self._index = Placements(), Changes(world), BoxIndex()
         self._numbers: Array = np.zeros((sum(_LINES), 0))
         self._marks: Array = np.zeros((9, 0), bool)
+        self._body_marks: Array = np.zeros((6, 0), bool)
         self._teleports: Array = np.zeros(0)
-        self._parts: dict[int, list[int]] = {}  # the rows of the meshes of each mesh collider that has none of its own
+        self._parts: dict[int, list[int]] = {}  # the rows of the meshes of each mesh collider that has several
         self._wholes: Array = np.zeros(0, int)  # for each such mesh, its collider's row plus one
         self._stamp: tuple[object, ...] = ()
+        self._any_behind = False
         self._make_room()
 
-    def update(self) -> Colliders:
-        """Follow the world, working out again only the colliders that have moved or changed."""
+    @property
+    def watching_bodies(self) -> bool:
+        """Whether there is a character or a trigger. Nothing else needs to know in each step where bodies are."""
+        return bool((self.active & ~self.scenery).any())
+
+    def update(self, bodies: bool = True) -> Colliders:
+        """Follow the world, working out again only the colliders that have moved or changed.
+
+        Without `bodies`, those that have only moved are left as they were until someone asks for them.
+        """
         world = self.world
-        if self._stamps() == self._stamp:
+        if self._stamps() == self._stamp and not (bodies and self._any_behind):
             return self
         if world.row_count > len(self.ids):
             self._make_room()
         refitted = np.zeros(0, int)
         if self._stamp[1:] != self._stamps()[1:]:
             refitted = self._changes.refitted()
+        if len(rounded := np.flatnonzero(self._rounded)):
+            refitted = np.union1d(refitted, rounded[uneven(world, rounded) != self._squashed[rounded]])
         moved = self._placements.update(world)
         stale = np.zeros(len(self.ids), bool)
         if len(teleported := self._changes.teleported()):
@@ -83,6 +100,11 @@ class Colliders:
                 wholes = self._wholes[: len(moved)][moved]
                 stale[wholes[wholes > 0] - 1] = True
         stale &= world.table(Collider).present[: len(stale)]
+        if self._any_behind or not bodies:
+            stale |= self._behind
+            self._behind[:] = False if bodies else stale & self.dynamic
+            stale &= ~self._behind
+            self._any_behind = bool(self._behind.any())
         stale[refitted] = True
         rows = np.flatnonzero(stale)
         if len(rows):
@@ -129,10 +151,14 @@ class Colliders:
         some = motions.any(0)
         return rows[some], motions[:, some]
 
+    def in_play(self, among: Array) -> Array:
+        """A mask, less the bodies if nothing is `watching_bodies`."""
+        return among if not self.world.having(Body) or self.watching_bodies else among & ~self.dynamic
+
     def mark_starts(self) -> None:
         """Count `motions` from here."""
         self._index.tidy(self.low, self.high)
-        table, rows = self.world.table(Collider), np.flatnonzero(self._displaced)
+        table, rows = self.world.table(Collider), np.flatnonzero(self.in_play(self._displaced))
         self._displaced[rows] = False
         if len(rows):
             table["start"][:, rows], table["start_teleports"][rows] = self.origins(rows), self._teleports[rows]
@@ -178,7 +204,7 @@ class Colliders:
 
     def meshes(self, row: int) -> list[int]:
         """The rows of the meshes that a mesh collider is made of."""
-        return [row] if self.world.table(Mesh).present.item(row) else self._parts.get(row, [])
+        return self._parts.get(row) or ([row] if self.world.table(Mesh).present.item(row) else [])
 
     def shift(self, rows: int | Array, by: Point | Array) -> None:
         """Note that characters have moved, for those that move after them."""
@@ -189,8 +215,8 @@ class Colliders:
     def related(self, a: int, b: int) -> bool:
         """Whether two colliders pass through each other unnoticed: one is a part of the other, or will not meet it.
 
-        A character is no part of what it hangs from, so it can stand on the room that is its parent. What hangs from
-        a first-person camera is held by the camera's target.
+        A character or a body is no part of what it hangs from, so it can stand on the room that is its parent. What
+        hangs from a first-person camera is held by the camera's target.
         """
         world = self.world
         if self.kept_apart(a, b):
@@ -208,7 +234,7 @@ class Colliders:
                 holder = record[FirstPersonCamera].target if FirstPersonCamera in record else ancestor
                 if ignored in (ancestor, holder) or (is_part and whole in (ancestor, holder)):
                     return True
-                ancestor, is_part = world.parent(ancestor), is_part and Character not in record
+                ancestor, is_part = world.parent(ancestor), is_part and Character not in record and Body not in record
         return False
 
     def kept_apart(self, a: int, b: int) -> bool:
@@ -227,7 +253,7 @@ class Colliders:
         return (
             world.stamp(Transform),  # which alone changes no fit
             world.stamp(Parent, Mesh, Model, Collider),
-            world.member_stamp(Character, Camera),
+            world.member_stamp(Character, Camera, Body),
             world.row_count,
         )
 
@@ -254,6 +280,9 @@ class Colliders:
         """`choosy` has an `only` or a `passes`."""
         self.active, self.solid, self.walking, self.scenery, self.stirred = self._marks[:5]
         """`scenery` is solid and no character. `stirred` may have changed since the reader of that last cleared it."""
+        self._body_marks = widened(self._body_marks, count)
+        self._behind, self._rounded, self._squashed, self.dynamic, self.followed, self.refitted = self._body_marks
+        """`dynamic` has a `Body`. The last two may have changed, or changed shape, since their reader cleared them."""
 
     def _refit(self, rows: Array) -> None:
         world, table = self.world, self.world.table(Collider)
@@ -268,17 +297,33 @@ class Colliders:
         self.ids[rows], self.kind[rows] = world.row_entities[rows], np.where(walking, CHARACTER, table["shape"][rows])
         for row in self._parts.keys() & rows.tolist() if self._parts else ():
             self._wholes[self._parts.pop(row)] = 0
+        self.dynamic[rows], self.refitted[rows], self._rounded[rows] = world.table(Body).present[rows], True, False
+        automatic = rows[active & ~walking & (table["shape"][rows] == AUTO)]
         rows = rows[active]
-        for row, parts in measure_children(world, rows).items():
+        for row, parts in (measure_children(world, rows) | self._choose_kinds(automatic)).items():
             if parts and self.kind[row] == MESH:
                 self._parts[row], self._wholes[parts] = parts, row + 1
         self._boxes[..., rows] = fitted_boxes(world, rows, self.kind[rows])
+
+    def _choose_kinds(self, rows: Array) -> dict[int, list[int]]:
+        """Settle what "auto" means for some colliders. Returns the meshes of those that have children's as well."""
+        world, wholes = self.world, {}
+        self._squashed[rows] = uneven(world, rows)
+        for row in rows.tolist():
+            record = world.record(self.ids.item(row))
+            kind, fitted = own_kind(record), record[Collider].size is None
+            if fitted and Mesh in record and world.has_children(record.entity) and (parts := child_meshes(record)):
+                kind, wholes[row] = MESH, [row, *(part.row for part in parts)]
+            self._rounded[row] = fitted and kind in (SPHERE, CAPSULE)
+            self.kind[row] = MESH if self._rounded[row] and self._squashed[row] else kind
+        return wholes
 
     def _follow(self, rows: Array) -> None:
         """Bring some rows up to date, whether or not they have colliders."""
         self._teleports[rows] = hierarchy(self.world).summed(self.world.table(Transform)["teleports"], rows)
         self._displaced[rows], self.stirred[rows] = self.world.table(Collider).present[rows], True
         self.scenery_changed |= bool(self.scenery[rows].any())
+        self.followed[rows] = True
         self._index.note(rows, self.active, self.walking)
         rows = rows[self.active[rows]]
         if len(rows):
@@ -314,8 +359,8 @@ class Colliders:
 
     def _shape(self, rows: Array, linear: Array, local_half: Array) -> None:
         # Unit axes even under a zero scale, and a box that holds the shape even where parents have sheared it.
-        columns, stretch = np.linalg.qr(linear.transpose(2, 0, 1))
-        axes, half = columns.T, (np.abs(stretch.transpose(1, 2, 0)) * local_half).sum(1)
+        rotations, stretch = split(linear)
+        axes, half = rotations.transpose(1, 0, 2), (np.abs(stretch) * local_half).sum(1)
         kind, (_, middling, longest) = self.kind[rows], np.sort(half, 0)
         girth = np.maximum(np.minimum((half[0] + half[2]) / 2, half[1]), _LEAST_RADIUS)
         radius = longest * (kind == SPHERE) + middling * (kind == CAPSULE) + girth * (kind == CHARACTER)
@@ -330,7 +375,15 @@ def colliders_of(world: World) -> Colliders:
     return world.derived(Colliders).update()
 
 
+def colliders_in_play(world: World) -> Colliders:
+    """`colliders_of`, but with bodies left behind while only their own simulation needs them."""
+    if not world.having(Body):
+        return colliders_of(world)
+    colliders = world.derived(Colliders).update(bodies=False)
+    return colliders.update() if colliders.watching_bodies else colliders
+
+
 def mark_starts(world: World, dt: float) -> None:
     """Note where colliders begin the step, so that all of the way that they then go is checked."""
     if world.having(Collider):
-        colliders_of(world).mark_starts()
+        colliders_in_play(world).mark_starts()

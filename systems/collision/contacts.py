@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress, repeat
+from operator import contains
 
 import numpy as np
 
+from tain.components.body import Body
 from tain.components.character import Character
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
 from tain.core.entity import Entity, EntityLike
@@ -13,7 +16,7 @@ from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.broad import overlapping
-from tain.systems.collision.colliders import Colliders, colliders_of
+from tain.systems.collision.colliders import Colliders, colliders_in_play
 from tain.systems.collision.fitting import CHARACTER, MESH
 from tain.systems.collision.mesh_sweep import sweep_meshes
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, minus
@@ -61,12 +64,14 @@ def find_contacts(world: World, dt: float) -> None:
     """Emit `Collided`, `TriggerEntered` and `TriggerLeft`, in the order in which they happened within the step."""
     if not world.having(Collider):
         return
-    colliders, known = colliders_of(world), world.derived(_Known)
-    moving, _ = colliders.moving(colliders.active)
-    if not (len(moving) or colliders.stirred.any()):
+    colliders, known = colliders_in_play(world), world.derived(_Known)
+    active = colliders.in_play(colliders.active)
+    moving, _ = colliders.moving(active)
+    stirred = np.flatnonzero(colliders.in_play(colliders.stirred))
+    if not (len(moving) or len(stirred)) and (active is colliders.active or active[known.rows].all()):
         return
-    changed, new, renewed = _note_poses(world, colliders, moving)
-    unchanged = colliders.active & ~changed
+    changed, new, renewed = _note_poses(world, colliders, moving, stirred)
+    unchanged = active & ~changed
     pairs, codes = _candidates(colliders, np.flatnonzero(changed), new, unchanged)
     motions = np.array([colliders.motions(side) for side in pairs])
     before = _among(codes, known.codes) & ~renewed[pairs].any(0)
@@ -118,7 +123,18 @@ def _pairs(world: World, kind: type, other: type) -> Iterator[Pair]:
 def touching(world: World, entity: EntityLike, kind: type = Collider) -> list[Entity]:
     """The entities with a `kind` that an entity's collider touched at the end of the last step, in id order."""
     _check_classes(kind)
-    return [other for other in sorted(world.get(entity, Collider).touching) if world.has(other, kind)]
+    others = world.get(entity, Collider).touching | _body_contacts(world, world.entity(entity))
+    return [other for other in sorted(others) if world.has(other, kind)]
+
+
+def _body_contacts(world: World, entity: Entity) -> frozenset[Entity]:
+    """Only bodies remember these, or a floor would have to list a whole pile."""
+    if (body := world.try_get(entity, Body)) is not None:
+        return body.contacts
+    table = world.table(Body)
+    rows = np.flatnonzero(table.present)
+    on_it = map(contains, table.objects[Body.contacts.object_column, rows], repeat(entity))
+    return frozenset(map(Entity, compress(world.row_entities[rows].tolist(), on_it)))
 
 
 def _check_classes(*kinds: object) -> None:
@@ -147,9 +163,9 @@ def _among(values: Array, ordered: Array) -> Array:
     return np.asarray(ordered.searchsorted(values, "right") > ordered.searchsorted(values))
 
 
-def _note_poses(world: World, colliders: Colliders, moving: Array) -> Array:
+def _note_poses(world: World, colliders: Colliders, moving: Array, stirred: Array) -> Array:
     """Which rows differ from the last step; which are new; and which are new or have swapped solid for trigger."""
-    noted, stirred = world.table(Collider)["pose"], np.flatnonzero(colliders.stirred)
+    noted = world.table(Collider)["pose"]
     rows = stirred[colliders.active[stirred]]
     extents = colliders.axes.take(rows, 2) * (colliders.half.take(rows, 1) + colliders.radius[rows])[:, None]
     poses = np.concatenate(
@@ -173,11 +189,16 @@ def _candidates(colliders: Colliders, changed: Array, new: Array, unchanged: Arr
     high = colliders.high.take(changed, 1) - np.minimum(motions, 0) + margin
     # Solid things that arrive together and stand still are scenery, and have not collided with each other.
     lively = np.flatnonzero(~(new[changed] & colliders.scenery[changed]) | motions.any(0))
+    simulated = colliders.dynamic & colliders.solid  # whose contacts with scenery and each other the bodies report
+    lively, own = lively[~simulated[changed[lively]]], np.flatnonzero(~simulated[changed])
     some, others = overlapping(low.take(lively, 1), high.take(lively, 1), low, high)
     found = np.array([changed[lively[some]], changed[others]])
-    if unchanged.any():
-        asked, rows = colliders.search(low, high, unchanged)
-        found = np.append(found, [changed[asked], rows], 1)
+    bodies = np.flatnonzero(simulated[changed])
+    for seekers, among in ((own, unchanged), (bodies, unchanged & ~colliders.scenery)):
+        if len(seekers) and among.any():
+            asked, rows = colliders.search(low.take(seekers, 1), high.take(seekers, 1), among)
+            found = np.append(found, [changed[seekers[asked]], rows], 1)
+    found = found.compress(~(simulated[found].any(0) & colliders.scenery[found].all(0)), 1)
     found = found.compress(found[0] != found[1], 1)
     codes, firsts = np.unique(_encode(colliders.ids[found]), return_index=True)
     found = found.take(firsts, 1)

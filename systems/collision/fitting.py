@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from tain.assets.primitives import primitive_of
+from tain.components.body import Body
 from tain.components.camera import Camera
 from tain.components.character import BARE_SIZE, Character
 from tain.components.collider import Collider, child_meshes
@@ -12,12 +14,15 @@ from tain.components.model import Model
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
 from tain.core.maths import Array
+from tain.core.record import Record
 from tain.core.schema import schema_of
 from tain.core.world import World
 from tain.systems.spatial.mesh_boxes import local_boxes
 from tain.systems.spatial.transforms import widened
 
 BOX, SPHERE, CAPSULE, MESH, CHARACTER = range(5)  # Collider.shape's options, then the upright capsule
+AUTO = Collider.shape.options.index("auto")  # which is never a kind, since it stands for one of the others
+_PRIMITIVES: dict[str | None, int] = {"box": BOX, "sphere": SPHERE, "capsule": CAPSULE}
 _SETTINGS = slice(sum(field.width for field in schema_of(Collider).values() if not field.internal))  # what users set
 
 
@@ -48,6 +53,7 @@ class Changes:
         self.world = world
         self._settings, self._present, self._walking = _Watch(_SETTINGS.stop), _Watch(1, bool), _Watch(1, bool)
         self._entities, self._meshes, self._parents, self._teleports = _Watch(1, int), _Watch(), _Watch(), _Watch()
+        self._bodies = _Watch(1, bool)
         self._cameras: set[int] = set()
         self._fits: set[tuple[int, object]] = set()
         self._model_stamp: object = None
@@ -60,6 +66,7 @@ class Changes:
             self._entities.changes(world.member_stamp(Collider, Mesh), world.row_entities, count),
             self._present.changes(world.member_stamp(Collider), table.present, count),
             self._walking.changes(world.member_stamp(Character), world.table(Character).present, count),
+            self._bodies.changes(world.member_stamp(Body), world.table(Body).present, count),
             self._meshes.changes(world.stamp(Mesh), meshes["geometry"], count),
             self._parents.changes(world.stamp(Parent), parents["entity"], count),
             self._rows(self._refitted_models() | self._cameras_come_and_gone()),
@@ -119,6 +126,19 @@ def measure_children(world: World, rows: Array) -> dict[int, list[int]]:
             record[Collider].measure_children(record, meshes)
             parts[record.row] = [mesh.row for mesh in meshes]
     return parts
+
+
+def own_kind(record: Record) -> int:
+    """The kind that "auto" stands for on an entity, leaving its children and its scale aside."""
+    kind = _PRIMITIVES.get(primitive_of(record[Mesh].geometry), MESH) if Mesh in record else MESH
+    is_bare = Mesh not in record and not record.world.has_children(record.entity)
+    return BOX if kind == MESH and (is_bare or record[Collider].size is not None) else kind
+
+
+def uneven(world: World, rows: Array) -> Array:
+    """Whether each of some rows is scaled more along one axis than another, which no ball survives."""
+    scale = np.abs(world.table(Transform)["scale"].take(rows, 1))
+    return np.asarray(scale.min(0) < 0.99 * scale.max(0))
 
 
 def fitted_boxes(world: World, rows: Array, kind: Array) -> Array:

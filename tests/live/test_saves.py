@@ -109,6 +109,9 @@ def test_attributes_that_are_not_fields_are_saved_too(file):
     assert vars(other.single(Meter)) == {"most": 5, "left": 2}
 
 
+BODIES = ("Body", "Hinge", "Weld", "Rope", "Spring")
+
+
 def test_every_built_in_component_goes_through_snapshot_merge_and_save(editor, file):
     import tain
 
@@ -131,6 +134,8 @@ def test_every_built_in_component_goes_through_snapshot_merge_and_save(editor, f
         "Actions": "Actions(jump='space')",
         "FollowCamera": "FollowCamera(hero)",
         "FirstPersonCamera": "FirstPersonCamera(hero)",
+        # Apart, since bodies that touch go on from a save only nearly as they would have.
+        **{n: f"{n}(), Transform((0, 9, {z}))" for z, n in zip(range(0, 15, 3), BODIES, strict=True)},
     }
     kinds = [name for name in tain.__all__ if isinstance(getattr(tain, name), type(tain.Component))]
     spawns = [

@@ -1,0 +1,81 @@
+"""Keeps what each body touches, among scenery and other bodies, and says when that begins."""
+
+from __future__ import annotations
+
+import math
+
+import rapier3d as rapier
+
+from tain.components.body import Body
+from tain.components.collider import Collided
+from tain.core.entity import Entity
+from tain.core.vector import Vec3
+from tain.core.world import World
+from tain.systems.bodies.simulation import BODY, CHARACTER, PIECE, ROLES, Simulation
+
+
+def report_contacts(world: World, simulation: Simulation) -> None:
+    """Follow Rapier's last step. The bodies' velocities must still be those from before it."""
+    events, colliders = simulation.events.drain_collision_events(), simulation.physics.colliders
+    if not (events or simulation.doubted):
+        return
+    contacts = world.table(Body).objects[Body.contacts.object_column]
+    for event in events:
+        first, second = colliders.get(event.collider1), colliders.get(event.collider2)
+        if first is None or second is None:  # what touched it is doubted already
+            continue
+        (a, role_a), (b, role_b) = divmod(first.user_data, ROLES), divmod(second.user_data, ROLES)
+        if role_a != BODY:
+            (a, role_a), (b, role_b) = (b, role_b), (a, role_a)
+        if role_b == CHARACTER:  # which feels its own contacts
+            continue
+        row, other_row = world.record(a).row, world.record(b).row
+        if event.started and b not in contacts[row]:
+            contacts[row] |= {Entity(b)}
+            if role_b == BODY:
+                contacts[other_row] |= {Entity(a)}
+            world.emit(_collided(simulation, event, {a: row, b: other_row}))
+        elif not event.started and role_b == PIECE:  # it may still touch another of that collider's meshes
+            simulation.doubted.add(a)
+        elif not event.started:
+            contacts[row] -= {b}
+            if role_b == BODY:
+                contacts[other_row] -= {a}
+    for record in filter(None, map(world.find, simulation.doubted)):
+        if Body in record and contacts[record.row]:
+            contacts[record.row] = contacts[record.row] - (contacts[record.row] - touched(simulation, record.row))
+    simulation.doubted.clear()
+    world.touch(Body)
+
+
+def touched(simulation: Simulation, row: int) -> set[int]:
+    """The bodies and scenery that Rapier last found a body to touch."""
+    physics, (own,) = simulation.physics, simulation.bodies.rigid[row].colliders
+    pairs = [pair for pair in physics.narrow_phase.contact_pairs_with(own) if pair.has_any_active_contact]
+    tags = (physics.colliders[pair.collider2 if pair.collider1 == own else pair.collider1].user_data for pair in pairs)
+    return {tag // ROLES for tag in tags if tag % ROLES != CHARACTER}
+
+
+def _collided(simulation: Simulation, event: rapier.CollisionEvent, rows: dict[int, int]) -> Collided:
+    physics = simulation.physics
+    pair = physics.narrow_phase.contact_pair(event.collider1, event.collider2)
+    handles = (event.collider1, event.collider2) if pair is None else (pair.collider1, pair.collider2)
+    first, second = (physics.colliders[handle] for handle in handles)
+    point, normal = Vec3(*first.translation), Vec3(0.0, 1.0, 0.0)
+    for manifold in () if pair is None else pair.manifolds:
+        data = manifold.data
+        if contacts := data.solver_contacts:
+            points = [data.solver_contact_world_points(contact, physics.rigid_bodies)[0] for contact in contacts]
+            point = Vec3(*[sum(line) / len(points) for line in zip(*map(rapier.Point3.to_tuple, points), strict=True)])
+            normal = Vec3(*data.normal.to_tuple())  # from the first to the second
+            break
+    a, b = Entity(first.user_data // ROLES), Entity(second.user_data // ROLES)
+    if (_speed(simulation, first, rows[a]), b) > (_speed(simulation, second, rows[b]), a):
+        return Collided(a, b, point, -normal)
+    return Collided(b, a, point, normal)
+
+
+def _speed(simulation: Simulation, collider: rapier.Collider, row: int) -> float:
+    if collider.user_data % ROLES != BODY:
+        return simulation.scenery["speed"].item(row) or -1.0
+    return math.hypot(*simulation.bodies["motion"][:3, row].tolist())

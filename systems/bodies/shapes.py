@@ -1,0 +1,77 @@
+"""Rapier's shapes for boxes, round things and meshes. None is ever so thin or so large that Rapier fails on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import rapier3d as rapier
+
+from tain.assets.geometry import Geometry
+from tain.core import maths
+from tain.core.maths import Array
+from tain.systems.bodies.simulation import FAR
+from tain.systems.collision.fitting import BOX
+
+THINNEST = 0.001
+"""Half the least thickness of a body, in metres."""
+
+_WIDEST = 1e5  # half the greatest size of a convex shape
+_CORNERS = np.array(list(product((-1, 1), repeat=3)))
+_HULL_POINTS = 256  # past which a hull takes only a mesh's outermost, since each side makes contacts slower to find
+_MESH_FLAGS = (
+    rapier.TriMeshFlags.MERGE_DUPLICATE_VERTICES
+    | rapier.TriMeshFlags.DELETE_DEGENERATE_TRIANGLES
+    | rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED
+)
+
+
+def convex(kind: int, half: Sequence[float], radius: float, thinnest: float) -> rapier.SharedShape:
+    """A box, or a ball or capsule around the box's longest line."""
+    x, y, z = (min(max(each, thinnest), _WIDEST) for each in half)
+    if kind == BOX:
+        return rapier.SharedShape.cuboid(x, y, z)
+    radius = min(max(radius, THINNEST), _WIDEST)
+    if max(half) <= THINNEST:
+        return rapier.SharedShape.ball(radius)
+    end = (x, 0.0, 0.0) if x > max(y, z) else (0.0, y, 0.0) if y >= z else (0.0, 0.0, z)
+    return rapier.SharedShape.capsule((-end[0], -end[1], -end[2]), end, radius)
+
+
+def cylinder(half_height: float, radius: float) -> rapier.SharedShape:
+    return rapier.SharedShape.cylinder(*(min(max(each, THINNEST), _WIDEST) for each in (half_height, radius)))
+
+
+def hull(points: Array) -> rapier.SharedShape:
+    """The convex shape around one or more points, thickened if they are flat."""
+    points = np.unique(points.clip(-_WIDEST, _WIDEST), axis=0)
+    middle = points.mean(0)
+    axes = np.linalg.eigh((points - middle).T @ (points - middle))[1].T
+    local = (points - middle) @ axes.T
+    extents = np.ptp(local, axis=0)
+    thinnest = max(THINNEST, 1e-4 * extents.max())
+    if len(points) > _HULL_POINTS:
+        even = local / np.maximum(extents, thinnest)
+        ways = [*_directions(_HULL_POINTS), *axes.T * extents, *-axes.T * extents]  # the last keep its bounds
+        points = points[np.unique([(even @ way).argmax() for way in ways])]
+    if (flat := extents < 2 * thinnest).any():
+        points = (points[:, None] + np.unique(_CORNERS * flat, axis=0) @ axes * thinnest).reshape(-1, 3)
+    return rapier.SharedShape.convex_hull(np.ascontiguousarray(points, np.float32))
+
+
+def triangles(geometry: Geometry, stretch: Array) -> rapier.SharedShape | None:
+    """A mesh's own triangles, for scenery. None if none has any area."""
+    vertices = (geometry.vertices @ stretch.T).clip(-FAR, FAR).astype(np.float32)
+    real = maths.face_normals(vertices[geometry.triangles].astype(float)).any(1)
+    if not real.any():
+        return None
+    indices = np.ascontiguousarray(geometry.triangles[real], np.uint32)
+    return rapier.SharedShape.trimesh(np.ascontiguousarray(vertices), indices, _MESH_FLAGS)
+
+
+def _directions(count: int) -> Array:
+    """Spread evenly over a sphere, along a golden spiral."""
+    heights, turns = np.linspace(-1, 1, count), np.arange(count) * np.pi * (3 - 5**0.5)
+    across = np.sqrt(1 - heights**2)
+    return np.stack([across * np.cos(turns), heights, across * np.sin(turns)], 1)

@@ -1,0 +1,132 @@
+"""One step of a world's bodies: tell Rapier what has changed, let it move them, and read them back."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import rapier3d as rapier
+
+from tain.components.body import Body, Gravity
+from tain.components.collider import Collider
+from tain.components.transform import Parent, Transform
+from tain.core.clock import STEP
+from tain.core.maths import Array
+from tain.core.store import newest
+from tain.core.vector import Vec3
+from tain.core.world import World
+from tain.systems.bodies.bullets import cuts_needed, mark_bullets
+from tain.systems.bodies.characters import lean_on_bodies
+from tain.systems.bodies.contacts import report_contacts
+from tain.systems.bodies.doorways import cross, find_doorways
+from tain.systems.bodies.families import Families
+from tain.systems.bodies.filters import ALL_HOOKS, FILTER_HOOK, NO_HOOKS, Filters, is_picky
+from tain.systems.bodies.joints import Joints
+from tain.systems.bodies.reading import read_bodies
+from tain.systems.bodies.scenery import tell_scenery
+from tain.systems.bodies.simulation import Simulation, bounded
+from tain.systems.bodies.sleep import set_thresholds, settle_arrivals
+from tain.systems.bodies.telling import tell_bodies
+from tain.systems.collision.colliders import Colliders, colliders_in_play
+from tain.systems.portals.links import portal_links
+
+_HOOKS = (NO_HOOKS, FILTER_HOOK, ALL_HOOKS)
+_SHORTEST = 1e-6  # seconds. Rapier divides by a step's length
+
+
+class _Told:
+    """What spares a step from comparing everything with what a simulation has been told."""
+
+    def __init__(self, world: World) -> None:
+        self.simulation: Simulation | None = None
+
+    def about(self, simulation: Simulation, colliders: Colliders) -> _Told:
+        if simulation is not self.simulation:
+            self.simulation, self.families, self.joints = simulation, Families(), Joints()
+            self.bodies: object = None
+            self.thresholds: object = None
+            colliders.followed[:] = colliders.refitted[:] = True
+        return self
+
+
+def step(world: World, simulation: Simulation, dt: float) -> None:
+    """Simulate `dt` seconds, in as many parts as keep each within an ordinary step."""
+    if dt < _SHORTEST:
+        return
+    parts = math.ceil(dt / STEP - 1e-9)
+    colliders = colliders_in_play(world)
+    told = world.derived(_Told).about(simulation, colliders)
+    families, joints = told.families.update(world), told.joints
+    for ledger in (simulation.bodies, simulation.scenery):
+        ledger.make_room(len(colliders.ids))
+    _tell_gravity(world, simulation)
+    tell_scenery(simulation, colliders, families, dt)
+    new = np.zeros(0, int)
+    if told.bodies != _stamp(world) or colliders.refitted.any():
+        new = tell_bodies(simulation, colliders, families)
+    joints.tell(world, simulation, dt)
+    if told.thresholds != (stamp := (world.member_stamp(Body), simulation.gravity, joints.bodies)):
+        told.thresholds = stamp
+        set_thresholds(simulation, families.rows, joints.bodies)
+    filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+    if len(new):
+        settle_arrivals(world, simulation, new, joints.bodies)
+        _count_as_seen(colliders, new)
+    loaded = lean_on_bodies(simulation, colliders, dt)
+    for part in range(parts if simulation.disturbed or simulation.bodies["awake"].any() else 0):
+        simulation.disturb()
+        cuts = cuts_needed(world, simulation, mark_bullets(simulation, dt / parts), dt / parts)
+        for cut in range(cuts):
+            if (part or cut) and filters.doorways:
+                tell_bodies(simulation, colliders, families)
+            if part or cut:
+                filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+            simulation.advance(dt / parts / cuts, (part + (cut + 1) / cuts) / parts)
+            report_contacts(world, simulation)
+            read_bodies(simulation, colliders, first=not (part or cut))
+            cross(world, simulation, filters.doorways)
+    for rigid in loaded:
+        rigid.reset_forces(wake_up=False)
+        rigid.reset_torques(wake_up=False)
+    simulation.journeys, simulation.disturbed = [], False
+    told.bodies = None if filters.doorways else _stamp(world)
+
+
+def _stamp(world: World) -> object:
+    return world.stamp(Transform, Parent, Body)
+
+
+def _tell_gravity(world: World, simulation: Simulation) -> None:
+    gravity = Vec3(*bounded((newest(world, Gravity) or Gravity()).acceleration))
+    if gravity != simulation.gravity:
+        simulation.disturb()
+        simulation.gravity, simulation.physics.gravity = gravity, rapier.Vec3(*gravity)
+        simulation.physics.wake_up_all()
+
+
+def _filters(simulation: Simulation, colliders: Colliders, joints: Joints, rows: Array, dt: float) -> Filters:
+    """Give Rapier its hooks for the coming `dt`, and mark the bodies that it must call them for."""
+    world, ledger = colliders.world, simulation.bodies
+    links = portal_links(world).values()
+    free = rows[~np.isin(ledger["id"][rows], list(joints.bodies))] if links and joints.bodies else rows
+    filters = Filters(colliders, joints.joined, find_doorways(world, simulation, links, free, dt))
+    simulation.physics.physics_hooks = filters  # type: ignore[assignment]  # each hook is optional
+    hooked, portals = np.zeros((2, len(ledger["id"])))
+    hooked[rows] = is_picky(world.table(Collider), rows)
+    hooked[[world.record(body).row for body, _ in joints.joined]] = 1
+    for body, doorway in filters.doorways.items():
+        hooked[world.record(body).row], portals[world.record(body).row] = 2, doorway.portal
+    for row in ledger.in_order(np.flatnonzero((hooked != ledger["hooked"]) | (portals != ledger["doorway"]))).tolist():
+        simulation.disturb()
+        ledger["hooked"][row], ledger["doorway"][row] = hooked[row], portals[row]
+        simulation.physics.colliders[ledger.rigid[row].colliders[0]].active_hooks = _HOOKS[int(hooked[row])]
+        ledger.rigid[row].wake_up()
+    return filters
+
+
+def _count_as_seen(colliders: Colliders, rows: Array) -> None:
+    """A collider with no `pose` is fitted anew at every change, and nothing else gives one to a body left behind."""
+    table = colliders.world.table(Collider)
+    rows = rows[table.present[rows] & (table["pose"][0, rows] == 0)]
+    table["pose"][0, rows] = 1
+    colliders.touch()
