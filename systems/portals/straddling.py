@@ -17,7 +17,7 @@ from tain.systems.portals.passages import own_centre
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
 from tain.systems.spatial.transforms import hierarchy
 
-_TRAVELLERS = (Character,)
+TRAVELLERS = (Character,)
 
 
 class Straddler(NamedTuple):
@@ -39,10 +39,10 @@ class Straddler(NamedTuple):
 
 def straddlers(world: World, links: Mapping[Entity, Link], matrices: Array, hidden: Array) -> list[Straddler]:
     """All that straddles some portals at these world matrices, such as a frame's, in id order and each at most once."""
-    if not links or not any(world.having(kind) for kind in _TRAVELLERS):
+    if not links or not any(world.having(kind) for kind in TRAVELLERS):
         return []
     count = world.row_count
-    travels = np.logical_or.reduce([world.table(kind).present[:count] for kind in _TRAVELLERS])
+    travels = np.logical_or.reduce([world.table(kind).present[:count] for kind in TRAVELLERS])
     shown = world.table(Mesh).present[:count] & ~hidden[:count]
     rows = np.flatnonzero(hierarchy(world).pass_down(travels.copy()) & shown)
     boxes, placed = local_boxes(world).take(rows, 2), matrices.take(rows, 2)
