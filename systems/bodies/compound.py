@@ -91,7 +91,7 @@ def _family(
         yield Part(MESH, matrix, model=(record.entity, (model.digest, model.fit, model.turned)))
     elif kind == MESH and Mesh in record and len(record[Mesh].geometry.vertices):
         yield Part(MESH, matrix, geometry=record[Mesh].geometry)
-    for child in map(world.record, world.children(record.entity) if world.has_children(record.entity) else ()):
+    for child in map(world.record, world.children(record.entity)):
         if any(each in child for each in (Body, Character, Camera, ModelPart)):
             continue
         its_kind, its_box = MESH if kind == MESH else None, box

@@ -312,7 +312,7 @@ class Colliders:
         for row in rows.tolist():
             record = world.record(self.ids.item(row))
             kind, fitted = own_kind(record), record[Collider].size is None
-            if fitted and Mesh in record and world.has_children(record.entity) and (parts := child_meshes(record)):
+            if fitted and Mesh in record and (parts := child_meshes(record)):
                 kind, wholes[row] = MESH, [row, *(part.row for part in parts)]
             self._rounded[row] = fitted and kind in (SPHERE, CAPSULE)
             self.kind[row] = MESH if self._rounded[row] and self._squashed[row] else kind

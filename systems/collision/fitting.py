@@ -131,7 +131,7 @@ def measure_children(world: World, rows: Array) -> dict[int, list[int]]:
 def own_kind(record: Record) -> int:
     """The kind that "auto" stands for on an entity, leaving its children and its scale aside."""
     kind = _PRIMITIVES.get(primitive_of(record[Mesh].geometry), MESH) if Mesh in record else MESH
-    is_bare = Mesh not in record and not record.world.has_children(record.entity)
+    is_bare = Mesh not in record and not record.world.children(record.entity)
     return BOX if kind == MESH and (is_bare or record[Collider].size is not None) else kind
 
 
