@@ -94,6 +94,8 @@ class Collider(ColumnComponent):
     start_teleports = internal(Number(0))
     pose = internal(_Pose((0.0,) * _Pose.width))  # its shape when contacts were last found; zeros if it had none
     layers_checksum = internal(Number(0))  # of `layer`, `only` and `passes` then
+    shape_sum = internal(Number(0))  # a sum over its shape when characters last looked for their way
+    unrest = internal(Number(0))  # for how many steps in a row that has changed, up to a few
     touching = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))
     inside = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # the triggers among those
     holding = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # those that entered it, as a trigger

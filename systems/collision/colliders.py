@@ -61,6 +61,8 @@ class Colliders:
         self._teleports: Array = np.zeros(0)
         self._parts: dict[int, list[int]] = {}  # the rows of the meshes of each mesh collider that has several
         self._wholes: Array = np.zeros(0, int)  # for each such mesh, its collider's row plus one
+        self.unsurveyed: Array = np.zeros(0, bool)
+        """The rows that may have changed since the finder of paths last cleared this."""
         self._stamp: tuple[object, ...] = ()
         self._any_behind = False
         self._make_room()
@@ -269,6 +271,7 @@ class Colliders:
 
     def _make_room(self) -> None:
         count = len(self.world.table(Collider).present)
+        self.unsurveyed = widened(self.unsurveyed, count)
         self.ids, self.kind = widened(self.ids, count), widened(self.kind, count)
         self._teleports, self._wholes = widened(self._teleports, count), widened(self._wholes, count)
         self._numbers, self._marks = widened(self._numbers, count, np.nan), widened(self._marks, count)
@@ -324,6 +327,7 @@ class Colliders:
         self._displaced[rows], self.stirred[rows] = self.world.table(Collider).present[rows], True
         self.scenery_changed |= bool(self.scenery[rows].any())
         self.followed[rows] = True
+        self.unsurveyed[rows] = True
         self._index.note(rows, self.active, self.walking)
         rows = rows[self.active[rows]]
         if len(rows):
