@@ -23,7 +23,7 @@ class BoxTree:
     """Boxes in Morton order, boxed again in sixteens, and so on up. Their corners are shaped (2, 3, boxes)."""
 
     def __init__(self, boxes: Array) -> None:
-        self._order = np.argsort(_morton_codes(boxes.sum(0)), kind="stable")
+        self._order = np.argsort(morton_codes(boxes.sum(0)), kind="stable")
         self._roots = boxes.take(self._order, 2)
         self._levels: list[Array] = []  # from the top down, each shaped (2, 3, parents, _BRANCHES)
         while self._roots.shape[2] > _MOST_ROOTS:
@@ -85,7 +85,8 @@ def triangles_near(geometry: Geometry, matrix: Array, test_for: Callable[[Array]
     return np.asarray(corners @ matrix[:, :3].T + matrix[:, 3]).reshape(-1, 3, 3)
 
 
-def _morton_codes(points: Array) -> Array:
+def morton_codes(points: Array) -> Array:
+    """The place of each point, shaped (3, points), along a curve that keeps neighbours together: sixty bits."""
     offsets = points - points.min(1, keepdims=True)
     cells = (offsets * ((2**_BITS - 1) / (offsets.max() or 1))).astype(np.int64)
     codes = np.zeros(points.shape[1], np.int64)

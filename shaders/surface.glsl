@@ -1,6 +1,18 @@
 // A material at one pixel, before any light.
+#ifdef HIT
+// At a ray's hit these are plain variables, which hit_surface.glsl sets.
+#define VARYING
+#define flat
+#define centroid
+#include "varyings.glsl"
+#undef flat
+#undef centroid
+#define FRONT_FACING g_front_facing
+#else
 #define VARYING in
 #include "varyings.glsl"
+#define FRONT_FACING gl_FrontFacing
+#endif
 
 #ifdef SURFACE
 struct Surface {
@@ -56,7 +68,7 @@ vec3 geometric_normal() {
     vec3 normal = v_normal * inversesqrt(dot(v_normal, v_normal) + 1e-20);
 #endif
 #if defined(TWO_SIDED) && !(defined(FLAT) && defined(MORPHS))
-    return gl_FrontFacing ? normal : -normal;
+    return FRONT_FACING ? normal : -normal;
 #else
     return normal;
 #endif
@@ -81,7 +93,7 @@ vec3 bumped(vec3 normal) {
     vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
     bump.xy *= v_factors.z * inversesqrt(vec2(dot(right, right), dot(up, up)) + 1e-36);
 #ifdef TWO_SIDED
-    bump.xy *= gl_FrontFacing ? 1.0 : -1.0;
+    bump.xy *= FRONT_FACING ? 1.0 : -1.0;
 #endif
     return normalize(right * bump.x + up * bump.y + normal * max(bump.z, 1e-3));
 }
@@ -173,13 +185,21 @@ Surface surface_here() {
     return s;
 }
 
-// Derivatives are undefined after a discard, so this is called when all have been taken.
-void cut_out(Surface s) {
+bool is_cut_out(Surface s) {
+    bool hole = false;
 #ifdef CUTOUT
-    if (s.alpha < v_emissive.w) discard;
+    hole = s.alpha < v_emissive.w;
 #endif
 #ifdef DISCARDS
-    if (g_discarded) discard;
+    hole = hole || g_discarded;
+#endif
+    return hole;
+}
+
+// Derivatives are undefined after a discard, so this is called when all have been taken.
+void cut_out(Surface s) {
+#if defined(CUTOUT) || defined(DISCARDS)
+    if (is_cut_out(s)) discard;
 #endif
 }
 #endif

@@ -35,7 +35,7 @@ centroid VARYING vec3 v_local_position;
 // Software GL reads a uniform anew for every few pixels, so the ones that every pixel needs come this way instead.
 flat VARYING vec4 v_weight;  // w: ambient
 // The first lamp and the first sun come too, while the optional vectors above leave room.
-#if !defined(MORE_UVS)
+#if !defined(MORE_UVS) && !defined(HIT)
 #if LAMPS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 1
 #define CARRIES_LAMP
 flat VARYING vec4 v_lamp_position, v_lamp_color;

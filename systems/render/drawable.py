@@ -58,6 +58,7 @@ class Drawable:
     surface: SurfaceKey
     textures: list[tuple[int, Texture2D, tuple[Sampler, Sampler]]]  # the samplers for coarse and for fine work
     placed_maps: tuple[float, ...]
+    uv_sets: tuple[int, ...]  # those of its geometry that it uses
     programs: tuple[dict[ShadeKey | MaskKey, Program], ...] = field(default_factory=lambda: ({}, {}))
 
 
@@ -109,7 +110,7 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
         wrap_v=wrap_v,
         **{name: texture is not None for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)},
     )
-    return Drawable(mesh, vertex, surface, textures, placed)
+    return Drawable(mesh, vertex, surface, textures, placed, uv_sets)
 
 
 def _placement(texture: Texture | None, geometry: Geometry, uv_sets: tuple[int, ...]) -> tuple[float, ...]:

@@ -47,12 +47,14 @@ class Frame:
     offscreen_shots: dict[Hashable, Shot] = field(init=False, default_factory=dict)
     shots: list[Shot] = field(init=False)  # one for each camera that draws
     feeds: list[list[Feed]] = field(init=False)  # what screens show in those shots, then in these, and so on
+    traced: list[Entity] = field(init=False, default_factory=list)  # what rays draw, and not the rasteriser
     lighting: Lighting = field(init=False)
     shadows: Shadows = field(init=False)
     surroundings: list[float] = field(init=False)  # the start of the light block: background, fog and sky
     shadow_maps: list[Layers | None] = field(init=False)  # the suns' and the small ones
     light_state: object = field(init=False)  # differs whenever the light that falls on anything may
     probes: dict[tuple[Entity, int], ProbeBinding] = field(init=False)  # by entity and level of view
+    given_probes: dict[Entity, ProbeBinding] = field(init=False)  # for rays, which may meet any given cubemap
     pictures: list[Target] = field(init=False)  # one for each shot
     output: Target = field(init=False)
 

@@ -21,7 +21,7 @@ from tain.systems.render.gl.textures import Texture2D
 from tain.systems.render.images import Images
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
-from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, ShadeKey, ShaderKey
+from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey, VertexKey
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.quality import Quality
@@ -207,6 +207,10 @@ class Painter:
                 value, unit = (unit,), unit + 1
             program.set(uniform, value)
 
+    def drawable_of(self, batch: Batch) -> Drawable:
+        """What a batch is drawn with."""
+        return self._drawables.get(batch) or self._prepare(batch)
+
     def _prepare(self, batch: Batch) -> Drawable:
         key = self._keys[batch]
         if key not in self._by_key:
@@ -220,7 +224,10 @@ class Painter:
         if isinstance(key, ShadeKey):
             surface = surface._replace(unlit=True, emissive=False) if key.screen else surface
             lights = self.lights._replace(soft_shadows=self.fine and self.quality.soft_shadows)
-            variant = Variant("mesh.vert", "mesh.frag", MeshKey(vertex, surface, shade=key, lights=lights), user)
+            files = ("packet.vert", "hit.frag") if key.hit else ("mesh.vert", "mesh.frag")
+            if key.hit:  # rays meet meshes as they are posed
+                vertex = VertexKey(False, vertex.two_sided, None, RecordKey())
+            variant = Variant(*files, MeshKey(vertex, surface, shade=key, lights=lights), user)
         elif key.runs_surface or key.keeps or surface.cutout:
             variant = Variant("mesh.vert", "mask.frag", MeshKey(vertex, surface, MaskKey(keeps=key.keeps)), user)
         else:

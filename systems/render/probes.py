@@ -6,6 +6,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import TextureCube
 from tain.systems.render.painter import Painter
 from tain.systems.render.programs import UNITS
@@ -30,7 +31,7 @@ class ProbeBinding(NamedTuple):
     cubemap: TextureCube
     parameters: ProbeParameters
 
-    def ready(self, painter: Painter, batch: Batch, key: ShadeKey) -> None:
+    def ready(self, painter: Painter, batch: Batch, key: ShadeKey) -> Program:
         """Get the entity's batch ready to draw as chrome."""
         chrome, tint, reflectivity, roughness, centre, side = self.parameters
         program = painter.program_for(batch, _as_chrome(key, chrome, reflectivity == 1))
@@ -38,6 +39,7 @@ class ProbeBinding(NamedTuple):
         program.set("u_chrome", (*tint, reflectivity, *from_origin, roughness, math.log2(side), 0, 0, 0))
         self.cubemap.bind(UNITS["u_cubemap"], painter.images.sampler("trilinear" if chrome.blurred else "linear"))
         self.cubemap.bind(UNITS["u_distances"], painter.images.sampler("nearest"))
+        return program
 
 
 @lru_cache

@@ -30,11 +30,12 @@ SAMPLERS = (
         "u_distances",
     ),
     *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing", "u_screen"),
+    *("u_rays", "u_spawned", "u_shapes", "u_packets"),
 )
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 BLOCKS = {"ViewBlock": 0, "LightBlock": 1}
 
-_FOLDER = Path(tain.shaders.__file__).resolve().parent
+FOLDER = Path(tain.shaders.__file__).resolve().parent
 _VERSION = "#version 330 core\n"
 _INCLUDE = re.compile(r'^#include "(.+)"$')
 _MOST_USER_SAMPLERS = 16  # no more can work on every driver, even where the engine needs none
@@ -162,7 +163,7 @@ class Programs:
 
     def _file(self, name: str) -> Asset[str]:
         if name not in self._files:
-            self._files[name] = Asset.open((_FOLDER / name).resolve(), read_source)
+            self._files[name] = Asset.open((FOLDER / name).resolve(), read_source)
         return self._files[name]
 
 

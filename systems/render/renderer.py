@@ -19,11 +19,13 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.interface.sprites import Sprite
 from tain.systems.render.errors import ShaderError
+from tain.systems.render.fallback import Fallback, untraced
 from tain.systems.render.stats import FrameStats
 from tain.systems.spatial.transforms import Poses
+from tain.systems.tracing.errors import UntraceableError
 from tain.systems.views.plan import ShotPlanner
 from tain.systems.views.quality import Quality, to_quality
-from tain.systems.views.settings import frame_settings
+from tain.systems.views.settings import FrameSettings, frame_settings
 
 if TYPE_CHECKING:
     from tain.systems.render.frame import Frame
@@ -78,6 +80,7 @@ class Renderer:
         self._device = Device(window)
         self._painter, self._planner, self._targets = Painter(self._device), ShotPlanner(), Pool()
         self._output: Target | None = None
+        self._fallback = Fallback()
         weakref.finalize(self, _abandoned.append, self._device)
         self._closed = False
 
@@ -140,17 +143,34 @@ class Renderer:
         """What is wrong with an edited shader, while its last good text is still in use."""
         return self._painter.programs.error
 
+    @property
+    def tracing_error(self) -> str | None:
+        """Why the `traced` tier is being drawn as `full`, if it is: the driver has failed, or a limit is passed."""
+        return self._fallback.reason
+
     def draw(self, world: World, poses: Poses | None = None, overlay: Sequence[Sprite] = ()) -> None:
         """Draw a frame. It never changes the world. `poses` and `overlay` are for the window."""
         self._draw(world, poses, overlay)
 
-    def _draw(self, world: World, poses: Poses | None, overlay: Sequence[Sprite]) -> Frame:
+    def _draw(self, world: World, poses: Poses | None, overlay: Sequence[Sprite], traces: bool = True) -> Frame:
+        if not isinstance(world, World):
+            raise TypeError(f"draw needs a World, such as load(level) gives, not {world!r}")
+        quality, settings, picture = self._quality, frame_settings(world), (self._size, self._samples)
+        taken_apart = self._inspect in ("stencil", "cubemap") or not (settings.stencil and settings.clips)
+        if quality.traces and traces and not taken_apart and self._fallback.allows(world, picture):
+            try:
+                return self._run_passes(world, poses, overlay, quality, settings)
+            except UntraceableError as error:
+                self._fallback.refuse(world, picture, error)
+        return self._run_passes(world, poses, overlay, untraced(quality) if quality.traces else quality, settings)
+
+    def _run_passes(
+        self, world: World, poses: Poses | None, overlay: Sequence[Sprite], quality: Quality, settings: FrameSettings
+    ) -> Frame:
         from tain.systems.render.frame import Frame
         from tain.systems.render.gl.textures import Target
         from tain.systems.render.passes.order import pass_name, with_added
 
-        if not isinstance(world, World):
-            raise TypeError(f"draw needs a World, such as load(level) gives, not {world!r}")
         self._begin()
         device, stats, size = self._device, FrameStats(), self._size
         device.draw_calls = device.triangles = device.uploads = 0
@@ -161,11 +181,11 @@ class Renderer:
             overlay=overlay,
             size=size,
             samples=min(self._samples, device.info.most_samples),
-            quality=self._quality,
+            quality=quality,
             pixel_ratio=self.pixel_ratio,
             inspect=self._inspect,
             window=window,
-            settings=frame_settings(world),
+            settings=settings,
             planner=self._planner,
             painter=self._painter,
             targets=self._targets,
@@ -195,7 +215,7 @@ class Renderer:
         """
         from tain.systems.render.passes.cubemaps import capture
 
-        return Cubemap(capture(self._draw(world, None, ()), world.entity(entity)))
+        return Cubemap(capture(self._draw(world, None, (), traces=False), world.entity(entity)))
 
     def _begin(self) -> None:
         if self._closed:

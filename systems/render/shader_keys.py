@@ -106,6 +106,22 @@ class CompositeKey(NamedTuple):
     stacked: bool = False  # it goes over an earlier subview of the same face, and not over the material
 
 
+class MediaKey(NamedTuple):
+    """What may happen to a traced ray between two surfaces."""
+
+    fades: bool
+    absorbs: bool
+
+
+class HitKey(NamedTuple):
+    """What a surface does to the rays that meet it. `branches` is the most that it sends on for each."""
+
+    branches: int
+    media: MediaKey
+    optics: Literal["chrome", "glass"] | None = None
+    waves: bool = False
+
+
 class ShadeKey(NamedTuple):
     """What a pass asks of a batch that it draws in colour."""
 
@@ -116,6 +132,7 @@ class ShadeKey(NamedTuple):
     skips_shading: bool = False  # none of its own material shows
     chrome: ChromeKey | None = None
     composite: CompositeKey | None = None
+    hit: HitKey | None = None  # it is shaded where rays have met it, by hit.frag
     screen: bool = False  # a camera's picture takes the place of its colour
 
 
@@ -137,6 +154,30 @@ class MeshKey(NamedTuple):
     mask: MaskKey | None = None
     shade: ShadeKey | None = None
     lights: LightKey | None = None
+
+
+class TraceKey(NamedTuple):
+    """A variant of trace.frag."""
+
+    stack: int
+    from_views: bool
+    fades: bool
+
+
+class GatherKey(NamedTuple):
+    """A variant of gather.frag."""
+
+    lights: LightKey
+    media: MediaKey
+    blurs: bool
+    at_home: bool = True
+
+
+class TracedKey(NamedTuple):
+    """A variant of traced.frag."""
+
+    blurs: bool
+    stores: Stores
 
 
 class LayerKey(NamedTuple):

@@ -14,6 +14,7 @@ class FrameStats:
         uploads: Meshes, textures and arrays of instances sent to the device.
         shadow_maps: Shadow maps drawn again; a point light has six.
         cube_faces: Faces of cubemaps drawn again.
+        rays: Rays followed on the traced tier, in packets of 64.
         seconds: Time by pass, as Python saw it. The driver may still be drawing when a pass ends.
     """
 
@@ -23,4 +24,5 @@ class FrameStats:
     uploads: int = 0
     shadow_maps: int = 0
     cube_faces: int = 0
+    rays: int = 0
     seconds: dict[str, float] = field(default_factory=dict)

@@ -21,6 +21,7 @@ from tain.systems.render.painter import Painter
 from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.programs import UNITS, Variant
 from tain.systems.render.shader_keys import MASK, MaskKey, ShadeKey, Stores
+from tain.systems.render.tracer.picture import TracedPicture
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.lights import Lighting
 from tain.systems.views.culling import Draw, VisibleSet, draws
@@ -98,6 +99,7 @@ class StencilRenderer:
     bounces: int
     probes: Mapping[tuple[Entity, int], ProbeBinding] = field(default_factory=dict)
     fine: bool = True
+    traced: TracedPicture | None = None
 
     def __post_init__(self) -> None:
         self.painter.fine = self.fine
@@ -165,19 +167,21 @@ class StencilRenderer:
 
     def draw_opaque(self, view: View, stores: Stores, entered: Entered, masked: bool = True) -> list[Draw]:
         """Draw all that hides what is behind it, but the faces that will show subviews. Returns the rest."""
-        key = _PLAIN_KEYS[stores]
+        key, traced = _PLAIN_KEYS[stores], self.traced.entities if self.traced else ()
         self.device.apply(_OPAQUE[masked and view.level > 0], view.level)
         for slab in self.slabs[view]:
             self.enter(slab)
             for batch, first, count in slab.draws:
-                if batch.material.alpha == "blend":
+                if batch.material.alpha == "blend" or batch.entity in traced:
                     continue
                 if batch.entity in entered:
                     self._draw_plain_faces(view, batch, key, entered[batch.entity])
                 else:
                     self._ready(view, batch, key)
                     self.painter.draw(batch, first, count, batch.material.culled)
-        return [draw for draw in self.draws[view] if draw[0].material.alpha == "blend"]
+            if self.traced:
+                self.traced.draw(self.painter, view, stores)
+        return [draw for draw in self.draws[view] if draw[0].material.alpha == "blend" and draw[0].entity not in traced]
 
     def _ready(self, view: View, batch: Batch, key: ShadeKey) -> None:
         """Get a batch ready to draw, with its probe if it has one and a bounce is left."""

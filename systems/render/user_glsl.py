@@ -17,6 +17,7 @@ _ENGINES_NAME = re.compile(r"\b[A-Z]\w*|\b[uvgoa]_\w+|(?<=\w )\w+(?=\(.*\) \{$)"
 _OFFERED = {"Surface", "surface", "effect", "scene_color", "scene_depth"}
 _VERSION = re.compile(r"#[ \t]*version.*")
 _INNERMOST_SCOPE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_AT_A_HIT = {"gl_FrontFacing": "g_front_facing", "gl_FragCoord": "g_frag_coord"}  # see hit.frag
 _SUPPLIED = {"surface": {"time": "float"}, "effect": {"time": "float", "resolution": "vec2"}}
 
 
@@ -36,6 +37,8 @@ def fitted(users: str, engines: str, entry: str, first_line: int) -> UserCode:
     discards = entry == "surface" and "discard" in words
     if discards:  # derivatives are undefined after a discard, so it waits until all have been taken
         replacements["discard"] = "g_discarded = true"
+    if "#define HIT\n" in engines:
+        replacements |= _AT_A_HIT
     text = re.sub(r"\w+", lambda word: replacements.get(word[0], word[0]), _VERSION.sub("", users))
     supplied = [f"uniform {kind} {name};" for name, kind in _SUPPLIED[entry].items() if not _declares(users, name)]
     return UserCode("#define DISCARDS\n" * discards, "\n".join([*supplied, f"#line {first_line}", text]), renamed)

@@ -12,6 +12,7 @@ from tain.components.lighting import PointLight, SpotLight
 from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Mirror, Reflective
+from tain.components.refraction import Glass, Water
 from tain.components.screen import Screen
 from tain.core.columns import picked
 from tain.core.entity import Entity
@@ -22,7 +23,7 @@ from tain.core.world import World
 from tain.systems.scene.materials import MAPS, MaterialKey, material_key
 
 # An entity with one of these, with apertures or with a cut is a batch of its own.
-SOLO = (Reflective, PointLight, SpotLight, Screen)
+SOLO = (Reflective, Glass, Water, PointLight, SpotLight, Screen)
 _PLAIN = Material()
 
 

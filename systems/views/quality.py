@@ -25,6 +25,7 @@ class Quality:
         capture_bounces: How deep flat mirrors go inside a cubemap.
         fine_blur: Blur rough mirrors with a bell curve instead of a box.
         keeps_glare: Draw in half floats where glass or gloss may dim light that is brighter than white.
+        traces: Follow real rays off chrome and through glass and water, in place of imitating them.
     """
 
     name: str = "full"
@@ -39,6 +40,7 @@ class Quality:
     capture_bounces: int = 2
     fine_blur: bool = True
     keeps_glare: bool = True
+    traces: bool = False
 
     def __post_init__(self) -> None:
         limits.VIEWS.check(self.views, "Quality.views")
@@ -69,7 +71,7 @@ _SOFTWARE = replace(
     fine_blur=False,
     keeps_glare=False,
 )
-QUALITIES = {quality.name: quality for quality in (Quality(), _MEDIUM, _SOFTWARE)}
+QUALITIES = {quality.name: quality for quality in (Quality("traced", traces=True), Quality(), _MEDIUM, _SOFTWARE)}
 """Each ready-made `Quality`, by its name."""
 
 

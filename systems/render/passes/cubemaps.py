@@ -58,11 +58,17 @@ def capture_probes(
 ) -> dict[tuple[Entity, int], ProbeBinding]:
     """The probes that some shots need, by entity and level of view. Each `name` keeps probes of its own."""
     probes: dict[tuple[Entity, int], ProbeBinding] = {}
+    frame.given_probes = {}
     if not frame.scene.has_chrome:
         return probes
     measure_from(frame, shots[0].origin)
     captures = _Captures(frame, shots, name)
+    traced = set(frame.traced)
     for entity, chrome in captures.chromes.items():
+        if entity in traced:
+            continue
+        if traced:
+            frame.given_probes[entity] = captures.given(chrome)
         # Deep in subviews it has fewer bounces left to show, and those views get a capture of their own.
         viewers: dict[int, list[tuple[View, Lens]]] = {}
         for shot in shots:

@@ -4,6 +4,7 @@ import esper
 
 from tain.systems.render.frame import Frame
 from tain.systems.scene.lights import Lights
+from tain.systems.tracing.optics import traced_entities
 from tain.systems.views.screens import plan_screens
 from tain.systems.views.shadows import plan_shadows
 
@@ -15,6 +16,8 @@ class FollowWorld(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         frame.planner.update(frame.world, frame.settings, frame.poses)
+        if frame.quality.traces:
+            frame.traced = traced_entities(frame.world, frame.scene)
 
 
 class PlanViews(esper.Processor):

@@ -13,6 +13,7 @@ from tain.systems.render.passes.inspection import StencilLevels
 from tain.systems.render.passes.post import needs_post
 from tain.systems.render.passes.uploads import measure_from
 from tain.systems.render.stencil import Destination, StencilRenderer
+from tain.systems.render.tracer.shots import trace_shot
 from tain.systems.views.culling import cull
 from tain.systems.views.plan import Shot
 from tain.systems.views.view import EVERYWHERE
@@ -38,7 +39,10 @@ def draw_shot(frame: Frame, name: Hashable, shot: Shot) -> Target:
     frame.stats.views += len(shot.visible.views)
     inspecting = frame.inspect == "stencil"
     kind = StencilLevels if inspecting else StencilRenderer
-    stencil = kind(frame.painter, frame.lighting, canvas, shot.visible, shot.camera.bounces, frame.probes)
+    traced = trace_shot(frame, name, shot, into.target) if frame.traced else None
+    stencil = kind(
+        frame.painter, frame.lighting, canvas, shot.visible, shot.camera.bounces, frame.probes, traced=traced
+    )
     if inspecting or frame.settings.stencil:
         stencil.draw(shot.visible.views[0], shot.lens, into)
     else:

@@ -1,0 +1,50 @@
+// Lays what was traced for one sample of each pixel into a view, at the depth of the surface that it shows.
+#include "view.glsl"
+#include "packets.glsl"
+#include "view_rays.glsl"
+
+uniform sampler2DArray u_rays;  // the sharp light and the blurred, as gather.frag has summed them
+uniform ivec4 u_tiles;               // the view's: left, bottom, width and height
+uniform ivec2 u_home;                // of its first tile; the number of the sample
+layout(location = 0) out vec4 o_color;
+
+ivec2 home_of(ivec2 pixel) {
+    ivec2 tile = pixel / PACKET - u_tiles.xy;
+    return home_corner(u_home.x + tile.y * u_tiles.z + tile.x) + (pixel & (PACKET - 1));
+}
+
+#ifdef BLURS
+// The average over one period of the pattern of rough rays, among the pixels that show the same surface.
+vec3 smoothed(ivec2 pixel, float distance) {
+    int reach = int(texelFetch(u_rays, ivec3(home_of(pixel), 1), 0).a) / 2;
+    ivec2 first = max(pixel - reach, u_tiles.xy * PACKET), last = min(pixel + reach, (u_tiles.xy + u_tiles.zw) * PACKET - 1);
+    vec4 sum = vec4(0.0);
+    for (int y = first.y; y <= last.y; y++) {
+        for (int x = first.x; x <= last.x; x++) {
+            ivec2 home = home_of(ivec2(x, y));
+            vec2 shares = 1.0 - 0.5 * vec2(equal(abs(ivec2(x, y) - pixel), ivec2(reach)));
+            vec4 blurred = texelFetch(u_rays, ivec3(home, 1), 0);
+            bool alike = blurred.a > 0.0 && abs(texelFetch(u_rays, ivec3(home, 0), 0).a - distance) < 0.2 * distance;
+            sum += alike ? shares.x * shares.y * vec4(blurred.rgb, 1.0) : vec4(0.0);
+        }
+    }
+    return sum.rgb / max(sum.a, 1e-6);
+}
+#endif
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 seen = texelFetch(u_rays, ivec3(home_of(pixel), 0), 0);
+    vec3 origin, direction;
+    view_ray(u_view.rays, pixel, u_home.y, origin, direction);
+    vec4 position = vec4(origin + direction * seen.a, 1.0), clip = u_view.matrix * position;
+    if (seen.a <= 0.0 || abs(clip.z) > clip.w || dot(u_view.clip_plane, position) < 0.0) discard;
+    gl_FragDepth = gl_DepthRange.near + gl_DepthRange.diff * (0.5 + 0.5 * clip.z / clip.w);
+#ifdef BLURS
+    seen.rgb += smoothed(pixel, seen.a);
+#endif
+    o_color = vec4(clamp(seen.rgb * u_view.weight, 0.0, SKY_DISTANCE), 1.0);
+#ifdef STORES_HEIGHT
+    o_color.a = clamp(dot(u_view.front, position), 0.0, SKY_DISTANCE);
+#endif
+}

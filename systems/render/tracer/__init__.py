@@ -1,0 +1,1 @@
+"""Follows rays on the device, for the traced tier."""
