@@ -7,6 +7,7 @@ bool g_front_facing;
 vec4 g_frag_coord;           // the pixel that the ray set out from, for a user's shader
 uniform vec2 u_pixel;        // metres across a pixel at the eye, and more for each metre from there
 uniform int u_group;
+uniform vec4 u_cut;  // as in mesh.vert
 
 #include "view.glsl"
 #include "packets.glsl"
@@ -42,6 +43,9 @@ Spot spot_at(Hit hit, vec3 origin, vec3 direction) {
 #endif
     Surface s = surface_here();
     Spot spot = Spot(s, is_cut_out(s), -1, 0.0, 0.0);
+#ifdef CUT
+    spot.hole = spot.hole || dot(u_cut, vec4(s.position, 1.0)) < 0.0;
+#endif
 #ifdef CHROME
     spot.turn = chrome_turn(s);
 #endif

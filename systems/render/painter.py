@@ -21,7 +21,7 @@ from tain.systems.render.gl.textures import Texture2D
 from tain.systems.render.images import Images
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
-from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey, VertexKey
+from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.quality import Quality
@@ -226,7 +226,7 @@ class Painter:
             lights = self.lights._replace(soft_shadows=self.fine and self.quality.soft_shadows)
             files = ("packet.vert", "hit.frag") if key.hit else ("mesh.vert", "mesh.frag")
             if key.hit:  # rays meet meshes as they are posed
-                vertex = VertexKey(False, vertex.two_sided, None, RecordKey())
+                vertex = vertex._replace(skinned=False, copies=None, records=RecordKey())
             variant = Variant(*files, MeshKey(vertex, surface, shade=key, lights=lights), user)
         elif key.runs_surface or key.keeps or surface.cutout:
             variant = Variant("mesh.vert", "mask.frag", MeshKey(vertex, surface, MaskKey(keeps=key.keeps)), user)

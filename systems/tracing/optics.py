@@ -13,6 +13,7 @@ from tain.components.refraction import WATER_IOR, Glass, Water
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.scene.cuts import twin_name
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.tracing.errors import UntraceableError
 from tain.systems.views.subview import Subview
@@ -40,10 +41,10 @@ class Entry(NamedTuple):
 
 
 def traced_entities(world: World, scene: Scene) -> list[Entity]:
-    """The visible entities that rays draw in place of the rasteriser."""
+    """What rays draw in place of the rasteriser, by its key in `Scene.solos`."""
     chrome = [entity for entity, (each,) in world.query(Reflective) if each.reflectivity and not each.cubemap]
     clear = [entity for kind in (Glass, Water) for entity, _ in world.query(kind)]
-    return [entity for entity in chrome + clear if entity in scene.solos]
+    return [name for entity in chrome + clear for name in scene.solos_of(entity)]
 
 
 class Optics:
@@ -70,7 +71,7 @@ class Optics:
         self.texels: Array = np.array(self._texels, np.float32).view(np.int32)
 
     def _add_traced(self, world: World, entity: Entity) -> None:
-        record, start = world.record(entity), len(self._texels)
+        record, start = world.record(max(entity, twin_name(entity))), len(self._texels)
         if Reflective in record:
             chrome = record[Reflective]
             self._texels += [(*chrome.tint.linear, chrome.reflectivity), (chrome.roughness, 0, 0, 0)]

@@ -106,7 +106,8 @@ class RayScene:
         """The two texels of whole numbers that a run's instances have."""
         batch = run.batch
         entry = optics.entries.get(batch.entity) if batch.entity else None
-        flags = MESH | TWO_SIDED * batch.material.two_sided | SOLID * (batch.material.alpha == "opaque")
+        solid = batch.material.alpha == "opaque" and batch.cut_by is None
+        flags = MESH | TWO_SIDED * batch.material.two_sided | SOLID * solid
         flags |= (batch.hidden_from & _CAMERA_BITS) << HIDDEN_FROM
         if entry:  # a mirror shows on the wall that it lies on, and a floor under the glass that stands on it
             flags |= {"chrome": TRACED, "glass": TRACED | TWO_SIDED | LOSES_TIES, "subview": WINS_TIES}[entry.role.kind]
@@ -132,7 +133,7 @@ def _runs(scene: Scene, batch: Batch, placements: Array) -> list[_Run]:
         if batch.skinned and geometry.joints is not None:
             joints = placements[first_joint : first_joint + int(geometry.joints.max()) + 1]
         pose = Pose(morphs[morphs[:, 0] != 0], joints)
-        runs.append(_Run(batch, instance, 1, (geometry, int(scene.rows[instance])), pose))
+        runs.append(_Run(batch, instance, 1, (geometry, int(scene.rows[instance]), batch.entity), pose))
     return runs
 
 

@@ -206,9 +206,10 @@ def test_edges_in_it_are_as_smooth_as_in_a_mirror(shoot, renderer):
     worlds = [before(kind()) for kind in (Mirror, Reflective)]
     for world in worlds:
         world.spawn(Mesh.teapot(3, 12), flat("white"), Transform(AT, rotation=(0, 0, 20)))
-    jagged = shoot(worlds[1])
+    above_shadows = slice(56)  # whose edges rays smooth too, and the rasteriser does not
+    jagged = shoot(worlds[1])[above_shadows]
     renderer.samples = 4
-    mirror, chrome = map(shoot, worlds)
+    mirror, chrome = (shoot(world)[above_shadows] for world in worlds)
     assert differing(mirror, chrome) < differing(mirror, jagged) / 5
 
 

@@ -35,7 +35,8 @@ def group_batches(frame: Frame, optics: Optics) -> tuple[list[Group], list[int]]
         drawable, material = frame.painter.drawable_of(batch), batch.material
         entry = optics.entries.get(batch.entity) if batch.entity else None
         role, probe = entry and entry.role, frame.given_probes.get(batch.entity) if batch.entity else None
-        screen = batch.entity if batch.is_screen else None
+        cut = batch.cut_by is not None
+        alone = batch.entity if batch.is_screen or cut else None
         look = (
             drawable.surface,
             tuple(drawable.textures),
@@ -44,21 +45,21 @@ def group_batches(frame: Frame, optics: Optics) -> tuple[list[Group], list[int]]
             material,
             role,
             probe,
-            screen,
+            alone,
         )
         if look not in numbers:
             numbers[look] = len(groups)
-            key = _key(material.alpha, role, media)
+            key = _key(material.alpha, role, media, cut)
             uv_sets = (drawable.uv_sets + drawable.uv_sets[-1:] * _UV_SETS)[:_UV_SETS]
             groups.append(Group(batch, key, key.hit.branches if key.hit else 0, uv_sets, probe))
         kinds.append(4 * (FIRST_GROUP + numbers[look]) + groups[numbers[look]].branches)
     return groups, kinds
 
 
-def _key(alpha: str, role: Role | None, media: MediaKey) -> ShadeKey:
+def _key(alpha: str, role: Role | None, media: MediaKey, cut: bool) -> ShadeKey:
     translucent = alpha == "blend"
     if role is None:
-        return ShadeKey(translucent=translucent, hit=HitKey(int(alpha != "opaque"), media))
+        return ShadeKey(translucent=translucent, hit=HitKey(int(alpha != "opaque" or cut), media))
     if role.kind == "glass":
         return ShadeKey(hit=HitKey(2, media, "glass", role.waves))
     if role.kind == "chrome":

@@ -165,6 +165,8 @@ class Wavefront:
         program = probe.ready(self.painter, batch, key) if probe else self.painter.program_for(batch, key)
         program.set("u_group", (FIRST_GROUP + number,))
         program.set("u_uv_sets", uv_sets)
+        if (plane := batch.cut_by) is not None:
+            program.set("u_cut", (*plane[:3].tolist(), float(plane @ (*self.painter.origin, 1))))
         self._draw(program, target, start, count)
 
     def _gather(self, count: int, first: bool) -> None:
