@@ -42,7 +42,10 @@ def test_only_the_gl_package_calls_gl():
 
 @pytest.mark.parametrize("path", sorted((ROOT / "shaders").glob("*.[fgv]*")), ids=lambda path: path.name)
 def test_no_shader_asks_for_more_or_writes_depth(path):
-    assert not re.search(r"#version|#extension|gl_FragDepth", path.read_text(encoding="ascii", errors="replace"))
+    text = path.read_text(encoding="ascii", errors="replace")
+    assert not re.search(r"#version|#extension", text)
+    # Writing depth loses the early tests. What has been traced has no triangles to take a depth from.
+    assert ("gl_FragDepth" in text) == (path.name == "traced.frag")
 
 
 def kept_lines(text, defines):
