@@ -10,7 +10,7 @@ from tain.components.transform import Transform
 from tain.core import limits
 from tain.core.arguments import to_numbers
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Choice, Field, Flag, Integer, Number, Reference, to_positive
+from tain.core.fields import Choice, Field, Flag, Integer, Number, Reference, internal, to_positive
 from tain.core.folders import PathLike
 from tain.core.schema import Component
 
@@ -51,6 +51,12 @@ class Camera(Component):
     exposure: Number = Number(1, low=0)
     tone_map: Choice = Choice("none", "neutral", "filmic")
     hides: Reference[Entity | None, EntityLike | None] = Reference(None)
+    scale = internal(Number(1))  # what portals have made of the size of a game camera
+
+    @property
+    def depth_range(self) -> tuple[float, float]:
+        """`near` and `far` at its size. One that a portal has shrunk sees nearer, and no less far."""
+        return self.near * self.scale, self.far * max(self.scale, 1)
 
     def _check(self, siblings: Any, record: Any) -> None:
         self._changing("far", self.far)

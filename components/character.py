@@ -37,6 +37,8 @@ class Character(ColumnComponent):
         move: The way to walk, in world space, until it is changed. A vector shorter than 1 walks slower.
         velocity: How it is falling or flung, beside its walking. The ground brakes it.
         strength: The most newtons with which it pushes a `Body` that it walks into.
+        scale: Multiplies `speed`, `jump_height`, `gravity`, `step_height` and its camera's distance, so that it feels
+            the same at another size. A portal that resizes it changes this along with its `Transform`'s scale.
     """
 
     _needs = (Transform, Collider)
@@ -50,6 +52,7 @@ class Character(ColumnComponent):
     move: Vector = Vector((0, 0, 0))
     velocity: Vector = Vector((0, 0, 0))
     strength: Number = Number(800, low=0, high=1e12)
+    scale: Number = Number(1, above=0)
 
     jump_wait = internal(Number(0))  # seconds for which a jump is still wanted
     jump_grace = internal(Number(0))  # seconds for which it may still jump, having walked off an edge
@@ -78,7 +81,7 @@ class Character(ColumnComponent):
             raise RuntimeError("spawn a Character before telling it where to walk")
         x, y, z = to_vector(point) - self._record[Transform].world_position
         y = 0 if self.gravity else y
-        length = max(math.hypot(x, y, z), self.speed / 20, 1e-9)
+        length = max(math.hypot(x, y, z), self.speed * self.scale / 20, 1e-9)
         self.move = x / length, y / length, z / length
 
 

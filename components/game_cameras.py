@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,12 +15,15 @@ from tain.components.transform import Parent, Transform
 from tain.core import maths
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Field, Flag, Number, Reference, Vector, internal, to_number
+from tain.core.maths import Quaternion
 from tain.core.record import Record
 from tain.core.schema import Component
 from tain.core.vector import Vec3
 
 MOST_PITCH = 89.0  # degrees; at 90 there is no telling left from right
 _EYE_LEVEL = 0.9  # as a share of a body's height
+
+Gates: TypeAlias = tuple[tuple[Entity, bool], ...]  # the portals from a target to its camera, and if each is backward
 
 
 class GameCamera(Component):
@@ -44,6 +47,9 @@ class GameCamera(Component):
     sensitivity: Number = Number(0.12, low=0)
     stick_speed: Number = Number(180, low=0)
     teleports = internal(Number(0))  # the target's, as last seen
+    scale = internal(Number(1))  # what portals have made of the target's size, by which its lengths are multiplied
+    gates = internal(Field[Gates, Gates](()))
+    swing = internal(Field[Quaternion, Quaternion](maths.IDENTITY))  # how far a portal has turned it from upright
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         name = type(self).__name__
@@ -57,7 +63,8 @@ class GameCamera(Component):
     def eyes(self, target: Record) -> Vec3:
         """The point that it looks from, or at, in world space."""
         matrix = target[Transform].world_matrix
-        height = _eye_height(target) * np.linalg.norm(matrix[:3, 1]) if self.height is None else self.height
+        tallness = np.linalg.norm(matrix[:3, 1])
+        height = _eye_height(target) * tallness if self.height is None else self.height * self.scale
         return Vec3(*matrix[:3, 3].tolist()) + Vec3(0, float(height), 0)
 
 
@@ -69,6 +76,7 @@ class FirstPersonCamera(GameCamera):
     """
 
     pitch: Number = Number(0, low=-MOST_PITCH, high=MOST_PITCH)
+    lean = internal(Vector((0, 0, 0)))  # from the target's eyes to it, after a portal has turned the target
 
     def _joined(self, record: Record) -> None:
         record[Camera].hides = self.target
@@ -116,7 +124,10 @@ class FollowCamera(GameCamera):
 
     def boom(self, turn: float = 0) -> Vec3:
         """From the point that it looks at to where it would like to be, once it has turned so many degrees more."""
-        return maths.axes(maths.from_euler((self.pitch, self.yaw + turn, 0)))[2] * self.distance
+        rotation = maths.from_euler((self.pitch, self.yaw + turn, 0))
+        if self.swing != maths.IDENTITY:
+            rotation = maths.multiply(self.swing, rotation)
+        return maths.turned_axis(rotation, 2) * (self.distance * self.scale)
 
 
 def _eye_height(target: Record) -> float:

@@ -26,7 +26,7 @@ def lean_on_bodies(simulation: Simulation, colliders: Colliders, dt: float) -> l
         return loaded
     rows, table = colliders.in_order(np.flatnonzero(colliders.walking & colliders.solid)), world.table(Character)
     moves = table["move"].take(rows, 1) * np.array([[1], [0], [1]])
-    paces = moves * table["speed"][rows] / np.maximum(np.linalg.norm(moves, axis=0), 1)
+    paces = moves * table["speed"][rows] * table["scale"][rows] / np.maximum(np.linalg.norm(moves, axis=0), 1)
     margin = np.abs(paces) * dt + 2 * SKIN
     low, high = colliders.low.take(rows, 1) - margin, colliders.high.take(rows, 1) + margin
     places, others = colliders.search(low, high, colliders.dynamic & colliders.solid)

@@ -18,9 +18,10 @@ from tain.systems.collision.changing_ground import changed_columns, is_other_thi
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.crowd import FEWEST, Crowd
 from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, shortest, unplaced
-from tain.systems.collision.shapes import Capsule, minus
+from tain.systems.collision.shapes import minus
 from tain.systems.collision.surroundings import Bump, Surroundings
-from tain.systems.collision.walker import JUMP_GRACE, UP, Walker
+from tain.systems.collision.travellers import Traveller, near_portals
+from tain.systems.collision.walker import JUMP_GRACE, UP, Walker, capsule_of
 
 _BRAKING = 8.0  # how quickly a flung character stops, per second
 
@@ -34,27 +35,30 @@ def move_characters(world: World, dt: float) -> None:
     world.table(Collider)["start"][:, rows] = colliders.origins(rows)  # wherever they were put, they walk from there
     colliders.touch()
     pushers, changed = Pushers(colliders), changed_columns(colliders, rows)
+    at_portals = near_portals(colliders, rows, dt)
     looking = [camera.target for _, (camera,) in world.query(FirstPersonCamera)]
     turning = ~(colliders.ids[rows, None] == looking).any(1)
     if len(rows) >= FEWEST:
         crowd, has_parent = Crowd(colliders, rows, dt), world.table(Parent).present[rows]
         crowd.turn(rows[turning & ~has_parent])
         turning &= has_parent
-        others = crowd.surroundings(crowd.move(changed, pushers))
+        others = crowd.surroundings(crowd.move(changed | at_portals, pushers))
     else:
         others = ((row, Surroundings(colliders, row, colliders.solid)) for row in rows.tolist())
     to_turn = set(rows[turning].tolist())
     for row, surroundings in others:
-        _move(surroundings, row, pushers, row in changed, row in to_turn, dt)
+        _move(surroundings, row, pushers, row in changed, row in to_turn, row in at_portals, dt)
     note_columns(colliders.update(), rows)
 
 
-def _move(surroundings: Surroundings, row: int, pushers: Pushers, new_column: bool, turns: bool, dt: float) -> None:
+def _move(
+    surroundings: Surroundings, row: int, pushers: Pushers, new_column: bool, turns: bool, at_portal: bool, dt: float
+) -> None:
     colliders, world = surroundings.colliders, surroundings.colliders.world
-    record, capsule = world.record(colliders.entity(row)), colliders.convex(row)
+    record, capsule = world.record(colliders.entity(row)), capsule_of(colliders, row)
     character, transform = record[Character], record[Transform]
-    assert isinstance(capsule, Capsule)
-    walker = Walker(surroundings, capsule, character.step_height, character.max_slope)
+    walker = Walker(surroundings, capsule, character.step_height * character.scale, character.max_slope)
+    traveller = Traveller(walker, record, dt) if at_portal else None
     parent = world.try_get(record[Parent].entity, Transform) if Parent in record else None
     above, position = NO_PARENT if parent is None else parent.world_matrix[:3], transform.position
 
@@ -76,7 +80,10 @@ def _move(surroundings: Surroundings, row: int, pushers: Pushers, new_column: bo
     if under is None and stood_on is not None:
         character.ground, character.jump_grace = None, 0
     walker.get_clear()
-    ground = _travel(character, walker, dt)
+    for part in traveller.parts(dt) if traveller else (dt,):
+        _stand(colliders, character, _travel(character, walker, part), walker.feet, above)
+    if traveller:  # which may have put it somewhere else
+        capsule, position = capsule_of(colliders, row), transform.position
 
     moved = Vec3(*walker.capsule.a) - capsule.a
     if moved.length > 1e-12:
@@ -87,7 +94,6 @@ def _move(surroundings: Surroundings, row: int, pushers: Pushers, new_column: bo
     if abs(turn) > 1e-9:
         transform.rotate(turn)
     character.rest = position
-    _stand(colliders, character, ground, walker.feet, above)
 
 
 def _stand(colliders: Colliders, character: Character, ground: Bump | None, feet: float, above: Array) -> None:
@@ -104,9 +110,9 @@ def _stand(colliders: Colliders, character: Character, ground: Bump | None, feet
 
 def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
     """Walk, jump or fall. Returns the ground that it ends on."""
-    velocity, gravity = character.velocity, character.gravity
+    velocity, gravity = character.velocity, character.gravity * character.scale
     wish = character.move.replace(y=0) if gravity else character.move
-    pace = wish * (character.speed / max(wish.length, 1))
+    pace = wish * (character.speed * character.scale / max(wish.length, 1))
     braked = velocity * math.exp(-_BRAKING * dt) if velocity.length > 0.01 else Vec3()
     if not gravity:
         walker.slide((pace + velocity) * dt)
@@ -115,7 +121,7 @@ def _travel(character: Character, walker: Walker, dt: float) -> Bump | None:
 
     rising, level = velocity.y, (pace + velocity.replace(y=0)) * dt
     if character.jump_wait > 0 and character.jump_grace > 0:
-        rising, character.jump_wait = math.sqrt(2 * gravity * character.jump_height), 0
+        rising, character.jump_wait = math.sqrt(2 * gravity * character.jump_height * character.scale), 0
     if character.jump_wait:
         character.jump_wait = max(character.jump_wait - dt, 0)
     ground = None

@@ -11,12 +11,14 @@ import numpy as np
 from tain.components.body import Body
 from tain.components.character import Character
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
+from tain.components.portal import Portal
 from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.broad import overlapping
 from tain.systems.collision.colliders import Colliders, colliders_in_play
+from tain.systems.collision.doorways import beside_openings
 from tain.systems.collision.fitting import CHARACTER, MESH
 from tain.systems.collision.mesh_sweep import sweep_meshes
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, minus
@@ -238,16 +240,21 @@ def _screen(colliders: Colliders, motion: Array, pairs: Array) -> tuple[Array, A
 
 def _meeting(colliders: Colliders, a: int, b: int, motion_a: Point = STILL, motion_b: Point = STILL) -> Touch | None:
     """The first touch of two colliders along the motions that brought them where they are. The normal points to `a`."""
+    at_portals = bool(colliders.world.having(Portal))
     if colliders.kind[a] == MESH and colliders.kind[b] == MESH:
         touch = sweep_meshes(colliders, a, minus(motion_a, motion_b), b)
         return touch and touch._replace(point=along(touch.point, motion_b, touch.time - 1))
-    if colliders.kind[a] == MESH:
+    if colliders.kind[a] == MESH or (at_portals and colliders.kind[b] == CHARACTER != colliders.kind[a]):
         touch = _meeting(colliders, b, a, motion_b, motion_a)
         return touch and touch._replace(normal=minus(STILL, touch.normal))
     motion = minus(motion_a, motion_b)
     low, high = colliders.low[:, a] - np.maximum(motion, 0), colliders.high[:, a] - np.minimum(motion, 0)
     mover, obstacle = colliders.convex(a), colliders.obstacle(b, low - _FEEL, high + _FEEL)
     if isinstance(mover, Capsule) and colliders.kind[a] == CHARACTER:
+        if at_portals and colliders.solid[b]:
+            if (remains := beside_openings(colliders, mover, motion, obstacle)) is None:
+                return None
+            obstacle = remains
         mover = mover._replace(radius=mover.radius + _FEEL)
     if isinstance(obstacle, Capsule) and colliders.kind[b] == CHARACTER:
         obstacle = obstacle._replace(radius=obstacle.radius + _FEEL)

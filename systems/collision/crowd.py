@@ -37,10 +37,10 @@ class Crowd:
     def __init__(self, colliders: Colliders, rows: Array, dt: float) -> None:
         self.colliders, self.rows, self.dt = colliders, rows, dt
         table = self.table = colliders.world.table(Character)
-        gravity, move = table["gravity"][rows], table["move"].take(rows, 1)
+        gravity, move = table["gravity"][rows] * table["scale"][rows], table["move"].take(rows, 1)
         self.standing, self.flying = (table["ground"][rows] > 0) & (gravity > 0), gravity == 0
         move[1] *= self.flying
-        pace = move * (table["speed"][rows] / np.maximum(np.sqrt((move * move).sum(0)), 1))
+        pace = move * (table["speed"][rows] * table["scale"][rows] / np.maximum(np.sqrt((move * move).sum(0)), 1))
         velocity = table["velocity"].take(rows, 1)
         velocity[1] -= gravity * dt / 2 * ~self.standing
         self.stride = (pace + velocity + table["momentum"].take(rows, 1)) * dt
@@ -178,7 +178,7 @@ class Crowd:
         if len(some):
             self._shift(self.rows[some], self.stride.take(some, 1))
             table, falling = self.table, self.rows[some[~self.flying[some]]]
-            table["velocity"][1, falling] -= table["gravity"][falling] * self.dt
+            table["velocity"][1, falling] -= table["gravity"][falling] * table["scale"][falling] * self.dt
             grace = np.maximum(table["jump_grace"][falling] - self.dt, 0)
             table["jump_grace"][falling] = grace * (table["velocity"][1, falling] <= 0)
 

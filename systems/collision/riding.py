@@ -39,7 +39,8 @@ class Pushers:
             pusher, motion = self.rows.item(place), Vec3(*self.motions[:, place].tolist()) - carried
             if motion.length > SKIN and not self.colliders.related(row, pusher):
                 obstacle = self.colliders.obstacle(pusher, low - np.abs(motion), high + np.abs(motion))
-                touch = sweep(walker.capsule.moved(motion), -motion, obstacle, SKIN)
+                solid = walker.surroundings.remains(obstacle, -motion)
+                touch = None if solid is None else sweep(walker.capsule.moved(motion), -motion, solid, SKIN)
                 if touch is not None:
                     walker.shove(Vec3(*touch.normal) * (motion.dot(touch.normal) * (1 - touch.time)), pusher)
 

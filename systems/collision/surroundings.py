@@ -68,6 +68,10 @@ class Surroundings:
                     break
         return first and Bump(first.time, Vec3(*first.normal), Vec3(*first.point), first_row)
 
+    def remains(self, obstacle: Obstacle, motion: Point) -> Obstacle | None:
+        """What of an obstacle can stop a motion here."""
+        return obstacle
+
     def stops(self, row: int) -> bool:
         """Whether a collider is no part of the one whose surroundings these are, nor ignored by it."""
         return self.row is None or (row != self.row and not self.colliders.related(self.row, row))

@@ -32,8 +32,8 @@ class Triangles:
         normals = first[:, (1, 2, 0)] * second[:, (2, 0, 1)] - first[:, (2, 0, 1)] * second[:, (1, 2, 0)]
         lengths = np.sqrt((normals * normals).sum(1))
         real = lengths > 1e-14
-        self._corners, self._normals = corners[real], normals[real] / lengths[real, None]
-        self._middles = self._corners.sum(1) / 3
+        self.corners, self._normals = corners[real], normals[real] / lengths[real, None]
+        self._middles = self.corners.sum(1) / 3
 
     def in_reach(self, capsule: Capsule, motion: Point, margin: float) -> Iterator[tuple[float, Triangle]]:
         """The triangles that a moving capsule may come within `margin` of, each with the soonest that it could."""
@@ -43,12 +43,12 @@ class Triangles:
         away /= np.sqrt((away * away).sum(1, keepdims=True)) + 1e-30
         # While there is a gap along any of these axes, the two cannot touch.
         axes = np.array([away, self._normals, -self._normals])
-        gaps = (axes[:, :, None] * (start - self._corners)).sum(3).min(2) + np.minimum(axes @ run, 0)
+        gaps = (axes[:, :, None] * (start - self.corners)).sum(3).min(2) + np.minimum(axes @ run, 0)
         gaps -= capsule.radius + margin
         soonest = (np.maximum(gaps, 0) / np.maximum(-(axes @ motion), 1e-30)).max(0)
         near = np.flatnonzero(soonest <= 1)
         for number in near[np.argsort(soonest[near], kind="stable")].tolist():
-            a, b, c = self._corners[number].tolist()
+            a, b, c = self.corners[number].tolist()
             yield soonest.item(number), Triangle(a, b, c, self._normals[number].tolist())
 
 

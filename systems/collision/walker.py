@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from tain.core.vector import Vec3
+from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import CHARACTER
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, dot
 from tain.systems.collision.surroundings import SKIN, Bump, Surroundings
@@ -201,6 +202,13 @@ class Walker:
         """What there is at a point, or up to `depth` below it."""
         above = along(point, UP, 2 * _TOE)
         return self.surroundings.cast(Capsule(above, above, _TOE), (0.0, -depth - _TOE, 0.0))
+
+
+def capsule_of(colliders: Colliders, row: int) -> Capsule:
+    """A character's shape."""
+    capsule = colliders.convex(row)
+    assert isinstance(capsule, Capsule)
+    return capsule
 
 
 def _deflected(wish: Vec3, normals: list[Vec3]) -> Vec3:

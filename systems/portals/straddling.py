@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tain.components.body import Body
 from tain.components.character import Character
 from tain.components.mesh import Mesh
 from tain.core.entity import Entity
@@ -17,7 +18,7 @@ from tain.systems.portals.passages import own_centre
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
 from tain.systems.spatial.transforms import hierarchy
 
-TRAVELLERS = (Character,)
+TRAVELLERS = (Character, Body)
 
 
 class Straddler(NamedTuple):

@@ -55,7 +55,8 @@ def pick(
     """
     (origin, direction), lens, forward = _sight(world, at, camera)
     metres = 1 / direction.dot(forward)  # along the ray, for each metre of depth
-    near = origin + direction * (lens.near * metres)
+    nearest, furthest = lens.depth_range
+    near = origin + direction * (nearest * metres)
     if lens.ortho_height or first_crossing(portal_links(world).values(), origin, near) is None:
         origin = near  # a portal is seen even where it is nearer than that
     bounces = lens.bounces if bounces is None else bounces
@@ -64,7 +65,7 @@ def pick(
     )
     if hits and only is not None and not is_selected(world.record(hits[-1].entity), to_selection(only)):
         return None  # a mirror with only sky in it
-    return hits[-1] if hits and hits[0].distance <= (lens.far - lens.near) * metres else None
+    return hits[-1] if hits and hits[0].distance <= (furthest - nearest) * metres else None
 
 
 def to_screen(world: World, point: VecLike, *, camera: EntityLike | None = None) -> tuple[float, float] | None:

@@ -48,7 +48,7 @@ class _Optics(NamedTuple):
 
 
 def _optics(camera: Camera, aspect: float) -> _Optics:
-    return _Optics(camera.fov, camera.ortho_height, aspect, camera.near, camera.far, camera.shift)
+    return _Optics(camera.fov, camera.ortho_height, aspect, *camera.depth_range, camera.shift)
 
 
 def projection(camera: Camera, aspect: float) -> Array:

@@ -69,7 +69,7 @@ def _describe_depth(program: Program, frame: Frame, shot: Shot) -> None:
     """Say how to get distances from the depth buffer."""
     depths = depth_slices(shot.camera.bounces)[0]
     slabs = slabs_of(frame.scene, shot.visible.views[0], shot.visible.seen[0], depths)
-    distances = [slab.distances for slab in slabs] or [(shot.camera.near, shot.camera.far)]
+    distances = [slab.distances for slab in slabs] or [shot.camera.depth_range]
     program.set("u_slice", (*depths, len(distances)))
     program.set("u_slabs", [distance for ends in distances for distance in ends])
 
