@@ -13,7 +13,7 @@ import numpy as np
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.bodies.poses import world_frames
-from tain.systems.bodies.simulation import Simulation
+from tain.systems.bodies.simulation import FAR, Simulation
 from tain.systems.collision.broad import overlapping
 
 _MOST_CUTS = 32
@@ -22,7 +22,7 @@ _MOST_CUTS = 32
 def mark_bullets(simulation: Simulation, dt: float) -> Array:
     """Mark the bodies that go further than half their own thickness in `dt`. Returns their rows."""
     ledger = simulation.bodies
-    x, y, z = ledger["motion"][:3]
+    x, y, z = ledger["motion"][:3].clip(-FAR, FAR)
     fast = (x * x + y * y + z * z) * dt**2 > ledger["reach"][0] ** 2
     for row in ledger.in_order(np.flatnonzero(fast != ledger["bullet"])).tolist():
         ledger.rigid[row].ccd_enabled = ledger["bullet"][row] = fast.item(row)
@@ -34,10 +34,10 @@ def cuts_needed(world: World, simulation: Simulation, bullets: Array, dt: float)
     if len(bullets) < 2:
         return 1
     ledger = simulation.bodies
-    ways, (nearest, furthest, offset) = ledger["motion"][:3, bullets] * dt, ledger["reach"][:, bullets]
+    ways, (nearest, furthest, offset) = ledger["motion"][:3, bullets].clip(-FAR, FAR) * dt, ledger["reach"][:, bullets]
     if np.linalg.norm(np.ptp(ways, axis=1)) <= 2 * nearest.min():  # as when all fall together
         return 1
-    starts, radii = world_frames(world, bullets)[:3], furthest + offset
+    starts, radii = world_frames(world, bullets)[:3].clip(-FAR, FAR), furthest + offset
     low, high = starts + np.minimum(ways, 0) - radii, starts + np.maximum(ways, 0) + radii
     a, b = overlapping(low, high, low, high)
     apart, way = starts[:, a] - starts[:, b], ways[:, a] - ways[:, b]

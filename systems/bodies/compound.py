@@ -66,7 +66,7 @@ def parts_of(world: World, rows: Array, scales: Array) -> Iterator[tuple[Part, .
 
 def shape_of(world: World, parts: Sequence[Part]) -> Placed:
     """One shape for all of a body's parts, and where it lies in the body."""
-    placed = [_shape(world, part) for part in parts]
+    placed = [each for part in parts for each in _shapes(world, part)]
     return placed[0] if len(placed) == 1 else (rapier.Isometry3.identity(), rapier.SharedShape.compound([*placed]))
 
 
@@ -103,7 +103,7 @@ def _family(
         yield from _family(world, child, its_kind, its_box, tuple(placed.ravel().tolist()))
 
 
-def _shape(world: World, part: Part) -> Placed:
+def _shapes(world: World, part: Part) -> list[Placed]:
     matrix = np.reshape(part.matrix, (3, 4))
     if part.model is not None:
         return _hull(_model_points(world.record(part.model[0])), matrix)
@@ -118,9 +118,10 @@ def _shape(world: World, part: Part) -> Placed:
     half = np.abs(stretch[..., 0]) @ half
     pose = isometry([*(matrix @ (*center, 1)).tolist(), *quaternions(rotation)[:, 0].tolist()])
     if name == "cylinder":
-        return pose, shapes.cylinder(half[1], max(half[0], half[2]))
+        return [(pose, shapes.cylinder(half[1], max(half[0], half[2])))]
     radius = 0.0 if name == "box" else max(half) if name == "sphere" else sorted(half)[1]
-    return pose, shapes.convex(BOX if name == "box" else CAPSULE, (half - radius).tolist(), radius, shapes.THINNEST)
+    kind = BOX if name == "box" else CAPSULE
+    return [(pose, shapes.convex(kind, (half - radius).tolist(), radius, shapes.THINNEST))]
 
 
 def _survives(primitive: str, stretch: Array) -> bool:
@@ -137,5 +138,5 @@ def _model_points(record: Record) -> Array:
     return np.vstack(points) if sum(map(len, points)) else np.zeros((1, 3))
 
 
-def _hull(points: Array, matrix: Array) -> Placed:
-    return rapier.Isometry3.identity(), shapes.hull(points @ matrix[:, :3].T + matrix[:, 3])
+def _hull(points: Array, matrix: Array) -> list[Placed]:
+    return [(rapier.Isometry3.identity(), shape) for shape in shapes.hull(points @ matrix[:, :3].T + matrix[:, 3])]

@@ -15,7 +15,7 @@ from tain.core.maths import Array
 from tain.core.rigid import frame_of
 from tain.core.vector import Vec3, VecLike
 from tain.core.world import World
-from tain.systems.bodies.simulation import Simulation
+from tain.systems.bodies.simulation import FAR, Simulation
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import MESH
 from tain.systems.portals.links import Link
@@ -65,7 +65,7 @@ def find_doorways(
     if not links:
         return found
     origins = world_matrices(world)[:, 3].take(rows, 1)
-    travel = (np.linalg.norm(ledger["motion"][:3, rows], axis=0) + simulation.gravity.length * dt) * dt
+    travel = (np.linalg.norm(ledger["motion"][:3, rows].clip(-FAR, FAR), axis=0) + simulation.gravity.length * dt) * dt
     reach = ledger["reach"][2, rows] + ledger["reach"][1, rows] + travel + _MARGIN
     for link in links:
         for leaving in (False, True):

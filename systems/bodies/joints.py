@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
 import rapier3d as rapier
 
 from tain.components.body import Body
@@ -16,7 +17,8 @@ from tain.core.world import World
 from tain.systems.bodies.simulation import FAR, FASTEST_SPIN, Fastening, Simulation, isometry
 
 _SHORTEST_ROPE = 1e-3
-_MOTOR_GRIP = 1e4  # per second: a motor is up to speed within a step, if its torque allows
+_MOTOR_GRIP = 1e6  # per second: a motor is up to speed within a step, if its torque allows
+_PASSES, _MOTOR_PASSES = 3, 24  # more of the solver's, without which a weld sags and a motor lags under its load
 _LEAP = 100.0  # metres a second, past which a holder has been put elsewhere
 
 
@@ -56,12 +58,17 @@ class Joints:
                     wanted[entity, kind.__name__] = joint, world.record(entity), holder
         for key in sorted(simulation.joints.keys() - wanted.keys()):
             _release(simulation, key)
+        passes = np.zeros(len(simulation.bodies["id"]))
         for key, (joint, record, holder) in wanted.items():
             _fasten(simulation, key, joint, record, holder)
+            driven = isinstance(joint, Hinge) and joint.motor is not None
+            passes[record.row] = max(passes[record.row], _MOTOR_PASSES if driven else _PASSES)
             self.bodies |= {record.entity} if holder is None else {record.entity, holder.entity}
             if holder is not None and Body not in holder:
                 self._followed.append((key, holder.entity))
                 self.joined |= set() if isinstance(joint, Tether) else {(record.entity, holder.entity)}
+        for row in simulation.bodies.in_order(np.flatnonzero(passes != simulation.bodies["passes"])).tolist():
+            simulation.bodies.rigid[row].additional_pgs_iterations = simulation.bodies["passes"][row] = int(passes[row])
 
 
 def _raw(handle: Any) -> tuple[int, int]:

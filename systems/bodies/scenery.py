@@ -94,6 +94,7 @@ def _add(simulation: Simulation, colliders: Colliders, row: int, owner: int, siz
     rigid = rapier.RigidBody.kinematic_velocity_based() if walks else rapier.RigidBody.fixed()
     simulation.disturb()
     simulation.scenery.add(row, world.row_entities.item(row), rigid.position(isometry(pose)))
+    simulation.arrivals += [] if walks else [owner]
     if kind == MESH:
         shape = shapes.triangles(world.table(Mesh).value("geometry", row), size.reshape(3, 3))
     else:
@@ -129,5 +130,6 @@ def _move(
             simulation.carry(rigid, to)
         elif moved[place]:
             simulation.stir_around(rigid)
+            simulation.arrivals.append(owners.item(place))
             rigid.position = to
     ledger["pose"][:, rows], ledger["speed"][rows], ledger["teleports"][rows] = pose, speed, teleports

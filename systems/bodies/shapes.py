@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
@@ -20,6 +20,7 @@ THINNEST = 0.001
 _WIDEST = 1e5  # half the greatest size of a convex shape
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 _HULL_POINTS = 256  # past which a hull takes only a mesh's outermost, since each side makes contacts slower to find
+_LEAST_SOLE, _SOLE_HEIGHT = 0.01, 0.05  # as shares of a hull's area, and of the way to its middle
 _MESH_FLAGS = (
     rapier.TriMeshFlags.MERGE_DUPLICATE_VERTICES
     | rapier.TriMeshFlags.DELETE_DEGENERATE_TRIANGLES
@@ -43,21 +44,59 @@ def cylinder(half_height: float, radius: float) -> rapier.SharedShape:
     return rapier.SharedShape.cylinder(*(min(max(each, THINNEST), _WIDEST) for each in (half_height, radius)))
 
 
-def hull(points: Array) -> rapier.SharedShape:
-    """The convex shape around one or more points, thickened if they are flat."""
+def hull(points: Array) -> list[rapier.SharedShape]:
+    """The convex shape around one or more points, thickened if they are flat, and then its soles."""
     points = np.unique(points.clip(-_WIDEST, _WIDEST), axis=0)
     middle = points.mean(0)
     axes = np.linalg.eigh((points - middle).T @ (points - middle))[1].T
     local = (points - middle) @ axes.T
     extents = np.ptp(local, axis=0)
-    thinnest = max(THINNEST, 1e-4 * extents.max())
+    thinnest = max(THINNEST, 1e-3 * extents.max(), 1e-5 * np.abs(points).max())
     if len(points) > _HULL_POINTS:
         even = local / np.maximum(extents, thinnest)
         ways = [*_directions(_HULL_POINTS), *axes.T * extents, *-axes.T * extents]  # the last keep its bounds
         points = points[np.unique([(even @ way).argmax() for way in ways])]
     if (flat := extents < 2 * thinnest).any():
         points = (points[:, None] + np.unique(_CORNERS * flat, axis=0) @ axes * thinnest).reshape(-1, 3)
-    return rapier.SharedShape.convex_hull(np.ascontiguousarray(points, np.float32))
+    whole = _convex_hull(points)
+    if whole is None:
+        whole = _convex_hull(middle + _CORNERS * (np.abs(local).max(0) + 10 * thinnest) @ axes)
+    assert whole is not None
+    return [whole, *_soles(whole, thinnest)]
+
+
+def _convex_hull(points: Array) -> rapier.SharedShape | None:
+    try:
+        return rapier.SharedShape.convex_hull(np.ascontiguousarray(points, np.float32))
+    except rapier.MeshConversionError:  # too near to a line or a plane for 32 bits
+        return None
+
+
+def _soles(whole: rapier.SharedShape, slack: float) -> Iterator[rapier.SharedShape]:
+    """A low pyramid inside each of a hull's widest sides that has many corners.
+
+    Rapier takes only four corners of a side, next to each other, and on those a barrel would rock for ever.
+    """
+    polyhedron = whole.as_convex_polyhedron()
+    assert polyhedron is not None
+    vertices, indices = polyhedron.to_trimesh()
+    corners = vertices[indices].astype(float)
+    areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals, sizes = maths.unit(areas), np.linalg.norm(areas, axis=1)
+    least, middle = _LEAST_SOLE * sizes.sum(), vertices.mean(0)
+    alike = normals @ normals.T > 0.999
+    while (widths := alike @ sizes).max() > least:
+        side = alike[widths.argmax()] & (sizes > 0)
+        normal = maths.unit(areas[side].sum(0))
+        sizes[side], heights = 0, vertices @ normal
+        rim = vertices[heights >= heights.max() - 2 * slack]
+        if len(rim) > 4:
+            first = rim[np.linalg.norm(rim - rim.mean(0), axis=1).argmax()] - rim.mean(0)
+            across = np.cross(normal, first)
+            four = rim[[(rim @ way).argmax() for way in (first, across, -first, -across)]]
+            four = four + np.outer(heights.max() - four @ normal, normal)
+            peak = four.mean(0) - normal * _SOLE_HEIGHT * (heights.max() - middle @ normal)
+            yield from filter(None, [_convex_hull(np.vstack([four, peak]))])
 
 
 def triangles(geometry: Geometry, stretch: Array) -> rapier.SharedShape | None:

@@ -30,6 +30,7 @@ _BODY_LINES = {
     "awake": 1,
     "bullet": 1,
     "hooked": 1,
+    "passes": 1,  # that the solver adds for its joints
     "doorway": 1,  # the portal that it is passing
     "restless": 1,  # the speed below which it may fall asleep
 }
@@ -70,6 +71,7 @@ class Simulation:
 
     Attributes:
         doubted: The bodies whose `contacts` must be checked against Rapier's when it has next stepped.
+        arrivals: The rows of the colliders of scenery that this step has added, or put somewhere else.
         journeys: What a step is to carry along: each rigid body, where it is, and where it goes.
     """
 
@@ -87,6 +89,7 @@ class Simulation:
         self.joints: dict[tuple[int, str], Fastening] = {}
         self.gravity = Vec3()
         self.doubted: set[int] = set()
+        self.arrivals: list[int] = []
         self.journeys: list[tuple[rapier.RigidBody, rapier.Isometry3, rapier.Isometry3]] = []
         self.disturbed, self._frozen = False, frozen
         if frozen is not None:
@@ -116,7 +119,9 @@ class Simulation:
         """Have Rapier simulate `dt` seconds, which end this share of the way through the step's `journeys`."""
         for rigid, start, end in self.journeys:
             rigid.set_next_kinematic_position(end if share >= 1 else start.lerp_slerp(end, share))
-        self.physics.integration_parameters.dt = dt
+        turning = any(not start.rotation.bitwise_equal(end.rotation) for _, start, end in self.journeys)
+        parameters = self.physics.integration_parameters
+        parameters.dt, parameters.contact_recycling = dt, not turning  # stale contacts creep outward on a turntable
         self.physics.step()
 
     def stir_around(self, rigid: rapier.RigidBody) -> None:

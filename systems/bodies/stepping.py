@@ -25,7 +25,7 @@ from tain.systems.bodies.joints import Joints
 from tain.systems.bodies.reading import read_bodies
 from tain.systems.bodies.scenery import tell_scenery
 from tain.systems.bodies.simulation import Simulation, bounded
-from tain.systems.bodies.sleep import set_thresholds, settle_arrivals
+from tain.systems.bodies.sleep import set_thresholds, settle_loaded, wake_around_arrivals
 from tain.systems.bodies.telling import tell_bodies
 from tain.systems.collision.colliders import Colliders, colliders_in_play
 from tain.systems.portals.links import portal_links
@@ -69,9 +69,12 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
         told.thresholds = stamp
         set_thresholds(simulation, families.rows, joints.bodies)
     filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+    if simulation.arrivals:
+        wake_around_arrivals(simulation, colliders)
     if len(new):
-        settle_arrivals(world, simulation, new, joints.bodies)
         _count_as_seen(colliders, new)
+    if len(new) == len(families.rows):
+        settle_loaded(world, simulation, new, joints.bodies)
     loaded = lean_on_bodies(simulation, colliders, dt)
     for part in range(parts if simulation.disturbed or simulation.bodies["awake"].any() else 0):
         simulation.disturb()

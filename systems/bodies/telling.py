@@ -17,6 +17,7 @@ from tain.systems.bodies.compound import Placed, parts_of, shape_of
 from tain.systems.bodies.families import Families
 from tain.systems.bodies.filters import filter_checksums
 from tain.systems.bodies.poses import MOTION, local_frames, parent_matrices, scales_of, world_frames
+from tain.systems.bodies.shapes import THINNEST
 from tain.systems.bodies.simulation import BODY, FASTEST_SPIN, ROLES, Simulation, bounded, isometry
 from tain.systems.collision.colliders import Colliders
 
@@ -41,6 +42,7 @@ def tell_bodies(simulation: Simulation, colliders: Colliders, families: Families
             ledger.add(row, int(wanted[row]), rapier.RigidBody.dynamic().allow_fast_rotation(True))
         for name in ("pose", "scale", "motion", "settings", "shape"):
             ledger[name][..., new] = np.nan
+        ledger["awake"][new] = 1
 
     span = slice(rows[0], rows[-1] + 1)  # comparing a stretch of rows whole is quicker than picking from it
 
@@ -115,7 +117,7 @@ def _reshape(simulation: Simulation, world: World, rows: Array) -> None:
         physics.add_collider(builder.active_events(rapier.ActiveEvents.COLLISION_EVENTS), ledger.handle(row))
         bounds, center = shape.compute_aabb(pose), pose.transform_point(shape.mass_properties(1).local_com).to_tuple()
         furthest = math.dist(bounds.center.to_tuple(), center) + bounds.half_extents.norm()
-        ledger["reach"][:, row] = min(bounds.half_extents), furthest, math.hypot(*center)
+        ledger["reach"][:, row] = max(min(bounds.half_extents), THINNEST), furthest, math.hypot(*center)
         ledger["shape"][row], ledger["hooked"][row], ledger["settings"][:, row] = checksum, 0, np.nan
 
 

@@ -1,0 +1,1 @@
+from live.conftest import editor, slot  # noqa: F401
