@@ -32,7 +32,6 @@ struct Surface {
 // For each map, the two lines of its UV transform. The first line's w says which of the coordinates it uses.
 uniform vec4 u_maps[14];
 uniform sampler2D u_texture, u_normal_map, u_metal_rough_map, u_occlusion_map, u_emissive_map, u_opacity_map;
-uniform sampler2D u_screen;
 
 #ifdef UVS
 vec2 map_uv(int map) {
@@ -138,7 +137,8 @@ Surface surface_here() {
     color *= texel;
 #endif
 #ifdef SCREEN
-    s.color = texture(u_screen, vec2(v_uvs.x, 1.0 - v_uvs.y)).rgb;
+    // A screen has no use for an emissive map, so its picture takes that sampler.
+    s.color = texture(u_emissive_map, vec2(v_uvs.x, 1.0 - v_uvs.y)).rgb;
 #else
     s.color = v_color.rgb * color.rgb;
 #endif

@@ -128,9 +128,9 @@ class Painter:
 
     def program_for(self, batch: Batch, key: ShadeKey | MaskKey) -> Program:
         """Get ready to draw a batch. The program is returned for the pass's own uniforms."""
+        picture = None
         if batch.entity and batch.entity in self.screens and isinstance(key, ShadeKey):
-            key = key._replace(screen=True)
-            self.screens[batch.entity].bind(UNITS["u_screen"], self.images.sampler("trilinear"))
+            key, picture = key._replace(screen=True), self.screens[batch.entity]
         drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
         program = self._program = drawable.programs[self.fine].get(key) or self._compile(batch, drawable, key)
         program.use()
@@ -143,6 +143,8 @@ class Painter:
                 program.set("u_maps", drawable.placed_maps)
             if batch.material.shader:
                 self.set_parameters(program, batch.material.shader)
+        if picture:
+            picture.bind(UNITS["u_emissive_map"], self.images.sampler("trilinear"))
         return program
 
     def draw(self, batch: Batch, first: int, count: int, culled: str | None) -> None:

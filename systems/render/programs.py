@@ -29,7 +29,7 @@ SAMPLERS = (
         "u_cubemap",
         "u_distances",
     ),
-    *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing", "u_screen"),
+    *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing"),
     *("u_rays", "u_spawned", "u_shapes", "u_packets"),
 )
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}

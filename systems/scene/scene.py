@@ -137,10 +137,6 @@ class Scene:
         seen_from_inside = batch.material.two_sided and len(geometry.triangles) > 2
         return bool(alone) and not (batch.skinned or seen_from_inside) and geometry.convex
 
-    def per_cluster(self, per_batch: Sequence[bool]) -> Array:
-        """A mask over batches as one over clusters."""
-        return np.array(per_batch, bool)[self.cluster_batch]
-
     @property
     def tokens(self) -> Array:
         """For each cluster, a large number that is another whenever what it shows has changed.

@@ -16,6 +16,7 @@ from tain import (
     Reflective,
     Screen,
     Transform,
+    patterns,
 )
 
 STUDIO = np.array([0.0, 0, 500])
@@ -52,7 +53,12 @@ def test_it_shows_what_its_camera_would(shoot, settings):
 
 def test_the_picture_has_the_proportions_of_the_scaled_mesh_and_is_not_lit(shoot):
     world = stage(ortho_height=2)
-    world.spawn(Mesh.cube(), Material("#203040"), Screen("feed"), Transform(scale=(3, 1, 0.1)))
+    world.spawn(
+        Mesh.cube(),
+        Material("#203040", emissive="white", emissive_map=patterns.checker()),
+        Screen("feed"),
+        Transform(scale=(3, 1, 0.1)),
+    )
     world.spawn(Mesh.quad(), flat("red"), Transform(STUDIO))
     world.spawn(Camera(ortho_height=2, active=False), Transform(np.add(STUDIO, (0, 0, 1))), name="feed")
     rows, columns = np.nonzero(shoot(world)[..., 0] > 187)
