@@ -15,6 +15,8 @@ from tain.core import maths
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.interface.buttons import pointer_over_ui
+from tain.systems.portals.links import portal_links
+from tain.systems.portals.segments import first_crossing
 from tain.systems.views.camera import active_cameras, default_viewpoint
 
 Controls = TypeVar("Controls", OrbitControls, FlyControls)
@@ -89,7 +91,19 @@ def fly_controls(world: World, dt: float) -> None:
         side, _up, back = maths.axes(transform.quaternion)
         way = side * keys.axis("a", "d") + back * keys.axis("w", "s") + Vec3(0, keys.axis("q", "e"), 0)
         if any(way):
-            transform.position += way.normalized() * (controls.speed * (HURRY if keys.held("shift") else 1) * dt)
+            _fly(world, transform, way.normalized() * (controls.speed * (HURRY if keys.held("shift") else 1) * dt))
+
+
+def _fly(world: World, transform: Transform, motion: Vec3) -> None:
+    """Move a camera, and take it through a portal that is in its way, unless it hangs from something."""
+    start, links = transform.position, portal_links(world).values()
+    crossing = first_crossing(links, start, start + motion) if start == transform.world_position else None
+    if crossing is None:
+        transform.position += motion
+    else:
+        transform.teleport(crossing.link.point(start + motion))
+        pitch, yaw, _ = maths.aim(crossing.link.vector(transform.forward))
+        transform.rotation = (min(max(pitch, -MOST_PITCH), MOST_PITCH), yaw, 0)
 
 
 def flies_by_mouse(world: World) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby, product
@@ -157,13 +157,21 @@ class StencilRenderer:
         for child in view.children:
             entered.setdefault(child.aperture.entity, []).append(child)
         translucent = self.draw_opaque(view, into.stores, entered)
-        for child in view.children:
+        for child in self._in_order(view):
             if self.scene.solo_alphas[child.aperture.entity] != "blend":
                 self.draw_subview(view, child, into)
         if sky and self.lighting.show_sky:
             self.draw_sky(view)
         if translucent:
             self.draw_translucent(view, translucent, entered, into)
+
+    def _in_order(self, view: View) -> Sequence[View]:
+        """A view's children, near to far. Those at the eye go far to near: their depths are equal, so the last wins."""
+        close = [child for child in view.children if self._is_close(view, child)] if not view.level else []
+        if len(close) < 2:
+            return view.children
+        close.sort(key=lambda child: -float(child.aperture.plane @ view.rays[:, 3]))
+        return close + [child for child in view.children if child not in close]
 
     def draw_opaque(self, view: View, stores: Stores, entered: Entered, masked: bool = True) -> list[Draw]:
         """Draw all that hides what is behind it, but the faces that will show subviews. Returns the rest."""

@@ -9,6 +9,7 @@ from tain import (
     Character,
     Collider,
     FirstPersonCamera,
+    FlyControls,
     FollowCamera,
     Mesh,
     PlayerControls,
@@ -197,3 +198,13 @@ def test_a_character_that_is_put_elsewhere_takes_its_camera_straight_there():
     world.get("player", Character).speed = 0
     world.step()
     assert world.get("camera", Transform).position == approx((127, 1.88, 5), abs=0.05)
+
+
+def test_a_flying_camera_goes_through():
+    world = rooms(FlyControls(speed=6))
+    world.get("camera", Transform).y = 1
+    world.input.press("w")
+    for _ in range(30):
+        world.frame(1 / 30)
+    assert world.get("camera", Transform).position == approx((102, 1, 0))
+    assert world.get("camera", Transform).forward == approx((1, 0, 0))

@@ -118,3 +118,11 @@ def test_sun_shadows_are_as_sharp_beyond_a_portal_to_a_far_place(shoot, apart):
     through.spawn(Mesh.quad(9, 9), flat("blue", casts_shadow=False), Portal("exit"))
     through.spawn(Transform((apart, 0, 0), (0, 180, 0)), name="exit")
     assert differing(shoot(through), shoot(direct), by=40) < 0.004
+
+
+@pytest.mark.parametrize("height", [0.08, 0.02, 0.001])
+@pytest.mark.parametrize("size", [4, 40])
+def test_a_mirror_just_behind_it_stays_hidden_when_both_are_nearer_than_the_near_plane(shoot, size, height):
+    world = doorway(eye=(0, 0, height), target=(0.3, 0, -1))
+    world.spawn(Mesh.quad(size, size), Mirror(), Transform((0, 0, -0.01)))
+    assert count(shoot(world), RED) == 192 * 128
