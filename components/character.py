@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from tain.components.collider import Collider
+from tain.components.route import Route
 from tain.components.transform import Transform
+from tain.core.arguments import checked
 from tain.core.entity import Entity
 from tain.core.fields import Field, Flag, Number, Vector, internal, personal
 from tain.core.input import checked_key
@@ -77,12 +79,53 @@ class Character(ColumnComponent):
 
     def walk_toward(self, point: VecLike) -> None:
         """Set `move` to head straight for a point in world space, slowing down just short of it."""
-        if self._record is None:
-            raise RuntimeError("spawn a Character before telling it where to walk")
-        x, y, z = to_vector(point) - self._record[Transform].world_position
+        x, y, z = to_vector(point) - self._spawned()[Transform].world_position
+        if route := self._route():
+            route.end()
         y = 0 if self.gravity else y
         length = max(math.hypot(x, y, z), self.speed * self.scale / 20, 1e-9)
         self.move = x / length, y / length, z / length
+
+    def navigate_to(self, point: VecLike) -> None:
+        """Walk to a point in world space by a way round what is between, and find another if that is blocked.
+
+        It stops when it is there, and waits while there is no way. Call this in every step to chase what moves.
+        `stop`, `walk_toward` and setting `move` call it off.
+        """
+        record, goal = self._spawned(), checked("navigate_to", to_vector, point)
+        if Route not in record:
+            record.world.add(record.entity, Route())
+        route = record[Route]
+        route.goal, route.active = goal, True
+        if (move := self.move) != route.steered:
+            route.steered = move
+
+    def stop(self) -> None:
+        """Stop walking, wherever it was going."""
+        self.move = Vec3()
+        if route := self._route():
+            route.end()
+
+    @property
+    def destination(self) -> Vec3 | None:
+        """Where `navigate_to` is taking it; None once it is there."""
+        route = self._route()
+        return route.goal if route else None
+
+    @property
+    def path(self) -> tuple[Vec3, ...]:
+        """The corners that it has yet to walk to. There are none before it has found a way."""
+        route = self._route()
+        return sum(route.legs, ())[1:] if route else ()
+
+    def _route(self) -> Route | None:
+        route = self._record.get(Route) if self._record else None
+        return route if route is not None and route.active else None
+
+    def _spawned(self) -> Record:
+        if self._record is None:
+            raise RuntimeError("spawn a Character before telling it where to walk")
+        return self._record
 
 
 class Keys(Field[tuple[str, ...], str | Iterable[str]]):

@@ -50,6 +50,7 @@ from tain.systems.collision.contacts import collisions, touching
 from tain.systems.collision.overlaps import overlapping
 from tain.systems.devices.keyboard import key_label
 from tain.systems.interface.buttons import pointer_over_ui, ui_box
+from tain.systems.paths.finding import find_path
 from tain.systems.raycast.picking import Ray, mouse_ray, pick, to_screen
 from tain.systems.raycast.rays import Hit, ray_legs, ray_path, raycast
 from tain.systems.render.errors import GraphicsError, ShaderError
@@ -161,6 +162,7 @@ __all__ = [
     "World",
     "add_subview_source",
     "collisions",
+    "find_path",
     "formerly",
     "frame_report",
     "key_label",

@@ -9,6 +9,7 @@ from tain.systems.collision import plugin as collision
 from tain.systems.control import actions, cameras, controls, player
 from tain.systems.interface import buttons
 from tain.systems.models import builder as model_builder
+from tain.systems.paths import navigation
 from tain.systems.subviews import mirror, portal
 from tain.systems.timing import timers
 
@@ -26,7 +27,7 @@ def standard(world: World) -> None:
     for feature in (
         *(motion, models, tweens),
         *(sound, timers),  # in this order, so that a sound on an entity's last step is heard
-        *(buttons, bodies, collision, cameras, player),  # after all else that moves things
+        *(buttons, bodies, navigation, collision, cameras, player),  # after all else that moves things
         controls,
     ):
         world.add_plugin(feature)

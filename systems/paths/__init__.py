@@ -1,0 +1,1 @@
+"""Ways over the colliders, and characters that follow them."""

@@ -1,0 +1,108 @@
+"""Keeps characters that are finding their way from walking into others. Level vectors are shaped (2, walkers).
+
+Those with the same goal queue: whoever has further to go hangs back, and keeps a wider gap so as to make room.
+Any other character is passed on one side.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tain.core.maths import Array
+from tain.systems.collision.broad import overlapping
+from tain.systems.paths.planning import PATIENCE
+from tain.systems.paths.walkers import Walkers, strides
+
+_SAME_GOAL = 1.0  # metres
+_GAP = 0.02  # metres kept between two, beside a stride of each
+_HANGING_BACK = 1.5  # times those strides, for one that queues
+_BACKING = 0.3  # the share of its speed at which one makes room
+_CRAWL = 0.15  # the share below which it stands instead
+
+
+class _Encounters:
+    """Each pair of a walker and a character close by that it must mind.
+
+    Attributes:
+        who: The walker's number.
+        toward: The way to the other, at length 1.
+        room: The share of a stride that it may still go that way; less than 0 if it is too close.
+        queues: Whether the other is ahead of it on the way to one goal.
+        follows: Whether that one is getting on, and so is not worth passing.
+    """
+
+    def __init__(self, walkers: Walkers) -> None:
+        colliders, routes = walkers.colliders, walkers.routes
+        who, met = _neighbours(walkers)
+        own, goals, place = walkers.rows[who], walkers.column("goal")[:, who], colliders.center[::2, met]
+        offset, touching = place - walkers.feet[::2, who], walkers.radius[who] + colliders.radius[met]
+        distance = np.maximum(np.hypot(*offset), 1e-9)
+
+        left = np.zeros(len(colliders.ids))
+        left[walkers.rows] = walkers.left()
+        lead = left[own] - left[met]
+        alike = (routes["active"][met] > 0) & (np.abs(routes["goal"][:, met] - goals).max(0) < _SAME_GOAL)
+        same_way = alike & (routes["walking"][met] > 0) & (np.abs(lead) < 2 * distance + _SAME_GOAL)
+        queues = same_way & np.where(lead == 0, colliders.ids[met] < colliders.ids[own], lead > 0)
+        follows = queues & (np.hypot(*routes["steered"][::2, met]) > 0.5) & (routes["stalled"][met] < PATIENCE / 2)
+
+        both_strides = walkers.stride[who] + strides(walkers.scenery, met, walkers.dt)
+        gap = distance - touching - _GAP - both_strides * np.where(queues, _HANGING_BACK, 1)
+        room = (gap / np.maximum(walkers.stride[who], 1e-9)).clip(-_BACKING, 1)
+        minded = alike | (np.hypot(*(place - goals[::2])) >= touching)  # it walks right up to whom it is chasing
+        self.who, self.toward, self.room = who[minded], (offset / distance)[:, minded], room[minded]
+        self.queues, self.follows = queues[minded], follows[minded]
+
+    def closing(self, moves: Array) -> Array:
+        return np.asarray((moves[:, self.who] * self.toward).sum(0))
+
+
+def give_way(walkers: Walkers, wishes: Array) -> tuple[Array, Array]:
+    """What is left of each one's wish to move, and which of them are queueing."""
+    near, queueing = _Encounters(walkers), np.zeros(len(walkers.rows), bool)
+    excess = near.closing(wishes) - near.room
+    pressed = np.flatnonzero(excess > 0)
+    if not len(pressed):
+        return wishes, queueing
+    queueing[near.who[pressed[near.queues[pressed]]]] = True
+    pressed = pressed[np.lexsort((-excess[pressed], near.who[pressed]))]
+    some, firsts = np.unique(near.who[pressed], return_index=True)
+    worst, moves = pressed[firsts], wishes.copy()
+
+    toward, room = near.toward[:, worst], near.room[worst]
+    right = np.array([-toward[1], toward[0]])
+    aside = (wishes[:, some] * right).sum(0)
+    passing = np.where(aside < -_CRAWL / 2, -1, 1) * np.sqrt(1 - room**2)  # both keep right when head on
+    moves[:, some] = toward * room + right * np.where(near.follows[worst], aside, passing)
+
+    hemmed_in = np.hypot(*moves) < _CRAWL
+    hemmed_in[near.who[near.closing(moves) > np.maximum(near.room, 0) + 1e-9]] = True
+    halted = [number for number in some.tolist() if hemmed_in[number] or not _has_ground(walkers, number, moves)]
+    moves[:, halted] = wishes[:, halted] * ~queueing[halted]  # one that cannot pass pushes on until it is blocked
+    return moves, queueing
+
+
+def _neighbours(walkers: Walkers) -> tuple[Array, Array]:
+    """The number of a walker and the row of another character, for each two that may soon meet, in order."""
+    colliders, rows = walkers.colliders, walkers.rows
+    others = np.flatnonzero(colliders.walking & colliders.solid)
+
+    def boxes(some: Array, count: float) -> tuple[Array, Array]:
+        reach = np.array([[1], [0], [1]]) * (strides(walkers.scenery, some, walkers.dt) * count + _GAP)
+        return colliders.low.take(some, 1) - reach, colliders.high.take(some, 1) + reach
+
+    who, whom = overlapping(*boxes(rows, _HANGING_BACK + 1), *boxes(others, _HANGING_BACK))
+    order = np.lexsort((colliders.ids[others[whom]], who))
+    who, met = who[order], others[whom[order]]
+    meet = (met != rows[who]) & colliders.solid[rows[who]]
+    for pair in np.flatnonzero(meet & (colliders.choosy[met] | colliders.choosy[rows[who]])).tolist():
+        meet[pair] = not colliders.kept_apart(rows.item(who[pair]), met.item(pair))
+    return who[meet], met[meet]
+
+
+def _has_ground(walkers: Walkers, number: int, moves: Array) -> bool:
+    """Whether a move that leaves its route keeps one clear of walls and edges."""
+    surface, (x, y, z), (dx, dz) = walkers.surface(number), walkers.position(number), moves[:, number].tolist()
+    cell = surface.gait.cell
+    ahead = walkers.stride.item(number) + cell
+    return surface.near(((x + dx * ahead) / cell, (z + dz * ahead) / cell), y) is not None
