@@ -1,4 +1,4 @@
-"""Times small changes to large worlds, step and draw, without the filling of pixels.
+"""The CPU time of small changes to large worlds, step and draw, without the filling of pixels.
 
 python benchmarks/changes.py [PROPS ...]
 """
@@ -79,11 +79,11 @@ def frame_times(world: World, props: list[Entity], load: Callable[[World, list[E
     times = []
     with tain.Renderer((1280, 720)) as renderer:
         for _ in range(WARMUP + FRAMES):
-            start = time.perf_counter()
+            start = time.process_time()
             load(world, props)
             world.step()
             renderer.draw(world)
-            times.append(1000 * (time.perf_counter() - start))
+            times.append(1000 * (time.process_time() - start))
     world.run(1)
     return times[WARMUP:]
 
@@ -93,9 +93,9 @@ def tweened_rotations(count: int) -> float:
     for _ in range(count):
         world.spawn(Transform(), Tween(Transform, "rotation", (20, 360, 0), seconds=5))
     for _ in range(FRAMES):
-        start = time.perf_counter()
+        start = time.process_time()
         world.step()
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
     return statistics.median(times)
 
 
