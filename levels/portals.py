@@ -25,8 +25,9 @@ from tain import (
 )
 
 SUNLIGHT = (-0.5, -0.85, -0.6)
-START = Vec3(-1.6, 0, 4.6)
+START = Vec3(-0.8, 0, 1.3)
 HALL = Vec3(0, 0, 250)  # the hall's threshold, out of sight
+PICNIC = Vec3(1.9, 0, -0.6)  # the tiny door's
 WIDTH, HEIGHT = 2.0, 3.0  # of a doorway
 
 
@@ -37,11 +38,10 @@ def block(world: World, size: tuple[float, float, float], material: Material, po
 def doorway(world: World, name: str, to: str, color: str, pose: Transform) -> None:
     """A portal on a slab, in a frame. `pose` is that of its threshold, and its scale is the size of who comes out."""
     threshold, paint = world.spawn(pose), Material(color, roughness=0.5)
-    opening = Transform((0, HEIGHT / 2, 0))
-    world.spawn(
-        Mesh.quad(WIDTH, HEIGHT), Material("#b8cce0", unlit=True), Portal(to), opening, Parent(threshold), name=name
-    )
-    block(world, (WIDTH, HEIGHT, 0.1), paint, Transform((0, HEIGHT / 2, -0.07)), Parent(threshold))
+    opening, haze = Transform((0, HEIGHT / 2, 0)), Material("#b8cce0", unlit=True, casts_shadow=False)
+    world.spawn(Mesh.quad(WIDTH, HEIGHT), haze, Portal(to), opening, Parent(threshold), name=name)
+    backing = Material(color, casts_shadow=False)  # or its shadow would end at the threshold
+    block(world, (WIDTH, HEIGHT, 0.1), backing, Transform((0, HEIGHT / 2, -0.07)), Parent(threshold))
     block(world, (WIDTH + 0.7, 0.3, 0.36), paint, Transform((0, HEIGHT + 0.15, -0.04)), Parent(threshold))
     for side in (-1, 1):
         post = Transform((side * (WIDTH / 2 + 0.11), HEIGHT / 2, -0.04))
@@ -105,17 +105,16 @@ def hall(world: World) -> None:
 def picnic(world: World) -> None:
     """A doorway, and its partner at a fifth of the size, among tea things."""
     doorway(world, "tall door", "tiny door", "#38a868", Transform((4.6, 0, -3)))
-    doorway(world, "tiny door", "tall door", "#38a868", Transform((2.7, 0, 2), scale=0.2))
+    doorway(world, "tiny door", "tall door", "#38a868", Transform(PICNIC, scale=0.2))
     cloth = Material(texture=patterns.checker("#f8f0e8", "#d85060", 12))
-    world.spawn(Mesh.plane(2.6, 2.6), cloth, Transform((2.7, 0.004, 3.3)))
-    china = Material("#3878c8", roughness=0.3)
-    world.spawn(Mesh.teapot(0.55, 24), china, Transform((2.85, 0, 4.1), (0, 200, 0)), Collider("mesh"), name="teapot")
-    world.spawn(
-        Mesh.sphere(0.13, 24), Material("#f09020", roughness=0.6), Transform((3.25, 0.13, 3.1)), Collider("sphere")
-    )
+    world.spawn(Mesh.plane(2.6, 2.6), cloth, Transform(PICNIC + Vec3(0, 0.004, 1.3)))
+    china, pose = Material("#3878c8", roughness=0.3), Transform(PICNIC + Vec3(0.15, 0, 2.1), (0, 200, 0))
+    world.spawn(Mesh.teapot(0.55, 24), china, pose, Collider("mesh"), name="teapot")
+    peel = Material("#f09020", roughness=0.6)
+    world.spawn(Mesh.sphere(0.13, 24), peel, Transform(PICNIC + Vec3(0.55, 0.13, 1.1)), Collider("sphere"))
     for step, color in enumerate(("#f8e070", "#78c8a0", "#f8a0b0", "#ffffff"), 1):  # stairs, to one who is small
         height = 0.06 * step
-        block(world, (0.2, height, 0.2), Material(color), Transform((2.15, height / 2, 2.7 + 0.2 * step)))
+        block(world, (0.2, height, 0.2), Material(color), Transform(PICNIC + Vec3(-0.55, height / 2, 0.7 + 0.2 * step)))
 
 
 def setup(world: World) -> None:

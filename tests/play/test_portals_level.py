@@ -35,7 +35,7 @@ def walk(world, key, until):
 
 def line_up(world, x):
     """Go between the doorways that stand in a row and the things in front of them."""
-    walk(world, "w", lambda _: where(world).z < 0.3)
+    walk(world, "w", lambda _: where(world).z < (0.3 if x < 0 else -1.5))
     key, side = ("d", 1) if x > where(world).x else ("a", -1)
     walk(world, key, lambda _: (where(world).x - x) * side > -0.04)
 
@@ -62,7 +62,7 @@ def test_the_hut_is_larger_inside_and_its_well_leads_back(first_person):
 def test_the_green_door_shrinks_the_player_and_the_way_back_undoes_it(first_person):
     world = start(first_person)
     line_up(world, 4.6)
-    assert walk(world, "w", lambda _: where(world).z > 2.9) == ["tall door"]
+    assert walk(world, "w", lambda _: where(world).z > 0.3) == ["tall door"]
     assert world.get("player", Transform).scale == approx((0.2,) * 3)
     assert walk(world, "s", bool) == ["tiny door"]
     assert world.get("player", Character).scale == approx(1)

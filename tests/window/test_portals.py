@@ -21,7 +21,7 @@ def update(world, dt):
     facts = {{
         "first person": world.has("camera", FirstPersonCamera),
         "in the hall": 200 < eye.z < 249,
-        "small": world.get("player", Character).scale < 1 and eye.y < 1 and eye.z > 2.2,
+        "small": world.get("player", Character).scale < 1 and eye.y < 1 and eye.z > -0.4,
     }}
     for fact in {{fact for fact, holds in facts.items() if holds}} - seen:
         seen.add(fact)
