@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from tain import (
+    Body,
     Camera,
     Character,
     Collider,
@@ -208,3 +209,15 @@ def test_a_flying_camera_goes_through():
         world.frame(1 / 30)
     assert world.get("camera", Transform).position == approx((102, 1, 0))
     assert world.get("camera", Transform).forward == approx((1, 0, 0))
+
+
+def test_a_body_is_drawn_on_its_way_and_its_camera_follows_it_through():
+    world = rooms(Camera())
+    world.spawn(Mesh.sphere(0.3), Body(velocity=(0, 0, -6), friction=0), Transform((0, 0.3, -1.03)), name="ball")
+    world.add("camera", FollowCamera("ball", distance=2, pitch=-10))
+    world.step(5)
+    start = world.snapshot()
+    assert strides(film(world, 70, "ball")) == approx(6 / 240, abs=2e-3)
+    world.restore(start)
+    assert strides(film(world, 70)).max() < 0.03
+    assert world.get("camera", Transform).x > 100
