@@ -5,9 +5,6 @@ What is spent is counted in the areas that searches look at, so that a step does
 
 from __future__ import annotations
 
-import math
-from itertools import product
-
 import numpy as np
 
 from tain.components.character import Character
@@ -16,14 +13,15 @@ from tain.core.errors import LimitError
 from tain.core.vector import Vec3
 from tain.systems.paths.search import Enclosure, Search
 from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.survey import prepare_between, survey
 from tain.systems.paths.tiles import Place
 from tain.systems.paths.walkers import Walkers
 from tain.systems.paths.ways import Way, way_between
 
 PATIENCE = 0.4  # seconds for which a character pushes on before it takes itself to be blocked
 
-_WORK = 150  # areas in a step, after which no further search is begun
-_OVERHEAD = 15  # what a search costs beside those
+_WORK = 60  # areas in a step, after which no further search is begun
+_OVERHEAD = 20  # what a search costs beside those
 _IDLE_WORK = 400  # areas in a second that go on looking for better ways where nothing is known to have changed
 _SOONEST, _LATEST = 0.1, 1.0  # seconds from one search to a character's next, if there is cause and if there is none
 _DRIFT = 0.25  # the share of the way left by which the goal may have moved
@@ -31,7 +29,6 @@ _NEARBY = 2.0  # metres from a goal within which a way may end, where none leads
 _MOST_PLACES = 128  # that are watched around an enclosure
 _EARSHOT = 8.0  # metres within which characters with one goal learn of each other's blockers
 _MOST_BLOCKERS = 32
-_SURVEY = 300  # tiles that are worked out when the first character of a size sets out
 
 
 def plan(walkers: Walkers) -> None:
@@ -59,7 +56,7 @@ def _plan(walkers: Walkers, number: int, pressing: bool) -> int:
     if blockers and not attempt.reaches:  # then it waits, or pushes, where the way would be without them
         attempt = _Attempt(walkers.surface(number, carriers), feet, route.goal, attempt.work)
     if route.age >= LONG_AGO:
-        _survey(walkers.surface(number), attempt)
+        survey(walkers.surface(number), np.hstack([walkers.feet, walkers.column("goal")]))
 
     left = feet.distance(route.ahead) + route.beyond
     is_no_better = route.reaches and length_of(attempt.legs) > left and route.goal == route.planned_goal
@@ -69,7 +66,8 @@ def _plan(walkers: Walkers, number: int, pressing: bool) -> int:
         route.places = tuple(sorted(attempt.places))
         route.checksum = scenery.checksum(route.cell, route.places)
     route.age, route.stalled, route.broken = 0, 0, False
-    route.lifetime = max(_LATEST, attempt.work * len(walkers.rows) / _IDLE_WORK)
+    is_direct = route.reaches and len(route.legs[0]) == 2 and not scenery.links
+    route.lifetime = LONG_AGO if is_direct else max(_LATEST, attempt.work * len(walkers.rows) / _IDLE_WORK)
     return attempt.work
 
 
@@ -83,7 +81,7 @@ class _Attempt:
     def __init__(self, surface: Surface, feet: Vec3, goal: Vec3, work: int = 0) -> None:
         self.surface, self.reaches = surface, False
         self.legs: Legs = ()
-        self.ends = [_place(surface, end) for end in (feet, goal)]
+        self.ends = [surface.place_under(end) for end in (feet, goal)]
         self.places: set[Place] = {*self.ends}
         search = Search(surface)
         try:
@@ -102,7 +100,7 @@ class _Attempt:
     def _come_near(self, search: Search, start: Spot, goal: Vec3, enclosure: Enclosure) -> Way | Enclosure | None:
         if len(enclosure.places) <= _MOST_PLACES:
             self.places.update(enclosure.places)
-        _prepare(self.surface, *self.ends)
+        prepare_between(self.surface, *self.ends)
         near = self.surface.locate(goal, _NEARBY, enclosure.islands) if enclosure.holds_goal else None
         return near and way_between(search, start, near)
 
@@ -141,27 +139,3 @@ def _shares_goal(walkers: Walkers, row: int, goal: Vec3) -> bool:
         return False
     is_bound = Route in record and record[Route].active and goal.distance(record[Route].goal) < _NEARBY
     return is_bound or goal.distance(walkers.colliders.center[:, row].tolist()) < _NEARBY
-
-
-def _place(surface: Surface, point: Vec3) -> Place:
-    return surface.place_of((point.x / surface.gait.cell, point.z / surface.gait.cell))
-
-
-# These two only fill caches, so that the work is not left for the step in which a door opens.
-
-
-def _survey(surface: Surface, attempt: _Attempt) -> None:
-    if surface.gait not in surface.scenery.surveyed:
-        surface.scenery.surveyed.add(surface.gait)
-        places = list(dict.fromkeys(attempt.ends))
-        for place in places:
-            tile = surface.tile(place)
-            onward = [tile.beyond(side) for side, border in enumerate(tile.layout.borders) if len(border[0])]
-            places += [each for each in onward if each not in places][: _SURVEY - len(places)]
-
-
-def _prepare(surface: Surface, start: Place, goal: Place) -> None:
-    count = math.ceil(math.dist(start, goal))
-    if count <= _MOST_PLACES:
-        for (x, z), dx, dz in product(np.linspace(start, goal, count + 1).round().tolist(), (-1, 0, 1), (-1, 0, 1)):
-            surface.tile((int(x) + dx, int(z) + dz))

@@ -68,13 +68,14 @@ class Surface:
         """In world space."""
         return Vec3(point[0] * self.gait.cell, ground, point[1] * self.gait.cell)
 
-    def place_of(self, point: Point) -> Place:
-        return math.floor(point[0] / TILE), math.floor(point[1] / TILE)
+    def place_under(self, position: Vec3) -> Place:
+        side = TILE * self.gait.cell
+        return math.floor(position.x / side), math.floor(position.z / side)
 
     def at(self, point: Point, lowest: float, highest: float) -> Spot | None:
         """The highest spot straight over a point, between two heights."""
         x, z = point
-        tile = self.tile(self.place_of(point))
+        tile = self.tile((math.floor(x / TILE), math.floor(z / TILE)))
         node = round(x), round(z)
         for ground, patch in reversed(
             tile.layout.storeys(node[0] - tile.place[0] * TILE, node[1] - tile.place[1] * TILE)
