@@ -20,7 +20,7 @@ from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.drop import onto_faces, onto_segments
 from tain.systems.collision.fitting import CAPSULE, MESH, SPHERE
 from tain.systems.collision.shapes import STILL, Point
-from tain.systems.collision.surfaces import normals_of, top_triangles
+from tain.systems.collision.surfaces import normals_of, outside_level_boxes, top_triangles
 from tain.systems.collision.walker import Walker
 
 _SAME_HEIGHT = 0.01  # metres
@@ -103,6 +103,22 @@ def _columns(colliders: Colliders, points: Array) -> list[Column]:
     """The upward surfaces of solid scenery under and over each point, lowest first."""
     asked, rows = colliders.search(points - _TALL, points + _TALL, colliders.scenery)
     points, count = points.take(asked, 1), points.shape[1]
+    outside = outside_level_boxes(colliders, rows, points)
+    places = np.flatnonzero(outside <= 1e-9)
+    heights = colliders.high[1, rows[places]]
+    if len(others := np.flatnonzero(np.isnan(outside))):
+        some, tops = _tops(colliders, rows[others], points.take(others, 1))
+        places, heights = np.append(places, others[some]), np.append(heights, tops)
+
+    columns: list[Column] = [()] * count
+    found = zip(heights.round(3).tolist(), colliders.ids[rows[places]].tolist(), asked[places].tolist(), strict=True)
+    for height, entity, number in sorted(set(found)):  # triangles that share an edge give the same height
+        columns[number] += ((Entity(entity), height),)
+    return columns
+
+
+def _tops(colliders: Colliders, rows: Array, points: Array) -> tuple[Array, Array]:
+    """Each upward surface of a row's collider on the line through its point: the place in `rows`, and the height."""
     places, triangles = top_triangles(colliders, rows, points - _TALL, points + _TALL)
     normals = normals_of(triangles)
     heights = onto_faces(points.take(places, 1), 0.0, triangles, normals)
@@ -118,12 +134,7 @@ def _columns(colliders: Colliders, points: Array) -> list[Column]:
             points.take(rounded, 1), colliders.radius[rows[rounded]], *colliders.spines(rows[rounded])
         )
         places, heights = np.append(places, rounded[tops > -np.inf]), np.append(heights, tops[tops > -np.inf])
-
-    columns: list[Column] = [()] * count
-    found = zip(heights.round(3).tolist(), colliders.ids[rows[places]].tolist(), asked[places].tolist(), strict=True)
-    for height, entity, number in sorted(set(found)):  # triangles that share an edge give the same height
-        columns[number] += ((Entity(entity), height),)
-    return columns
+    return places, heights
 
 
 def _risen(

@@ -21,7 +21,7 @@ from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.drop import onto_triangles
 from tain.systems.collision.fitting import CAPSULE, SPHERE
 from tain.systems.collision.riding import NO_PARENT, Pushers, frames, shortest
-from tain.systems.collision.surfaces import normals_of, top_triangles
+from tain.systems.collision.surfaces import normals_of, outside_level_boxes, top_triangles
 from tain.systems.collision.surroundings import LOOK_AROUND, SKIN, Surroundings
 from tain.systems.collision.walker import JUMP_GRACE
 
@@ -63,15 +63,12 @@ class Crowd:
         free[overlapping(self.low, self.high, pushers.low, pushers.high)[0]] = False
         walking = np.flatnonzero(free & self.standing)
         free[walking] = self._on_still_ground(self.rows[walking])
-        who, rows, triangles = self._surfaces(free)
-        normals = normals_of(triangles)
-        too_high, steep = self._look_ahead(who, triangles, normals)
-        free[who[too_high]] = False
-        aloft, some = np.flatnonzero(free & ~self.standing), np.flatnonzero(free[who] & self.standing[who])
-        walking, *footing = self._footing(who[some], rows[some], triangles.take(some, 2), normals.take(some, 1), steep)
-        self._walk(walking, *footing)
-        self._fly(aloft)
-        return np.delete(np.arange(len(self.rows)), np.append(walking, aloft))
+        asked, rows = self._colliders_near(free)
+        moved = [self._walk_on_level(asked, rows)]
+        free[moved[0]] = False
+        if free.any():
+            moved += self._move_over_triangles(free, asked[free[asked]], rows[free[asked]])
+        return np.delete(np.arange(len(self.rows)), np.concatenate(moved))
 
     def surroundings(self, some: Array) -> Iterator[tuple[int, Surroundings]]:
         """The rows of some characters with their surroundings, from one search. Move each before taking the next."""
@@ -117,14 +114,38 @@ class Crowd:
         before = self.table.objects[Character.frames.object_column, rows].tolist()
         return np.array([now[entity] == each for entity, each in zip(grounds, before, strict=True)], bool)
 
-    def _surfaces(self, free: Array) -> tuple[Array, Array, Array]:
-        """The triangles near those in a mask, with whom and whose each is. Those near round colliders leave it."""
+    def _colliders_near(self, free: Array) -> tuple[Array, Array]:
+        """The scenery near those in a mask, with who is near each. Those near round colliders leave the mask."""
         colliders, some = self.colliders, np.flatnonzero(free)
         asked, rows = colliders.search(self.low.take(some, 1), self.high.take(some, 1), colliders.scenery)
         asked, kind = some[asked], colliders.kind[rows]
         free[asked[(kind == SPHERE) | (kind == CAPSULE)]] = False
-        places, triangles = top_triangles(colliders, rows, self.low.take(asked, 1), self.high.take(asked, 1))
-        return asked[places], rows[places], triangles
+        return asked, rows
+
+    def _walk_on_level(self, who: Array, rows: Array) -> Array:
+        """Move those that keep to the top of the level box that they stand on, with nothing else in reach."""
+        colliders, half, radius = self.colliders, self.length[who] / 2, self.radius[who]
+        outside = outside_level_boxes(colliders, rows, (self.ball + self.stride / 2).take(who, 1))
+        in_reach, tops = ~(outside > radius + half + SKIN), colliders.high[1, rows]
+        alone = np.bincount(who[in_reach], minlength=len(self.rows))[who] == 1
+        stays = (colliders.ids[rows] == self.table["ground"][self.rows[who]]) & (outside <= -half) & self.standing[who]
+        pairs = np.flatnonzero(alone & stays & (np.abs(tops + radius - self.ball[1, who]) <= SKIN))
+        pairs = pairs[~self._passing_through(self.rows[who[pairs]], rows[pairs])]
+        if len(pairs):
+            self._walk(who[pairs], rows[pairs], (tops + radius)[pairs], tops[pairs])
+        return np.asarray(who[pairs])
+
+    def _move_over_triangles(self, free: Array, asked: Array, rows: Array) -> list[Array]:
+        """Move those in a mask that the colliders near them leave a clear way. Returns who walked and who flew."""
+        places, triangles = top_triangles(self.colliders, rows, self.low.take(asked, 1), self.high.take(asked, 1))
+        who, rows, normals = asked[places], rows[places], normals_of(triangles)
+        too_high, steep = self._look_ahead(who, triangles, normals)
+        free[who[too_high]] = False
+        aloft, some = np.flatnonzero(free & ~self.standing), np.flatnonzero(free[who] & self.standing[who])
+        walking, *footing = self._footing(who[some], rows[some], triangles.take(some, 2), normals.take(some, 1), steep)
+        self._walk(walking, *footing)
+        self._fly(aloft)
+        return [walking, aloft]
 
     def _look_ahead(self, who: Array, triangles: Array, normals: Array) -> tuple[Array, Array]:
         """Drop balls that cover whole strides.

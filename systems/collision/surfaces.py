@@ -29,6 +29,18 @@ def normals_of(triangles: Array) -> Array:
     return np.asarray(normals / np.where(lengths > 1e-14, lengths, np.inf))
 
 
+def outside_level_boxes(colliders: Colliders, rows: Array, points: Array) -> Array:
+    """How far each point is to the side of its row's box: negative over it, and NaN if that is no level box.
+
+    Most floors and walls are such boxes, and need no triangles.
+    """
+    axes = colliders.axes.take(rows, 2)
+    offsets = np.abs((axes[::2] * (points - colliders.center.take(rows, 1))).sum(1)) - colliders.half[::2, rows]
+    outside = np.hypot(*np.maximum(offsets, 0)) + np.minimum(offsets.max(0), 0)
+    is_level = (colliders.kind[rows] == BOX) & (np.abs(axes[::2, 1]).max(0) < 1e-15)
+    return np.where(is_level, outside, np.nan)
+
+
 def top_triangles(colliders: Colliders, rows: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """The triangles that something may come down on, of each row's collider near the box that goes with it.
 
