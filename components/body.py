@@ -44,6 +44,7 @@ class Body(ColumnComponent):
     asleep = internal(Flag(False))
     """Whether it has come to rest, and costs nothing until it is disturbed."""
     contacts = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # the bodies and scenery it touches
+    balance = internal(Vector((0, 0, 0)))  # its centre of mass, in its own space
     # Pushes at a point wait for the step, which knows the centre of mass: their sum, and their moment about (0, 0, 0).
     pushed = internal(Vector((0, 0, 0)))
     moment = internal(Vector((0, 0, 0)))

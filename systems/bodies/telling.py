@@ -118,6 +118,7 @@ def _reshape(simulation: Simulation, world: World, rows: Array) -> None:
         bounds, center = shape.compute_aabb(pose), pose.transform_point(shape.mass_properties(1).local_com).to_tuple()
         furthest = math.dist(bounds.center.to_tuple(), center) + bounds.half_extents.norm()
         ledger["reach"][:, row] = max(min(bounds.half_extents), THINNEST), furthest, math.hypot(*center)
+        world.get(entity, Body).balance = np.divide(center, np.where(scale := ledger["scale"][:, row], scale, 1))
         ledger["shape"][row], ledger["hooked"][row], ledger["settings"][:, row] = checksum, 0, np.nan
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from tain.components.body import Body
 from tain.components.collider import Collider
 from tain.components.transform import Transform
 from tain.core.entity import Entity
@@ -40,7 +41,9 @@ def passages_of(world: World) -> Passages:
 
 
 def centre_of(record: Record) -> Vec3:
-    """The point that decides which side of a portal an entity is on: its collider's centre, as contacts found it."""
+    """The point that decides which side of a portal an entity is on: its centre of mass, or its collider's centre."""
+    if Body in record:
+        return Vec3(*(record[Transform].world_matrix[:3] @ (*record[Body].balance, 1)).tolist())
     if Collider not in record or not record[Collider].pose[0]:
         return Vec3(*record[Transform].world_position)
     return Vec3(*record[Collider].pose[1:4])

@@ -49,6 +49,13 @@ class Spawn(NamedTuple):
         world.spawn(Transform((self.x, 0, 0)))
 
 
+class Loaded(NamedTuple):
+    """A save holds bodies' components alone, so the undisturbed game's simulation starts from those again too."""
+
+    def happen(self, world):
+        world.features("keeper")["bodies"].rebuild(world)
+
+
 class Scenery(NamedTuple):
     """What the undisturbed game does in place of a patch that adds an entity, so that both have the same ids."""
 
@@ -166,7 +173,7 @@ class Disturbed(RuleBasedStateMachine):
         file, past = self.saves[which % len(self.saves)]
         with self.loading():
             load_game(self.world, file)
-        self.go_to(past)
+        self.go_to([*past, Loaded()])
 
     @precondition(lambda self: self.saves)
     @rule(which=any_number, patch=st.none() | patches)
@@ -186,7 +193,7 @@ class Disturbed(RuleBasedStateMachine):
     def load_by_key(self, keys):
         with self.loading():
             self.step([*keys, LOAD_KEY])
-        self.go_to(self.quick_save)
+        self.go_to([*self.quick_save, Loaded()])
         self.step(keys)
 
     @precondition(lambda self: self.recorded)

@@ -109,6 +109,16 @@ def animate(world):
     world.spawn(tain.Tween(tain.Transform, "scale", 1 + roll(world, 3), 0.1, target=entity), tain.Lifetime(0.2))
 
 
+def throw(world):
+    """Other moves then despawn bodies, scale them, and hang them from each other."""
+    if bodies := world.query(tain.Body):
+        world.random.choice(bodies)[1][0].push((roll(world, 3) - 1, 1, 0), at=(5, roll(world, 3), 0))
+    if len(bodies) < 8 and roll(world, 4) == 0:
+        joint = world.random.choice([tain.Weld, tain.Hinge, tain.Spring])
+        more = [joint(someone(world))] if roll(world, 2) else []
+        world.spawn(tain.Mesh.cone(segments=5), tain.Transform((4, 3, roll(world, 2))), tain.Body(), *more)
+
+
 def wind(world, dt):
     world.get(someone(world), tain.Transform).x += dt
 
@@ -134,7 +144,21 @@ def switch_systems(world):
         world.add_system(Tide())
 
 
-MOVES = [change, spawn, despawn, add_or_remove, share, hand_over, adopt, rain, restock, ring, animate, switch_systems]
+MOVES = [
+    change,
+    spawn,
+    despawn,
+    add_or_remove,
+    share,
+    hand_over,
+    adopt,
+    rain,
+    restock,
+    ring,
+    animate,
+    switch_systems,
+    throw,
+]
 
 
 def play(world):

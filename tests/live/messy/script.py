@@ -34,6 +34,10 @@ def setup(world):
     for x in range(3):
         last = world.spawn(Transform((x, 0, 5)), Drop(), *some_components(world))
     world.spawn(Transform(), Parent(last), *some_components(world), name="pet")
+    world.spawn(Mesh.box(40, 1, 40), Transform((0, -1, 0)), Collider(), Fixed(), name="floor")
+    for level in range(3):
+        top = world.spawn(Mesh.cube(), Transform((5 + level / 4, level, 0)), Body(mass=1 + level))
+    world.spawn(Mesh.sphere(), Transform((7, 3, 0)), Rope(top))
     pose, chest = world.get(last, Transform), world.single(Chest)
 
     def captor(world, dt):
