@@ -12,7 +12,7 @@ from tain.scripts.finding import shipped_levels
 
 DOCS = Path(__file__).resolve().parent
 IMAGES = DOCS / "images"
-SECONDS = {"teapot": 0.4, "orbits": 3, "swarm": 1}  # when each level is at its best, if not at the start
+SECONDS = {"teapot": 0.4, "orbits": 3, "swarm": 1, "tumble": 3.1}  # when a level is at its best, if not at the start
 COMPARED = ("kaleidoscope", "hall", "sun_patch", "chrome_yard", "chrome_teapot")
 
 

@@ -20,6 +20,7 @@ from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import MESH
 from tain.systems.portals.links import Link
 from tain.systems.portals.segments import first_crossing
+from tain.systems.portals.upright import growth
 from tain.systems.spatial.transforms import world_matrices
 
 _FLUSH = 0.02  # metres that a wall may stand out in front of its portal
@@ -114,7 +115,6 @@ def cross(world: World, simulation: Simulation, doorways: dict[int, Doorway]) ->
         turn = frame_of(np.linalg.pinv(above) @ link.matrix @ above).rotation
         transform.teleport((np.linalg.pinv(above) @ (*link.point(transform.world_position), 1))[:3])
         transform.quaternion = maths.multiply(turn, transform.quaternion)
-        if abs(link.scale - 1) > 1e-6:
-            transform.scale *= link.scale
+        transform.scale *= growth(link)
         body.velocity, body.spin = link.vector(body.velocity), link.vector(body.spin).normalized() * body.spin.length
         world.emit(Teleported(record.entity, link.portal))
