@@ -13,7 +13,7 @@ vec2 subview_share(Surface s, float sine) {
 #if defined(GLOSS_IN_TEXTURE)
     gloss = g_texture_alpha;
 #elif defined(GLOSS_MAP)
-    gloss = texture(u_gloss_map, map_uv(6)).r;
+    gloss = read_map(u_gloss_map, 6).r;
 #endif
 #ifdef FRESNEL
 #ifdef DISTORTS

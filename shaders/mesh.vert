@@ -6,11 +6,16 @@
 #include "deform.glsl"
 
 layout(location = 6) in float a_copy;
+#ifdef HAS_CELL
+layout(location = 15) in vec4 a_cell;
+#endif
 
 uniform samplerBuffer u_materials;  // four texels each
 uniform isamplerBuffer u_order;
 uniform int u_first;
+#ifndef v_constants
 uniform vec4 u_constants[2];
+#endif
 uniform vec4 u_cut;  // for what is half way through a portal, the plane behind which it is not drawn
 
 // An aperture is marked by one program and covered by another, and both must hit the same pixels.
@@ -51,7 +56,7 @@ void main() {
     gl_ClipDistance[1] = u_view.level > 0.0 && abs(dot(u_view.front, position)) < 2e-4 ? -1e-12 : 1.0;
 #endif
 
-#if defined(COMPOSITE) || defined(MASK)
+#if (defined(COMPOSITE) || defined(MASK)) && !defined(MORE_UVS)
     v_constants = u_constants[0];
     v_more_constants = u_constants[1];
 #endif
@@ -71,6 +76,9 @@ void main() {
 #endif
 #ifdef MORE_UVS
     for (int pair = 0; pair < MORE_UVS; pair++) v_more_uvs[pair] = vertex.more_uvs[pair];
+#endif
+#ifdef HAS_CELL
+    v_cell = a_cell;
 #endif
 #ifdef TANGENTS
     vec3 tangent = vertex.tangent.xyz * lines;

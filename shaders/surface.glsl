@@ -48,6 +48,31 @@ vec2 map_uv(int map) {
     return v_uvs.xy;
 #endif
 }
+
+// Corners are snapped to a grid, so a pixel may lie a hair outside its triangle. A map of square pixels would show the
+// whole of the next cell of an atlas there, so it is read a little inside the triangle's own.
+vec2 inner_uv(sampler2D image, int map) {
+#ifdef HAS_CELL
+#ifdef PLACED_MAPS
+    mat2x3 placing = mat2x3(u_maps[2 * map].xyz, u_maps[2 * map + 1].xyz);
+#else
+    mat2x3 placing = mat2x3(1.0);
+#endif
+    vec2 size = vec2(textureSize(image, 0));
+    vec2 texels = abs(placing[0].xy) * size.x + abs(placing[1].xy) * size.y;  // for each unit of the mesh's coordinates
+    vec2 hair = min(1.0 / (64.0 * texels + 1e-9), 0.5 * (v_cell.zw - v_cell.xy));
+    if ((BLOCKY_MAPS >> map & 1) == 1) return vec3(min(max(v_uvs.xy, v_cell.xy + hair), v_cell.zw - hair), 1.0) * placing;
+#endif
+    return map_uv(map);
+}
+
+vec4 read_map(sampler2D image, int map) {
+    vec2 uv = map_uv(map);
+#ifdef HAS_CELL
+    if ((BLOCKY_MAPS >> map & 1) == 1) return textureGrad(image, inner_uv(image, map), dFdx(uv), dFdy(uv));
+#endif
+    return texture(image, uv);
+}
 #endif
 
 #ifdef USER
@@ -89,7 +114,7 @@ vec3 bumped(vec3 normal) {
 #endif
     right -= normal * dot(right, normal);
     up -= normal * dot(up, normal);
-    vec3 bump = texture(u_normal_map, uv).xyz * 2.0 - 1.0;
+    vec3 bump = read_map(u_normal_map, 1).xyz * 2.0 - 1.0;
     bump.xy *= v_factors.z * inversesqrt(vec2(dot(right, right), dot(up, up)) + 1e-36);
 #ifdef TWO_SIDED
     bump.xy *= FRONT_FACING ? 1.0 : -1.0;
@@ -111,7 +136,7 @@ int wrapped(float at, float size, int wrap) {
 float unaveraged_alpha(vec2 uv, float filtered) {
     vec2 size = vec2(textureSize(u_texture, 0)), at = uv * size;
     vec2 footprint = max(max(abs(dFdx(at)), abs(dFdy(at))), 1.0), span = exp2(floor(log2(footprint)));
-    vec2 cell = floor(at / span);
+    vec2 cell = floor(inner_uv(u_texture, 0) * size / span);
     vec2 scatter = fract(52.9829 * fract(mod(cell, 256.0) * mat2(0.067111, 0.005837, 0.013733, 0.081929)));
     at = (cell + scatter) * span;
     float alpha = texelFetch(u_texture, ivec2(wrapped(at.x, size.x, WRAP_U), wrapped(at.y, size.y, WRAP_V)), 0).a;
@@ -129,7 +154,7 @@ Surface surface_here() {
     color = v_vertex_color;
 #endif
 #ifdef TEXTURE
-    vec4 texel = texture(u_texture, map_uv(0));
+    vec4 texel = read_map(u_texture, 0);
     g_texture_alpha = texel.a;
 #ifdef WRAP_U
     texel.a = unaveraged_alpha(map_uv(0), texel.a);
@@ -148,7 +173,7 @@ Surface surface_here() {
     s.alpha = v_color.a * color.a;
 #endif
 #ifdef OPACITY_MAP
-    s.alpha *= texture(u_opacity_map, map_uv(5)).r;
+    s.alpha *= read_map(u_opacity_map, 5).r;
 #endif
     s.normal = geometric_normal();
     s.roughness = v_factors.x;
@@ -161,17 +186,17 @@ Surface surface_here() {
     s.normal = bumped(s.normal);
 #endif
 #ifdef METAL_ROUGH_MAP
-    vec4 factors = texture(u_metal_rough_map, map_uv(2));
+    vec4 factors = read_map(u_metal_rough_map, 2);
     s.roughness *= factors.g;
     s.metallic *= factors.b;
 #endif
 #ifdef OCCLUSION_MAP
-    s.occlusion = mix(1.0, texture(u_occlusion_map, map_uv(3)).r, v_factors.w);
+    s.occlusion = mix(1.0, read_map(u_occlusion_map, 3).r, v_factors.w);
 #endif
 #ifdef EMISSIVE
     s.emissive = v_emissive.rgb;
 #ifdef EMISSIVE_MAP
-    s.emissive *= texture(u_emissive_map, map_uv(4)).rgb;
+    s.emissive *= read_map(u_emissive_map, 4).rgb;
 #endif
 #endif
 #ifdef USER

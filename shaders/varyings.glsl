@@ -1,7 +1,14 @@
 // What mesh.vert hands on. VARYING is `out` there and `in` after it.
 // GL 3.3 promises fifteen vectors, of which the clip distances take one.
 #if defined(COMPOSITE) || defined(MASK)
-flat VARYING vec4 v_constants, v_more_constants;  // a mask's colour; a composite's numbers
+// A mask's colour; a composite's numbers.
+#if defined(MORE_UVS) && !defined(HIT)
+uniform vec4 u_constants[2];  // there is no room to hand them on
+#define v_constants u_constants[0]
+#define v_more_constants u_constants[1]
+#else
+flat VARYING vec4 v_constants, v_more_constants;
+#endif
 #endif
 #ifdef SURFACE
 // With several samples a pixel's middle may lie outside its triangle, where an atlas has another cell: hence centroids.
@@ -22,6 +29,10 @@ centroid VARYING vec4 v_uvs;
 #ifdef MORE_UVS
 centroid VARYING vec4 v_more_uvs[MORE_UVS];  // for maps that lie on more than two sets of coordinates, in pairs
 #endif
+#if defined(BLOCKY_MAPS) && !defined(MORE_UVS) && !defined(HIT)
+#define HAS_CELL
+flat VARYING vec4 v_cell;  // the least and the greatest coordinates of the triangle and its neighbours
+#endif
 #ifdef TANGENTS
 centroid VARYING vec4 v_tangent;
 #endif
@@ -36,11 +47,11 @@ centroid VARYING vec3 v_local_position;
 flat VARYING vec4 v_weight;  // w: ambient
 // The first lamp and the first sun come too, while the optional vectors above leave room.
 #if !defined(MORE_UVS) && !defined(HIT)
-#if LAMPS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 1
+#if LAMPS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(BLOCKY_MAPS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 1
 #define CARRIES_LAMP
 flat VARYING vec4 v_lamp_position, v_lamp_color;
 #endif
-#if SUNS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 3
+#if SUNS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(BLOCKY_MAPS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 3
 #define CARRIES_SUN
 flat VARYING vec3 v_sun_toward, v_sun_color;
 VARYING vec3 v_sun_shadow;

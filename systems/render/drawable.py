@@ -81,7 +81,8 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
     uvs = bool(textures or material.shader or key.is_screen)
     has_tangents = geometry.tangents is not None and geometry.normals is not None
     tangents = has_tangents and material.map("normal_map") is not None
-    layout = Layout(uv_sets if uvs else (), tangents, key.copies, key.by_faces)
+    blocky_maps = sum(1 << number for number, texture in enumerate(maps) if texture and _has_cells(texture, geometry))
+    layout = Layout(uv_sets if uvs else (), tangents, key.copies, key.by_faces, cells=bool(blocky_maps))
     mesh = images.pool.get((geometry, layout), lambda: MeshBuffers(images.device, geometry, layout))
 
     wrap_u = wrap_v = None
@@ -105,12 +106,18 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
         metal=material.metal,
         emissive=material.emissive,
         placed_maps=bool(placed),
+        blocky_maps=blocky_maps or None,
         gloss_in_texture=gloss_in_texture,
         wrap_u=wrap_u,
         wrap_v=wrap_v,
         **{name: texture is not None for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)},
     )
     return Drawable(mesh, vertex, surface, textures, placed, uv_sets)
+
+
+def _has_cells(texture: Texture, geometry: Geometry) -> bool:
+    """Whether a map has square pixels, and lies on the first coordinates while no morph target moves them."""
+    return not texture.smooth and geometry.uv_set_for(texture.uv_set) == 0 and "uvs" not in geometry.morphs
 
 
 def _placement(texture: Texture | None, geometry: Geometry, uv_sets: tuple[int, ...]) -> tuple[float, ...]:

@@ -17,6 +17,7 @@ from tain.systems.render.shader_keys import RecordKey
 COPIES = 64  # of a small mesh in each instance: drivers do badly on instances of a few vertices
 SMALL = 64  # triangles
 POSITION, NORMAL, UVS, COLOR, JOINTS, WEIGHTS, COPY, TANGENT, RECORD, MORE_UVS = range(10)
+CELL = 15
 
 
 class Layout(NamedTuple):
@@ -26,6 +27,7 @@ class Layout(NamedTuple):
     tangents: bool
     copies: int
     by_faces: bool
+    cells: bool  # each vertex has the bounds of the texture coordinates around it
 
 
 class MeshBuffers(VertexArray):
@@ -75,8 +77,18 @@ def _attributes(geometry: Geometry, layout: Layout) -> dict[int, Array]:
     if layout.tangents:
         given[TANGENT] = geometry.tangents
     sets = geometry.uv_sets or (np.zeros((len(geometry.vertices), 2), np.float32),)
-    given |= dict(zip(chain([UVS], range(MORE_UVS, 16)), _pairs(sets, layout.uv_sets), strict=False))
+    given |= dict(zip(chain([UVS], range(MORE_UVS, CELL)), _pairs(sets, layout.uv_sets), strict=False))
+    if layout.cells:
+        given[CELL] = _cells(sets[0], geometry.triangles)
     return {location: values for location, values in given.items() if values is not None}
+
+
+def _cells(uvs: Array, triangles: Array) -> Array:
+    """For each vertex, the least u and v of the triangles that it is in, and then the greatest."""
+    bounds = np.tile(uvs.T, (2, 1)).copy()
+    for line, extreme in zip(bounds, (np.minimum, np.minimum, np.maximum, np.maximum), strict=True):
+        extreme.at(line, triangles.ravel(), extreme.reduce(line[triangles], 1).repeat(3))
+    return np.ascontiguousarray(bounds.T)
 
 
 def _pairs(sets: Sequence[Array], used: tuple[int, ...]) -> list[Array]:

@@ -57,6 +57,7 @@ class SurfaceKey(NamedTuple):
     metal: bool
     emissive: bool
     placed_maps: bool
+    blocky_maps: int | None  # a bit for each map of square pixels that lies on the first coordinates
     gloss_in_texture: bool
     wrap_u: int | None  # for a cut-out's texture, which is fetched texel by texel
     wrap_v: int | None

@@ -15,6 +15,7 @@ from tain import (
     Morph,
     Reflective,
     Renderer,
+    Shader,
     Transform,
     new_world,
 )
@@ -181,3 +182,26 @@ def test_a_transmission_map_makes_only_its_red_parts_clear(head_on):
     material = {"pbrMetallicRoughness": black, "extensions": {"KHR_materials_transmission": clear, **UNLIT}}
     picture = head_on(quad({"TEXCOORD_0": SQUARE_UVS}, material, gltf=gltf), background="white")
     assert picture[32, [24, 40], 0] == pytest.approx((231, 0), abs=1)  # four fifths of the light, and none
+
+
+def test_a_mirror_with_five_sets_of_coordinates_tangents_colours_and_a_shader(renderer, tmp_path):
+    def made(sets):
+        gltf = Gltf()
+        paints = ([(255, 200, 0), (0, 90, 255)], [(0, 255, 0), (0, 90, 0)], [(200, 128, 220)] * 2, [255, 60])
+        maps = [
+            {"index": gltf.texture([paint]), "texCoord": number} for paint, number in zip(paints, sets, strict=True)
+        ]
+        material = {"pbrMetallicRoughness": {"baseColorTexture": maps[0], "metallicRoughnessTexture": maps[1], **MATTE}}
+        material |= {"normalTexture": maps[2], "occlusionTexture": maps[3]}
+        rows = {"NORMAL": FACING, "TANGENT": [(1, 0, 0, 1)] * 4, "COLOR_0": [(1, 0.5, 1)] * 4}
+        return quad(rows | {f"TEXCOORD_{n}": SQUARE_UVS for n in range(5)}, material, gltf=gltf)
+
+    def shaded(gltf):
+        world = new_world()
+        world.spawn(Camera(ortho_height=4), Transform((0, 0, 5)), DirectionalLight((0, 0, -1)), Environment("gray"))
+        world.spawn(Model(gltf.save(tmp_path / f"{len([*tmp_path.iterdir()])}.glb")), Mirror(0.4, tint="red"))
+        world.single(Material).shader = Shader(tmp_path / "dim.glsl")
+        return shot(renderer, world)
+
+    (tmp_path / "dim.glsl").write_text("void surface(inout Surface s) { s.color *= 1.0 + 0.5 * s.local_position.y; }")
+    assert alike(shaded(made([1, 2, 3, 4])), shaded(made([0, 0, 0, 0])))

@@ -1,10 +1,12 @@
 """Textures with holes, and textures that are cut into cells."""
 
+from copy import copy
+
 import numpy as np
 import pytest
 from render.stage import count, flat, linear, stage
 
-from tain import Mesh, Texture, Transform
+from tain import Material, Mesh, Mirror, Texture, Transform
 
 
 def with_alpha(alpha):
@@ -54,4 +56,29 @@ def test_an_atlas_does_not_bleed_under_antialiasing(renderer, shoot):
         world.spawn(Mesh(corners, triangles, uvs=uvs), material, Transform((x - 10, 0, z - 10)))
     picture = shoot(world)
     assert picture[..., 1].min() > 250
+    assert picture[..., 0].max() == 0
+
+
+@pytest.mark.parametrize(
+    ("samples", "cut_by", "map"), [(4, "uvs", "texture"), (1, "uvs", "emissive_map"), (4, "placing", "texture")]
+)
+def test_cells_that_reach_their_very_edges_do_not_bleed_in_a_mirror_or_beside_it(renderer, shoot, samples, cut_by, map):
+    atlas = np.full((24, 40, 3), (255, 0, 0), np.uint8)
+    atlas[8:16, 16:24] = (0, 255, 0)
+    size, corner, uvs = (1 / 5, 1 / 3), (2 / 5, 1 / 3), np.array([(0, 0), (0, 1), (1, 1), (1, 0)], float)
+    placing = {"repeat": size, "offset": corner} if cut_by == "placing" else {}
+    texture = Texture(atlas, smooth=False, **placing)
+    material = (
+        flat("white", texture=texture)
+        if map == "texture"
+        else Material("black", emissive="white", emissive_map=texture)
+    )
+    corners = [(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 0, 0)]
+    tile = Mesh(corners, [(0, 1, 2), (0, 2, 3)], uvs=uvs if placing else uvs * size + corner)
+    world, renderer.samples = stage((0.3, 8, 3.2), (1, 0, 0)), samples
+    world.spawn(Mesh.quad(20, 20), Mirror(), Transform((0, 0, -1.5)))
+    for x, z in np.ndindex(20, 8):
+        world.spawn(copy(tile), copy(material), Transform((x - 10, 0, z - 2)))
+    picture = shoot(world)
+    assert picture[..., 1].mean() > 250
     assert picture[..., 0].max() == 0
