@@ -12,12 +12,15 @@ uniform vec4 u_cut;  // as in mesh.vert
 #include "view.glsl"
 #include "packets.glsl"
 #include "rays.glsl"
+#include "hit_textures.glsl"
+#define texture texture_at_hit
 #include "surface.glsl"
+#include "composite.glsl"
+#undef texture
 #include "lights.glsl"
 #include "blurred_cube.glsl"
 #include "shading.glsl"
 #include "chrome.glsl"
-#include "composite.glsl"
 #include "travel.glsl"
 #include "hit_surface.glsl"
 #include "optics.glsl"

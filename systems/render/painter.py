@@ -23,6 +23,7 @@ from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
 from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.materials import mentions
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.quality import Quality
 from tain.systems.views.view import View
@@ -31,6 +32,8 @@ _SURFACE_CHECK = MaskKey(runs_surface=True)
 _SHORT_CALL = 30_000  # triangles
 _VIEW_FLOATS = 56
 _EMPTY_UNIT = 46  # no texture is ever bound there, so it reads as black
+# At hits, only `texture` can be given an anisotropic filter; hit_textures.glsl says why.
+_UNBOUNDED_LOOKUPS = ("textureLod", "textureGrad", "textureProj", "textureOffset", "textureLodOffset")
 _NO_SLAB = (-1.0, 1e30, 0.0)
 
 
@@ -142,7 +145,7 @@ class Painter:
             if drawable.placed_maps:
                 program.set("u_maps", drawable.placed_maps)
             if batch.material.shader:
-                self.set_parameters(program, batch.material.shader)
+                self.set_parameters(program, batch.material.shader, isinstance(key, ShadeKey) and key.hit is not None)
         if picture:
             picture.bind(UNITS["u_emissive_map"], self.images.sampler("trilinear"))
         return program
@@ -188,7 +191,7 @@ class Painter:
         """Draw over the whole viewport."""
         self.corners.draw_strip(3)
 
-    def set_parameters(self, program: Program, shader: Shader) -> None:
+    def set_parameters(self, program: Program, shader: Shader, at_hits: bool = False) -> None:
         """Give a user's shader its values. Those that it has from an earlier batch are put back to zero."""
         program.set("time", (self.time,))
         given = {program.aliases.get(name, name): name for name in shader.parameters}
@@ -205,7 +208,8 @@ class Painter:
                 raise ShaderError(shader.source.path, None, f"the uniform {name!r} takes {wanted}, not {value!r}")
             if isinstance(value, Texture):
                 texture, samplers = self.images.bound(value, "color", None, self.quality)
-                texture.bind(unit, samplers[self.fine])
+                unbounded = at_hits and any(mentions(shader, lookup) for lookup in _UNBOUNDED_LOOKUPS)
+                texture.bind(unit, samplers[self.fine and not unbounded])
                 value, unit = (unit,), unit + 1
             program.set(uniform, value)
 

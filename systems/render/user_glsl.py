@@ -17,7 +17,7 @@ _ENGINES_NAME = re.compile(r"\b[A-Z]\w*|\b[uvgoa]_\w+|(?<=\w )\w+(?=\(.*\) \{$)"
 _OFFERED = {"Surface", "surface", "effect", "scene_color", "scene_depth"}
 _VERSION = re.compile(r"#[ \t]*version.*")
 _INNERMOST_SCOPE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
-_AT_A_HIT = {"gl_FrontFacing": "g_front_facing", "gl_FragCoord": "g_frag_coord"}  # see hit.frag
+_AT_A_HIT = {"gl_FrontFacing": "g_front_facing", "gl_FragCoord": "g_frag_coord", "texture": "texture_at_hit"}
 _SUPPLIED = {"surface": {"time": "float"}, "effect": {"time": "float", "resolution": "vec2"}}
 
 
