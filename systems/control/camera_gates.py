@@ -22,9 +22,10 @@ from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.portals.links import Link, portal_links
-from tain.systems.portals.passages import passages_of
+from tain.systems.portals.passages import centre_of, passages_of
 from tain.systems.portals.upright import growth, turned_through
 
+_ROUNDING = 1e-3  # metres
 _RIGHTING_TIME = 0.15  # about how many seconds a camera takes to come upright, once it is nearly there
 _MOST_RIGHTING = 360  # degrees a second
 
@@ -63,6 +64,8 @@ class Gates:
         self._is_cut = self.jumped or len(old) < len(rig.gates)
         self._way = [*_reversed(old), *self.crossed]  # from where the camera really was, to its target
         self.links = [] if self.jumped else _shortened(_reversed(self._way))
+        if self.links and self.links[0].height(centre_of(target)) < -_ROUNDING:  # it has got behind the opening
+            self.links, self._is_cut = [], True
         if self.jumped:
             self.crossed, rig.swing = [], maths.IDENTITY
         self.growth = math.prod(map(growth, self.crossed))

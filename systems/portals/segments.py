@@ -11,6 +11,7 @@ from tain.components.portal import Portal
 from tain.core.vector import Vec3, VecLike
 from tain.core.world import World
 from tain.systems.portals.links import Link, portal_links
+from tain.systems.portals.spelling import warn_if_misspelt
 
 MOST_SWEEP = 1.0  # metres in a step, beyond which a portal has been put elsewhere, and takes in nothing on its way
 
@@ -55,6 +56,8 @@ def note_placements(world: World, dt: float) -> None:
         placement = _numbers(links[entity]) if entity in links else ()
         if placement != portal.last_placement:
             portal.last_placement = placement
+        if not placement and isinstance(portal.to, str):
+            warn_if_misspelt(world, entity, portal.to)
 
 
 def _numbers(link: Link) -> tuple[float, ...]:

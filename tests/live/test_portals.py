@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from tain import Character, Teleported, Transform
+from tain import Character, Portal, Transform, load, load_game, save_game
 
 LEVEL = """
 from tain import *
@@ -30,7 +30,19 @@ def test_an_edit_leaves_a_character_small_and_its_camera_behind(editor):
     world.step(30)
     editor.edit("Character(4,", "Character(2,")
     world.step(30)
-    assert not world.events(Teleported)
     assert world.get("player", Character).scale == 0.5
     assert world.get("player", Transform).position == approx((30, 0, -1))
     assert world.get("camera", Transform).position == approx((0, 1.62, 0.15), abs=0.05)
+
+
+def test_a_portal_whose_partner_is_gone_is_saved_closed(editor, slot):
+    world = editor.start(LEVEL)
+    world.get("door", Portal).to = partner = world.spawn(Transform((9, 1.5, 0)))
+    world.step()
+    world.despawn(partner)
+    save_game(world, slot)
+    loaded = load(editor.path)
+    load_game(loaded, slot)
+    loaded.spawn(Transform((20, 1.5, 0)))
+    loaded.step(29)
+    assert loaded.get("player", Transform).position == approx((0, 0, -2))

@@ -221,3 +221,13 @@ def test_a_body_is_drawn_on_its_way_and_its_camera_follows_it_through():
     world.restore(start)
     assert strides(film(world, 70)).max() < 0.03
     assert world.get("camera", Transform).x > 100
+
+
+def test_a_camera_leaves_a_portal_whose_target_is_set_down_behind_it():
+    world = rooms(FollowCamera("player", distance=3, pitch=-5, lag=0))
+    world.input.press("w")
+    film(world, 70)
+    world.input.release("w")
+    world.get("player", Transform).position = (80, 0, 0)
+    world.step()
+    assert world.get("camera", Transform).position == approx((77, 1.88, 0), abs=0.05)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tain import Hidden, Mesh, Mirror, Parent, Portal, Text, Transform, World
+from tain import Hidden, Mesh, Mirror, Parent, Portal, Text, Transform, World, new_world
 from tain.systems.portals.links import portal_links
 from tain.systems.portals.segments import first_crossing
 
@@ -79,3 +79,12 @@ def test_a_wrong_partner_is_named():
         portal_links(world)
     with pytest.raises(ValueError, match="entity 99, which does not exist"):
         world.get(door, Portal).to = 99
+
+
+def test_a_name_that_looks_misspelt_gets_one_warning(caplog):
+    world = new_world()
+    world.spawn(Mesh.quad(), Portal("bleu"), name="orange")
+    world.spawn(Mesh.quad(), Portal("orange"), name="blue")
+    world.spawn(Mesh.quad(), Portal("door 2"), name="door 1")
+    world.step(3)
+    assert caplog.messages == ["A Portal leads to 'bleu', and nothing has that name. Did you mean 'blue'?"]
