@@ -68,7 +68,7 @@ def theirs(count: int) -> dict[str, Any]:
 
 
 def microseconds(statement: str, names: dict[str, Any]) -> float:
-    return min(timeit.repeat(statement, timer=time.process_time, number=2000, repeat=7, globals=names)) / 2000 * 1e6
+    return timeit.timeit(statement, timer=time.process_time, number=500, globals=names) / 500 * 1e6
 
 
 def main() -> None:
@@ -77,8 +77,9 @@ def main() -> None:
     count = max(parser.parse_args().entities, 200)
     engine, peer = ours(count), find_spec("panda3d") and theirs(count)
     for what, (call, peers_call) in CALLS.items():
-        beside = f"   Panda3D {microseconds(peers_call, peer):.2f}" if peer and peers_call else ""
-        print(f"{what}: {microseconds(call, engine):.2f} µs{beside}")
+        calls = [(call, engine), (peers_call, peer)] if peer and peers_call else [(call, engine)]
+        rounds = [[microseconds(*each) for each in calls] for _ in range(25)]
+        print(f"{what}:", " beside ".join(f"{min(times):.2f} µs" for times in zip(*rounds, strict=True)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times large worlds: `python benchmarks/entities.py`. Each figure is a median, beside its yardstick."""
+"""Times large worlds: `python benchmarks/entities.py`. Each figure is a median of CPU time, beside its yardstick."""
 
 import math
 import os
@@ -33,9 +33,9 @@ def median_ms(*actions, repeats=60):
     times = [[] for _ in actions]
     for _ in range(repeats):
         for action, own in zip(actions, times, strict=True):
-            start = time.perf_counter()
+            start = time.process_time()
             action()
-            own.append(1000 * (time.perf_counter() - start))
+            own.append(1000 * (time.process_time() - start))
     return [statistics.median(own) for own in times]
 
 
@@ -98,11 +98,11 @@ def own_columns():
 def at_scale(count):
     """Runs in a process of its own, for its peak memory. GL does no drawing, so the frames are Python's share."""
     world, megabytes = new_world(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    start = time.perf_counter()
+    start = time.process_time()
     for i in range(count):
         world.spawn(Mesh.cube(0.3), Material((i % 8 / 8, 0.5, 0.5)), Transform((i % 300, 1, i // 300)), Spin())
     seconds, megabytes = (
-        time.perf_counter() - start,
+        time.process_time() - start,
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 - megabytes,
     )
     world.spawn(Camera(), Transform((150, 200, 400), look_at=(150, 0, 0)))

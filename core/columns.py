@@ -33,6 +33,8 @@ def picked(lines: Array, rows: Rows) -> Array:
 def chunks(rows: Rows, size: int) -> list[Rows]:
     """The rows, so many at a time, so that a calculation's temporaries stay in the processor's cache."""
     if isinstance(rows, slice):
+        if 0 < rows.stop - rows.start <= size:
+            return [rows]
         return [slice(start, min(start + size, rows.stop)) for start in range(rows.start, rows.stop, size)]
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
