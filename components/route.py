@@ -21,6 +21,7 @@ class Route(ColumnComponent):
 
     active = internal(Flag(False))
     goal = internal(Vector((0, 0, 0)))
+    last_goal = internal(Vector((0, 0, 0)))  # as it was in the last step
     steered = internal(Vector((0, 0, 0)))  # the character's `move` as it was left, to tell when a game has set it
 
     legs = internal(Field[Legs, Legs](()))  # the corners from the last one passed, cut at each portal

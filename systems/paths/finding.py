@@ -9,7 +9,7 @@ import numpy as np
 
 from tain.components.character import BARE_SIZE, Character
 from tain.core.arguments import checked
-from tain.core.fields import to_positive
+from tain.core.fields import Number
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
 from tain.systems.paths.gait import Gait
@@ -18,6 +18,7 @@ from tain.systems.paths.search import Enclosure, Search
 from tain.systems.paths.surface import Spot, Surface
 from tain.systems.paths.ways import way_between
 
+_SIZE = Number(above=0, high=1e6)
 _USUAL = Character()
 _SAG = 0.2  # metres by which the ground may differ from the line between two points of a path
 
@@ -40,8 +41,8 @@ def find_path(
     """
     ends = checked("start", to_vector, start), checked("goal", to_vector, goal)
     gait = Gait.of(
-        checked("radius", to_positive, radius),
-        checked("height", to_positive, height),
+        checked("radius", _SIZE.convert, radius),
+        checked("height", _SIZE.convert, height),
         checked("step_height", Character.step_height.convert, step_height),
         checked("max_slope", Character.max_slope.convert, max_slope),
     )

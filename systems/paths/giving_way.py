@@ -17,6 +17,7 @@ _SAME_GOAL = 1.0  # metres
 _GAP = 0.02  # metres kept between two, beside a stride of each
 _HANGING_BACK = 1.5  # times those strides, for one that queues
 _BACKING = 0.3  # the share of its speed at which one makes room
+_LEEWAY = 0.3  # radii from its line within which there is sure to be ground
 _CRAWL = 0.15  # the share below which it stands instead
 
 
@@ -77,7 +78,9 @@ def give_way(walkers: Walkers, wishes: Array) -> tuple[Array, Array]:
 
     hemmed_in = np.hypot(*moves) < _CRAWL
     hemmed_in[near.who[near.closing(moves) > np.maximum(near.room, 0) + 1e-9]] = True
-    halted = [number for number in some.tolist() if hemmed_in[number] or not _has_ground(walkers, number, moves)]
+    _, _, _, off_line = walkers.along_line(walkers.feet[::2] + moves * walkers.stride)
+    safe = off_line < _LEEWAY * walkers.radius
+    halted = [each for each in some.tolist() if hemmed_in[each] or not (safe[each] or _has_ground(walkers, each, moves))]
     moves[:, halted] = wishes[:, halted] * ~queueing[halted]  # one that cannot pass pushes on until it is blocked
     return moves, queueing
 

@@ -77,7 +77,7 @@ def _check_routes(scenery: Scenery) -> None:
 
 
 def _pass_corners(walkers: Walkers) -> None:
-    _, length, along, off = walkers.along_line()
+    _, length, along, off = walkers.along_line(walkers.feet[::2])
     to_corner, walking = walkers.column("ahead") - walkers.feet, walkers.column("walking") > 0
     passed = (along >= length) | (np.hypot(*to_corner[::2]) < _CORNER * walkers.radius)
     standing = walkers.characters["ground"][walkers.rows] > 0
@@ -91,7 +91,7 @@ def _pass_corners(walkers: Walkers) -> None:
 
 def _walk(walkers: Walkers) -> None:
     """Head for a point a little further along the line, which leads one that has been pushed off it back."""
-    way, length, along, _ = walkers.along_line()
+    way, length, along, _ = walkers.along_line(walkers.feet[::2])
     lead = np.minimum(along + np.maximum(walkers.radius, 2 * walkers.stride), length)
     offset = walkers.column("behind")[::2] + way * np.maximum(lead, 0) - walkers.feet[::2]
     distance, walking = np.hypot(*offset), walkers.column("walking") > 0
@@ -115,7 +115,7 @@ def _walk(walkers: Walkers) -> None:
 def _fly(walkers: Walkers) -> None:
     """What flies needs no ground, and goes straight."""
     offset = walkers.column("goal") - walkers.colliders.origins(walkers.rows)
-    distance = np.sqrt((offset * offset).sum(0))
+    distance = np.hypot.reduce(offset)
     _steer(walkers, offset / np.maximum(distance, np.maximum(walkers.stride, _THERE)) * (distance > _THERE))
     for number in np.flatnonzero(distance <= _THERE).tolist():
         walkers.route(number).end()

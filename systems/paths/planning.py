@@ -23,8 +23,9 @@ PATIENCE = 0.4  # seconds for which a character pushes on before it takes itself
 _WORK = 60  # areas in a step, after which no further search is begun
 _OVERHEAD = 20  # what a search costs beside those
 _IDLE_WORK = 400  # areas in a second that go on looking for better ways where nothing is known to have changed
-_SOONEST, _LATEST = 0.1, 1.0  # seconds from one search to a character's next, if there is cause and if there is none
-_DRIFT = 0.25  # the share of the way left by which the goal may have moved
+_SOONEST, _LATEST = 0.15, 1.0  # seconds from one search to a character's next, if there is cause and if there is none
+_DRIFT = 0.4  # the share of the way left by which the goal may have moved
+_NEW_GOAL = 1.0  # metres in one step, beyond which it has not moved but been changed
 _NEARBY = 2.0  # metres from a goal within which a way may end, where none leads to it
 _MOST_PLACES = 128  # that are watched around an enclosure
 _EARSHOT = 8.0  # metres within which characters with one goal learn of each other's blockers
@@ -33,10 +34,11 @@ _MOST_BLOCKERS = 32
 
 def plan(walkers: Walkers) -> None:
     """Search for those that need it, the one that has waited longest first."""
-    age, walking = walkers.column("age"), walkers.column("walking") > 0
-    moved = walkers.column("goal") - walkers.column("planned_goal")
-    distance = np.where(walking, walkers.left(), np.hypot(*(walkers.column("goal") - walkers.feet)[::2]))
-    drifted = np.sqrt((moved * moved).sum(0)) > _DRIFT * distance + 1e-6
+    age, goals, routes = walkers.column("age"), walkers.column("goal"), walkers.routes
+    routes["broken"][walkers.rows[np.abs(goals - walkers.column("last_goal")).max(0) > _NEW_GOAL]] = True
+    routes["last_goal"][:, walkers.rows], moved = goals, goals - walkers.column("planned_goal")
+    distance = np.where(walkers.column("walking") > 0, walkers.left(), np.hypot(*(goals - walkers.feet)[::2]))
+    drifted = np.hypot.reduce(moved) > _DRIFT * distance + 1e-6
     pressing = (walkers.column("broken") > 0) | drifted | (walkers.column("stalled") > PATIENCE)
     due = np.flatnonzero((age >= _SOONEST) & (pressing | (age >= walkers.column("lifetime"))))
     work = 0
@@ -49,9 +51,7 @@ def plan(walkers: Walkers) -> None:
 def _plan(walkers: Walkers, number: int, pressing: bool) -> int:
     """Give one its route. Returns the work that this took."""
     route, feet, scenery = walkers.route(number), walkers.position(number), walkers.scenery
-    ground = scenery.colliders.find(walkers.characters["ground"][walkers.rows[number]].astype(int))
-    carriers = [ground] if ground is not None and ground in scenery.moving else []
-    blockers = _blockers(walkers, number, route)
+    carriers, blockers = _carriers(walkers, number), _blockers(walkers, number, route)
     attempt = _Attempt(walkers.surface(number, carriers + blockers), feet, route.goal)
     if blockers and not attempt.reaches:  # then it waits, or pushes, where the way would be without them
         attempt = _Attempt(walkers.surface(number, carriers), feet, route.goal, attempt.work)
@@ -103,6 +103,16 @@ class _Attempt:
         prepare_between(self.surface, *self.ends)
         near = self.surface.locate(goal, _NEARBY, enclosure.islands) if enclosure.holds_goal else None
         return near and way_between(search, start, near)
+
+
+def _carriers(walkers: Walkers, number: int) -> list[int]:
+    """The rows of the moving thing that a character stands on, such as a ship, and of its other parts."""
+    world, moving = walkers.world, walkers.scenery.moving.tolist()
+    ground = walkers.characters.value("ground", walkers.rows.item(number))
+    if not moving or ground is None or walkers.colliders.find(ground) not in moving:
+        return []
+    whole = set(world.family(world.lineage(ground)[-1:]))
+    return [row for row in moving if walkers.colliders.entity(row) in whole]
 
 
 def _blockers(walkers: Walkers, number: int, route: Route) -> list[int]:

@@ -48,7 +48,7 @@ class Surface:
         self._choosy = row is not None and bool(
             colliders.choosy.item(row) or scenery.world.table(Collider)["ignores"].item(row)
         )
-        self._extras = list(filter(self._is_stopped_by, extras))
+        self._extras = [each for each in extras if self._is_stopped_by(each)]
         self._tiles: dict[Place, Tile] = {}
 
     def tile(self, place: Place) -> Tile:

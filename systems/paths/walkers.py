@@ -46,12 +46,13 @@ class Walkers:
             characters["step_height"].item(row) * characters["scale"].item(row),
         )
         height = 2 * (self.colliders.half.item(1, row) + radius)
-        return Surface(self.scenery, _gait(radius, height, step_height, characters["max_slope"].item(row)), row, extras)
+        gait = _gait(radius, height, step_height, characters["max_slope"].item(row))
+        return Surface(self.scenery, gait, row, extras)
 
-    def along_line(self) -> tuple[Array, Array, Array, Array]:
-        """The level way between the corners behind and ahead of each; its length; how far along and off it each is."""
+    def along_line(self, places: Array) -> tuple[Array, Array, Array, Array]:
+        """The level way from the corner behind each to that ahead; its length; how far along and off it a place is."""
         behind = self.column("behind")[::2]
-        line, offset = self.column("ahead")[::2] - behind, self.feet[::2] - behind
+        line, offset = self.column("ahead")[::2] - behind, places - behind
         length = np.hypot(*line)
         way = line / np.maximum(length, 1e-9)
         along = (offset * way).sum(0)

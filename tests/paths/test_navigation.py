@@ -5,7 +5,7 @@ import math
 import pytest
 from paths.walking import arrives, block, floor, walker, wall
 
-from tain import Body, Character, Collider, Mesh, PlayerControls, Spin, Transform, new_world, touching
+from tain import Body, Character, Collider, Mesh, Parent, PlayerControls, Spin, Transform, new_world, touching
 
 
 def two_doors():
@@ -192,6 +192,16 @@ def test_other_steering_calls_it_off(how):
     assert character.destination is None and world.get(hero, Transform).z > 4
 
 
+def test_a_new_goal_is_taken_up_at_once():
+    world = floor(80)
+    character = world.get(walker(world, (0, 0, 30)), Character)
+    for goal in [(0, 0, -30), (3, 0, -30)]:
+        character.navigate_to(goal)
+        world.step()
+        assert character.path == (goal,)
+        world.run(0.2)
+
+
 def test_a_player_walks_to_a_click_until_a_key_is_pressed():
     world, hero = two_doors()
     world.add(hero, PlayerControls())
@@ -209,13 +219,15 @@ def test_one_that_flies_goes_straight():
 
 def test_it_crosses_a_deck_that_is_under_way():
     world = new_world()
-    deck = world.get(block(world, (0, -0.5, 0), (12, 1, 12)), Transform)
+    ship = block(world, (0, -0.5, 0), (12, 1, 12))
+    world.spawn(Mesh.box(6, 3, 1), Transform((0, 2, 0)), Collider(), Parent(ship))
+    deck = world.get(ship, Transform)
     world.add_system(lambda world, dt: setattr(deck, "x", deck.x + 0.2 * dt))
     hero = world.spawn(Mesh.capsule(0.4, 1.8), Transform((0, 0.9, 4)), Character())
     world.get(hero, Character).navigate_to((0, 0, 3))
     world.run(1)
     world.get(hero, Character).navigate_to((0, 0, -4))
-    world.run(2.5)
+    world.run(3.2)
     assert world.get(hero, Transform).z == pytest.approx(-4, abs=0.1)
 
 
