@@ -29,6 +29,7 @@ nav:
       - portals.md
       - models.md
       - moving.md
+      - paths.md
       - bodies.md
       - input.md
       - timers.md

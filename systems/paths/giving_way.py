@@ -19,6 +19,7 @@ _HANGING_BACK = 1.5  # times those strides, for one that queues
 _BACKING = 0.3  # the share of its speed at which one makes room
 _LEEWAY = 0.3  # radii from its line within which there is sure to be ground
 _CRAWL = 0.15  # the share below which it stands instead
+_AWAY = -np.array([[(cos, -sin), (sin, cos)] for cos, sin in [(1, 0), (0.28, 0.96), (0.28, -0.96)]])  # back, or aside
 
 
 class _Encounters:
@@ -72,16 +73,24 @@ def give_way(walkers: Walkers, wishes: Array) -> tuple[Array, Array]:
 
     toward, room = near.toward[:, worst], near.room[worst]
     right = np.array([-toward[1], toward[0]])
-    aside = (wishes[:, some] * right).sum(0)
-    passing = np.where(aside < -_CRAWL / 2, -1, 1) * np.sqrt(1 - room**2)  # both keep right when head on
-    moves[:, some] = toward * room + right * np.where(near.follows[worst], aside, passing)
+    to_corner = (walkers.column("ahead") - walkers.feet)[::2, some]
+    side = np.where((to_corner * right).sum(0) < -_GAP, -1, 1)  # both keep right when head on
+    aside = np.where(near.follows[worst], (wishes[:, some] * right).sum(0), side * np.sqrt(1 - room**2))
+    moves[:, some] = toward * room + right * aside
 
     hemmed_in = np.hypot(*moves) < _CRAWL
     hemmed_in[near.who[near.closing(moves) > np.maximum(near.room, 0) + 1e-9]] = True
-    _, _, _, off_line = walkers.along_line(walkers.feet[::2] + moves * walkers.stride)
-    safe = off_line < _LEEWAY * walkers.radius
-    halted = [each for each in some.tolist() if hemmed_in[each] or not (safe[each] or _has_ground(walkers, each, moves))]
-    moves[:, halted] = wishes[:, halted] * ~queueing[halted]  # one that cannot pass pushes on until it is blocked
+    safe = walkers.along_line(walkers.feet[::2] + moves * walkers.stride)[3] < _LEEWAY * walkers.radius
+    for number, pair in zip(some.tolist(), worst.tolist(), strict=True):
+        if not hemmed_in[number] and (safe[number] or _has_ground(walkers, number, moves[:, number])):
+            continue
+        if not queueing[number]:
+            moves[:, number] = wishes[:, number]  # it pushes on until it is blocked
+        elif near.room[pair] == -_BACKING:  # or the two may wedge a door
+            ways = (way for way in _AWAY @ near.toward[:, pair] if _has_ground(walkers, number, way))
+            moves[:, number] = next(ways, 0) * _BACKING
+        else:
+            moves[:, number] = 0
     return moves, queueing
 
 
@@ -103,9 +112,9 @@ def _neighbours(walkers: Walkers) -> tuple[Array, Array]:
     return who[meet], met[meet]
 
 
-def _has_ground(walkers: Walkers, number: int, moves: Array) -> bool:
+def _has_ground(walkers: Walkers, number: int, move: Array) -> bool:
     """Whether a move that leaves its route keeps one clear of walls and edges."""
-    surface, (x, y, z), (dx, dz) = walkers.surface(number), walkers.position(number), moves[:, number].tolist()
+    surface, (x, y, z), (dx, dz) = walkers.surface(number), walkers.position(number), move.tolist()
     cell = surface.gait.cell
     ahead = walkers.stride.item(number) + cell
     return surface.near(((x + dx * ahead) / cell, (z + dz * ahead) / cell), y) is not None

@@ -91,8 +91,8 @@ def _pass_corners(walkers: Walkers) -> None:
 
 def _walk(walkers: Walkers) -> None:
     """Head for a point a little further along the line, which leads one that has been pushed off it back."""
-    way, length, along, _ = walkers.along_line(walkers.feet[::2])
-    lead = np.minimum(along + np.maximum(walkers.radius, 2 * walkers.stride), length)
+    way, length, along, off = walkers.along_line(walkers.feet[::2])
+    lead = np.minimum(along + np.maximum(walkers.radius + off, 2 * walkers.stride), length)
     offset = walkers.column("behind")[::2] + way * np.maximum(lead, 0) - walkers.feet[::2]
     distance, walking = np.hypot(*offset), walkers.column("walking") > 0
     wishes = offset / np.maximum(distance, np.maximum(walkers.stride, 1e-9)) * walking

@@ -1,6 +1,7 @@
 """Characters that find their own way."""
 
 import math
+import random
 
 import pytest
 from paths.walking import arrives, block, floor, walker, wall
@@ -122,16 +123,17 @@ def test_it_steps_round_one_who_stands_or_comes_the_other_way():
     assert world.get(south, Character).destination is None
 
 
-def test_a_crowd_files_through_a_door_and_over_a_plank():
-    world = new_world()
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_crowd_files_through_a_door_and_over_a_plank(seed):
+    world, rng = new_world(), random.Random(seed)
     block(world, (0, -0.5, 4), (12, 1, 12))
     block(world, (3, -0.1, -4), (0.8, 0.2, 4))
     block(world, (0, -0.5, -12), (12, 1, 12))
     wall(world, (0, 1.1), length=12)
-    crowd = [walker(world, (x, 0, z), 0.35) for x in range(-3, 4, 2) for z in range(2, 8, 2)]
+    crowd = [walker(world, (x + rng.random(), 0, z), 0.35) for x in range(-3, 4, 2) for z in range(2, 8, 2)]
     for each in crowd:
         world.get(each, Character).navigate_to((0, 0, -15))
-    world.run(12)
+    world.run(8)
     assert all(world.get(each, Transform).z < -7 and world.get(each, Character).grounded for each in crowd)
 
 

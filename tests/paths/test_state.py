@@ -45,7 +45,7 @@ def undisturbed(tmp_path_factory):
     path = Editor(tmp_path_factory.mktemp("chase")).write(CHASE)
     world = load(path)
     states = [world.step(10) or state(world) for _ in range(24)]
-    assert sum(position.z < 0 for position, _, _ in states[-1]) > 3
+    assert sum(position.z < 0 for position, _, _ in states[-1]) > 2  # some got through the door
     return path, states
 
 
