@@ -35,7 +35,7 @@ from tain.window.ending import Ending
 from tain.window.keys import Events
 from tain.window.lesson import press_lesson_key
 from tain.window.overlay import Overlay
-from tain.window.splash import showing_progress
+from tain.window.splash import show_start, showing_progress
 from tain.window.surface import Surface
 
 # Where the driver does not wait for the screen, frames come at most this much faster than the screen shows them.
@@ -43,6 +43,7 @@ PACE_MARGIN = 1.2
 UNKNOWN_RATE = 300  # taken for a screen that does not give its own
 LAYOUT_SECONDS = 1.0  # between looks at the keyboard's layout
 HIDDEN_FRAME = 1 / 20
+LOADING = "Loading"  # the game's name is not known until its `setup` has run
 EVENT_GAP = 0.001  # left between frames, since on macOS pyglet takes one event each time that it finds nothing to do
 
 
@@ -57,22 +58,15 @@ class App:
         replay: PathLike | None = None,
         traceback: bool = False,
     ) -> None:
-        read_layout()  # before `setup`, which may show the keys' labels
-        with ExitStack() as resources:
-            self.live = resources.enter_context(LiveLevel(level))
-            self.loop = Loop(self.live, record=record, replay=replay)
-            self._resources = resources.pop_all()
-        self.world = self.live.world
+        self._level, self._record, self._replay = level, record, replay
+        self._resources = ExitStack()
         self.fault: Fault | None = None
         """What the window shows as wrong."""
         self._traceback = traceback
         self._undrawable = False
         self._picture_trouble: tuple[str, Fault] | None = None  # the renderer's error, and the fault made of it
         self._blank = World()
-        self._asked = self._settings()
-        self._reloads = self.loop.reloads
         self._quitting = self._screenshot_due = False
-        self._ending = Ending(self.loop.close)
 
     def __enter__(self) -> Self:
         return self
@@ -89,16 +83,24 @@ class App:
         quality: str | None = None,
         samples: int | None = None,
     ) -> None:
-        """Open the window. The arguments are `play`'s."""
-        own, asked = self._resources.enter_context, self._asked
+        """Open the window, and set the level up behind a progress bar. The arguments are `play`'s."""
+        own = self._resources.enter_context
         tier = to_quality(quality) if quality else None
-        self.surface = Surface(self._title(), asked.size if size is None else to_window_size(size), screen)
+        self.surface = Surface(LOADING, WindowSettings().size if size is None else to_window_size(size), screen)
         own(closing(self.surface.window))
-        self.surface.set_fullscreen(fullscreen or (asked.fullscreen and size is None))
+        self.surface.set_fullscreen(fullscreen)
+        show_start(self.surface, LOADING)
         renderer = self.renderer = own(Renderer(self.surface.pixels, window=self.surface.window))
         software = renderer.device.software
         renderer.quality = tier or to_quality("software" if software else "full")
         renderer.samples = samples or (1 if software else min(4, renderer.device.most_samples))
+        self._start_level()
+        if size is None and not fullscreen:
+            if self._asked.size != WindowSettings().size:
+                self.surface.resize(self._asked.size)
+                self.surface.move_to_screen(screen)
+            self.surface.set_fullscreen(self._asked.fullscreen)
+        self.surface.window.set_caption(self._title())
         self.speakers, self.gamepads = own(closing(Speakers())), own(closing(Gamepads()))
         self.loop.after_live_step += [self.speakers.after_step, self._notice_quit, self._tell_of_saves]
         self.overlay = Overlay(self.live, self.loop, self.surface, renderer)
@@ -156,10 +158,18 @@ class App:
         """Whether the game wants the mouse captured while it runs."""
         return wants_mouse(self.world) or flies_by_mouse(self.world)
 
+    def _start_level(self) -> None:
+        read_layout()  # before `setup`, which may show the keys' labels
+        self.live = self._resources.enter_context(LiveLevel(self._level))
+        self.loop = Loop(self.live, record=self._record, replay=self._replay)
+        self.world, self._reloads = self.live.world, self.loop.reloads
+        self._asked, self._ending = self._settings(), Ending(self.loop.close)
+
     def _warm_up(self) -> None:
         """Draw a frame that is never shown. With cold caches, compiling its shaders takes seconds."""
         renderer, surface = self.renderer, self.surface
-        renderer.pixel_ratio = surface.ratio
+        surface.window.switch_to()
+        renderer.size, renderer.pixel_ratio = surface.pixels, surface.ratio
         name = self._settings().title or self.live.path.stem
         with showing_progress(renderer, surface, name), suppress(Exception):  # the first real frame reports it
             renderer.draw(self.world, None, self.overlay.sprites(None, 0))

@@ -1,9 +1,9 @@
-"""The game's name and a progress bar, shown while its first frame is prepared. It needs no shader."""
+"""The game's name and a progress bar, shown while its level is set up and its first frame is prepared."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import esper
 import numpy as np
@@ -11,6 +11,7 @@ from PIL import Image
 
 from tain.assets.text import render_text, rounded_panel
 from tain.systems.render.frame import Frame
+from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.textures import Target, Texture2D
 from tain.systems.render.renderer import Renderer
 from tain.window.sheet import ACCENT, CARD, CHIP, INK
@@ -18,6 +19,12 @@ from tain.window.surface import Surface
 
 BAR_LENGTH, BAR_HEIGHT, GAP = 280, 6, 18  # points
 _MOST_LETTERS = 60
+
+
+def show_start(surface: Surface, name: str) -> None:
+    """Show an empty bar in a window that has no renderer yet."""
+    with closing(Device(surface.window)) as device:
+        _show(device, surface, name, 0)
 
 
 @contextmanager
@@ -37,16 +44,21 @@ class _Report(esper.Processor):
         self._surface, self._name, self._share = surface, name, share
 
     def process(self, frame: Frame) -> None:
-        device, (width, height) = frame.painter.device, self._surface.pixels
-        card = _card(self._name, self._share, self._surface.ratio, width)
-        texture = Texture2D(device, "bytes", card.size, np.asarray(card)[::-1])
-        source, window = Target(device, card.size, texture), Target(device, (width, height))
-        corner = Target(device, (1, 1), texture)  # one pixel of the card's backdrop, stretched over the window
-        corner.copy_to(window, window.box)
-        source.copy_to(window, ((width - card.width) // 2, (height - card.height) // 2, *card.size))
-        self._surface.window.flip()
-        for each in (corner, source, window, texture):
-            each.delete()
+        _show(frame.painter.device, self._surface, self._name, self._share)
+
+
+def _show(device: Device, surface: Surface, name: str, share: float) -> None:
+    """Put the name and the bar in the window at once. It needs no shader."""
+    width, height = surface.pixels
+    card = _card(name, share, surface.ratio, width)
+    texture = Texture2D(device, "bytes", card.size, np.asarray(card)[::-1])
+    source, window = Target(device, card.size, texture), Target(device, (width, height))
+    corner = Target(device, (1, 1), texture)  # one pixel of the card's backdrop, stretched over the window
+    corner.copy_to(window, window.box)
+    source.copy_to(window, ((width - card.width) // 2, (height - card.height) // 2, *card.size))
+    surface.window.flip()
+    for each in (corner, source, window, texture):
+        each.delete()
 
 
 def _card(name: str, share: float, ratio: float, room: int) -> Image.Image:

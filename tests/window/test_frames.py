@@ -23,6 +23,18 @@ splash._Report.process = held_up
 tain.play("level.py", size=(320, 200))
 """
 
+SLOW_SETUP = """
+import pathlib, time
+from tain import *
+
+def setup(world):
+    gate = pathlib.Path("gate")
+    gate.touch()
+    while gate.exists():
+        time.sleep(0.01)
+    world.spawn(Environment("#ff0000"), WindowSettings(size=(320, 200)))
+"""
+
 # On a clock of the game's own, one frame takes 0.8 s. It prints how long the next is put off for.
 SLOW_FRAME = """
 import time, tain
@@ -68,6 +80,16 @@ def test_a_slow_start_shows_the_games_name_and_a_bar_that_grows(display, tmp_pat
             assert count(picture, CARD) > 0.9 * 320 * 200 and count(picture, INK) > 20
             (tmp_path / "gate").unlink()
         (tmp_path / "open").touch()
+        game.until(lambda: count(game.picture(), "#ff0000") > 0.5 * 320 * 200, "the game")
+
+
+def test_a_slow_setup_shows_the_bar_and_then_gets_the_window_that_it_asks_for(display, tmp_path):
+    (tmp_path / "level.py").write_text(SLOW_SETUP)
+    with Game(display, tmp_path, "-m", "tain", "play", "level.py", waits_for_game=False) as game:
+        game.until((tmp_path / "gate").exists)
+        game.until(lambda: count(game.picture(), INK) > 20 and count(game.picture(), CARD) > 500_000, "the bar")
+        (tmp_path / "gate").unlink()
+        game.until(lambda: game.picture().shape[:2] == (200, 320), "the level's size")
         game.until(lambda: count(game.picture(), "#ff0000") > 0.5 * 320 * 200, "the game")
 
 
