@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from tain.components.camera import Camera
@@ -18,6 +20,7 @@ from tain.core.vector import Vec3
 from tain.core.world import World
 
 _HALF_TURN = (0.0, 1.0, 0.0, 0.0)
+_LOOKS = (Mesh, Model, ModelPart, Camera)
 
 
 class _Seen:
@@ -53,20 +56,25 @@ def _is_body_of_steered(record: Record) -> bool:
         return False
     parent, transform = record.world.record(record[Parent].entity), record[Transform]
     upright_and_centred = transform.quaternion == IDENTITY and transform.x == transform.z == 0
-    return upright_and_centred and _is_steered(parent) and parent.keys().isdisjoint((Mesh, Model, ModelPart, Camera))
+    if not (upright_and_centred and parent.keys().isdisjoint(_LOOKS)):
+        return False
+    return _is_steered(parent) or (Transform in parent and _is_body_of_steered(parent))
+
+
+def _with_bodies(record: Record) -> Iterator[Record]:
+    """The models that an entity is, or that may stand for it."""
+    if Model in record:
+        yield record
+    elif record.keys().isdisjoint(_LOOKS):
+        for child in record.world.children(record.entity):
+            yield from _with_bodies(record.world.record(child))
 
 
 def aimed(record: Record) -> None:
     """Turn the model of an entity that has just been told where to look."""
-    world = record.world
-    for entity in (record.entity,) if Model in record else world.children(record.entity):
-        model = world.try_get(entity, Model)
-        if (
-            model is not None
-            and not model.steered
-            and (entity == record.entity or _is_body_of_steered(world.record(entity)))
-        ):
-            place_root(model)
+    for body in _with_bodies(record):
+        if not body[Model].steered and (body is record or _is_body_of_steered(body)):
+            place_root(body[Model])
 
 
 def turn_characters(world: World, dt: float) -> None:
@@ -76,7 +84,11 @@ def turn_characters(world: World, dt: float) -> None:
         return
     seen.stamp, models, walks = stamp, world.table(Model), world.table(Character).present
     rows = np.flatnonzero(models.present & (models["steered"] == 0))
-    carried = np.isin(world.table(Parent)["entity"][rows], world.row_entities[np.flatnonzero(walks)])
+    parents, carriers = world.table(Parent), world.row_entities[np.flatnonzero(walks)]
+    hung = np.flatnonzero(parents.present & ~(models.present | world.table(ModelPart).present))
+    while len(pivots := hung[np.isin(parents["entity"][hung], carriers)]):
+        carriers, hung = np.append(carriers, world.row_entities[pivots]), np.setdiff1d(hung, pivots)
+    carried = np.isin(parents["entity"][rows], carriers)
     for entity in world.row_entities[rows[walks[rows] | carried]].tolist():
         record = world.record(entity)
         if Character in record or _is_body_of_steered(record):

@@ -43,6 +43,22 @@ def test_a_character_walks_head_first(path, how):
     assert head(world, body) - transform.position == pytest.approx((1, 1, 0))
 
 
+@pytest.mark.parametrize("how", ["spawned", "added", "faced"])
+def test_a_model_under_empty_pivots_goes_head_first(path, how):
+    world = new_world()
+    walker = pivot = world.spawn(Transform(), *[Character(gravity=0)] * (how == "spawned"))
+    for _ in range(2):
+        pivot = world.spawn(Transform(), Parent(pivot))
+    body = world.spawn(Model(path), Parent(pivot))
+    world.step()
+    if how == "faced":
+        world.get(walker, Transform).face((0, 0, -9))
+    elif how == "added":
+        world.add(walker, Character(gravity=0))
+    world.step()
+    assert head(world, body) == pytest.approx((0, 1, -2))
+
+
 def test_facing_turns_it_at_once_and_for_good(path):
     world = World()
     faced, aimed = world.spawn(Model(path)), world.spawn(Model(path), Transform(look_at=(9, 0, 0)))
