@@ -357,6 +357,8 @@ def test_nothing_piles_up_over_200_reloads(editor):
         for turn in turns:
             editor.edit(f"{turn}.5", f"{turn + 1}.5")
             world.step()
+        # CPython's cache of attribute lookups keeps up to 4,096 names alive, and `ast` makes new ones as it visits.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
