@@ -24,6 +24,7 @@ class Shader(Shared):
     A value is a number, two to four numbers, a colour's string (passed as linear light) or a `Texture`.
     """
 
+    advice = "write Material(shader=...) or PostEffect(...)"
     source: Asset[str]
     parameters: Mapping[str, Parameter]
 

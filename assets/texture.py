@@ -29,6 +29,7 @@ class Texture(Shared):
     leave the image. `smooth=False` shows square pixels. `uv_set=1` uses the mesh's second coordinates, and so on.
     """
 
+    advice = "write Material(texture=...)"
     image: Asset[Image]
     repeat: tuple[float, float]
     offset: tuple[float, float]
@@ -95,6 +96,7 @@ class Cubemap(Shared):
     - the result of `Renderer.capture`, or the `.npy` file that it was saved to, which know distances too.
     """
 
+    advice = "write Environment(sky=...) or Reflective(cubemap=...)"
     images: tuple[Asset[Image], ...]
     capture: Asset[Array] | None  # 6 x side x side x (linear RGB, distance), in GL's own layout
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
+from pathlib import PurePath
 from sys import getrefcount
 from types import MethodType
 from typing import Any, TypeVar, cast, overload
@@ -29,8 +30,7 @@ C = TypeVar("C")
 D = TypeVar("D")
 Without = type | tuple[type, ...]
 _NOBODY: frozenset[int] = frozenset()
-_ARRAY_ADVICE = "write Material(texture=...) for a picture, Sound(...) for a sound, or put it in a dataclass"
-_ASSETS = (Immutable, np.ndarray)
+_ASSETS = (Immutable, np.ndarray, PurePath)
 _IDS = (int, np.integer)
 _UNHELD = max(map(getrefcount, (object(),)))  # the references to an argument that was made in the call itself
 
@@ -91,12 +91,12 @@ class Store:
                 raise class_given(component, "a component")
             elif kind is MethodType and isinstance(component.__self__, type):
                 raise TypeError(f"{component.__qualname__} makes a component: write {component.__qualname__}()")
-            elif isinstance(component, _ASSETS):
-                what = "an array" if isinstance(component, np.ndarray) else f"a {type(component).__name__}"
-                raise TypeError(f"{what} is not a component; {getattr(component, 'advice', _ARRAY_ADVICE)}")
-            elif component is None or kind in (list, tuple, str):
-                advice = "pass a name as name=..." if kind is str else "unpack a list of components with *"
-                raise TypeError(f"{component!r} is not a component; {advice}")
+            elif isinstance(component, _ASSETS) or kind.__module__.startswith("PIL."):
+                raise _asset_given(component)
+            elif kind is str:
+                raise TypeError(f"{component!r} is not a component; pass a name as name=..., or a file as Model(...)")
+            elif component is None or kind in (list, tuple):
+                raise TypeError(f"{component!r} is not a component; unpack a list of components with *")
         if hooked or record:
             together = {**(record or {}), **arriving}
             for component in together.values():
@@ -401,3 +401,10 @@ def _checked_kind(kind: Any) -> Any:
     if not isinstance(kind, type):
         raise TypeError(f"expected a component's class, such as {type(kind).__name__}, not the instance {kind!r}")
     return kind
+
+
+def _asset_given(asset: object) -> TypeError:
+    if isinstance(asset, np.ndarray):
+        advice = "write Material(texture=...) for a picture, Sound(...) for a sound, or put it in a dataclass"
+        return TypeError(f"an array is not a component; {advice}")
+    return TypeError(f"this {type(asset).__name__} is not a component; {getattr(asset, 'advice', Immutable.advice)}")

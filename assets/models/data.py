@@ -76,6 +76,7 @@ class Node:
 class ModelData(Immutable):
     """A model file's default scene, as `load_model` gives it."""
 
+    advice = "write Model(...) with the name of its file"
     source: Source
     nodes: Sequence[Node]
     animations: Mapping[str, Clip] = field(default_factory=dict)

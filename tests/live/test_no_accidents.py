@@ -1,11 +1,13 @@
 """A refused write changes nothing, and no component is shared, or left out of a snapshot, by accident."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from tain import Component, Integer, Material, Mesh, Texture, Timer, Transform, new_world
+from tain import Component, Integer, Material, Mesh, Shader, Texture, Timer, Transform, new_world
 
 BLUE, RED = Material("blue").color, Material("red").color
 
@@ -56,7 +58,17 @@ def test_a_misspelt_attribute_of_the_world_is_refused():
         new_world().highscore = 3
 
 
-@pytest.mark.parametrize("asset", [np.zeros((2, 2)), Texture(np.zeros((2, 2)))], ids=["array", "texture"])
+def test_a_shader_is_refused_with_its_own_advice(tmp_path):
+    (tmp_path / "a.glsl").write_text("void surface(inout Surface s) {}")
+    with pytest.raises(TypeError, match=r"not a component.*Material\(shader"):
+        new_world().spawn(Shader(tmp_path / "a.glsl"))
+
+
+@pytest.mark.parametrize(
+    "asset",
+    [np.zeros((2, 2)), Texture(np.zeros((2, 2))), Image.new("RGB", (2, 2)), Path("bricks.png")],
+    ids=["array", "texture", "image", "path"],
+)
 def test_an_asset_is_no_component(asset):
     world = new_world()
     with pytest.raises(TypeError, match=r"not a component.*Material\(texture"):
