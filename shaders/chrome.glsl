@@ -72,16 +72,15 @@ float chrome_turn(Surface s) {
     return max(length(dFdx(ray)), length(dFdy(ray))) * exp2(u_chrome[2].x) * 0.3;
 }
 
-// The light along the reflected ray, and how much of that is sky.
-vec4 chrome_sees(Surface s, float turn) {
-    vec3 ray = reflect(-s.to_eye, s.normal);
+// The light along a ray from the surface, and how much of that is sky.
+vec4 probe_sees(vec3 position, vec3 ray, float turn) {
     float level = 0.0;
 #ifdef BLURRED
     // Where the ray turns quickly from pixel to pixel, as at a rim, a blurrier level keeps it from sparkling.
     level = max(level_for(u_chrome[1].w, u_chrome[2].x), log2(max(turn, 1.0)));
 #endif
 #ifdef MARCH_STEPS
-    vec4 hit = march(s.position - u_chrome[1].xyz, ray);
+    vec4 hit = march(position - u_chrome[1].xyz, ray);
 #ifdef BLURRED
     // A wide blur gathers from all over, so the edges that marching finds must not show through it.
     float wide = max(smoothstep(0.1, 0.4, u_chrome[1].w), smoothstep(3.0, 12.0, turn));
@@ -99,5 +98,9 @@ vec4 chrome_sees(Surface s, float turn) {
 #else
     return textureLod(u_cubemap, ray, level) / vec4(1.0, 1.0, 1.0, SKY_DISTANCE);
 #endif
+}
+
+vec4 chrome_sees(Surface s, float turn) {
+    return probe_sees(s.position, reflect(-s.to_eye, s.normal), turn);
 }
 #endif

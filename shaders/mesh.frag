@@ -7,6 +7,7 @@
 #include "chrome.glsl"
 #include "composite.glsl"
 #include "fog.glsl"
+#include "stored.glsl"
 
 layout(location = 0, index = 0) out vec4 o_color;
 #ifdef BLENDS
@@ -15,7 +16,6 @@ layout(location = 0, index = 1) out vec4 o_keep;
 
 void main() {
     Surface s = surface_here();
-    float height = v_to_eye.w;
     float keep = 0.0, cover = 1.0;
 #ifdef CHROME
     float turn = chrome_turn(s);
@@ -75,14 +75,7 @@ void main() {
     keep = 1.0 - shown * cover;
 #endif
 
-    o_color = vec4(color * v_weight.rgb * cover, 1.0);
-#if defined(STORES_HEIGHT)
-    o_color = min(vec4(o_color.rgb, max(height, 0.0)), SKY_DISTANCE);
-#elif defined(STORES_DISTANCE)
-    o_color = min(vec4(o_color.rgb, length(v_to_eye.xyz)), SKY_DISTANCE);
-#elif defined(STORES_LIGHT)
-    o_color = min(o_color, SKY_DISTANCE);
-#endif
+    o_color = stored(color * v_weight.rgb * cover);
 #ifdef BLENDS
     o_keep = vec4(keep);
 #endif

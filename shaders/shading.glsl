@@ -24,7 +24,8 @@ void add_light(Surface s, vec3 toward, vec3 color) {
 // The flags are constants at each call, so a lamp pays only for the kind of shadow that it has.
 void add_lamp(Surface s, vec3 normal, Lamp lamp, bool all_round_shadows, bool shadows) {
     vec3 away = s.position - lamp.position.xyz;
-    float distance2 = dot(away, away) + 1e-6, nearness = inversesqrt(distance2), reach = nearness * nearness;
+    float distance2 = dot(away, away) + 1e-6, nearness = inversesqrt(distance2);
+    LIGHT_SHARE reach = LIGHT_SHARE(nearness * nearness);
     vec3 toward = away * -nearness;
     if (all_round_shadows) {
         reach *= point_shadow(lamp, away, distance2 * nearness, normal);
@@ -80,7 +81,7 @@ vec3 shade(Surface s) {
 
 #if SUNS + THROWN > 0
 #if SUNS > 0
-    float sunlit = SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : 1.0;
+    LIGHT_SHARE sunlit = SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : LIGHT_SHARE(1.0);
 #ifdef CARRIES_SUN
     add_light(s, v_sun_toward, v_sun_color * sunlit);
 #else

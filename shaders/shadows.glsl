@@ -15,30 +15,32 @@ float shadow_taps(sampler2DArrayShadow map, vec3 at, float layer) {
 }
 
 #ifdef TRANSLUCENT_SHADOWS
+#define LIGHT_SHARE vec3
 // The share of light that passes see-through things. The depth of the first of them is in a map's second half.
 uniform sampler2DArray u_sun_passing, u_small_passing;
 
-float passing_taps(sampler2DArray passing, sampler2DArrayShadow map, vec3 at, float layer) {
+vec3 passing_taps(sampler2DArray passing, sampler2DArrayShadow map, vec3 at, float layer) {
     vec3 size = vec3(textureSize(passing, 0)), where = vec3(at.xy, layer);
 #ifdef SOFT_SHADOWS
     vec3 spread = vec3(0.75, 0.3, 0.0) / size.x, across = vec3(-spread.y, spread.xz);
-    float share = 0.25 * (
-        texture(passing, where + spread).r + texture(passing, where - spread).r
-        + texture(passing, where + across).r + texture(passing, where - across).r
+    vec3 share = 0.25 * (
+        texture(passing, where + spread).rgb + texture(passing, where - spread).rgb
+        + texture(passing, where + across).rgb + texture(passing, where - across).rgb
     );
 #else
-    float share = texture(passing, where).r;
+    vec3 share = texture(passing, where).rgb;
 #endif
     return max(share, shadow_taps(map, at, layer + size.z));
 }
 #define SUN_TAPS(at, layer) (shadow_taps(u_sun_shadows, at, layer) * passing_taps(u_sun_passing, u_sun_shadows, at, layer))
 #define SMALL_TAPS(at, layer) (shadow_taps(u_small_shadows, at, layer) * passing_taps(u_small_passing, u_small_shadows, at, layer))
 #else
+#define LIGHT_SHARE float
 #define SUN_TAPS(at, layer) shadow_taps(u_sun_shadows, at, layer)
 #define SMALL_TAPS(at, layer) shadow_taps(u_small_shadows, at, layer)
 #endif
 
-float sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
+LIGHT_SHARE sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
 #if defined(CARRIES_SUN) && !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
     if (first) return SUN_TAPS(v_sun_shadow + v_sun_lift, 0.0);
 #endif
@@ -57,7 +59,7 @@ float sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
     return SUN_TAPS(at, layer);
 }
 
-float thrown_shadow(Sun sun, vec3 position, vec3 normal) {
+LIGHT_SHARE thrown_shadow(Sun sun, vec3 position, vec3 normal) {
     vec3 at = vec4(position + normal * (SHADOW_LIFT * sun.color.w), 1.0) * sun.wide;
     return float(at.z > 0.0) * SMALL_TAPS(at, sun.toward.w);
 }
@@ -73,19 +75,19 @@ vec4 in_cube(vec3 away, vec2 lens) {
     return vec4(vec3(0.5, 0.5, 1.0) + vec3(face.xy * lens.x, -lens.y) / face.z, face.w);
 }
 
-float point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
+LIGHT_SHARE point_shadow(Lamp lamp, vec3 away, float distance, vec3 normal) {
     vec4 at = in_cube(away + normal * (SHADOW_LIFT * lamp.color.w * distance), lamp.lookup[0].xy);
     return SMALL_TAPS(at.xyz, lamp.position.w + at.w);
 }
 
-float thrown_lamp_shadow(ThrownLamp lamp, vec3 position, float distance, vec3 normal) {
+LIGHT_SHARE thrown_lamp_shadow(ThrownLamp lamp, vec3 position, float distance, vec3 normal) {
     vec4 lifted = vec4(position + normal * (SHADOW_LIFT * lamp.color.w * distance), 1.0);
     vec4 at = in_cube(lifted * lamp.to_cube, lamp.faces.xy);
-    float lit = SMALL_TAPS(at.xyz, lamp.position.w + at.w);
-    return at.w < lamp.faces.z && dot(lamp.mirror, vec4(position, 1.0)) > 0.0 ? lit : 0.0;
+    LIGHT_SHARE lit = SMALL_TAPS(at.xyz, lamp.position.w + at.w);
+    return at.w < lamp.faces.z && dot(lamp.mirror, vec4(position, 1.0)) > 0.0 ? lit : LIGHT_SHARE(0.0);
 }
 
-float spot_shadow(Lamp lamp, vec3 position, float distance, vec3 normal) {
+LIGHT_SHARE spot_shadow(Lamp lamp, vec3 position, float distance, vec3 normal) {
     vec4 at = vec4(position + normal * (SHADOW_LIFT * lamp.color.w * distance), 1.0) * lamp.lookup;
     return SMALL_TAPS(at.xyz / max(at.w, 1e-6), lamp.position.w);
 }

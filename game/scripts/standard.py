@@ -10,7 +10,7 @@ from tain.systems.control import actions, cameras, controls, player
 from tain.systems.interface import buttons
 from tain.systems.models import builder as model_builder
 from tain.systems.paths import navigation
-from tain.systems.subviews import mirror, portal
+from tain.systems.subviews import mirror, portal, water
 from tain.systems.timing import timers
 
 
@@ -20,6 +20,7 @@ def essentials(world: World) -> None:
     world.add_plugin(model_builder)
     world.add_plugin(mirror)
     world.add_plugin(portal)
+    world.add_plugin(water)
 
 
 def standard(world: World) -> None:

@@ -14,6 +14,12 @@ class Canvas:
         self._owned: list[Resource] = []
         self._depths: dict[int, Texture2D] = {}
         self._targets: dict[tuple[object, ...], Target] = {}
+        self._aside: Canvas | None = None
+
+    def aside(self) -> Canvas:
+        """Another like it, with a depth-stencil buffer of its own."""
+        self._aside = self._aside or Canvas(self.device, self.size, self.samples)
+        return self._aside
 
     def target(self, name: object, format: str, resolved: bool = False, depth: bool = True) -> Target:
         """A target with a texture of its own. A `resolved` one has one sample, whatever the canvas has."""
@@ -38,3 +44,5 @@ class Canvas:
         """Free all of it."""
         for resource in self._owned:
             resource.delete()
+        if self._aside:
+            self._aside.delete()

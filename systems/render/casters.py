@@ -15,6 +15,7 @@ from tain.assets.geometry import Geometry
 from tain.systems.render.gl.device import Pipeline
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.painter import Painter
+from tain.systems.render.refraction import body_key, set_body
 from tain.systems.render.shader_keys import MASK, MaskKey
 from tain.systems.views.culling import Draw
 from tain.systems.views.shadow_map import ShadowMap
@@ -87,6 +88,8 @@ def _open(target: Target, color: tuple[float, ...] | None = None, depth: float |
 def _draw_solid(painter: Painter, view: View, batches: list[Draw]) -> None:
     painter.look_through(view)
     for batch, first, instances in batches:
+        if batch.entity in painter.scene.refractors:
+            continue
         material = batch.material
         translucent = material.alpha == "blend"
         alpha_varies = material.map("texture") or material.shader
@@ -99,7 +102,11 @@ def _draw_translucent(painter: Painter, view: View, batches: list[Draw], far_sid
     """Light goes through as many surfaces as an eye would see, but a lone pane stops it from either side."""
     painter.look_through(view)
     for batch, first, instances in batches:
-        if batch.material.alpha == "blend":
+        if batch.entity in painter.scene.refractors:
+            body = body_key(painter, batch)
+            set_body(painter, painter.program_for(batch, MaskKey(body=body)), batch)
+            painter.draw(batch, first, instances, None if body.sheet else far_side)
+        elif batch.material.alpha == "blend":
             shows_near_side_only = not batch.material.two_sided and _is_closed(batch.geometry)
             painter.program_for(batch, _TRANSLUCENT_PART)
             painter.draw(batch, first, instances, far_side if shows_near_side_only else None)

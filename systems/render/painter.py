@@ -230,16 +230,22 @@ class Painter:
         if isinstance(key, ShadeKey):
             surface = surface._replace(unlit=True, emissive=False) if key.screen else surface
             lights = self.lights._replace(soft_shadows=self.fine and self.quality.soft_shadows)
-            files = ("packet.vert", "hit.frag") if key.hit else ("mesh.vert", "mesh.frag")
+            files = ("packet.vert", "hit.frag") if key.hit else ("mesh.vert", _fragment_shader(key))
             if key.hit:  # rays meet meshes as they are posed
                 vertex = vertex._replace(skinned=False, copies=None, records=RecordKey())
             variant = Variant(*files, MeshKey(vertex, surface, shade=key, lights=lights), user)
+        elif key.body:
+            variant = Variant("mesh.vert", "glass_shadow.frag", MeshKey(vertex, surface, key), user)
         elif key.runs_surface or key.keeps or surface.cutout:
             variant = Variant("mesh.vert", "mask.frag", MeshKey(vertex, surface, MaskKey(keeps=key.keeps)), user)
         else:
             variant = Variant("mesh.vert", "mask.frag", MeshKey(vertex, None, key))
         program = drawable.programs[self.fine][key] = self.programs.get(variant)
         return program
+
+
+def _fragment_shader(key: ShadeKey) -> str:
+    return "glass.frag" if key.glass else "water.frag" if key.water else "mesh.frag"
 
 
 @lru_cache(maxsize=16)

@@ -107,6 +107,30 @@ class CompositeKey(NamedTuple):
     stacked: bool = False  # it goes over an earlier subview of the same face, and not over the material
 
 
+class BodyKey(NamedTuple):
+    """What stands in for the inside of glass: so many planes, or with none a ball. Water is only a sheet."""
+
+    planes: int | None = None
+    sheet: bool = False
+
+
+class GlassKey(NamedTuple):
+    """A variant of glass.frag: the far side, if rays are followed to so many `exits`, or else the near side."""
+
+    body: BodyKey
+    exits: int | None = None
+    reflects: bool = True
+
+
+class WaterKey(NamedTuple):
+    """A variant of water.frag. It searches its layer in so many `steps`, unless every ray keeps to its own pixel."""
+
+    samples: int
+    refracts: bool
+    waves: bool
+    steps: int | None
+
+
 class MediaKey(NamedTuple):
     """What may happen to a traced ray between two surfaces."""
 
@@ -134,6 +158,8 @@ class ShadeKey(NamedTuple):
     chrome: ChromeKey | None = None
     composite: CompositeKey | None = None
     hit: HitKey | None = None  # it is shaded where rays have met it, by hit.frag
+    glass: GlassKey | None = None
+    water: WaterKey | None = None
     screen: bool = False  # a camera's picture takes the place of its colour
 
 
@@ -142,6 +168,7 @@ class MaskKey(NamedTuple):
 
     runs_surface: bool = False  # even if that cuts nothing out
     keeps: Literal["solid", "translucent"] | None = None  # of a translucent thing, for its shadow
+    body: BodyKey | None = None  # of glass or water, for the shadow that glass_shadow.frag gives it
 
 
 MASK = MaskKey()

@@ -20,7 +20,8 @@ from tain.systems.render.gl.textures import Target
 from tain.systems.render.painter import Painter
 from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.programs import UNITS, Variant
-from tain.systems.render.shader_keys import MASK, MaskKey, ShadeKey, Stores
+from tain.systems.render.refraction import body_key, set_body, set_water, water_key
+from tain.systems.render.shader_keys import MASK, GlassKey, MaskKey, ShadeKey, Stores
 from tain.systems.render.tracer.picture import TracedPicture
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.lights import Lighting
@@ -44,6 +45,9 @@ def _at_any_level(**state: object) -> tuple[Pipeline, Pipeline]:
 _OPAQUE = _at_any_level()
 _SKY = _at_any_level(writes_depth=False)
 _TRANSLUCENT = _at_any_level(writes_depth=False, blend="keep")
+_GLASS_BIAS = (-0.1, -16)  # so that it wins over the table or the mirror that it stands on
+_FAR_SIDE = _at_any_level(bias=_GLASS_BIAS)
+_NEAR_SIDE = _at_any_level(writes_depth=False, blend="keep", bias=_GLASS_BIAS)
 # The bias lets an aperture win over the wall that it lies on.
 _MARK = Pipeline("less_equal", writes_depth=False, stencil="raise", bias=(-0.02, -4))
 _MARK_ONLY = replace(_MARK, writes_color=False)
@@ -176,10 +180,17 @@ class StencilRenderer:
     def draw_opaque(self, view: View, stores: Stores, entered: Entered, masked: bool = True) -> list[Draw]:
         """Draw all that hides what is behind it, but the faces that will show subviews. Returns the rest."""
         key, traced = _PLAIN_KEYS[stores], self.traced.entities if self.traced else ()
-        self.device.apply(_OPAQUE[masked and view.level > 0], view.level)
+        refractors, masked = self.scene.refractors, masked and view.level > 0
+        self.device.apply(_OPAQUE[masked], view.level)
         for slab in self.slabs[view]:
             self.enter(slab)
             for batch, first, count in slab.draws:
+                if batch.entity in refractors:
+                    if refractors[batch.entity].is_solid and self._probe_for(view, batch):
+                        self.device.apply(_FAR_SIDE[masked], view.level)
+                        self._draw_glass(view, batch, stores, far_side=True)
+                        self.device.apply(_OPAQUE[masked], view.level)
+                    continue
                 if batch.material.alpha == "blend" or batch.entity in traced:
                     continue
                 if batch.entity in entered:
@@ -189,12 +200,30 @@ class StencilRenderer:
                     self.painter.draw(batch, first, count, batch.material.culled)
             if self.traced:
                 self.traced.draw(self.painter, view, stores)
-        return [draw for draw in self.draws[view] if draw[0].material.alpha == "blend" and draw[0].entity not in traced]
+        return [
+            (batch, first, count)
+            for batch, first, count in self.draws[view]
+            if batch.material.alpha == "blend" or (batch.entity in refractors and batch.entity not in entered)
+            if batch.entity not in traced
+        ]
+
+    def _probe_for(self, view: View, batch: Batch) -> ProbeBinding | None:
+        """A batch's probe, if it has one and a bounce is left."""
+        return self.probes.get((batch.entity, view.level)) if batch.entity and view.level < self.bounces else None
+
+    def _draw_glass(self, view: View, batch: Batch, stores: Stores, far_side: bool) -> None:
+        """One side of glass, or water that has got no view."""
+        probe, body = self._probe_for(view, batch), body_key(self.painter, batch)
+        exits = 2 if self.fine and self.painter.quality.march_steps else 1
+        glass = GlassKey(body, exits if far_side else None, reflects=view.level < self.bounces)
+        key = ShadeKey(stores, translucent=not far_side, blends=not far_side, glass=glass)
+        program = probe.ready(self.painter, batch, key) if probe else self.painter.program_for(batch, key)
+        set_body(self.painter, program, batch)
+        self.painter.draw(batch, batch.first, 1, None if body.sheet else "front" if far_side else "back")
 
     def _ready(self, view: View, batch: Batch, key: ShadeKey) -> None:
-        """Get a batch ready to draw, with its probe if it has one and a bounce is left."""
-        probe = self.probes.get((batch.entity, view.level)) if batch.entity else None
-        if probe and view.level < self.bounces:
+        """Get a batch ready to draw, as chrome if it can be."""
+        if probe := self._probe_for(view, batch):
             probe.ready(self.painter, batch, key)
         else:
             self.painter.program_for(batch, key)
@@ -233,6 +262,12 @@ class StencilRenderer:
                 for child in _far_faces_first(entered[batch.entity]):
                     self.draw_subview(view, child, into)
                 continue
+            if batch.entity in self.scene.refractors:
+                self.device.apply(_NEAR_SIDE[view.level > 0], view.level)
+                for slab in slabs:
+                    self.enter(slab)
+                    self._draw_glass(view, batch, into.stores, far_side=False)
+                continue
             sides = [batch.material.culled]
             if count > 1:
                 self.painter.order.hold(order)
@@ -249,9 +284,12 @@ class StencilRenderer:
     def draw_subview(self, parent: View, view: View, into: Destination) -> None:
         """Mark an aperture's pixels, draw the view in them, then lay the surface over that and unmark them."""
         batch = self.scene.solos[view.aperture.entity]
-        layer = self._open_layer(view, into.layers) if self.uses_layer(view) else None
         clamped = self.slabs[parent][0] if self._is_close(parent, view) else None
         face = _Face(view, batch, self.slabs_with(parent, batch), clamped)
+        if view.composite.water and self.uses_layer(view):
+            self._draw_water(parent, face, into)
+            return
+        layer = self._open_layer(view, into.layers) if self.uses_layer(view) else None
         self._mark(face)
         if layer:
             self.draw_view(view, Destination(layer, "height", into.layers + 1))
@@ -260,6 +298,25 @@ class StencilRenderer:
         else:
             self.draw_view(view, into)
         self._cover(face, self.cover_key(view, batch, into.stores, layer))
+
+    def _draw_water(self, parent: View, face: _Face, into: Destination) -> None:
+        """Bent rays reach what a thing before the water hides of it, so its view has a depth buffer of its own."""
+        view, canvas = face.view, self.canvas
+        self.canvas = canvas.aside()
+        layer = self.canvas.target(0, "half")
+        layer.bind()
+        self.device.scissor(view.scissor)
+        self.device.clear(_OUTSIDE, depth=1.0, level=parent.level)
+        self._mark(face)
+        self.draw_view(view, Destination(layer, "height", 1))
+        self._close_layer(view, layer)
+        self.canvas = canvas
+        into.target.bind()
+        self.painter.program_for(face.batch, MASK)
+        self._draw_aperture(face, _MARK_ONLY, parent.level)
+        key = water_key(view, into.stores, canvas.samples, self.painter.quality)
+        set_water(self.painter.program_for(face.batch, key), parent, view, canvas.size, self.painter.time)
+        self._draw_aperture(face, _COVER_BLENDED if key.blends else _COVER, view.level)
 
     def uses_layer(self, view: View) -> bool:
         """Whether a view is drawn aside."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from tain.assets.cache import Reloads
 from tain.components.reflection import Reflective
+from tain.components.refraction import Glass, Water
 from tain.components.transform import Transform
 from tain.core.columns import Rows, picked, rows_of
 from tain.core.entity import Entity, EntityLike
@@ -24,6 +25,7 @@ from tain.systems.scene.looks import Looks, Restyling
 from tain.systems.scene.materials import assets_of, mentions
 from tain.systems.scene.placed import Origin as Origin
 from tain.systems.scene.placed import Placed
+from tain.systems.scene.refractors import Refractor, find_refractors
 from tain.systems.scene.texels import Texels
 from tain.systems.spatial.transforms import Placements, Poses, widened
 
@@ -41,6 +43,7 @@ class Scene:
     Attributes:
         batches: In the order of drawing. A new list whenever that changes, but not when only their counts do.
         solos: The batch of each entity that has one of its own; `solo_alphas` has the alpha mode of its material.
+        refractors: The numbers of the glass and water among those.
         rows: Each instance's row in the world, or -1 if it is unused.
         boxes, local_centres, local_halves, material_texels: See `Placed`.
         clusters: The box of each cluster, batch after batch. A new array whenever anything has changed.
@@ -54,6 +57,8 @@ class Scene:
         self.batches: list[Batch] = []
         self.solos: dict[Entity, Batch] = {}
         self.solo_alphas: dict[Entity, str] = {}
+        self.refractors: dict[Entity | None, Refractor] = {}
+        self._refractors_stamp: object = None
         self.aperture_kinds: tuple[type, ...] = ()
         self.centre, self.radius = [0.0, 0.0, 0.0], 0.0
         self.version = 0
@@ -84,6 +89,7 @@ class Scene:
         recut, self._cuts = cuts != self._cuts, cuts
         restyling = self._looks.follow(world, hides, self.transforms, moved, frozenset(cuts))
         self.hidden: Array = self._looks.hidden
+        restyling = self._follow_refractors(world, restyling, anew)
         differs = anew or recut or restyling or moved is not None
         if differs or self._deformers.outdated(world) or self.morphs.differ(world):
             self._follow(world, moved, restyling, anew)
@@ -154,6 +160,19 @@ class Scene:
         """A value that differs whenever one of these clusters has changed, come or gone."""
         animated = self._has_animated and (self._animated[self.cluster_batch] & seen).any()
         return self.tokens.dot(seen).item(), self._time if animated else None
+
+    def _follow_refractors(self, world: World, restyling: Restyling | None, anew: bool) -> Restyling | None:
+        """Glass and water whose numbers have changed count as restyled, so that shadows and probes follow them."""
+        stamp = world.stamp(Glass, Water)
+        if stamp == self._refractors_stamp and not anew:
+            return restyling
+        found, known, self._refractors_stamp = find_refractors(world), self.refractors, stamp
+        self.refractors = {name: each for entity, each in found.items() for name in (entity, twin_name(entity))}
+        rows = np.array([world.record(entity).row for entity, each in found.items() if known.get(entity) != each], int)
+        if not len(rows):
+            return restyling
+        changed, regrouped = restyling or (rows, rows[:0])
+        return Restyling(np.union1d(changed, rows), regrouped)
 
     def _follow(self, world: World, moved: Array | None, restyling: Restyling | None, anew: bool) -> None:
         version = next(_clock)
@@ -228,7 +247,9 @@ class Scene:
         self.has_emissive = any(material.emissive for material in materials)
         self.has_translucent = any(material.alpha == "blend" for material in materials)
         self.has_translucent_casters = any(each.alpha == "blend" and each.casts_shadow for each in materials)
-        self.has_chrome = not world.having(Reflective).isdisjoint(self.solos)
+        clear = [batch for entity, batch in self.solos.items() if entity in self.refractors]
+        self.has_translucent_casters |= any(batch.material.casts_shadow for batch in clear)
+        self.has_chrome = not all(world.having(kind).isdisjoint(self.solos) for kind in (Reflective, Glass))
         for material in materials:
             self._reloads.watch(assets_of(material.maps, material.shader))
         animated = {material for material in materials if mentions(material.shader, "time")}

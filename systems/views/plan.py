@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tain.components.camera import Camera
+from tain.components.refraction import Water
 from tain.components.screen import Screen, camera_of
 from tain.core.entity import Entity
 from tain.core.maths import Array
@@ -68,14 +69,14 @@ class ShotPlanner:
         self.subviews = SubviewSet([], FrameSettings())
         self.planner = Planner(self.subviews, {}, 0.0)
 
-    def update(self, world: World, settings: FrameSettings, poses: Poses | None = None) -> None:
-        """Catch up with a world, drawn at `poses` if they are given."""
+    def update(self, world: World, settings: FrameSettings, poses: Poses | None = None, traces: bool = False) -> None:
+        """Catch up with a world, drawn at `poses` if they are given. A tier that `traces` needs no views in water."""
         scene, planner, sources = self.scene, self.planner, subview_sources(world)
         self._hidden_bodies = _hidden_bodies(world)
         scene.update(world, poses, tuple(sources), self._hidden_bodies)
         offered: list[Subview] = []
-        for source in sources.values():
-            offered += source(world, scene)
+        for kind, source in sources.items():
+            offered += () if traces and kind is Water else source(world, scene)
         if (offered, settings) != (self.subviews.offered, self.subviews.settings):
             self.subviews = SubviewSet(offered, settings)
         inputs = (self.subviews, scene.solo_alphas, scene.reach)
@@ -136,7 +137,7 @@ def plan_views(world: World, size: tuple[int, int], quality: Quality | str = "fu
     It uses no GL.
     """
     planner = world.derived(_new_planner)
-    planner.update(world, frame_settings(world))
+    planner.update(world, frame_settings(world), traces=to_quality(quality).traces)
     return [view for shot in planner.camera_shots(world, size, to_quality(quality)) for view in shot.visible.views]
 
 

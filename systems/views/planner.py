@@ -15,6 +15,7 @@ from tain.core.maths import Array
 from tain.systems.views import outline
 from tain.systems.views.legs import Legs, legs_through
 from tain.systems.views.oblique import SLACK, subview_projection
+from tain.systems.views.refraction import refracted
 from tain.systems.views.sources import SubviewSet
 from tain.systems.views.subview import Subview
 from tain.systems.views.view import WHITE, Lens, Light, View
@@ -54,6 +55,8 @@ class _Candidate:
 
     def entered(self, has_children: bool, orthographic: bool) -> _Node:
         """The view into it."""
+        if self.subview.index_ratio != 1:
+            self.subview = refracted(self.subview, self.parent.rays, self.corners, orthographic)
         parent, subview = self.parent, self.subview
         lines = parent.lines @ subview.inverse
         lines[3] = subview.clip_plane

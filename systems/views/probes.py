@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.components.reflection import Reflective
+from tain.components.refraction import Glass
 from tain.core.entity import Entity
 from tain.core.maths import Array, unit
 from tain.core.world import World
@@ -20,6 +21,7 @@ from tain.systems.views.view import CUBE_FACES, Lens, View, cube_lenses
 ALL_FACES = (0, 1, 2, 3, 4, 5)
 _SMALLEST = 16
 _FEW_VIEWERS = 8
+_GLASS_PROBE = Reflective(resolution=512)
 # The four planes through the centre that bound each face, widened by a little for the texture filter.
 _FACE_SIDES = np.array(
     [[1.15 * ahead + sign * side for side in (right, up) for sign in (1, -1)] for right, up, ahead in CUBE_FACES]
@@ -27,13 +29,14 @@ _FACE_SIDES = np.array(
 
 
 class Chrome(NamedTuple):
-    """A `Reflective` entity as it stands in this frame."""
+    """A `Reflective` or `Glass` entity as it stands in this frame."""
 
     batch: Batch
     cluster: int
     settings: Reflective
     centre: Array
     radius: float  # half of its middle dimension: a spout does not make a teapot need more pixels
+    is_glass: bool
 
     def lenses(self, size: int) -> list[Lens]:
         """One for each face of its cubemap."""
@@ -43,12 +46,14 @@ class Chrome(NamedTuple):
 def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
     """Every visible entity that reflects through a cubemap."""
     found = {}
-    for entity, (settings,) in world.query(Reflective):
+    glasses = [(entity, (_GLASS_PROBE,)) for entity, _ in world.query(Glass)]
+    for entity, (settings,) in (*world.query(Reflective), *glasses):
         for name, batch in scene.solos_of(entity).items() if settings.reflectivity else ():
             box = scene.boxes[:, batch.first]
             scales = map(math.hypot, *scene.matrix_in(batch)[:, :3].tolist())
             halves = box[4:] if batch.skinned else scene.local_halves[:, batch.first] * tuple(scales)
-            found[name] = Chrome(batch, scene.cluster_of(batch), settings, box[:3].copy(), sorted(halves.tolist())[1])
+            radius, is_glass = sorted(halves.tolist())[1], settings is _GLASS_PROBE
+            found[name] = Chrome(batch, scene.cluster_of(batch), settings, box[:3].copy(), radius, is_glass)
     return found
 
 
@@ -59,7 +64,7 @@ def resolution_for(chrome: Chrome, viewers: Sequence[tuple[View, Lens]], quality
         distance = 1.0 if view.orthographic else max(math.dist(view.rays[:3, 3].tolist(), centre) - chrome.radius, 1e-6)
         across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1].tolist()))
     # A ball squeezes a face into less than half of its width, but a flat side spreads a part of one over all of it.
-    wanted = across * (8 if chrome.batch.geometry.normals is None else 0.6)
+    wanted = across * (8 if chrome.batch.geometry.normals is None else 2 if chrome.is_glass else 0.6)
     side = 2 ** math.ceil(math.log2(max(wanted, _SMALLEST)))
     return min(side, chrome.settings.resolution, quality.cubemap_size)
 
@@ -68,7 +73,7 @@ def faces_for(chrome: Chrome, scene: Scene, viewers: Sequence[tuple[View, Lens]]
     """The faces that a pixel of the object can read in any of these views."""
     material = chrome.batch.material
     normals_vary = material.shader or material.map("normal_map") or chrome.batch.skinned
-    reads_anywhere = blurred or normals_vary or len(viewers) > _FEW_VIEWERS
+    reads_anywhere = blurred or normals_vary or chrome.is_glass or len(viewers) > _FEW_VIEWERS
     patches = None if reads_anywhere else chrome.batch.geometry.patches
     if patches is None:
         return ALL_FACES

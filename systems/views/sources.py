@@ -57,7 +57,7 @@ class SubviewSet:
         self.subviews = [_with_settings(subview, settings) for subview in offered]
         in_place = [subview.composite for subview in self.subviews if not subview.composite.reads_picture]
         self.dims_by_blending = any(composite.gloss_map or composite.fresnel for composite in in_place)
-        self.changes_lengths = not all(subview.keeps_lengths for subview in self.subviews)
+        self.changes_lengths = not all(each.keeps_lengths and each.index_ratio == 1 for each in self.subviews)
         self.gloss_maps = {
             subview.aperture.entity: gloss_map
             for subview in self.subviews

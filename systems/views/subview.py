@@ -12,6 +12,7 @@ import numpy as np
 from tain.assets.texture import Texture
 from tain.core.maths import Array
 from tain.systems.scene.apertures import Aperture
+from tain.systems.scene.refractors import Refractor
 
 _IDENTITY = np.eye(3)
 
@@ -29,6 +30,7 @@ class Composite(NamedTuple):
         roughness: Blurs the picture, the more the higher a thing is above the clip plane.
         fresnel: Raises the share toward 1 at grazing angles.
         distorts: Whether the surface's shader or normal map tilts its normal, and so shifts the picture.
+        water: For the engine's own `Water`, whose shader then takes the place of all this.
     """
 
     share: float = 1.0
@@ -38,6 +40,7 @@ class Composite(NamedTuple):
     roughness: float = 0.0
     fresnel: bool = False
     distorts: bool = False
+    water: Refractor | None = None
 
     @property
     def most_share(self) -> float:
@@ -47,7 +50,7 @@ class Composite(NamedTuple):
     @property
     def reads_picture(self) -> bool:
         """Whether a shader has to read the picture, which blending alone cannot lay over the surface."""
-        return bool(self.fade_distance or self.roughness or self.distorts)
+        return bool(self.fade_distance or self.roughness or self.distorts or self.water)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,7 @@ class Subview:
         clip_plane: Where those rays go on from, as a, b, c, d. Only what has ax + by + cz + d > 0 is drawn.
         composite: How the picture is laid over the face.
         passable: Whether an eye may go through. One that lies just in the plane then counts as in front of it.
+        index_ratio: For `Water`, the index of refraction before the face over that behind it.
         flips: Whether the transform turns counter-clockwise triangles clockwise.
         scale: How many times longer the transform makes things.
     """
@@ -69,6 +73,7 @@ class Subview:
     clip_plane: Array
     composite: Composite = Composite()  # noqa: RUF009  (it is immutable)
     passable: bool = False
+    index_ratio: float = 1.0
     flips: bool = field(init=False)
     scale: float = field(init=False)
 
@@ -100,7 +105,8 @@ class Subview:
 
     @cached_property
     def _value(self) -> tuple[object, ...]:
-        return self.aperture, self.transform.tobytes(), self.clip_plane.tobytes(), self.composite, self.passable
+        arrays = self.transform.tobytes(), self.clip_plane.tobytes()
+        return self.aperture, *arrays, self.composite, self.passable, self.index_ratio
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Subview) and self._value == other._value

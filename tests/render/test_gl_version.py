@@ -8,6 +8,7 @@ import pytest
 
 # Each of these has been checked against the OpenGL 3.3 core specification. Check a new one before adding it.
 GL_3_3 = """
+BeginQuery ClearStencil EndQuery GenQueries GetQueryObjectui64v
 ActiveTexture AttachShader BindBuffer BindBufferRange BindFramebuffer BindSampler BindTexture BindVertexArray
 BlendFuncSeparate BlitFramebuffer BufferData CopyBufferSubData
 CheckFramebufferStatus Clear ClearBufferfv ClearDepth ColorMask

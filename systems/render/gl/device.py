@@ -14,7 +14,7 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic
 _DEPTH_TESTS = {"less": gl.GL_LESS, "less_equal": gl.GL_LEQUAL, "always": gl.GL_ALWAYS}
 _STENCIL_STEPS = {"raise": gl.GL_INCR, "lower": gl.GL_DECR}
 _BLENDS = {
-    "keep": (gl.GL_ONE, gl.GL_SRC1_ALPHA, gl.GL_ONE, gl.GL_ZERO),  # see mesh.frag; alpha is left free for distances
+    "keep": (gl.GL_ONE, gl.GL_SRC1_COLOR, gl.GL_ONE, gl.GL_ZERO),  # see mesh.frag; alpha is left free for distances
     "dim": (gl.GL_ZERO, gl.GL_ONE_MINUS_SRC_COLOR, gl.GL_ZERO, gl.GL_ONE),
     "sprite": (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE),
 }
@@ -190,13 +190,14 @@ class Device:
             self._depths = depths
             gl.glDepthRange(*depths)
 
-    def clear(self, color: tuple[float, ...] | None = None, depth: float | None = None) -> None:
-        """Within the scissor box, set colour to a linear value, and depth to a value with the stencil at 0."""
+    def clear(self, color: tuple[float, ...] | None = None, depth: float | None = None, level: int = 0) -> None:
+        """Within the scissor box, set colour to a linear value, and depth to a value with the stencil at a level."""
         self.apply(_CLEARING)
         if color is not None:
             gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*color))
         if depth is not None:
             gl.glClearDepth(depth)
+            gl.glClearStencil(level)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
     def close(self) -> None:

@@ -25,6 +25,7 @@ from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome,
 from tain.systems.views.view import Lens, View
 
 _FIRST_SIDE = 64  # the most pixels along a side of a first capture, which is only ever seen in another reflection
+_FEWEST_GLASS_STEPS = 6  # a lens magnifies the errors of a guess
 _editions = count(1)
 
 
@@ -99,6 +100,7 @@ class _Captures:
         self._bounces = max(shot.camera.bounces for shot in shots)
         self._screens = [frame.scene.cluster_of(frame.scene.solos[each]) for each in frame.painter.screens]
         self._screens_edition = next(_editions) if self._screens else 0  # their pictures are new in each frame
+        self._wave_time = frame.world.time if any(each.waves for each in frame.scene.refractors.values()) else None
         self._firsts: dict[Entity, tuple[ProbeBinding, int]] = {}
 
     def bounces_left(self, level: int) -> int:
@@ -116,6 +118,7 @@ class _Captures:
             cube.prefilter(frame.painter)
         # A flat side magnifies what it reflects, and with it the gaps between steps.
         steps = 0 if first else frame.quality.march_steps * (3 if chrome.batch.geometry.normals is None else 1)
+        steps = max(steps, _FEWEST_GLASS_STEPS) if chrome.is_glass and not first else steps
         parameters = ProbeParameters(
             key=ChromeKey(blurred=blurs, march_steps=steps if marches else None),
             tint=settings.tint.linear,
@@ -165,7 +168,8 @@ class _Captures:
         subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
         gloss_revisions = [texture.image.revision for texture in frame.planner.subviews.gloss_maps.values()]
         setting = (frame.light_state, frame.settings.clipping, gloss_revisions, subview_bounces)
-        state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective), self._screens_edition)
+        moving = (self._screens_edition, self._wave_time if subview_bounces else None)
+        state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective), moving)
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
             return
         lenses = chrome.lenses(side)
@@ -188,7 +192,8 @@ class _Captures:
             ]
             subviews = [view.subview for view in visible.views[start:end]]
             screens = self._screens_edition if self._screens and seen[self._screens].any() else 0
-            shown = (setting, root.matrix.tobytes(), scene.signature(seen), chrome_seen, subviews, screens)
+            waves = self._wave_time if any(each and each.composite.water for each in subviews) else None
+            shown = (setting, root.matrix.tobytes(), scene.signature(seen), chrome_seen, subviews, screens, waves)
             if shown != probe.shown[face]:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start

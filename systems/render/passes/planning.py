@@ -15,7 +15,7 @@ class FollowWorld(esper.Processor):
     name = "scene"
 
     def process(self, frame: Frame) -> None:
-        frame.planner.update(frame.world, frame.settings, frame.poses)
+        frame.planner.update(frame.world, frame.settings, frame.poses, frame.quality.traces)
         if frame.quality.traces:
             frame.traced = traced_entities(frame.world, frame.scene)
 

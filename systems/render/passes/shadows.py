@@ -22,7 +22,7 @@ class _Atlas:
 
     def __init__(self, device: Device, side: int, maps: int, translucent: bool) -> None:
         self.texture = Layers(device, "depth", side, 2 * maps if translucent else maps)
-        self.passing = Layers(device, "grey", side, maps) if translucent else None
+        self.passing = Layers(device, "bytes", side, maps) if translucent else None
         self.targets = []
         for layer in range(maps):
             parts = [(None, layer), (self.passing, layer), (None, maps + layer)] if translucent else [(None, layer)]
