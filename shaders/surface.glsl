@@ -49,19 +49,30 @@ vec2 map_uv(int map) {
 #endif
 }
 
+#ifdef HAS_CELL
+#define IS_BLOCKY(map) ((BLOCKY_MAPS >> map & 1) == 1)
+
+mat2x3 placing(int map) {
+#ifdef PLACED_MAPS
+    return mat2x3(u_maps[2 * map].xyz, u_maps[2 * map + 1].xyz);
+#else
+    return mat2x3(1.0);
+#endif
+}
+
+// How many of a map's texels go to a unit of each of the mesh's coordinates.
+vec2 texel_density(sampler2D image, int map) {
+    vec2 size = vec2(textureSize(image, 0));
+    return abs(placing(map)[0].xy) * size.x + abs(placing(map)[1].xy) * size.y;
+}
+#endif
+
 // Corners are snapped to a grid, so a pixel may lie a hair outside its triangle. A map of square pixels would show the
 // whole of the next cell of an atlas there, so it is read a little inside the triangle's own.
 vec2 inner_uv(sampler2D image, int map) {
 #ifdef HAS_CELL
-#ifdef PLACED_MAPS
-    mat2x3 placing = mat2x3(u_maps[2 * map].xyz, u_maps[2 * map + 1].xyz);
-#else
-    mat2x3 placing = mat2x3(1.0);
-#endif
-    vec2 size = vec2(textureSize(image, 0));
-    vec2 texels = abs(placing[0].xy) * size.x + abs(placing[1].xy) * size.y;  // for each unit of the mesh's coordinates
-    vec2 hair = min(1.0 / (64.0 * texels + 1e-9), 0.5 * (v_cell.zw - v_cell.xy));
-    if ((BLOCKY_MAPS >> map & 1) == 1) return vec3(min(max(v_uvs.xy, v_cell.xy + hair), v_cell.zw - hair), 1.0) * placing;
+    vec2 hair = min(1.0 / (64.0 * texel_density(image, map) + 1e-9), 0.5 * (v_cell.zw - v_cell.xy));
+    if (IS_BLOCKY(map)) return vec3(min(max(v_uvs.xy, v_cell.xy + hair), v_cell.zw - hair), 1.0) * placing(map);
 #endif
     return map_uv(map);
 }
@@ -69,7 +80,12 @@ vec2 inner_uv(sampler2D image, int map) {
 vec4 read_map(sampler2D image, int map) {
     vec2 uv = map_uv(map);
 #ifdef HAS_CELL
-    if ((BLOCKY_MAPS >> map & 1) == 1) return textureGrad(image, inner_uv(image, map), dFdx(uv), dFdy(uv));
+    if (IS_BLOCKY(map)) {
+        // Nor is it read from a mipmap whose texels are larger than the cell.
+        vec2 size = vec2(textureSize(image, 0)), cell = (v_cell.zw - v_cell.xy) * texel_density(image, map);
+        float footprint = max(length(dFdx(uv) * size), length(dFdy(uv) * size));
+        return textureLod(image, inner_uv(image, map), log2(max(min(footprint, max(cell.x, cell.y)), 1.0)));
+    }
 #endif
     return texture(image, uv);
 }

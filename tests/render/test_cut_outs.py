@@ -82,3 +82,21 @@ def test_cells_that_reach_their_very_edges_do_not_bleed_in_a_mirror_or_beside_it
     picture = shoot(world)
     assert picture[..., 1].mean() > 250
     assert picture[..., 0].max() == 0
+
+
+@pytest.mark.parametrize("samples", [1, 4])
+def test_cells_do_not_bleed_where_they_are_smaller_than_a_pixel(renderer, shoot, samples):
+    atlas = np.full((64, 64, 3), (255, 0, 0), np.uint8)
+    atlas[16:32, 16:32] = (0, 255, 0)
+    cell = Texture(atlas, smooth=False, repeat=0.25, offset=(0.25, 0.25))
+    world, renderer.samples = stage((0.3, 1, 3), (0, 1, -4)), samples
+    for x, z in np.ndindex(6, 40):
+        world.spawn(Mesh.plane(1, 1), flat("white", texture=cell), Transform((x - 3, 0, -z)))
+    picture = shoot(world)
+    assert count(picture, (0, 255, 0)) > 1000 and picture[..., 0].max() == 0
+
+
+def test_square_pixels_that_repeat_are_still_averaged_far_away(shoot):
+    world = stage((0, 0, 50))
+    world.spawn(Mesh.quad(99, 99), flat("white", texture=Texture(np.eye(2), smooth=False, repeat=777)))
+    assert np.abs(linear(shoot(world)) - 0.5).max() < 0.02
