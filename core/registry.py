@@ -81,7 +81,7 @@ class _Records(dict[int, Record]):
         registry = self.world._registry
         registry.forget_members(entity, components)
         registry.ids.upcoming = max(registry.ids.upcoming, entity + 1)  # clear_database gives esper its own counter
-        self.world.spawn_as(Entity(entity), components.values())
+        self.world._spawn_for_esper(Entity(entity), components.values())
 
     def __missing__(self, entity: int) -> Record:
         registry = self.world._registry

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from contextlib import contextmanager
 from pathlib import PurePath
 from sys import getrefcount
@@ -49,6 +49,10 @@ class Store:
             components = tuple(map(_from_template, components, held))
         return self.spawn_as(None, components, name)
 
+    def _spawn_for_esper(self, entity: Entity, components: Collection[object]) -> None:
+        held = [count > _UNHELD + 1 for count in map(getrefcount, components)]  # esper's arguments hold each too
+        self.spawn_as(entity, map(_from_template, components, held))
+
     def spawn_as(self, entity: Entity | None, components: Iterable[object], name: str | None = None) -> Entity:
         """`spawn` with a chosen id, for esper, saves and live edits."""
         registry = self._registry
@@ -66,8 +70,12 @@ class Store:
         hooked = self._admit(arriving, None)
         record = registry.create(registry.ids.take(name) if entity is None else entity, name)
         registry.attach_all(record, arriving)
-        for component in hooked:
-            component._joined(record)
+        try:
+            for component in hooked:
+                component._joined(record)
+        except Exception:  # a spawn that is refused leaves nothing behind
+            self.despawn(record.entity)
+            raise
         return record.entity
 
     def _admit(self, arriving: dict[type, Any], record: Record | None) -> list[Component]:

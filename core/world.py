@@ -162,7 +162,7 @@ class World(Store):
         self._features["pass", render_pass] = before
 
     def features(self, sort: str) -> dict[Any, Any]:
-        """Each "keeper" by its name, or each "pass" with the name of the one that it comes before."""
+        """Each "keeper" by its name, "service" by its type, or "pass" with the name of the one that follows it."""
         return {key: value for (its_sort, key), value in self._features.items() if its_sort == sort}
 
     def add_system(self, system: Callable[[Self, float], object] | esper.Processor, stage: str = "update") -> None:
@@ -219,7 +219,9 @@ class World(Store):
                         for system in self._registry.schedule.in_pause():
                             system.process(STEP)
                     else:
-                        esper.process(STEP * self.time_scale)
+                        esper.clear_dead_entities()
+                        for system in self._registry.schedule.processors.copy():  # which esper lets a system change
+                            system.process(STEP * self.clock.scale)
                     esper.clear_dead_entities()
             except BaseException:  # no system may see an event twice, or one from a step that never finished
                 self.delivered, self.emitted = [], self.emitted[:waiting]

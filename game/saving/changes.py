@@ -23,6 +23,7 @@ from tain.declared.declaration import Declaration, Part
 from tain.declared.difference import Difference
 from tain.saving.levels import level_name
 from tain.saving.outlines import written_outlines
+from tain.saving.views import views_among
 from tain.saving.writer import Writer, fields_of, is_code
 from tain.scripts.running_level import declaration_of, level_of, names_of
 
@@ -49,6 +50,7 @@ class _Saving:
         sources = self._level.program.sources.values() if self._level else ()
         self._whole = any(source.unseeded for source in sources)
         self._writer = Writer(world, self._names, *(() if self._whole else (declaration, self._difference)))
+        self._writer.views = views_among(held[0] for held in self._now.held.values())
 
     def document(self) -> dict[str, Any]:
         world, writer, now = self._world, self._writer, self._now

@@ -24,6 +24,7 @@ from tain.declared.declaration import Declaration, Part
 from tain.saving.assets import put_together
 from tain.saving.document import SaveError, typed
 from tain.saving.homes import steps_from
+from tain.saving.views import view_of
 from tain.saving.writer import fields_of
 from tain.scripts.names import Dormant, Names
 
@@ -168,6 +169,9 @@ class Reader(Thaw):
         if tag == "object":
             entry = self._objects[typed(content, int)]
             return self.done[id(entry)] if id(entry) in self.done else self._instance(entry, into)
+        if tag == "view":
+            base, *place = self(content)
+            return self.lose("a view of an array") if base is None else view_of(base, *place)
         if tag == "code":
             return self._names.find(typed(content, str)) or self.lose(f"the function or class {content}")
         if tag == "home":

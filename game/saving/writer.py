@@ -46,6 +46,8 @@ class Writer:
         self, world: World, names: Names, declaration: Declaration | None = None, difference: Difference | None = None
     ) -> None:
         self.tables: dict[str, list[Any]] = {"objects": [], "shared": [], "homes": []}
+        self.views: dict[int, tuple[Any, int]] = {}
+        """The arrays to write as views of others, as `views_among` gives them."""
         self._world, self._names, self._declaration, self._difference = world, names, declaration, difference
         self._own = {id(world): "world", id(world.random): "random", id(world.input): "input"}
         self._made_again = set(declaration.assets if declaration else ())
@@ -95,6 +97,9 @@ class Writer:
             return {"shared": self._shared(value)}
         if is_code(value):
             return self._code(value)
+        if id(value) in self.views and id(value) not in self._held:
+            base, offset = self.views[id(value)]
+            return {"view": self.value((base, offset, value.dtype.str, value.shape, value.strides))}
         form = form_of(np.generic if isinstance(value, np.generic) else kind)
         if form is None:
             raise SaveError(f"holds a {kind.__qualname__}, which a save cannot hold. State is data: see docs/state.md")

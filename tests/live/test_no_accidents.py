@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import esper
 import numpy as np
 import pytest
 from PIL import Image
 
-from tain import Component, Integer, Material, Mesh, Shader, Texture, Timer, Transform, new_world
+from tain import Component, Integer, Material, Mesh, Shader, Texture, Timer, Transform, Tween, new_world
 
 BLUE, RED = Material("blue").color, Material("red").color
 
@@ -92,3 +93,34 @@ def test_components_inside_others_are_restored():
     alarm.torches.append(Torch())
     world.restore(start)
     assert (pack.torches[0].fuel, pack.camp.y, alarm.torches) == (9, 0, [])
+
+
+def test_a_template_that_is_spawned_through_esper_stays_as_given():
+    world, paint = new_world(), Material("blue")
+    with world.active():
+        world.get(esper.create_entity(paint, Mesh.cube()), Material).color = "red"
+        assert world.get(esper.create_entity(paint, Mesh.cube()), Material).color == BLUE
+
+
+def test_a_refused_spawn_leaves_no_entity():
+    world = new_world()
+    door = world.spawn(Transform())
+    with pytest.raises(KeyError, match="no field"):
+        world.spawn(Mesh.cube(), Tween(Transform, "hight", 1, target=door), name="opener")
+    assert world.entities() == [door] and not world.alive("opener")
+
+
+def test_a_system_that_adds_a_processor_through_esper_runs_once_in_that_step():
+    class Idle(esper.Processor):
+        def process(self, dt):
+            pass
+
+    def add_one(world, dt):
+        ran.append(world.steps)
+        if len(ran) < 3:
+            esper.add_processor(Idle(), priority=1)
+
+    world, ran = new_world(), []
+    world.add_system(add_one)
+    world.step(2)
+    assert ran == [1, 2]

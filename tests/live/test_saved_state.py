@@ -283,3 +283,27 @@ def test_data_whose_class_is_not_loaded_is_carried_until_it_is(quest, then):
     world.step()
     """
     assert in_a_new_process(code, quest) == ["False", "[3]", "True", "True"]
+
+
+@pytest.mark.parametrize("made_in", ["setup", "play"])
+def test_an_array_and_its_views_still_share_their_numbers(editor, slot, made_in):
+    level = f"""
+    import numpy as np
+    @dataclass
+    class Map:
+        cells: object = None
+        row: object = None
+    def setup(world): world.spawn(Map(np.zeros(9).reshape(3, 3) if {made_in == "setup"} else None))
+    def update(world, dt):
+        map = world.single(Map)
+        if world.steps == 1:
+            map.cells = np.zeros((3, 3)) if map.cells is None else map.cells
+            map.row = map.cells[1, ::-1]
+        map.row[0] += 1
+    """
+    world = load(editor.write(level))
+    for _ in range(2):
+        world.step(2)
+        world = reopened(world, slot)
+    world.step()
+    assert every(world, "Map")[0].cells.tolist() == [[0, 0, 0], [0, 0, 5], [0, 0, 0]]
