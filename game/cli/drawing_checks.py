@@ -15,7 +15,7 @@ from tain.components.reflection import Mirror
 from tain.components.transform import Transform
 from tain.components.ui import Text
 from tain.core.maths import Array
-from tain.core.world import World
+from tain.scripts.world import World
 from tain.systems.render.renderer import Renderer
 
 SIDE = 64
