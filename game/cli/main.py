@@ -101,7 +101,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--size", metavar="WxH", type=_size, help="the window's size in points (default: 1280x720)")
     add("--fullscreen", action="store_true", help="fill the screen")
     add("--screen", metavar="N", type=_count, default=1, help="which screen, from 1")
-    add("--quality", choices=QUALITIES, help="default: full, or software with no GPU")
+    add("--quality", choices=QUALITIES, help="default: the best that is fast enough, or software with no GPU")
     add("--samples", metavar="N", type=_count, help="for antialiasing (default: 4, or 1 with no GPU)")
     add("--record", metavar="FILE", type=_path, help="write the run's input to a file")
     add("--replay", metavar="FILE", type=_path, help="play recorded input back")

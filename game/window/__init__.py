@@ -34,7 +34,7 @@ def play(
         size: Width and height in points. By default the level's `WindowSettings`, or 1280 by 720.
         fullscreen: Fill the screen.
         screen: Which screen, counting from 1.
-        quality: A tier's name. By default "full", or "software" where there is no GPU.
+        quality: A tier's name. By default the best that is fast enough, or "software" where there is no GPU.
         samples: For antialiasing. By default 4, or 1 where there is no GPU.
         record: A file to write the run's input to.
         replay: A file of recorded input to play back.

@@ -37,6 +37,7 @@ from tain.window.lesson import press_lesson_key
 from tain.window.overlay import Overlay
 from tain.window.splash import show_start, showing_progress
 from tain.window.surface import Surface
+from tain.window.tuner import Tuner
 
 # Where the driver does not wait for the screen, frames come at most this much faster than the screen shows them.
 PACE_MARGIN = 1.2
@@ -92,7 +93,7 @@ class App:
         show_start(self.surface, LOADING)
         renderer = self.renderer = own(Renderer(self.surface.pixels, window=self.surface.window))
         software = renderer.device.software
-        renderer.quality = tier or to_quality("software" if software else "full")
+        self.tuner = Tuner(renderer, tier, self.surface.refresh_rate())
         renderer.samples = samples or (1 if software else min(4, renderer.device.most_samples))
         self._start_level()
         if size is None and not fullscreen:
@@ -103,7 +104,7 @@ class App:
         self.surface.window.set_caption(self._title())
         self.speakers, self.gamepads = own(closing(Speakers())), own(closing(Gamepads()))
         self.loop.after_live_step += [self.speakers.after_step, self._notice_quit, self._tell_of_saves]
-        self.overlay = Overlay(self.live, self.loop, self.surface, renderer)
+        self.overlay = Overlay(self.live, self.loop, self.surface, renderer, self.tuner)
         self.overlay.notify("F1 for help" + (" · no GPU, so software quality" if software and not tier else ""))
         self.events = Events(self.surface, self.world.input, self)
         self.surface.window.push_handlers(on_close=self.quit)
@@ -236,12 +237,14 @@ class App:
         self._screenshot_due = False
         overlay = self.overlay.sprites(self.fault, seconds)
         try:
-            renderer.draw(self.world, self.loop.poses, overlay)
+            with self.tuner.timing(seconds):
+                renderer.draw(self.world, self.loop.poses, overlay)
         except Exception as error:  # the level's doing, such as a shader that has never compiled
             self._note_picture(error, undrawable=True)
             renderer.draw(self._blank, None, overlay)
         else:
             self._note_picture(renderer.shader_error, undrawable=False)
+            self.tuner.tell_once(self.overlay.notify)
         surface.window.flip()
 
     def _note_picture(self, error: Exception | None, undrawable: bool) -> None:

@@ -17,6 +17,7 @@ from tain.window.settings import Settings
 from tain.window.sheet import Sheet, lay_out
 from tain.window.surface import Surface
 from tain.window.timeline import Timeline
+from tain.window.tuner import Tuner, tier_in_use
 
 NOTICE_SECONDS = 2.5
 STATS_SECONDS = 0.5  # between readings, so that the figures can be read
@@ -25,8 +26,8 @@ STATS_SECONDS = 0.5  # between readings, so that the figures can be read
 class Overlay:
     """The panels, the timeline and the status lines."""
 
-    def __init__(self, live: LiveLevel, loop: Loop, surface: Surface, renderer: Renderer) -> None:
-        self.settings = Settings(surface, renderer)
+    def __init__(self, live: LiveLevel, loop: Loop, surface: Surface, renderer: Renderer, tuner: Tuner) -> None:
+        self.settings = Settings(surface, renderer, tuner)
         self.timeline = Timeline(loop, live.world)
         self.settings_open = False
         self._live, self._loop, self._surface, self._renderer = live, loop, surface, renderer
@@ -95,5 +96,5 @@ class Overlay:
 
     def _read_stats(self) -> Sheet:
         renderer = self._renderer
-        picture = "{} x {}, ".format(*renderer.size) + f"{renderer.quality.name} quality"
+        picture = "{} x {}, ".format(*renderer.size) + f"{tier_in_use(renderer)} quality"
         return panels.stats_sheet(frame_report(self._live.world, renderer), self._rate, picture)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tain.systems.render.renderer import Renderer
-from tain.systems.views.quality import QUALITIES
 from tain.window.sheet import ACCENT, CARD, CHIP, DIM, INK, SPACE, Cell, Layout, Row, Sheet, lay_out, note, title
 from tain.window.surface import Surface
+from tain.window.tuner import Tuner, tier_in_use
 
 SIZES = ((960, 540), (1280, 720), (1600, 900), (1920, 1080))
 _FULLSCREEN = "fullscreen"
@@ -26,20 +26,19 @@ class _Setting:
 class Settings:
     """Takes the arrow keys and clicks while it is open."""
 
-    def __init__(self, surface: Surface, renderer: Renderer) -> None:
-        self._surface, self._renderer = surface, renderer
+    def __init__(self, surface: Surface, renderer: Renderer, tuner: Tuner) -> None:
+        self._surface, self._renderer, self._tuner = surface, renderer, tuner
         self._row = 0
 
     def layout(self) -> Layout:
         """The panel as things are now."""
         device, (width, height) = self._renderer.device, self._surface.pixels
+        tier, drawer = tier_in_use(self._renderer), "the processor, with no GPU" if device.software else "the GPU"
         rows = (
             title("Graphics"),
             (Cell(device.name),),
             note(f"{device.vendor} · OpenGL {device.version}"),
-            note(
-                f"{width} x {height} pixels, drawn by {'the processor, with no GPU' if device.software else 'the GPU'}"
-            ),
+            note(f"{width} x {height} pixels, drawn at {tier} quality by {drawer}"),
             SPACE,
             *(self._setting_row(number, setting) for number, setting in enumerate(self._settings())),
             SPACE,
@@ -72,7 +71,7 @@ class Settings:
         sizes: dict[Any, str] = {size: "{} x {}".format(*size) for size in SIZES} | {_FULLSCREEN: _FULLSCREEN}
         screens = {n: f"{n}: {screen.width} x {screen.height}" for n, screen in enumerate(surface.screens, 1)}
         return [
-            _Setting("Quality", {name: name for name in QUALITIES}, renderer.quality.name, self._choose_quality),
+            _Setting("Quality", {name: name for name in self._tuner.options}, self._tuner.choice, self._tuner.choose),
             _Setting("Antialiasing", samples, renderer.samples, self._choose_samples),
             _Setting("Window", sizes, _FULLSCREEN if surface.fullscreen else surface.size, self._choose_size),
             _Setting("Screen", screens, surface.screen, surface.move_to_screen),
@@ -84,9 +83,6 @@ class Settings:
             ink, chip = (CARD, ACCENT) if value == setting.value else (INK, CHIP)
             cells.append(Cell(label, 13, ink, chip=chip, tag=(number, option)))
         return tuple(cells)
-
-    def _choose_quality(self, name: str) -> None:
-        self._renderer.quality = QUALITIES[name]
 
     def _choose_samples(self, samples: int) -> None:
         self._renderer.samples = samples

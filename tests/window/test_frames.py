@@ -98,3 +98,38 @@ def test_a_slow_frame_is_not_followed_by_a_wait(display, tmp_path):
     with Game(display, tmp_path, "own.py", waits_for_game=False) as game:
         assert game.status() == 0
         assert float(game.terminal.split()[0]) <= 0.001
+
+
+# The device passes for a GPU, on which each tier takes so long on a clock of the game's own. Each new tier is printed.
+ON_A_GPU = """
+import sys, time, tain
+from tain.window import app, tuner
+
+real, lost, tiers = tain.Renderer.device.fget, [0.0], []
+tain.Renderer.device = property(lambda self: real(self)._replace(software=sys.argv[1] == "software"))
+app.perf_counter = tuner.perf_counter = lambda: lost[0]
+tuner.Stopwatch.seconds = property(lambda self: 0.0, lambda self, seconds: None)
+draw, costs = tain.Renderer.draw, {"traced": 0.3, "full": 0.2, "medium": 0.02, "software": 0.1}
+
+def timed_draw(self, world, *more):
+    draw(self, world, *more)
+    lost[0] += costs[self.quality.name]
+    tiers.append(self.quality.name)
+    if lost[0] > 8:
+        print(*dict.fromkeys(tiers), flush=True)
+        world.emit(tain.Quit())
+
+tain.Renderer.draw = timed_draw
+tain.play("level.py", size=(64, 48), samples=1, quality=sys.argv[2] or None)
+"""
+
+
+@pytest.mark.parametrize(
+    ("device", "chosen", "tiers"),
+    [("gpu", "", "traced full medium"), ("gpu", "traced", "traced"), ("software", "", "software")],
+)
+def test_only_a_gpu_with_no_tier_chosen_steps_down_from_traced(display, tmp_path, device, chosen, tiers):
+    (tmp_path / "own.py").write_text(ON_A_GPU)
+    with Game(display, tmp_path, "own.py", device, chosen, waits_for_game=False) as game:
+        assert game.status() == 0
+        assert game.terminal.splitlines()[0] == tiers

@@ -301,8 +301,8 @@ def test_a_click_in_the_graphics_panel_switches_antialiasing_on(lab):
     before = shades()
     lab.key("F2")
     lab.until(lambda: lab.shows(ACCENT))
-    top, left = np.argwhere((lab.picture() == ImageColor.getrgb(ACCENT)).all(2))[0]  # "software", over "4 samples"
-    lab.click(left + 20, top + 35)
+    top, left = np.argwhere((lab.picture() == ImageColor.getrgb(ACCENT)).all(2))[0]  # of "software"
+    lab.click(left - 45, top + 35)  # "4 samples"
     lab.key("F2")
     assert shades() > before
 
