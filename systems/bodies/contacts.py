@@ -60,19 +60,22 @@ def _collided(simulation: Simulation, event: rapier.CollisionEvent, rows: dict[i
     physics = simulation.physics
     pair = physics.narrow_phase.contact_pair(event.collider1, event.collider2)
     handles = (event.collider1, event.collider2) if pair is None else (pair.collider1, pair.collider2)
-    first, second = (physics.colliders[handle] for handle in handles)
-    point, normal = Vec3(*first.translation), Vec3(0.0, 1.0, 0.0)
+    first, second = map(physics.colliders.__getitem__, handles)
+    point, normal = first.translation.to_tuple(), (0.0, 1.0, 0.0)
     for manifold in () if pair is None else pair.manifolds:
         data = manifold.data
         if contacts := data.solver_contacts:
-            points = [data.solver_contact_world_points(contact, physics.rigid_bodies)[0] for contact in contacts]
-            point = Vec3(*[sum(line) / len(points) for line in zip(*map(rapier.Point3.to_tuple, points), strict=True)])
-            normal = Vec3(*data.normal.to_tuple())  # from the first to the second
+            bodies, x, y, z = physics.rigid_bodies, 0.0, 0.0, 0.0
+            for contact in contacts:
+                i, j, k = data.solver_contact_world_points(contact, bodies)[0].to_tuple()
+                x, y, z = x + i, y + j, z + k
+            point = x / len(contacts), y / len(contacts), z / len(contacts)
+            normal = data.normal.to_tuple()  # from the first to the second
             break
     a, b = Entity(first.user_data // ROLES), Entity(second.user_data // ROLES)
     if (_speed(simulation, first, rows[a]), b) > (_speed(simulation, second, rows[b]), a):
-        return Collided(a, b, point, -normal)
-    return Collided(b, a, point, normal)
+        return Collided(a, b, Vec3(*point), Vec3(-normal[0], -normal[1], -normal[2]))
+    return Collided(b, a, Vec3(*point), Vec3(*normal))
 
 
 def _speed(simulation: Simulation, collider: rapier.Collider, row: int) -> float:

@@ -42,7 +42,8 @@ def read_bodies(simulation: Simulation, colliders: Colliders, first: bool) -> No
     frames[3:] /= np.sqrt((frames[3:] * frames[3:]).sum(0))
     motion = np.concatenate([_numbers(rigid, name, rapier.Vec3.to_bytes) for name in ("linvel", "angvel")])
     motion[3:] *= maths.DEGREES
-    place(world, rows, frames)
+    with colliders.moving_bodies(span):
+        place(world, rows, frames)
     table.numbers[MOTION, span] = ledger["motion"][:, span] = motion
     ledger["pose"][:, span], ledger["awake"][span] = local_frames(world)[:, span], awake[span]
     table["asleep"][span] = ~awake[span]

@@ -9,6 +9,7 @@ import rapier3d as rapier
 
 from tain.components.body import Body, Gravity
 from tain.components.collider import Collider
+from tain.components.portal import Portal
 from tain.components.transform import Parent, Transform
 from tain.core.clock import STEP
 from tain.core.maths import Array
@@ -45,6 +46,7 @@ class _Told:
             self.simulation, self.families, self.joints = simulation, Families(), Joints()
             self.bodies: object = None
             self.thresholds: object = None
+            self.filters: Filters | None = None
             colliders.followed[:] = colliders.refitted[:] = True
         return self
 
@@ -62,13 +64,15 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
     _tell_gravity(world, simulation)
     tell_scenery(simulation, colliders, families, dt)
     new = np.zeros(0, int)
-    if told.bodies != _stamp(world) or colliders.refitted.any():
+    if stale := told.bodies != _stamp(world) or colliders.refitted.any():
         new = tell_bodies(simulation, colliders, families)
     joints.tell(world, simulation, dt)
     if told.thresholds != (stamp := (world.member_stamp(Body), simulation.gravity, joints.bodies)):
         told.thresholds = stamp
         set_thresholds(simulation, families.rows, joints.bodies)
-    filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+    if stale or told.filters is None or told.filters.joined is not joints.joined or world.having(Portal):
+        told.filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+    filters = told.filters
     if simulation.arrivals:
         wake_around_arrivals(simulation, colliders)
     if len(new):
@@ -82,8 +86,8 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
         for cut in range(cuts):
             if (part or cut) and filters.doorways:
                 tell_bodies(simulation, colliders, families)
-            if part or cut:
-                filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+            if (part or cut) and world.having(Portal):
+                filters = told.filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
             simulation.advance(dt / parts / cuts, (part + (cut + 1) / cuts) / parts)
             report_contacts(world, simulation)
             read_bodies(simulation, colliders, first=not (part or cut))
@@ -100,7 +104,7 @@ def _stamp(world: World) -> object:
 
 
 def _tell_gravity(world: World, simulation: Simulation) -> None:
-    gravity = Vec3(*bounded((newest(world, Gravity) or Gravity()).acceleration))
+    gravity = Vec3(*bounded(found.acceleration)) if (found := newest(world, Gravity)) else Gravity.acceleration.default
     if gravity != simulation.gravity:
         simulation.disturb()
         simulation.gravity, simulation.physics.gravity = gravity, rapier.Vec3(*gravity)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from tain.assets.bvh import BoxTest, triangles_near
@@ -13,6 +16,7 @@ from tain.components.game_cameras import FirstPersonCamera
 from tain.components.mesh import Mesh
 from tain.components.model import Model
 from tain.components.transform import Parent, Transform
+from tain.core.columns import Rows
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.rigid import split
@@ -113,6 +117,15 @@ class Colliders:
             self._follow(rows)
         self._overlook_writes()
         return self
+
+    @contextmanager
+    def moving_bodies(self, rows: Rows) -> Iterator[None]:
+        """For a block that only moves these bodies. In a world with no children, that leaves `update` no work."""
+        current = self._stamps() == self._stamp
+        yield
+        if current and not self.world.having(Parent):
+            self._behind[rows], self._any_behind = True, True
+            self._stamp = self._stamps()
 
     def touch(self) -> None:
         """Note that only colliders' internal fields have been written since `update`, which changes no shape."""
