@@ -67,7 +67,7 @@ def compare(what: str, places: list[tuple[float, float, float]], steps: int, pla
     return world
 
 
-def rewinding(seconds: int = 20) -> None:
+def rewinding(seconds: int = 10) -> None:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "heap.py").write_text(LEVEL)
         live = LiveLevel(path)

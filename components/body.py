@@ -44,6 +44,7 @@ class Body(ColumnComponent):
     asleep = internal(Flag(False))
     """Whether it has come to rest, and costs nothing until it is disturbed."""
     contacts = internal(Field[frozenset[Entity], frozenset[Entity]](frozenset()))  # the bodies and scenery it touches
+    fresh = internal(Flag(False))  # until its first step, since it may have replaced another
     balance = internal(Vector((0, 0, 0)))  # its centre of mass, in its own space
     # Pushes at a point wait for the step, which knows the centre of mass: their sum, and their moment about (0, 0, 0).
     pushed = internal(Vector((0, 0, 0)))
@@ -72,7 +73,7 @@ class Body(ColumnComponent):
             ) from None
 
     def _joined(self, record: Record) -> None:
-        self.asleep, self.contacts = False, frozenset()
+        self.fresh, self.asleep, self.contacts = True, False, frozenset()
         if Collider not in record:
             record.world.add(record.entity, Collider("auto"))
         elif record[Collider].shape == "box" and not record[Collider].box_chosen:

@@ -30,14 +30,15 @@ def report_contacts(world: World, simulation: Simulation) -> None:
         if role_b == CHARACTER:  # which feels its own contacts
             continue
         row, other_row = world.record(a).row, world.record(b).row
-        if event.started and b not in contacts[row]:
+        if event.started:
+            if b not in contacts[row] and a not in contacts[other_row]:  # or it is known from before a load or a change
+                world.emit(_collided(simulation, event, {a: row, b: other_row}))
             contacts[row] |= {Entity(b)}
             if role_b == BODY:
                 contacts[other_row] |= {Entity(a)}
-            world.emit(_collided(simulation, event, {a: row, b: other_row}))
-        elif not event.started and role_b == PIECE:  # it may still touch another of that collider's meshes
+        elif role_b == PIECE:  # it may still touch another of that collider's meshes
             simulation.doubted.add(a)
-        elif not event.started:
+        else:
             contacts[row] -= {b}
             if role_b == BODY:
                 contacts[other_row] -= {a}

@@ -130,10 +130,10 @@ class Simulation:
         for own in rigid.colliders:
             for pair in physics.narrow_phase.contact_pairs_with(own):
                 other = physics.colliders.get(pair.collider2 if pair.collider1 == own else pair.collider1)
-                if other is not None and other.user_data % ROLES == BODY and pair.has_any_active_contact:
-                    assert other.parent is not None
-                    physics.wake_up(other.parent)
+                if other is not None and other.user_data % ROLES == BODY:
                     self.doubted.add(other.user_data // ROLES)
+                    if other.parent is not None and pair.has_any_active_contact:
+                        physics.wake_up(other.parent)
 
 
 def isometry(pose: Sequence[float]) -> rapier.Isometry3:

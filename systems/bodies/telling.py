@@ -63,6 +63,9 @@ def tell_bodies(simulation: Simulation, colliders: Colliders, families: Families
         _put(simulation, colliders, ledger.in_order(put))
     holders = families.holder[np.flatnonzero(colliders.refitted)]
     colliders.refitted[:] = False
+    if len(fresh := np.flatnonzero(table["fresh"])):
+        table["fresh"][fresh], ledger["scale"][:, fresh], ledger["shape"][fresh] = 0, np.nan, np.nan
+        world.touch(Body, fresh)
     refitted = np.concatenate(
         [changed("scale", scales_of(world, span, above)), holders[holders >= 0], families.reposed]
     )

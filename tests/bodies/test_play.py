@@ -110,6 +110,14 @@ def test_a_body_can_be_taken_off_and_put_on_again():
     assert place(world, other).y == pytest.approx(1.5, abs=0.02)
 
 
+def test_a_new_body_in_place_of_a_sleeping_one_knows_what_it_touches():
+    world = yard()
+    bottom, top = tower(world, 2)
+    world.add(top, Body(mass=3))
+    assert events_over(world, Collided, 90) == []
+    assert touching(world, top) == [bottom] and world.get(top, Body).asleep
+
+
 def test_bodies_stand_still_in_a_pause():
     world, control = yard(), yard()
     for each in (world, control):

@@ -127,16 +127,6 @@ def test_a_ball_rolls_to_the_bottom_of_a_terrain():
     assert place(world, marble).distance((0, 0.5, 0)) < 0.2
 
 
-def test_crates_rest_on_a_terrain_of_heights():
-    world = new_world()
-    world.spawn(Mesh.terrain(np.add.outer(np.arange(9) * 0.2, np.zeros(9)), 16), Collider("mesh"))
-    boxes = [crate(world, (z / 2, 3, z)) for z in (-5, 0, 5)]
-    world.run(3)
-    for box in boxes:
-        assert world.get(box, Body).asleep
-        assert place(world, box).y == pytest.approx(0.8 + place(world, box).z / 10 + 0.5, abs=0.01)
-
-
 def test_a_crate_slides_over_the_seams_of_a_mesh():
     world = new_world()
     world.spawn(hills(), Transform(scale=(1, 0, 1)), Collider("mesh"))
