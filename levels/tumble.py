@@ -68,8 +68,8 @@ def swing(world: World, foot: Vec3) -> None:
     pose = Transform(top, (0, 0, -62))
     seat = world.spawn(pose, Body(mass=8), Hinge(axis=(0, 0, 1)), name="swing")
     world.spawn(Mesh.box(0.55, 0.14, 1.1), Material("#e03840", roughness=0.4), Transform((0, -2.9, 0)), Parent(seat))
-    for side in (-0.48, 0.48):
-        world.spawn(Mesh.cylinder(0.025, 2.9, 12), BRASS, Transform((0, -1.45, side)), Parent(seat))
+    for z in (-0.48, 0.48):
+        world.spawn(Mesh.cylinder(0.025, 2.9, 12), BRASS, Transform((0, -1.45, z)), Parent(seat))
 
 
 def dominoes(world: World, first: Vec3, count: int = 19) -> None:

@@ -32,6 +32,7 @@ from tain.systems.collision.colliders import Colliders, colliders_in_play
 from tain.systems.portals.links import portal_links
 
 _HOOKS = (NO_HOOKS, FILTER_HOOK, ALL_HOOKS)
+_EARTH = Gravity()
 _SHORTEST = 1e-6  # seconds. Rapier divides by a step's length
 
 
@@ -104,7 +105,7 @@ def _stamp(world: World) -> object:
 
 
 def _tell_gravity(world: World, simulation: Simulation) -> None:
-    gravity = Vec3(*bounded(found.acceleration)) if (found := newest(world, Gravity)) else Gravity.acceleration.default
+    gravity = Vec3(*bounded((newest(world, Gravity) or _EARTH).acceleration))
     if gravity != simulation.gravity:
         simulation.disturb()
         simulation.gravity, simulation.physics.gravity = gravity, rapier.Vec3(*gravity)
