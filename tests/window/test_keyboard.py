@@ -72,7 +72,7 @@ def display():
 
 @pytest.mark.parametrize(
     ("layout", "labels"),
-    [("fr", "Z Q S D 2 ^ )"), ("ru", "Ц Ф Ы В 2 Х -"), ("de", "W A S D 2 Ü ß")],  # noqa: RUF001
+    [("fr", "Z Q S D 2 ^ )"), ("ru", "Ц Ф Ы В 2 Х -"), ("de", "W A S D 2 Ü ß"), ("gr", "ς Α Σ Δ 2 [ -")],  # noqa: RUF001
 )
 def test_keys_go_by_place_and_show_their_labels(display, tmp_path, layout, labels):
     with Typist(display, tmp_path, layout) as game:

@@ -54,5 +54,5 @@ def key_label(key: str) -> str:
     """
     if checked_key(key) in _characters:
         text = _characters[key]
-        return text.upper() if len(text.upper()) == len(text) else text  # ß would become SS
+        return text.upper() if text.upper().lower() == text else text  # ß would become SS, and ς another key's Σ
     return _SHORT_LABELS.get(key) or key.replace("_", " ").title()
