@@ -8,6 +8,7 @@ import pytest
 from tain import Renderer
 from tain.cli.main import main
 from tain.systems.platform import advice
+from tain.systems.render.gl import device
 from tain.systems.render.gl.context import gl
 
 
@@ -77,6 +78,7 @@ def test_a_sound_driver_passes(capsys):
 def test_a_faulty_driver_fails(monkeypatch, capsys, fault):
     topic, spoil = FAULTS[fault]
     spoil(monkeypatch)
+    monkeypatch.setattr(device, "_transition", device._transition.__wrapped__)  # its cache holds the sound GL calls
     try:
         status, verdicts = examine(capsys)
     finally:
