@@ -1,5 +1,6 @@
 // Glass without rays. Its far side is drawn solid, with what its probe has along the bent ray. Then its near side
-// is blended over that and over whatever lies inside. That alone stands for glass or water that has no probe or view.
+// is blended over that and over whatever lies inside. That alone stands for thin glass, and for glass
+// or water that has no probe or view.
 #include "view.glsl"
 #include "surface.glsl"
 #include "lights.glsl"
@@ -61,7 +62,7 @@ vec3 transmitted(vec3 point, vec3 eye_ray, vec3 far_normal) {
 
 void main() {
     Surface s = surface_here();
-    vec3 ray = -s.to_eye, bent;
+    vec3 ray = -s.to_eye, bent = ray;
 #ifdef FOG
     g_clear = clearness();
     g_haze = u_lights.fog.rgb * (1.0 - g_clear);
@@ -81,12 +82,14 @@ void main() {
     share = refraction(ray, normal, 1.0 / IOR, bent);
 #endif
     vec3 reflected = reflect(ray, normal);
-#if defined(CHROME)
+#ifdef CHROME
     turn = chrome_turn(s);
-#elif defined(SHEET)
+#endif
+#if defined(SHEET)
     way = gl_FrontFacing ? 2.0 * SHALLOW : 0.0;
-#else
-    way = way_across(s.position, ray, normal);
+#elif defined(THIN) || !defined(CHROME)
+    way = way_across(s.position, bent, normal);
+    share = 2.0 * share / (1.0 + share);  // with no far side drawn, this has the reflections of both
 #endif
     vec3 tint = exp(ABSORPTION * way);
     vec3 color = mix((1.0 - tint) * g_haze, seen_along(s.position, reflected, turn), share);

@@ -23,6 +23,7 @@ _MOST_PLANES = 32
 _BOX = tuple([number for axis in np.vstack([np.eye(3), -np.eye(3)]).tolist() for number in (*axis, -1.0)])
 _SUNLIT_DEPTH = 0.5  # metres of water that are taken to lie over things, where the true depth is not at hand
 _FEWEST_STEPS = 3
+_THIN = 0.1  # of its width
 
 
 class _Body(NamedTuple):
@@ -40,7 +41,11 @@ def body_key(painter: Painter, batch: Batch) -> BodyKey:
     """How body.glsl finds the way through a batch of glass or water."""
     if not painter.scene.refractors[batch.entity].is_solid:
         return BodyKey(sheet=True)
-    return BodyKey(planes=len(_body_of(batch.geometry).planes) // 4 or None)
+    body = _body_of(batch.geometry)
+    thinnest, middle, _ = sorted(
+        np.linalg.norm(painter.scene.matrix_in(batch)[:, :3], axis=0) / body.to_body.diagonal()[:3]
+    )
+    return BodyKey(len(body.planes) // 4 or None, thin=bool(body.radius * thinnest < _THIN * middle))
 
 
 def set_body(painter: Painter, program: Program, batch: Batch) -> None:

@@ -112,6 +112,7 @@ class BodyKey(NamedTuple):
 
     planes: int | None = None
     sheet: bool = False
+    thin: bool = False  # as a pane or a hollow vessel is, which hardly moves what is seen through it
 
 
 class GlassKey(NamedTuple):

@@ -214,6 +214,8 @@ class StencilRenderer:
     def _draw_glass(self, view: View, batch: Batch, stores: Stores, far_side: bool) -> None:
         """One side of glass, or water that has got no view."""
         probe, body = self._probe_for(view, batch), body_key(self.painter, batch)
+        if far_side and body.thin:
+            return
         exits = 2 if self.fine and self.painter.quality.march_steps else 1
         glass = GlassKey(body, exits if far_side else None, reflects=view.level < self.bounces)
         key = ShadeKey(stores, translucent=not far_side, blends=not far_side, glass=glass)

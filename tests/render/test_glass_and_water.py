@@ -147,6 +147,14 @@ def test_they_are_clear_and_tinted_however_they_are_seen(shoot, renderer, tier, 
     assert middle(shoot(world)) == pytest.approx((0, 0.96, 0), abs=0.06)
 
 
+@pytest.mark.parametrize("tier", IMITATED)
+def test_what_is_behind_a_pane_stays_sharp(shoot, renderer, tier):
+    world = stage((0, 4, 3), fov=25, background="gray")
+    world.spawn(Mesh.cube(), Glass(tint="#80ff80"), Transform(scale=(4, 0.02, 4)))
+    stripes(world, -3)
+    assert agreeing(*both_ways(shoot, renderer, world, tier)) > 0.98
+
+
 def test_a_thing_cast_in_glass_shows(shoot):
     world = stage((0, 0, 5))
     world.spawn(Mesh.cube(2), Glass(tint="#c0ffff"))
