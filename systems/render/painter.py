@@ -17,13 +17,12 @@ from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.buffers import Buffer, StagingBuffer, TexelBuffer, VertexArray
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import Program
-from tain.systems.render.gl.textures import Texture2D
+from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
 from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey
 from tain.systems.scene.batches import Batch
-from tain.systems.scene.materials import mentions
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.quality import Quality
 from tain.systems.views.view import View
@@ -32,8 +31,6 @@ _SURFACE_CHECK = MaskKey(runs_surface=True)
 _SHORT_CALL = 30_000  # triangles
 _VIEW_FLOATS = 56
 _EMPTY_UNIT = 46  # no texture is ever bound there, so it reads as black
-# At hits, only `texture` can be given an anisotropic filter; hit_textures.glsl says why.
-_UNBOUNDED_LOOKUPS = ("textureLod", "textureGrad", "textureProj", "textureOffset", "textureLodOffset")
 _NO_SLAB = (-1.0, 1e30, 0.0)
 
 
@@ -140,12 +137,13 @@ class Painter:
         if drawable.mesh.records:
             drawable.mesh.records.bind(UNITS["u_records"])
         if key is not MASK or drawable.surface.cutout:
+            own_taps = isinstance(key, ShadeKey) and key.hit is not None and key.hit.own_taps
             for unit, texture, samplers in drawable.textures:
-                texture.bind(unit, samplers[self.fine])
+                texture.bind(unit, self._sampler(*samplers, own_taps))
             if drawable.placed_maps:
                 program.set("u_maps", drawable.placed_maps)
             if batch.material.shader:
-                self.set_parameters(program, batch.material.shader, isinstance(key, ShadeKey) and key.hit is not None)
+                self.set_parameters(program, batch.material.shader, own_taps)
         if picture:
             picture.bind(UNITS["u_emissive_map"], self.images.sampler("trilinear"))
         return program
@@ -191,7 +189,7 @@ class Painter:
         """Draw over the whole viewport."""
         self.corners.draw_strip(3)
 
-    def set_parameters(self, program: Program, shader: Shader, at_hits: bool = False) -> None:
+    def set_parameters(self, program: Program, shader: Shader, own_taps: bool = False) -> None:
         """Give a user's shader its values. Those that it has from an earlier batch are put back to zero."""
         program.set("time", (self.time,))
         given = {program.aliases.get(name, name): name for name in shader.parameters}
@@ -208,10 +206,14 @@ class Painter:
                 raise ShaderError(shader.source.path, None, f"the uniform {name!r} takes {wanted}, not {value!r}")
             if isinstance(value, Texture):
                 texture, samplers = self.images.bound(value, "color", None, self.quality)
-                unbounded = at_hits and any(mentions(shader, lookup) for lookup in _UNBOUNDED_LOOKUPS)
-                texture.bind(unit, samplers[self.fine and not unbounded])
+                texture.bind(unit, self._sampler(*samplers, own_taps))
                 value, unit = (unit,), unit + 1
             program.set(uniform, value)
+
+    def _sampler(self, coarse: Sampler, fine: Sampler, own_taps: bool) -> Sampler:
+        if own_taps and fine is not coarse:
+            return self.images.sampler("trilinear", fine.wrap)
+        return fine if self.fine else coarse
 
     def drawable_of(self, batch: Batch) -> Drawable:
         """What a batch is drawn with."""

@@ -144,6 +144,7 @@ class HitKey(NamedTuple):
 
     branches: int
     media: MediaKey
+    own_taps: bool  # in place of the driver's anisotropic filter
     optics: Literal["chrome", "glass"] | None = None
     waves: bool = False
 

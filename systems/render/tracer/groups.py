@@ -9,10 +9,12 @@ from tain.systems.render.frame import Frame
 from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.shader_keys import CompositeKey, HitKey, MediaKey, ShadeKey
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.materials import mentions
 from tain.systems.tracing.optics import Optics, Role
 
 FIRST_GROUP = 3  # as in rays.glsl
 _UV_SETS = 8
+_UNGUARDED_LOOKUPS = ("textureLod", "textureGrad", "textureProj", "textureOffset", "textureLodOffset")
 
 
 class Group(NamedTuple):
@@ -27,42 +29,41 @@ class Group(NamedTuple):
 
 def group_batches(frame: Frame, optics: Optics) -> tuple[list[Group], list[int]]:
     """The groups, and for each batch what a hit on it records: the number of its group, and its branches."""
-    media = MediaKey(optics.fades, optics.absorbs)
+    media, software = MediaKey(optics.fades, optics.absorbs), frame.painter.device.info.software
+    # Only in flat chrome, which is as a mirror is, could the driver's filter be told from the quicker one.
+    roles = {frame.scene.solos[entity].geometry: optics.entries[entity].role for entity in frame.traced}
+    has_flat_chrome = any(role.kind == "chrome" and geometry.faces for geometry, role in roles.items())
     groups: list[Group] = []
     numbers: dict[Hashable, int] = {}
     kinds = []
     for batch in frame.scene.batches:
-        drawable, material = frame.painter.drawable_of(batch), batch.material
-        entry = optics.entries.get(batch.entity) if batch.entity else None
-        role, probe = entry and entry.role, frame.given_probes.get(batch.entity) if batch.entity else None
-        cut = batch.cut_by is not None
-        alone = batch.entity if batch.is_screen or cut else None
-        look = (
-            drawable.surface,
-            tuple(drawable.textures),
-            drawable.placed_maps,
-            drawable.uv_sets,
-            material,
-            role,
-            probe,
-            alone,
-        )
+        drawable, material, entity = frame.painter.drawable_of(batch), batch.material, batch.entity
+        entry, probe = (optics.entries.get(entity), frame.given_probes.get(entity)) if entity else (None, None)
+        role = entry.role if entry else None
+        alone = entity if batch.is_screen or batch.cut_by is not None else None
+        maps = (tuple(drawable.textures), drawable.placed_maps, drawable.uv_sets)
+        look = (drawable.surface, maps, material, role, probe, alone)
         if look not in numbers:
             numbers[look] = len(groups)
-            key = _key(material.alpha, role, media, cut)
+            unguarded = any(mentions(material.shader, lookup) for lookup in _UNGUARDED_LOOKUPS)
+            own_taps = software and drawable.surface.uvs and (unguarded or not has_flat_chrome)
+            hit = HitKey(_branches(batch, role), media, own_taps)
             uv_sets = (drawable.uv_sets + drawable.uv_sets[-1:] * _UV_SETS)[:_UV_SETS]
-            groups.append(Group(batch, key, key.hit.branches if key.hit else 0, uv_sets, probe))
+            groups.append(Group(batch, _key(batch, role, hit), hit.branches, uv_sets, probe))
         kinds.append(4 * (FIRST_GROUP + numbers[look]) + groups[numbers[look]].branches)
     return groups, kinds
 
 
-def _key(alpha: str, role: Role | None, media: MediaKey, cut: bool) -> ShadeKey:
-    translucent = alpha == "blend"
+def _branches(batch: Batch, role: Role | None) -> int:
     if role is None:
-        return ShadeKey(translucent=translucent, hit=HitKey(int(alpha != "opaque" or cut), media))
-    if role.kind == "glass":
-        return ShadeKey(hit=HitKey(2, media, "glass", role.waves))
-    if role.kind == "chrome":
-        return ShadeKey(translucent=translucent, hit=HitKey(1 + translucent, media, "chrome"))
-    composite = CompositeKey(role.fresnel, distorts=role.distorts)
-    return ShadeKey(translucent=translucent, composite=composite, hit=HitKey(1 + translucent, media))
+        return int(batch.material.alpha != "opaque" or batch.cut_by is not None)
+    return 2 if role.kind == "glass" or batch.material.alpha == "blend" else 1
+
+
+def _key(batch: Batch, role: Role | None, hit: HitKey) -> ShadeKey:
+    translucent = batch.material.alpha == "blend"
+    if role is None:
+        return ShadeKey(translucent=translucent, hit=hit)
+    if role.kind == "subview":
+        return ShadeKey(translucent=translucent, composite=CompositeKey(role.fresnel, distorts=role.distorts), hit=hit)
+    return ShadeKey(translucent=translucent, hit=hit._replace(optics=role.kind, waves=role.waves))

@@ -133,7 +133,12 @@ def trace_shot(frame: Frame, name: Hashable, shot: Shot, target: Target) -> Trac
     shown = (_scene_state(frame), frame.light_state, views.tobytes(), list(homes.values()), picture, time)
     if shown != home.shown or painter.screens:  # whose pictures are new in each frame
         home.shown = None
-        uniforms = {"u_addresses": tracer.scene.addresses, "u_wave_time": (time,), "u_pixel": _pixel_width(shot)}
+        uniforms = {
+            "u_addresses": tracer.scene.addresses,
+            "u_wave_time": (time,),
+            "u_pixel": _pixel_width(shot),
+            "u_anisotropy": (max(frame.quality.anisotropy, 1),),
+        }
         _follow(frame, shot, tracer, home, picture | uniforms, _packets(tiles, homes, samples), views)
         home.shown = shown
     every_nth = sum(1 << sample for sample in range(0, len(places) // 2, samples))
