@@ -1,12 +1,13 @@
 """Draws every picture of the manual again: `make gallery`."""
 
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from tain import Renderer, load
+from tain import QUALITIES, Renderer, load
 from tain.cli.main import main as tain
 from tain.scripts.finding import shipped_levels
 
@@ -60,10 +61,11 @@ def beside_the_ray_tracer():
     from reference import scoring
 
     with Renderer(scoring.SIZE) as renderer:
-        for scene in scoring.SCENES:
+        for scene, quality in product(scoring.SCENES, QUALITIES):
+            renderer.quality = quality
             drawn = scoring.drawn(scene, renderer)
-            print(f"{scene:16}", *(f"{score:6.2f}" for score in scoring.scores(scene, drawn)))
-            if scene in COMPARED:
+            print(f"{scene:16} {quality:9}", *(f"{score:6.2f}" for score in scoring.scores(scene, drawn)))
+            if scene in COMPARED and quality == "traced":
                 save(np.hstack([drawn, scoring.traced(scene)]), f"traced-{scene}.png")
 
 

@@ -16,7 +16,7 @@ vec3 kept_above(vec3 direction, vec3 normal) {
 }
 
 // Scatters a ray. The rays of a small square of pixels share out a bell curve between them, in a pattern that repeats,
-// so the average that traced.frag takes over any such square has no noise.
+// so the average that traced.frag takes has no noise.
 void roughen(inout Ray ray, float roughness, float spread) {
     if (roughness <= 0.0) return;
     int blur = int(ceil(15.0 * roughness * sqrt(spread / CHROME_SPREAD))), period = blur_period(blur);

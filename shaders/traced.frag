@@ -14,15 +14,15 @@ ivec2 home_of(ivec2 pixel) {
 }
 
 #ifdef BLURS
-// The average over one period of the pattern of rough rays, among the pixels that show the same surface.
+// An average among the pixels that show the same surface. Its tent gives each ray of the rough pattern an equal share.
 vec3 smoothed(ivec2 pixel, float distance) {
-    int reach = int(texelFetch(u_rays, ivec3(home_of(pixel), 1), 0).a) / 2;
+    int period = int(texelFetch(u_rays, ivec3(home_of(pixel), 1), 0).a), reach = period - 1;
     ivec2 first = max(pixel - reach, u_tiles.xy * PACKET), last = min(pixel + reach, (u_tiles.xy + u_tiles.zw) * PACKET - 1);
     vec4 sum = vec4(0.0);
     for (int y = first.y; y <= last.y; y++) {
         for (int x = first.x; x <= last.x; x++) {
             ivec2 home = home_of(ivec2(x, y));
-            vec2 shares = 1.0 - 0.5 * vec2(equal(abs(ivec2(x, y) - pixel), ivec2(reach)));
+            vec2 shares = vec2(period - abs(ivec2(x, y) - pixel));
             vec4 blurred = texelFetch(u_rays, ivec3(home, 1), 0);
             bool alike = blurred.a > 0.0 && abs(texelFetch(u_rays, ivec3(home, 0), 0).a - distance) < 0.2 * distance;
             sum += alike ? shares.x * shares.y * vec4(blurred.rgb, 1.0) : vec4(0.0);

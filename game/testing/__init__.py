@@ -14,6 +14,7 @@ from tain.core.clock import STEPS_PER_SECOND
 from tain.core.folders import PathLike
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.views.quality import Quality
 
 __all__ = ["compare_picture", "hold", "run_script", "run_until"]
 
@@ -64,6 +65,7 @@ def compare_picture(
     size: tuple[int, int] = (320, 180),
     tolerance: int = 8,
     share: float = 0.002,
+    quality: Quality | str = "traced",
     update: bool = False,
 ) -> None:
     """Draw a world, and fail unless it looks like a stored picture.
@@ -76,12 +78,13 @@ def compare_picture(
         size: Its width and height.
         tolerance: How far a channel may be off, out of 255, before its pixel counts as wrong.
         share: The share of pixels that may be wrong, since drivers differ along edges.
+        quality: The tier to draw it at.
         update: Store what is drawn as the picture to expect.
     """
     __tracebackhide__ = True
     from tain import Renderer
 
-    with Renderer(size=size) as renderer:
+    with Renderer(size=size, quality=quality) as renderer:
         renderer.draw(world)
         drawn = renderer.read()
     stored = Path(path)

@@ -53,7 +53,7 @@ class Renderer:
         self,
         size: tuple[int, int] = (640, 360),
         samples: int = 1,
-        quality: Quality | str = "full",
+        quality: Quality | str = "traced",
         *,
         window: Any = None,
     ) -> None:

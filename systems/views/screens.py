@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tain.assets.geometry import Geometry
+from tain.components.refraction import Water
 from tain.components.screen import Screen, camera_of
 from tain.core.entity import Entity
 from tain.core.maths import Array
@@ -59,13 +60,20 @@ def plan_screens(world: World, planner: ShotPlanner, shots: Sequence[Shot], qual
     if not panels:
         return []
     chromes = [each for each in find_chrome(world, planner.scene).values() if not each.settings.cubemap]
+    waters = [
+        planner.scene.cluster_of(planner.scene.solos[each])
+        for each in world.having(Water)
+        if quality.traces and each in planner.scene.solos
+    ]
     largest = max(shot.lens.size[0] for shot in shots), max(shot.lens.size[1] for shot in shots)
     viewers = [Feed(shot, [], shot.lens.size[1]) for shot in shots]
     levels: list[list[Feed]] = []
     spare = quality.views // _VIEWS_PER_PICTURE
     for depth in range(max(1, *(shot.camera.bounces for shot in shots))):
         seen_in = chromes if depth < _CHROME_DEPTH else []
-        heights = [(panel, _height_seen(panel, viewers, seen_in, bool(planner.subviews.subviews))) for panel in panels]
+        heights = [
+            (panel, _height_seen(panel, viewers, seen_in, waters, bool(planner.subviews.subviews))) for panel in panels
+        ]
         groups: dict[tuple[Entity, float], list[tuple[_Panel, float]]] = {}
         for panel, height in sorted(heights, key=lambda pair: -pair[1]):
             if height > (_TOO_SMALL if depth else 0):
@@ -131,14 +139,22 @@ def _triangle_slopes(geometry: Geometry) -> Array:
     return _slopes[geometry]
 
 
-def _height_seen(panel: _Panel, viewers: list[Feed], chromes: list[Chrome], has_subviews: bool) -> float:
-    """The most pixels of the display that a screen's height may take up in some pictures; 0 if it is in none."""
+def _height_seen(
+    panel: _Panel, viewers: list[Feed], chromes: list[Chrome], waters: list[int], has_subviews: bool
+) -> float:
+    """The most pixels of the display that a screen's height may take up in some pictures; 0 if it is in none.
+
+    `waters` are the clusters of water that is traced, and so has no views to tell what it shows.
+    """
     most = 0.0
     for shot, _, rows in viewers:
         views, seen = shot.visible
         for view in (views[number] for number in seen[:, panel.cluster].nonzero()[0]):
             if panel.faces(view.eye):
                 most = max(most, panel.height * rows / _span_at(view, panel.box[:4], panel.box[4:]))
+        for view in (views[number] for number in seen[:, waters].any(1).nonzero()[0]):
+            distance = 1.0 if view.orthographic else max(math.dist(view.eye[:3], panel.box[:3]), panel.height / 2)
+            most = max(most, panel.height * rows / (2 * distance * math.hypot(*view.rays[:3, 1])))
         for chrome in chromes:
             centre = np.append(chrome.centre, 1)
             if not (has_subviews or len(chromes) > 1 or panel.faces(centre)):

@@ -2,7 +2,7 @@
 
 Each scene has an image, traced with one ray through each pixel's centre, and a mask. The mask is 255 on pixels whose
 light was reflected, 128 on the rest, and 0 on edges, which are not judged. Scenes with a number in their name were
-drawn up at random.
+drawn up at random. trace.py makes the images and masks.
 """
 
 import re

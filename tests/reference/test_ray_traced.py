@@ -4,7 +4,15 @@ from reference.scoring import SCENES, SIZE, drawn, scores
 from tain import Renderer
 
 # A cubemap holds one surface in each direction, so even an ideal one scores only a little above these.
-CURVED = {"chrome_far": 99.0, "chrome_ball": 97.0, "chrome_cube": 97.0, "chrome_yard": 95.0, "chrome_teapot": 79.0}
+CURVED = {
+    "chrome_far": 99.0,
+    "chrome_ball": 97.0,
+    "chrome_cube": 97.0,
+    "chrome_yard": 95.0,
+    "chrome_crowd": 85.0,
+    "chrome_teapot": 79.0,
+    "chrome_sunk": 75.0,
+}
 
 
 @pytest.fixture(scope="module")
@@ -13,9 +21,20 @@ def renderer():
         yield renderer
 
 
+def exact(scene):
+    return 98.5 if scene.startswith(("shadows", "lamp", "sun")) else 99.5  # shadow maps are softer than rays
+
+
 @pytest.mark.parametrize("scene", SCENES)
 def test_picture_agrees_with_the_ray_tracer(scene, renderer):
-    needed = 98.5 if scene.startswith(("shadows", "lamp", "sun")) else 99.5  # shadow maps are softer than rays
+    renderer.quality = "traced"
+    assert min(scores(scene, drawn(scene, renderer))) >= exact(scene)
+    assert renderer.tracing_error is None
+
+
+@pytest.mark.parametrize("scene", [name for name in SCENES if "chrome" in name])
+def test_cubemaps_come_near(scene, renderer):
+    renderer.quality = "full"
     reflecting, plain = scores(scene, drawn(scene, renderer))
-    assert reflecting >= (CURVED.get(scene, 96.5) if scene.startswith("chrome") else needed)
-    assert plain >= needed
+    assert reflecting >= (CURVED.get(scene, 96.5) if scene.startswith("chrome") else exact(scene))
+    assert plain >= exact(scene)

@@ -105,7 +105,7 @@ def test_a_frame_after_any_changes_equals_a_fresh_renderers(renderer, shoot, see
         pick.choice(options)()
         picture = shoot(world)
         if turn % 15 == 0:
-            with Renderer(renderer.size) as fresh:
+            with Renderer(renderer.size, quality=renderer.quality) as fresh:
                 fresh.draw(world)
                 assert differing(picture, fresh.read(), by=0) == 0
 
