@@ -119,7 +119,7 @@ def test_what_comes_and_goes_redraws_only_the_maps_and_faces_that_see_it():
     world.spawn(Mesh.sphere(0.3), Transform((0, 0, 0.6)), Reflective(roughness=0.2))
     first = world.spawn(Mesh.cube(), Transform((9, 0, 0)))
     world.spawn(Mesh.cube(), Transform((-9, 0, 0)))
-    with Renderer(SIZE) as renderer:
+    with Renderer(SIZE, quality="full") as renderer:
         renderer.draw(world)
         for shape in (Mesh.cube(), Mesh.cone()) * 8:
             world.spawn(shape, Transform((9, 0, 0.1)))

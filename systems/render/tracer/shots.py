@@ -189,7 +189,7 @@ def _follow(
 def _scene_state(frame: Frame) -> object:
     """A value that differs whenever anything that a ray can meet does."""
     scene, subviews = frame.scene, frame.planner.subviews
-    drawables = [id(frame.painter.drawable_of(batch)) for batch in scene.batches]
+    drawables = [frame.painter.drawable_of(batch) for batch in scene.batches]
     return scene.version, scene.batches, drawables, subviews, frame.world.stamp(*TRACED), frame.given_probes
 
 
