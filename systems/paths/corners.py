@@ -78,7 +78,7 @@ def _berths(surface: Surface, before: Spot, corner: Spot, after: Spot) -> list[S
     """A corner, and the places ever further out from it."""
     (x, z), (out_x, out_z) = corner.point, _way(_way(corner.point, after.point), _way(before.point, corner.point))
     moved = (surface.near((x + out_x * berth, z + out_z * berth), corner.ground) for berth in _BERTHS)
-    return [corner, *filter(None, moved)]
+    return [corner, *map(surface.settled, filter(None, moved))]
 
 
 def _thinned(surface: Surface, corners: list[Spot]) -> list[Spot]:

@@ -88,6 +88,12 @@ class Surface:
         """The spot over a point that is on the same storey as some ground close by."""
         return self.at(point, ground - self.gait.height / 2, ground + self.gait.height / 2)
 
+    def settled(self, spot: Spot) -> Spot:
+        """A spot, moved to its node unless there are nodes all round it: past the last one there may be a wall."""
+        columns, lines = ({math.floor(at), math.ceil(at)} for at in spot.point)
+        is_inside = all(node == spot.node or self.near(node, spot.ground) for node in product(columns, lines))
+        return spot if is_inside else spot._replace(point=spot.node)
+
     def locate(self, position: Vec3, reach: float, shunned: Container[Area] = ()) -> Spot | None:
         """The spot that a position stands for: under it, within `reach` to a side, or else over it.
 
@@ -99,10 +105,11 @@ class Surface:
         if under and under.patch.island in shunned:
             under = None
         if under and position.y - under.ground <= gait.height * 2 / 3:
-            return under
+            return self.settled(under)
         cost = (position.y - under.ground) * _DROP_COST if under else math.inf
         beside = self._nearest(point, position.y, min(reach, cost), cost, highest, shunned)
-        return beside or under or (None if shunned else self._over(point, highest))
+        spot = beside or under or (None if shunned else self._over(point, highest))
+        return spot and self.settled(spot)
 
     def straight(self, start: Spot, end: Spot) -> bool:
         """Whether the straight line between two spots keeps to the surface."""

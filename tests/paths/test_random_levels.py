@@ -49,7 +49,7 @@ def trips(world, rng, radius, count):
     return [path for path in paths if path and len(path) > 2][:count]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(12), 75, 79])
 def test_a_path_that_is_found_can_be_walked(seed):
     world, rng = jumble(seed)
     radius = rng.choice([0.2, 0.35, 0.4, 0.6])
