@@ -1,7 +1,6 @@
 """Draws every picture of the manual again: `make gallery`."""
 
 import sys
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +16,8 @@ SECONDS = {"teapot": 0.4, "orbits": 3, "swarm": 1, "tumble": 3.1}  # when a leve
 COMPARED = ("kaleidoscope", "hall", "sun_patch", "chrome_yard", "chrome_teapot")
 
 
-def save(pixels, name, shrink=1):
-    Image.fromarray(pixels).reduce(shrink).save(IMAGES / name, quality=90, optimize=True, subsampling=0)
+def save(pixels, name):
+    Image.fromarray(pixels).save(IMAGES / name, quality=88, optimize=True, subsampling=0)
 
 
 def picture(renderer, level, inspect=None):
@@ -29,47 +28,55 @@ def picture(renderer, level, inspect=None):
 
 
 def levels():
-    with Renderer((1920, 1080), samples=4) as renderer:
+    with Renderer((960, 540), samples=4, quality="traced") as renderer:
         for level in shipped_levels():
-            save(picture(renderer, level), f"{level}.jpg", shrink=2)
-        renderer.size = (3200, 1800)
-        save(picture(renderer, "showroom"), "poster.jpg", shrink=2)
+            save(picture(renderer, level), f"{level}.jpg")
+        renderer.size = (1600, 900)
+        save(picture(renderer, "showroom"), "poster.jpg")
         renderer.size = (480, 360)
-        insides = [
-            picture(renderer, *each) for each in (("hall", "stencil"), ("showroom", "cubemap"), ("colonnade", "shadow"))
-        ]
-        save(np.hstack(insides), "inspections.png")
-    tain(
-        [
-            "render",
-            "showroom",
-            "-o",
-            str(IMAGES / "showroom.gif"),
-            "--size",
-            "384x216",
-            "--seconds",
-            "2.4",
-            "--fps",
-            "12.5",
-        ]
-    )
+        insides = (("hall", "stencil"), ("showroom", "cubemap"), ("colonnade", "shadow"))
+        save(np.hstack([picture(renderer, *each) for each in insides]), "inspections.png")
+
+
+def fountain_by_tier():
+    with Renderer((640, 360), quality="traced", samples=4) as renderer:
+        traced = picture(renderer, "fountain")
+        renderer.quality, renderer.samples = "software", 1
+        save(np.hstack([traced, picture(renderer, "fountain")]), "fountain-tiers.jpg")
+
+
+def clip():
+    options = ["--size", "384x216", "--seconds", "2.4", "--fps", "12.5", "--quality", "traced"]
+    tain(["render", "showroom", "-o", str(IMAGES / "showroom.gif"), *options])
 
 
 def beside_the_ray_tracer():
-    """Also prints the scores that docs/reflections.md gives."""
-    sys.path.insert(0, str(DOCS.parent / "tests"))
     from reference import scoring
 
+    with Renderer(scoring.SIZE, quality="traced") as renderer:
+        for scene in COMPARED:
+            save(np.hstack([scoring.drawn(scene, renderer), scoring.traced(scene)]), f"traced-{scene}.png")
+
+
+def scores():
+    """Prints those that the manual gives, for each tier."""
+    from reference import scoring
+
+    print(f"{'':16}", *(f"{tier:>8}" for tier in QUALITIES))
     with Renderer(scoring.SIZE) as renderer:
-        for scene, quality in product(scoring.SCENES, QUALITIES):
-            renderer.quality = quality
-            drawn = scoring.drawn(scene, renderer)
-            print(f"{scene:16} {quality:9}", *(f"{score:6.2f}" for score in scoring.scores(scene, drawn)))
-            if scene in COMPARED and quality == "traced":
-                save(np.hstack([drawn, scoring.traced(scene)]), f"traced-{scene}.png")
+        for scene in scoring.SCENES:
+            line = f"{scene:16}"
+            for tier in QUALITIES:
+                renderer.quality = tier
+                line += f" {scoring.scores(scene, scoring.drawn(scene, renderer))[0]:8.1f}"
+            print(line)
 
 
 if __name__ == "__main__":
+    sys.path.insert(0, str(DOCS.parent / "tests"))
     IMAGES.mkdir(exist_ok=True)
     levels()
+    fountain_by_tier()
+    clip()
     beside_the_ray_tracer()
+    scores()

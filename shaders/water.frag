@@ -30,7 +30,10 @@ layout(location = 0, index = 1) out vec4 o_keep;
 
 // How far from the surface the picture's thing in a pixel is; negative outside the water.
 float height_at(vec2 pixel) {
-    return layer_sample(ivec2(clamp(pixel, READABLE.xy, READABLE.zw)), 0).a;
+    ivec2 at = ivec2(clamp(pixel, READABLE.xy, READABLE.zw));
+    float height = layer_sample(at, 0).a;
+    for (int i = 1; i < SAMPLES; i++) height = min(height, layer_sample(at, i).a);
+    return height;
 }
 
 #ifdef STEPS
