@@ -1,4 +1,5 @@
 // Where a ray goes on from a surface. systems/tracing/optics.py lays out the numbers.
+#include "fresnel.glsl"
 #include "waves.glsl"
 
 uniform float u_wave_time;
@@ -32,16 +33,6 @@ void roughen(inout Ray ray, float roughness, float spread) {
 }
 
 #ifdef OPTICS_GLASS
-// Fresnel's reflected share, and Snell's direction. `ratio` is the index on the ray's side over that on the other.
-float refraction(vec3 direction, vec3 normal, float ratio, out vec3 bent) {
-    float cos_in = clamp(-dot(direction, normal), 0.0, 1.0);
-    float cos_out = sqrt(max(1.0 - ratio * ratio * (1.0 - cos_in * cos_in), 0.0));
-    vec2 near = vec2(ratio * cos_in, cos_in), far = vec2(cos_out, ratio * cos_out);
-    vec2 amplitudes = (near - far) / (near + far + 1e-12);
-    bent = unit_or_zero(ratio * direction + (ratio * cos_in - cos_out) * normal);
-    return cos_out > 0.0 ? 0.5 * dot(amplitudes, amplitudes) : 1.0;
-}
-
 // With no bounce left, the ray goes straight on.
 void split(Ray ray, int optics, vec3 normal, out Ray reflected, out Ray passing) {
     vec2 glass = floats_at(optics + 1).xy;  // its index, and the height of its waves

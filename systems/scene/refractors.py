@@ -21,13 +21,15 @@ class Refractor(NamedTuple):
     waves: float = 0.0
 
 
+def refractor_of(stuff: Glass | Water) -> Refractor:
+    """A component's numbers as they are now."""
+    absorption = tuple([math.log(max(part, _DARKEST)) if part < 1 - 1e-9 else 0.0 for part in stuff.tint.linear])
+    if isinstance(stuff, Glass):
+        return Refractor(stuff.ior, absorption, is_solid=True)
+    return Refractor(WATER_IOR, absorption, is_solid=False, waves=stuff.waves)
+
+
 def find_refractors(world: World) -> dict[Entity, Refractor]:
     """Each entity that has `Glass` or `Water`."""
-    found = {entity: Refractor(each.ior, _absorption(each), True) for entity, (each,) in world.query(Glass)}
-    for entity, (water,) in world.query(Water):
-        found[entity] = Refractor(WATER_IOR, _absorption(water), False, water.waves)
-    return found
-
-
-def _absorption(stuff: Glass | Water) -> tuple[float, ...]:
-    return tuple([math.log(max(part, _DARKEST)) if part < 1 - 1e-9 else 0.0 for part in stuff.tint.linear])
+    glass = {entity: refractor_of(each) for entity, (each,) in world.query(Glass)}
+    return glass | {entity: refractor_of(each) for entity, (each,) in world.query(Water)}

@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tain.components.reflection import Reflective
-from tain.components.refraction import WATER_IOR, Glass, Water
+from tain.components.refraction import Glass, Water
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.scene.cuts import twin_name
+from tain.systems.scene.refractors import refractor_of
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.tracing.errors import UntraceableError
 from tain.systems.views.subview import Subview
@@ -78,9 +79,7 @@ class Optics:
             self.blurs |= chrome.roughness > 0
             self.entries[entity] = Entry(Role("chrome"), start)
             return
-        stuff = record[Glass] if Glass in record else record[Water]
-        ior, waves = (stuff.ior, 0.0) if isinstance(stuff, Glass) else (WATER_IOR, stuff.waves)
-        absorption = [math.log(max(part, 1e-20)) if part < 1 - 1e-9 else 0.0 for part in stuff.tint.linear]
+        ior, absorption, _, waves = refractor_of(record[Glass] if Glass in record else record[Water])
         self._texels += [(*absorption, 0), (ior, waves, 0, 0)]
         self.absorbs |= any(absorption)
         self.waves |= waves > 0
