@@ -9,7 +9,7 @@
 uniform sampler2DArray u_spawned;
 uniform bool u_first_generation;
 flat in ivec4 v_packet;
-layout(location = 0) out vec4 o_sharp;    // in alpha, how far from the eye the first surface is
+layout(location = 0) out vec4 o_sharp;    // in alpha, how far the first ray went
 layout(location = 1) out vec4 o_blurred;  // what came by way of a rough surface; in alpha, the period of its pattern
 
 vec3 sky_along(Ray ray) {
@@ -30,7 +30,7 @@ void main() {
     Hit hit = hit_at(at);
     if (hit.group == NO_RAY) discard;
     Ray ray = ray_at(at);
-    float depth = u_first_generation ? ray.travelled + hit.distance : 0.0;
+    float depth = u_first_generation ? hit.distance : 0.0;
     vec3 light = texelFetch(u_spawned, ivec3(at, 0), 0).rgb;
     if (hit.group == MISSED) {
         light = travel(ray, 1e12, true);

@@ -8,6 +8,23 @@ layout(location = 0) out vec4 o_layers[5];
 
 #ifdef FROM_VIEWS
 #include "view_rays.glsl"
+
+vec4 view_texel(int address) {
+    return intBitsToFloat(texelFetch(u_packets, address));
+}
+
+// The metres that a ray has come, for fog. Behind a portal that scales, the legs of systems/views/legs.py tell.
+float way_to_start(mat3 rays, vec2 screen, float skipped, int first_leg, int legs) {
+    bool parallel = u_picture.z > 0.0;
+    float stride = length(parallel ? rays[2] : rays * vec3(screen, 1.0)), way = 0.0, reached = 0.0;
+    for (int at = first_leg; at < first_leg + 3 * legs; at += 3) {
+        vec4 leg = mat3x4(view_texel(at), view_texel(at + 1), view_texel(at + 2)) * vec3(screen, 1.0);
+        float end = max(parallel ? leg.w : 1.0 / leg.w, reached);
+        way += (end - reached) * length(parallel ? view_texel(at + 2).xyz : leg.xyz);
+        reached = end;
+    }
+    return way + max(skipped - reached * stride, 0.0);
+}
 #else
 uniform sampler2DArray u_spawned;  // what hit.frag left for the last generation
 
@@ -22,15 +39,14 @@ void main() {
 #ifdef FROM_VIEWS
     int view = v_packet.z;
     mat4 rays = mat4(view_texel(view), view_texel(view + 1), view_texel(view + 2), view_texel(view + 3));
-    vec4 start = view_texel(view + 4);
-    ivec4 numbers = texelFetch(u_packets, view + 5);  // its bounces, and the flag of what it does not see
+    ivec3 numbers = texelFetch(u_packets, view + 5).xyz;  // its bounces, the flag of what it does not see, and its legs
+    vec2 screen = screen_place(tile_corner(v_packet.w) + lane, v_packet.w >> 20);
     vec3 origin, direction;
-    view_ray(rays, tile_corner(v_packet.w) + lane, v_packet.w >> 20, origin, direction);
-    float rising = dot(start.xyz, direction), skipped = max(-dot(start, vec4(origin, 1.0)) / max(rising, 1e-9), 0.0);
-    origin += direction * skipped;
-    mat4 texels = packed_ray(Ray(origin, direction, vec3(1.0), skipped, numbers.x, 0, 0, vec3(0.0), vec3(0.0)));
+    float skipped = view_ray(rays, view_texel(view + 4), screen, origin, direction);
+    float travelled = way_to_start(mat3(rays), screen, skipped, view + 6, numbers.z);
+    mat4 texels = packed_ray(Ray(origin, direction, vec3(1.0), travelled, numbers.x, 0, 0, vec3(0.0), vec3(0.0)));
     // The rasteriser draws all else, so solid things count only for what they hide.
-    if (rising > 0.0) hit = first_hit(origin, direction, TRACED_FLAG | SOLID_FLAG, numbers.y);
+    if (skipped >= 0.0) hit = first_hit(origin, direction, TRACED_FLAG | SOLID_FLAG, numbers.y);
     bool traced = hit.group >= FIRST_GROUP && (texelFetch(u_shapes, hit.instance + 3).z & TRACED_FLAG) != 0;
     if (!traced && hit.group != GAVE_UP) hit = Hit(0.0, 0, 0, NO_RAY, 0);
 #else

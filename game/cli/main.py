@@ -122,7 +122,7 @@ def _render_options(parser: argparse.ArgumentParser) -> None:
     add("--seconds", metavar="SECONDS", type=_seconds, help="write a clip of this length")
     add("--fps", metavar="N", type=_rate, default="30", help="a clip's frames a second (default: 30)")
     add("--samples", metavar="N", type=_count, default=4, help="for antialiasing (default: 4)")
-    add("--quality", choices=QUALITIES, default="full", help="default: full")
+    add("--quality", choices=QUALITIES, default="traced", help="default: traced")
     add("--inspect", choices=INSPECTIONS, help="show one of the renderer's inner pictures")
     add("--replay", metavar="FILE", type=_path, help="give the level recorded input")
 

@@ -60,11 +60,8 @@ def plan_screens(world: World, planner: ShotPlanner, shots: Sequence[Shot], qual
     if not panels:
         return []
     chromes = [each for each in find_chrome(world, planner.scene).values() if not each.settings.cubemap]
-    waters = [
-        planner.scene.cluster_of(planner.scene.solos[each])
-        for each in world.having(Water)
-        if quality.traces and each in planner.scene.solos
-    ]
+    scene, traced = planner.scene, world.query(Water) if quality.traces else ()
+    waters = [scene.cluster_of(scene.solos[entity]) for entity, _ in traced if entity in scene.solos]
     largest = max(shot.lens.size[0] for shot in shots), max(shot.lens.size[1] for shot in shots)
     viewers = [Feed(shot, [], shot.lens.size[1]) for shot in shots]
     levels: list[list[Feed]] = []
@@ -152,7 +149,7 @@ def _height_seen(
         for view in (views[number] for number in seen[:, panel.cluster].nonzero()[0]):
             if panel.faces(view.eye):
                 most = max(most, panel.height * rows / _span_at(view, panel.box[:4], panel.box[4:]))
-        for view in (views[number] for number in seen[:, waters].any(1).nonzero()[0]):
+        for view in (views[number] for number in np.flatnonzero(seen[:, waters].any(1))):
             distance = 1.0 if view.orthographic else max(math.dist(view.eye[:3], panel.box[:3]), panel.height / 2)
             most = max(most, panel.height * rows / (2 * distance * math.hypot(*view.rays[:3, 1])))
         for chrome in chromes:

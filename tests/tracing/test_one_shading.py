@@ -202,6 +202,17 @@ def test_it_does_so_for_any_camera(camera, shoot):
     assert differing(*map(shoot, worlds)) < 0.004
 
 
+def test_it_is_as_deep_in_fog_as_a_mirror_behind_a_portal_that_scales(shoot):
+    worlds = [before(kind()) for kind in (Mirror, Reflective)]
+    for world in worlds:
+        world.add("camera", Transform((50, 1, 6)))
+        world.spawn(Mesh.quad(9, 9), Portal("exit"), Transform((50, 1, 0)))
+        world.spawn(Transform((0, 1, 1), (0, 180, 0), 0.3), name="exit")
+        world.spawn(Mesh.cube(3), flat("red"), Transform((0, 1, 4)))
+        world.spawn(Fog("white", 0.05))
+    assert differing(*map(shoot, worlds)) < 0.004
+
+
 def test_edges_in_it_are_as_smooth_as_in_a_mirror(shoot, renderer):
     worlds = [before(kind()) for kind in (Mirror, Reflective)]
     for world in worlds:

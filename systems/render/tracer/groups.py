@@ -14,6 +14,7 @@ from tain.systems.tracing.optics import Optics, Role
 
 FIRST_GROUP = 3  # as in rays.glsl
 _UV_SETS = 8
+_FEW_TRIANGLES = 1024  # among more, finding the flat faces takes too long
 _UNGUARDED_LOOKUPS = ("textureLod", "textureGrad", "textureProj", "textureOffset", "textureLodOffset")
 
 
@@ -31,8 +32,8 @@ def group_batches(frame: Frame, optics: Optics) -> tuple[list[Group], list[int]]
     """The groups, and for each batch what a hit on it records: the number of its group, and its branches."""
     media, software = MediaKey(optics.fades, optics.absorbs), frame.painter.device.info.software
     # Only in flat chrome, which is as a mirror is, could the driver's filter be told from the quicker one.
-    roles = {frame.scene.solos[entity].geometry: optics.entries[entity].role for entity in frame.traced}
-    has_flat_chrome = any(role.kind == "chrome" and geometry.faces for geometry, role in roles.items())
+    chrome = {frame.scene.solos[each].geometry for each in frame.traced if optics.entries[each].role.kind == "chrome"}
+    has_flat_chrome = any(len(geometry.triangles) <= _FEW_TRIANGLES and geometry.faces for geometry in chrome)
     groups: list[Group] = []
     numbers: dict[Hashable, int] = {}
     kinds = []

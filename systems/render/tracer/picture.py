@@ -14,6 +14,13 @@ from tain.systems.render.tracer.failures import falling_back
 from tain.systems.tracing.tiles import PACKET
 from tain.systems.views.view import Box, View
 
+_CLEARANCE = 2e-4  # metres
+
+
+def clearance(view: View, near: float) -> float:
+    """How far ahead of a view's front plane its rays start, for a camera with this `near`."""
+    return _CLEARANCE if view.level else near
+
 
 class TracedPicture(NamedTuple):
     """The light of some entities in the views of a shot.
@@ -29,6 +36,7 @@ class TracedPicture(NamedTuple):
     blurs: bool = False
     masks: tuple[int | None, ...] = ()
     uniforms: Mapping[str, tuple[float, ...]] = {}
+    near: float = 0.0
 
     @falling_back()
     def draw(self, painter: Painter, view: View, stores: Stores) -> None:
@@ -42,6 +50,7 @@ class TracedPicture(NamedTuple):
         self.light.bind(UNITS["u_rays"], painter.images.sampler("nearest"))
         program = painter.screen_program("traced.frag", TracedKey(self.blurs, "height" if stores == "height" else None))
         program.set("u_tiles", tiles)
+        program.set("u_clearance", (clearance(view, self.near),))
         for name, values in self.uniforms.items():
             program.set(name, values)
         for number, mask in enumerate(self.masks):

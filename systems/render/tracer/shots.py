@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from tain.systems.render.programs import UNITS
 from tain.systems.render.shader_keys import MediaKey
 from tain.systems.render.tracer.failures import falling_back
 from tain.systems.render.tracer.groups import Group, group_batches
-from tain.systems.render.tracer.picture import TracedPicture
+from tain.systems.render.tracer.picture import TracedPicture, clearance
 from tain.systems.render.tracer.wavefront import Generation, Wavefront
 from tain.systems.scene.scene import Origin
 from tain.systems.tracing.errors import UntraceableError
@@ -43,8 +43,6 @@ _HOMES_ACROSS = 512  # as in packets.glsl
 _MOST_SAMPLES = 4  # of a pixel that get rays of their own
 _MOST_PACKETS = 4096  # at once, with eight bounces
 _MOST_TEXELS = 1 << 27
-_VIEW_TEXELS = 6
-_CLEARANCE = 2e-4  # metres from a subview's clip plane at which its rays start
 
 
 class _Tracer:
@@ -128,7 +126,8 @@ def trace_shot(frame: Frame, name: Hashable, shot: Shot, target: Target) -> Trac
     home = frame.targets.get(("traced", name, rows, optics.blurs), lambda: _Home(painter.device, rows, optics.blurs))
     picture = {"u_picture": (*shot.lens.size, shot.lens.orthographic), "u_sample_places": places[: 2 * samples]}
     camera_bit = frame.planner.placed(frame.world, shot.entity).bit if shot.entity else 0
-    views = np.concatenate([_view_texels(view, shot, camera_bit) for view in tiles])
+    described = [_view_texels(view, shot, camera_bit) for view in tiles]
+    views = np.concatenate(described)
     time = frame.world.time if optics.waves else 0.0
     shown = (_scene_state(frame), frame.light_state, views.tobytes(), list(homes.values()), picture, time)
     if shown != home.shown or painter.screens:  # whose pictures are new in each frame
@@ -139,11 +138,11 @@ def trace_shot(frame: Frame, name: Hashable, shot: Shot, target: Target) -> Trac
             "u_pixel": _pixel_width(shot),
             "u_anisotropy": (max(frame.quality.anisotropy, 1),),
         }
-        _follow(frame, shot, tracer, home, picture | uniforms, _packets(tiles, homes, samples), views)
+        _follow(frame, shot, tracer, home, picture | uniforms, _packets(tiles, homes, described, samples), views)
         home.shown = shown
     every_nth = sum(1 << sample for sample in range(0, len(places) // 2, samples))
     masks = tuple([every_nth << number if samples > 1 else None for number in range(samples)])
-    return TracedPicture(entities, homes, home.light, optics.blurs, masks, picture)
+    return TracedPicture(entities, homes, home.light, optics.blurs, masks, picture, shot.lens.near)
 
 
 def _follow(
@@ -205,22 +204,26 @@ def _pixel_width(shot: Shot) -> tuple[float, float]:
 
 
 def _view_texels(view: View, shot: Shot, camera_bit: int) -> Array:
-    """A view's rays, the plane that they start from, their bounces, and the flag of what they do not see."""
-    rays, start = view.rays.copy(), view.front - (_CLEARANCE if view.level else shot.lens.near) * EVERYWHERE
+    """A view as trace.frag reads it."""
+    rays, start = view.rays.copy(), view.front - clearance(view, shot.lens.near) * EVERYWHERE
     rays[:3, 3] -= shot.origin
     start[3] += start[:3] @ shot.origin
-    texels = np.zeros((_VIEW_TEXELS, 4), np.int32)
-    texels[:5] = np.vstack([rays.T, start]).astype(np.float32).view(np.int32)
-    texels[5, :2] = shot.camera.bounces - view.level, 0 if view.level else (camera_bit << HIDDEN_FROM) & 0x7FFFFFFF
+    legs = np.reshape(view.legs, (-1, 4))
+    texels = np.vstack([rays.T, start, np.zeros(4), legs]).astype(np.float32, order="C").view(np.int32)
+    unseen = 0 if view.level else (camera_bit << HIDDEN_FROM) & 0x7FFFFFFF
+    texels[5, :3] = shot.camera.bounces - view.level, unseen, len(legs) // 3
     return texels
 
 
-def _packets(tiles: Mapping[View, Tiles], homes: Mapping[View, tuple[Box, int]], samples: int) -> Array:
+def _packets(
+    tiles: Mapping[View, Tiles], homes: Mapping[View, tuple[Box, int]], views: Sequence[Array], samples: int
+) -> Array:
     """A packet for each sample of each tile that is wanted, as `packets.glsl` describes them."""
-    packets = []
-    for number, (view, ((left, bottom, width, height), wanted)) in enumerate(tiles.items()):
+    packets, source = [], 0
+    for (view, ((left, bottom, width, height), wanted)), texels in zip(tiles.items(), views, strict=True):
         sample, y, x = np.nonzero(np.broadcast_to(wanted, (samples, height, width)))
         home = homes[view][1] + (sample * height + y) * width + x
         tile = (left + x) | (bottom + y) << 10 | sample << 20
-        packets.append(np.column_stack([home, home, np.full(len(home), _VIEW_TEXELS * number), tile]))
+        packets.append(np.column_stack([home, home, np.full(len(home), source), tile]))
+        source += len(texels)
     return np.concatenate(packets).astype(np.int32)
