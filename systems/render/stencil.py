@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby, product
@@ -25,9 +25,11 @@ from tain.systems.render.shader_keys import MASK, GlassKey, MaskKey, ShadeKey, S
 from tain.systems.render.tracer.picture import TracedPicture
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.lights import Lighting
+from tain.systems.scene.scene import Origin
 from tain.systems.views.culling import Draw, VisibleSet, draws
 from tain.systems.views.depth import GAP, depth_slices, slabs_of
 from tain.systems.views.ordering import FEW, far_to_near
+from tain.systems.views.plan import origin_for
 from tain.systems.views.view import EVERYWHERE, Lens, View
 
 Entered = Mapping[Entity | None, list[View]]  # a view's children, by the entity that they are seen in
@@ -104,6 +106,7 @@ class StencilRenderer:
     probes: Mapping[tuple[Entity, int], ProbeBinding] = field(default_factory=dict)
     fine: bool = True
     traced: TracedPicture | None = None
+    measure_from: Callable[[Origin], None] | None = None  # moves the origin, for a subview of a far-off place
 
     def __post_init__(self) -> None:
         self.painter.fine = self.fine
@@ -294,12 +297,25 @@ class StencilRenderer:
         layer = self._open_layer(view, into.layers) if self.uses_layer(view) else None
         self._mark(face)
         if layer:
-            self.draw_view(view, Destination(layer, "height", into.layers + 1))
+            self._draw_from_nearby(view, Destination(layer, "height", into.layers + 1))
             layer = self._close_layer(view, layer)
             into.target.bind()
         else:
-            self.draw_view(view, into)
+            self._draw_from_nearby(view, into)
         self._cover(face, self.cover_key(view, batch, into.stores, layer))
+
+    def _draw_from_nearby(self, view: View, into: Destination) -> None:
+        """Draw a subview from an origin that is near its eye, which a portal may have taken a long way."""
+        home = self.painter.origin
+        origin = origin_for(view.rays[:3, 3].tolist(), home)
+        if origin == home or not self.measure_from:
+            self.draw_view(view, into)
+            return
+        self.measure_from(origin)
+        self.load()
+        self.draw_view(view, into)
+        self.measure_from(home)
+        self.load()
 
     def _draw_water(self, parent: View, face: _Face, into: Destination) -> None:
         """Bent rays reach what a thing before the water hides of it, so its view has a depth buffer of its own."""

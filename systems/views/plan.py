@@ -27,6 +27,7 @@ from tain.systems.views.view import Box, Lens, View
 
 _CELL = 256.0  # metres between the points that may be a shot's origin
 _SHARED_ORIGIN = 1024.0  # metres within which a camera makes do with another's
+PRECISE_WITHIN = 4096.0  # metres from an origin, within which 32 bits hold half a millimetre
 
 
 class PlacedCamera(NamedTuple):
@@ -118,8 +119,16 @@ class ShotPlanner:
         visible = cull(scene, [root], size, self.subviews.settings.clips)
         if hidden:
             hide_own_body(scene, visible, hidden)
-        origin = tuple([round(part / _CELL) * _CELL for part in lens.rays[:3, 3].tolist()])
-        return Shot(placed.entity, camera, box, lens, visible, origin)
+        return Shot(placed.entity, camera, box, lens, visible, _origin_near(lens.rays[:3, 3].tolist()))
+
+
+def _origin_near(point: list[float]) -> Origin:
+    return tuple([round(part / _CELL) * _CELL for part in point])
+
+
+def origin_for(point: list[float], current: Origin) -> Origin:
+    """The origin to draw the surroundings of a point from: the current one, unless that is too far off."""
+    return current if math.dist(point, current) <= PRECISE_WITHIN else _origin_near(point)
 
 
 def _hidden_bodies(world: World) -> list[Entity]:

@@ -13,8 +13,10 @@ from tain import (
     Mirror,
     Parent,
     PointLight,
+    Portal,
     PostEffect,
     Reflective,
+    Screen,
     Shader,
     SpotLight,
     Transform,
@@ -135,6 +137,26 @@ def test_two_cameras_may_be_50_km_apart(shoot):
     world = showroom(Vec3(), viewport=(0, 0, 0.5, 1))
     picture = shoot(showroom(FAR_OFF, world, viewport=(0.5, 0, 0.5, 1)))
     assert differing(picture[:, :96], picture[:, 96:], by=24) < 0.01
+
+
+@pytest.mark.parametrize("through", ["portal", "screen"])
+def test_a_place_50_km_off_is_as_clean_through_a_portal_or_on_a_screen(shoot, through):
+    def seen(at):
+        world = stage((0, 0, 1), ambient=0.3)
+        world.spawn(DirectionalLight((1, -2, -1)))
+        world.spawn(PointLight("red"), Transform(at + Vec3(0.5, 0.6, -0.3)))
+        world.spawn(Mesh.teapot(0.4), Transform(at + Vec3(0, -0.2, -0.7)))
+        world.spawn(Mesh.plane(3, 3), Transform(at + Vec3(0, -0.2, -1.6)), Mirror(0.3))
+        world.spawn(Mesh.sphere(0.05), flat("lime"), Transform((0.2, 0.2, 0.2)))
+        if through == "portal":
+            world.spawn(Mesh.quad(2, 2), Portal(world.spawn(Transform(at, (0, 180, 0)))))
+        else:
+            world.spawn(Mesh.quad(1.3, 0.8), Screen(world.spawn(Camera(active=False), Transform(at + Vec3(0, 0, 1)))))
+        return shoot(world)
+
+    near = seen(Vec3(300, 0, 0))
+    assert near.std() > 20 and count(near, GREEN) > 50
+    assert differing(seen(FAR_OFF.replace(y=0)), near, by=24) < 0.002
 
 
 def test_a_shader_gets_its_position_in_the_world_wherever_that_is(shoot, tmp_path):

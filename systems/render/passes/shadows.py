@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from itertools import chain, count
 
 import esper
+import numpy as np
 
 from tain.systems.render.casters import MapTargets, draw_map
 from tain.systems.render.frame import Frame
@@ -12,7 +14,9 @@ from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.programs import UNITS
 from tain.systems.views.culling import cull, draws
+from tain.systems.views.plan import PRECISE_WITHIN, origin_for
 from tain.systems.views.shadow_map import ShadowMap
+from tain.systems.views.view import View
 
 _editions = count(1)
 
@@ -84,11 +88,23 @@ def _redraw(frame: Frame, atlas: _Atlas, maps: list[ShadowMap], side: int) -> No
             stale.append((layer, numbers, shown))
     if not stale:
         return
-    painter.load(views + [each.opening for each in maps if each.opening])
-    lists = draws(scene, seen)
+    loaded, home = views + [each.opening for each in maps if each.opening], painter.origin
+    painter.load(loaded)
+    lists, is_vast = draws(scene, seen), math.dist(scene.centre, home) + scene.radius > PRECISE_WITHIN
     for layer, numbers, shown in stale:
+        if is_vast and (origin := origin_for(_middle(maps[layer].view), home)) != painter.origin:
+            painter.measure_from(origin)
+            painter.load(loaded)
         draw_map(painter, maps[layer], atlas.targets[layer], [lists[number] for number in numbers])
         atlas.shown[layer] = shown
         frame.stats.views += len(numbers)
+    if painter.origin != home:
+        painter.measure_from(home)
     frame.stats.shadow_maps += len(stale)
     atlas.edition = next(_editions)
+
+
+def _middle(view: View) -> list[float]:
+    """The point in the middle of a view's picture and of its range of depth."""
+    point: list[float] = np.linalg.lstsq(view.matrix[:3, :3], -view.matrix[:3, 3])[0].tolist()
+    return point

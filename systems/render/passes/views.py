@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 
 import esper
 
@@ -43,6 +44,7 @@ def draw_shot(frame: Frame, name: Hashable, shot: Shot) -> Target:
     stencil = kind(
         frame.painter, frame.lighting, canvas, shot.visible, shot.camera.bounces, frame.probes, traced=traced
     )
+    stencil.measure_from = None if traced else partial(measure_from, frame)
     if inspecting or frame.settings.stencil:
         stencil.draw(shot.visible.views[0], shot.lens, into)
     else:
