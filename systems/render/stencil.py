@@ -219,7 +219,7 @@ class StencilRenderer:
         probe, body = self._probe_for(view, batch), body_key(self.painter, batch)
         if far_side and body.thin:
             return
-        exits = 2 if self.fine and self.painter.quality.march_steps else 1
+        exits = 2 if self.fine else 1
         glass = GlassKey(body, exits if far_side else None, reflects=view.level < self.bounces)
         key = ShadeKey(stores, translucent=not far_side, blends=not far_side, glass=glass)
         program = probe.ready(self.painter, batch, key) if probe else self.painter.program_for(batch, key)
