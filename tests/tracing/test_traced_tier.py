@@ -125,6 +125,15 @@ def test_chrome_half_way_through_a_portal_shows_on_both_sides(shoot, renderer):
     assert differing(traced, shoot(world)) < 0.01
 
 
+def test_either_filter_shows_a_textured_floor_in_curved_chrome(shoot):
+    world = stage((0, 2, 4), (0, 0.8, 0))
+    world.spawn(Mesh.plane(400, 400), flat("white", texture=Texture(patterns.checker(squares=2), repeat=40)))
+    world.spawn(Mesh.teapot(1.5, 24), Reflective(), Transform((0, 0.1, 0)))
+    own_taps = shoot(world)
+    world.spawn(Mesh.quad(), Reflective(), Transform((0, -5, 0)))  # with flat chrome about, the driver's is used
+    assert differing(own_taps, shoot(world), by=40) < 0.02
+
+
 def test_far_from_the_origin_it_is_the_same(shoot):
     assert differing(shoot(ball_and_cube()), shoot(ball_and_cube(offset=(1e5, 0, -3e5)))) < 0.002
 
