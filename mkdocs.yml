@@ -26,6 +26,7 @@ nav:
       - levels.md
       - components.md
       - reflections.md
+      - glass.md
       - portals.md
       - models.md
       - moving.md

@@ -29,6 +29,7 @@ def picture(renderer, level, inspect=None):
 
 def levels():
     with Renderer((960, 540), samples=4, quality="traced") as renderer:
+        renderer.pixel_ratio = 0.75  # text as in a window of 1280 x 720
         for level in shipped_levels():
             save(picture(renderer, level), f"{level}.jpg")
         renderer.size = (1600, 900)

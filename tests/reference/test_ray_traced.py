@@ -38,3 +38,16 @@ def test_cubemaps_come_near(scene, renderer):
     reflecting, plain = scores(scene, drawn(scene, renderer))
     assert reflecting >= (CURVED.get(scene, 96.5) if scene.startswith("chrome") else exact(scene))
     assert plain >= exact(scene)
+
+
+@pytest.mark.parametrize(
+    ("scene", "quality", "floor"),
+    [
+        *[("water_pool", "full", 99.5), ("refract_ball", "full", 95), ("refract_block", "full", 35)],
+        *[("water_pool", "software", 99.5), ("refract_ball", "software", 90), ("refract_block", "software", 23)],
+    ],
+)
+def test_imitations_of_glass_and_water_keep_their_scores(scene, quality, floor, renderer):
+    renderer.quality = quality
+    reflecting, plain = scores(scene, drawn(scene, renderer))
+    assert reflecting >= floor and plain >= exact(scene)

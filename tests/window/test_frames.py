@@ -133,3 +133,36 @@ def test_only_a_gpu_with_no_tier_chosen_steps_down_from_traced(display, tmp_path
     with Game(display, tmp_path, "own.py", device, chosen, waits_for_game=False) as game:
         assert game.status() == 0
         assert game.terminal.splitlines()[0] == tiers
+
+
+# Chrome that rays may draw, beside a face with two subviews, which they may not. The window's notices are printed.
+UNTRACEABLE = """
+import tain
+from tain.window.overlay import Overlay
+
+class Twice:
+    pass
+
+def setup(world):
+    def twice(world, scene):
+        return [tain.Subview(face, face.reflection, face.plane) for face in scene.apertures(world, Twice) * 2]
+
+    tain.add_subview_source(world, Twice, twice)
+    world.spawn(tain.Mesh.plane(4, 4), Twice())
+    world.spawn(tain.Mesh.sphere(1, 8), tain.Reflective())
+
+def update(world, dt):
+    if world.steps == 60:
+        world.emit(tain.Quit())
+
+if __name__ == "__main__":
+    Overlay.notify = lambda self, text: print(text, flush=True)
+    tain.play(__file__, size=(64, 48), quality="traced")
+"""
+
+
+def test_a_game_that_cannot_be_traced_goes_on_and_says_so_once(display, tmp_path):
+    (tmp_path / "own.py").write_text(UNTRACEABLE)
+    with Game(display, tmp_path, "own.py", waits_for_game=False) as game:
+        assert game.status() == 0
+        assert game.terminal.count("drawn at full quality") == game.terminal.count("several subviews") == 1
