@@ -97,7 +97,7 @@ class SheetTarget(Resource):
 
     def read_integers(self, rows: int) -> Array:
         """The pixels of its first rows, while it is open."""
-        pixels = np.empty((rows * self.size[0], 4), np.int32)
+        pixels = np.zeros((rows * self.size[0], 4), np.int32)
         gl.glReadPixels(0, 0, self.size[0], rows, gl.GL_RGBA_INTEGER, gl.GL_INT, pixels.ctypes.data)
         return pixels
 
