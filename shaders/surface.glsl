@@ -98,7 +98,7 @@ void surface(inout Surface s);
 #endif
 
 vec3 geometric_normal() {
-#if defined(FLAT) && defined(MORPHS)
+#if defined(FLAT) && (defined(MORPHS) || defined(SKINNED))
     // Its triangles have turned by who knows how much, but the side that is seen faces the eye.
     vec3 across = cross(dFdx(v_position), dFdy(v_position));
     vec3 normal = across * (inversesqrt(dot(across, across) + 1e-36) * (dot(across, v_to_eye.xyz) < 0.0 ? -1.0 : 1.0));
@@ -107,7 +107,7 @@ vec3 geometric_normal() {
 #else
     vec3 normal = v_normal * inversesqrt(dot(v_normal, v_normal) + 1e-20);
 #endif
-#if defined(TWO_SIDED) && !(defined(FLAT) && defined(MORPHS))
+#if defined(TWO_SIDED) && !(defined(FLAT) && (defined(MORPHS) || defined(SKINNED)))
     return FRONT_FACING ? normal : -normal;
 #else
     return normal;

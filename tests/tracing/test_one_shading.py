@@ -118,6 +118,14 @@ def skin_and_morph(world, folder):
 
 
 @feature
+def flat_shaded_skin(world, folder):
+    corners, weights = sheet().vertices, [(1, 0, 0, 0)] * 2 + [(0, 1, 0, 0)] * 2
+    mesh = Mesh.of(Geometry.of(corners, sheet().triangles, joints=[(0, 1, 0, 0)] * 4, weights=weights))
+    bones = [world.spawn(FACING), world.spawn(Transform((0, 1, 8), rotation=(0, 200, 0), scale=4))]
+    world.spawn(mesh, Material("red"), Skin(bones, [np.eye(4)] * 2))
+
+
+@feature
 def odd_scales(world, folder):
     world.spawn(Mesh.teapot(1, 12), Material("red"), Transform((-1.5, 0, 6), scale=(-1.5, 2, 1)))
     world.spawn(Mesh.cube(), flat("green"), Transform((2, 1, 6), rotation=(0, 20, 0), scale=(2, 2, 0)))

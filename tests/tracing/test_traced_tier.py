@@ -230,7 +230,7 @@ def test_a_driver_that_cannot_compile_it_goes_on_at_full(word, monkeypatch, capl
     assert "This driver cannot run the traced tier" in falls_back(ball_and_cube(), caplog)
 
 
-@pytest.mark.parametrize("name", ["TRACED_TRIANGLES", "TRACED_SAMPLES", "TRACED_SURFACES"])
+@pytest.mark.parametrize("name", ["TRACED_TRIANGLES", "TRACED_SAMPLES", "TRACED_BRANCHES", "TRACED_SURFACES"])
 def test_a_scene_past_a_limit_is_drawn_at_full(name, monkeypatch, caplog):
     limit = getattr(limits, name)
     monkeypatch.setattr(limits, name, replace(limit, most=0))

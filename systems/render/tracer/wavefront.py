@@ -81,12 +81,16 @@ class Wavefront:
 
     def follow(self, packets: Array, views: Array) -> None:
         """Sum all the light of some packets at their homes. Their sources count from the start of `views`."""
-        jobs = [_Job(None, packets, 0)]
+        branches = limits.TRACED_BRANCHES
+        jobs, started = [_Job(None, packets, 0)], 0
         while jobs:
             parent, waiting, depth = jobs.pop()
             if depth > limits.TRACED_SURFACES.most:
                 raise UntraceableError(f"a ray is past the limit of {depth - 1} {limits.TRACED_SURFACES.what}")
             packets = waiting[: self.most_packets].copy()
+            started += 0 if parent else len(packets)
+            if self.traced > branches.most * started:
+                raise UntraceableError(f"it is past the limit of {branches.most:,} {branches.what}")
             packets[:, _SLOT] = np.arange(len(packets))
             generation = self._generation(len(packets))
             self._trace(generation, packets, parent, views)
