@@ -52,12 +52,13 @@ class Painter:
         self._views, self._staging = Buffer(device), StagingBuffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment
         self._loaded: Array | None = None
-        self._slots: dict[View, int] = {}
+        self.slots: dict[View, int] = {}
         self._view: View | None = None
         self._keys: dict[Batch, DrawableKey] = {}
         self._drawables: dict[Batch, Drawable] = {}
         self._by_key: dict[DrawableKey, Drawable] = {}  # these outlast the batches, which come and go
         self._reloads = Reloads()
+        self.edition = 0  # goes up whenever a batch may be drawn with other objects or programs
         self._made_with: tuple[object, ...] = ()
         self._made_for: tuple[object, ...] = ()
 
@@ -90,7 +91,7 @@ class Painter:
         self.placements.follow(self.scene.placements_from(origin), self._staging)
 
     def _follow_batches(self, scene: Scene, gloss_maps: Mapping[Entity, Texture]) -> None:
-        self._drawables = {}
+        self._drawables, self.edition = {}, self.edition + 1
         self._keys = {
             batch: DrawableKey.of(batch, gloss_maps.get(batch.entity) if batch.entity else None)
             for batch in scene.batches
@@ -108,23 +109,27 @@ class Painter:
     def light_with(self, lights: LightKey) -> None:
         """Say what lights there are."""
         if lights != self.lights:
-            self.lights = lights
+            self.lights, self.edition = lights, self.edition + 1
             for drawable in self._by_key.values():
                 drawable.programs = ({}, {})
 
     def load(self, views: Sequence[View]) -> None:
         """Upload the views that are about to be drawn, in place of the last ones."""
-        numbers, self._slots = _packed(tuple(views), self._stride, self.origin)
+        numbers, self.slots = _packed(tuple(views), self._stride, self.origin)
         if numbers is not self._loaded:
             self._loaded = numbers
             self._views.fill(numbers)
+        self.forget_view()
+
+    def forget_view(self) -> None:
+        """Assume nothing about which view is bound."""
         self._view = None
 
     def look_through(self, view: View) -> None:
         """Draw through one of the loaded views."""
         if view is not self._view:
             self._view, self._mirrored = view, view.mirrored
-            self._views.bind_block(BLOCKS["ViewBlock"], self._slots[view] * self._stride, 4 * _VIEW_FLOATS)
+            self._views.bind_block(BLOCKS["ViewBlock"], self.slots[view] * self._stride, 4 * _VIEW_FLOATS)
 
     def program_for(self, batch: Batch, key: ShadeKey | MaskKey) -> Program:
         """Get ready to draw a batch. The program is returned for the pass's own uniforms."""

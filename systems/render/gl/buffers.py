@@ -44,7 +44,7 @@ class Buffer(Resource):
 
     def bind_block(self, slot: int, offset: int = 0, size: int = 0) -> None:
         """Let shaders read a part of it, or all, as a uniform block."""
-        gl.glBindBufferRange(gl.GL_UNIFORM_BUFFER, slot, self.id, offset, size or self.nbytes)
+        self.device.gl.glBindBufferRange(gl.GL_UNIFORM_BUFFER, slot, self.id, offset, size or self.nbytes)
 
 
 class StagingBuffer(Buffer):
@@ -111,7 +111,7 @@ class VertexArray(Resource):
 
     def _bind(self) -> None:
         self.device.vertex_array = self
-        gl.glBindVertexArray(self.id)
+        self.device.gl.glBindVertexArray(self.id)
 
     def draw(self, first: int, triangles: int, instances: int) -> None:
         """Draw instances of a run of triangles."""
@@ -120,9 +120,9 @@ class VertexArray(Resource):
             self._bind()
         device.draw_calls += 1
         device.triangles += triangles * instances
-        gl.glDrawElementsInstanced(gl.GL_TRIANGLES, 3 * triangles, gl.GL_UNSIGNED_INT, 12 * first, instances)
+        device.gl.glDrawElementsInstanced(gl.GL_TRIANGLES, 3 * triangles, gl.GL_UNSIGNED_INT, 12 * first, instances)
         if triangles * instances >= _WORTH_STARTING and device.info.software:
-            gl.glFlush()  # its threads fill these triangles while this one sorts the next
+            device.gl.glFlush()  # its threads fill these triangles while this one sorts the next
 
     def draw_strip(self, corners: int) -> None:
         """Draw a strip whose corners the vertex shader makes up."""
@@ -131,7 +131,7 @@ class VertexArray(Resource):
         self.device.cull(None)
         self.device.draw_calls += 1
         self.device.triangles += corners - 2
-        gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, corners)
+        self.device.gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, corners)
 
     def _release(self) -> None:
         super()._release()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -50,11 +51,7 @@ class DeviceInfo(NamedTuple):
     most_samples: int
 
 
-def _switch(capability: int, on: bool) -> None:
-    (gl.glEnable if on else gl.glDisable)(capability)
-
-
-def _calls(state: Pipeline) -> dict[str, tuple[Any, tuple[Any, ...]]]:
+def _calls(state: Pipeline) -> dict[str, tuple[str, tuple[Any, ...]]]:
     """The GL call that sets each part of a pipeline. A part that has no effect in it is left out."""
     switches = {
         gl.GL_DEPTH_TEST: state.depth,
@@ -64,25 +61,25 @@ def _calls(state: Pipeline) -> dict[str, tuple[Any, tuple[Any, ...]]]:
         gl.GL_DEPTH_CLAMP: state.clamps_depth,
         gl.GL_FRAMEBUFFER_SRGB: state.encodes,
     }
-    calls: dict[str, tuple[Any, tuple[Any, ...]]] = {
-        str(name): (gl.glEnable if on else gl.glDisable, (name,)) for name, on in switches.items()
+    calls: dict[str, tuple[str, tuple[Any, ...]]] = {
+        str(name): ("glEnable" if on else "glDisable", (name,)) for name, on in switches.items()
     }
-    calls["writes_depth"] = gl.glDepthMask, (state.writes_depth,)
-    calls["writes_color"] = gl.glColorMask, (state.writes_color,) * 4
+    calls["writes_depth"] = "glDepthMask", (state.writes_depth,)
+    calls["writes_color"] = "glColorMask", (state.writes_color,) * 4
     # With writes masked, a shader that discards still gets its early stencil test.
-    calls["writes_stencil"] = gl.glStencilMask, (0 if state.stencil == "test" else 0xFF,)
-    calls["stencil"] = gl.glStencilOp, (gl.GL_KEEP, gl.GL_KEEP, _STENCIL_STEPS.get(state.stencil or "", gl.GL_KEEP))
+    calls["writes_stencil"] = "glStencilMask", (0 if state.stencil == "test" else 0xFF,)
+    calls["stencil"] = "glStencilOp", (gl.GL_KEEP, gl.GL_KEEP, _STENCIL_STEPS.get(state.stencil or "", gl.GL_KEEP))
     if state.depth:
-        calls["depth"] = gl.glDepthFunc, (_DEPTH_TESTS[state.depth],)
+        calls["depth"] = "glDepthFunc", (_DEPTH_TESTS[state.depth],)
     if state.blend:
-        calls["blend"] = gl.glBlendFuncSeparate, _BLENDS[state.blend]
+        calls["blend"] = "glBlendFuncSeparate", _BLENDS[state.blend]
     if state.bias:
-        calls["bias"] = gl.glPolygonOffset, state.bias
+        calls["bias"] = "glPolygonOffset", state.bias
     return calls
 
 
 @lru_cache(maxsize=1024)
-def _transition(old: Pipeline | None, new: Pipeline) -> list[tuple[Any, tuple[Any, ...]]]:
+def _transition(old: Pipeline | None, new: Pipeline) -> list[tuple[str, tuple[Any, ...]]]:
     """The calls that take GL from one pipeline, or from any state, to another."""
     before = _calls(old) if old else {}
     return [call for part, call in _calls(new).items() if call != before.get(part)]
@@ -96,7 +93,12 @@ def integer(name: int) -> int:
 
 
 class Device:
-    """Owns GL objects and remembers bindings. `begin` forgets them, as others may have used the context."""
+    """Owns GL objects and remembers bindings. `begin` forgets them, as others may have used the context.
+
+    Attributes:
+        gl: What state, bindings, uniforms and draws go through, so that a `Recording` can note them.
+        uniforms: For each program, the values that it is known to have.
+    """
 
     def __init__(self, window: Any = None) -> None:
         global _hidden_window
@@ -104,7 +106,9 @@ class Device:
             window = _hidden_window = _hidden_window or open_window(width=1, height=1, visible=False)
         self.window = window
         self.objects: set[Any] = set()
-        self.draw_calls = self.triangles = self.uploads = 0
+        self.gl: Any = gl
+        self.uniforms: defaultdict[Resource, dict[str, Any]] = defaultdict(dict)
+        self.draw_calls = self.triangles = self.uploads = self.deletions = 0
         self.begin()
         name, vendor, version = (
             ctypes.string_at(gl.glGetString(what)).decode(errors="replace")
@@ -144,17 +148,25 @@ class Device:
         self.textures: dict[int, Any] = {}
         self.samplers: dict[int, Any] = {}
 
+    def forget_all(self) -> None:
+        """Assume nothing about the values that programs have, either."""
+        self.forget()
+        self.uniforms.clear()
+
     def apply(self, new: Pipeline, level: int = 0) -> None:
         """Draw with this state from now on, at this stencil level."""
         old = self._pipeline
         if new.stencil and level != self._level:
             self._level = level
-            gl.glStencilFunc(gl.GL_EQUAL, level, 0xFF)
+            self.gl.glStencilFunc(gl.GL_EQUAL, level, 0xFF)
         if new is old:
             return
         self._pipeline = new
-        for call, arguments in _transition(old, new):
-            call(*arguments)
+        for name, arguments in _transition(old, new):
+            getattr(self.gl, name)(*arguments)
+
+    def _switch(self, capability: int, on: bool) -> None:
+        (self.gl.glEnable if on else self.gl.glDisable)(capability)
 
     def cull(self, side: str | None, clockwise: bool = False) -> None:
         """Drop "back" or "front" faces or none, and say which way round the front is."""
@@ -162,43 +174,43 @@ class Device:
         if new != old:
             self._faces = new
             if old is None or side != old[0]:
-                _switch(gl.GL_CULL_FACE, side is not None)
-                gl.glCullFace(gl.GL_FRONT if side == "front" else gl.GL_BACK)
+                self._switch(gl.GL_CULL_FACE, side is not None)
+                self.gl.glCullFace(gl.GL_FRONT if side == "front" else gl.GL_BACK)
             if old is None or clockwise != old[1]:
-                gl.glFrontFace(gl.GL_CW if clockwise else gl.GL_CCW)
+                self.gl.glFrontFace(gl.GL_CW if clockwise else gl.GL_CCW)
 
     def second_clip(self, on: bool) -> None:
         """Enable the second clip distance. It must be on for exactly the programs that write it."""
         if on != self._second_clip:
             self._second_clip = on
-            _switch(gl.GL_CLIP_DISTANCE1, on)
+            self._switch(gl.GL_CLIP_DISTANCE1, on)
 
     def scissor(self, box: Box) -> None:
         """Touch no pixel outside a box."""
         if box != self._scissor:
             self._scissor = box
-            gl.glScissor(*box)
+            self.gl.glScissor(*box)
 
     def viewport(self, box: Box) -> None:
         """Draw into a box, and nowhere else."""
-        gl.glViewport(*box)
+        self.gl.glViewport(*box)
         self.scissor(box)
 
     def depth_range(self, depths: tuple[float, float]) -> None:
         """Use this part of the depth buffer's range."""
         if depths != self._depths:
             self._depths = depths
-            gl.glDepthRange(*depths)
+            self.gl.glDepthRange(*depths)
 
     def clear(self, color: tuple[float, ...] | None = None, depth: float | None = None, level: int = 0) -> None:
         """Within the scissor box, set colour to a linear value, and depth to a value with the stencil at a level."""
         self.apply(_CLEARING)
         if color is not None:
-            gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*color))
+            self.gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*color))
         if depth is not None:
-            gl.glClearDepth(depth)
-            gl.glClearStencil(level)
-            gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+            self.gl.glClearDepth(depth)
+            self.gl.glClearStencil(level)
+            self.gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
     def close(self) -> None:
         """Delete every object."""
@@ -234,4 +246,5 @@ class Resource:
         if self in self.device.objects:
             self.device.objects.remove(self)
             self._release()
+            self.device.deletions += 1
             self.device.forget()

@@ -10,17 +10,17 @@ from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import Device, Resource
 
 # For each kind of uniform: its setter, its type in C, and its number of parts.
-_KINDS: dict[int, tuple[Any, Any, int]] = {
-    gl.GL_FLOAT: (gl.glUniform1fv, gl.GLfloat, 1),
-    gl.GL_FLOAT_VEC2: (gl.glUniform2fv, gl.GLfloat, 2),
-    gl.GL_FLOAT_VEC3: (gl.glUniform3fv, gl.GLfloat, 3),
-    gl.GL_FLOAT_VEC4: (gl.glUniform4fv, gl.GLfloat, 4),
-    gl.GL_FLOAT_MAT3: (lambda at, count, values: gl.glUniformMatrix3fv(at, count, False, values), gl.GLfloat, 9),
-    gl.GL_INT_VEC2: (gl.glUniform2iv, gl.GLint, 2),
-    gl.GL_INT_VEC3: (gl.glUniform3iv, gl.GLint, 3),
-    gl.GL_INT_VEC4: (gl.glUniform4iv, gl.GLint, 4),
+_KINDS: dict[int, tuple[str, Any, int]] = {
+    gl.GL_FLOAT: ("glUniform1fv", gl.GLfloat, 1),
+    gl.GL_FLOAT_VEC2: ("glUniform2fv", gl.GLfloat, 2),
+    gl.GL_FLOAT_VEC3: ("glUniform3fv", gl.GLfloat, 3),
+    gl.GL_FLOAT_VEC4: ("glUniform4fv", gl.GLfloat, 4),
+    gl.GL_FLOAT_MAT3: ("glUniformMatrix3fv", gl.GLfloat, 9),
+    gl.GL_INT_VEC2: ("glUniform2iv", gl.GLint, 2),
+    gl.GL_INT_VEC3: ("glUniform3iv", gl.GLint, 3),
+    gl.GL_INT_VEC4: ("glUniform4iv", gl.GLint, 4),
 }
-_ONE_INTEGER = (gl.glUniform1iv, gl.GLint, 1)  # also booleans and samplers
+_ONE_INTEGER = ("glUniform1iv", gl.GLint, 1)  # also booleans and samplers
 
 
 class CompileError(Exception):
@@ -42,14 +42,13 @@ class Program(Resource):
         self.uniforms: dict[str, tuple[int, int]] = {}
         self.given: set[str] = set()  # the uniforms that a user's parameters last set
         self.aliases: dict[str, str] = {}  # the names here of a user's uniforms, where they differ
-        self._values: dict[str, Sequence[float]] = {}
         name, size, kind = ctypes.create_string_buffer(256), gl.GLint(), gl.GLenum()
         for index in range(_number(gl.glGetProgramiv, self.id, gl.GL_ACTIVE_UNIFORMS)):
             gl.glGetActiveUniform(self.id, index, len(name), None, size, kind, name)
             if (location := gl.glGetUniformLocation(self.id, name)) >= 0:
                 self.uniforms[name.value.decode().removesuffix("[0]")] = location, kind.value
         self.pictures = {name for name, (_, kind) in self.uniforms.items() if kind == gl.GL_SAMPLER_2D}
-        self._first_at, self._first = self.uniforms.get("u_first", (-1, 0))[0], 0
+        self._first_at = self.uniforms.get("u_first", (-1, 0))[0]
         self.use()
         for slot_name, slot in slots.items():
             self.set(slot_name, (slot,))
@@ -81,7 +80,8 @@ class Program(Resource):
         if self.device.program is not self:
             self.device.program = self
             self.device.second_clip(self.second_clip)
-            gl.glUseProgram(self.id)
+            self._values = self.device.uniforms[self]
+            self.device.gl.glUseProgram(self.id)
 
     def set(self, name: str, values: Sequence[float]) -> None:
         """Set a uniform, or an array of them, on the program in use. One that was optimised away is passed over."""
@@ -89,7 +89,9 @@ class Program(Resource):
             location, kind = self.uniforms[name]
             setter, number, parts = _KINDS.get(kind, _ONE_INTEGER)
             numbers = values if number is gl.GLfloat else [round(value) for value in values]
-            setter(location, len(values) // parts, (number * len(values))(*numbers))
+            transposed = (False,) if kind == gl.GL_FLOAT_MAT3 else ()
+            array = (number * len(values))(*numbers)
+            getattr(self.device.gl, setter)(location, len(values) // parts, *transposed, array)
             self._values[name] = values
 
     def parts(self, name: str) -> int | None:
@@ -101,11 +103,12 @@ class Program(Resource):
 
     def start_at(self, instance: int) -> None:
         """Set the first instance of the next draw, which GL 3.3 has no argument for."""
-        if instance != self._first:
-            self._first = instance
-            gl.glUniform1i(self._first_at, instance)
+        if instance != self._values.get("u_first"):
+            self._values["u_first"] = instance
+            self.device.gl.glUniform1i(self._first_at, instance)
 
     def _release(self) -> None:
+        self.device.uniforms.pop(self, None)
         gl.glUseProgram(0)
         gl.glDeleteProgram(self.id)
 

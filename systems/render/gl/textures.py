@@ -68,11 +68,11 @@ class Texture(Resource):
         device = self.device
         if device.textures.get(unit) is not self:
             device.textures[unit] = self
-            gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
-            gl.glBindTexture(self.kind, self.id)
+            device.gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+            device.gl.glBindTexture(self.kind, self.id)
         if sampler is not None and device.samplers.get(unit) is not sampler:
             device.samplers[unit] = sampler
-            gl.glBindSampler(unit, sampler.id)
+            device.gl.glBindSampler(unit, sampler.id)
 
     def edit(self) -> None:
         """Make it the texture that GL's texture calls act on."""
@@ -209,7 +209,7 @@ class Target(Resource):
         """Draw into it, with the viewport as it is."""
         if self.device.framebuffer is not self:
             self.device.framebuffer = self
-            gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.id)
+            self.device.gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.id)
 
     def open(self) -> None:
         """Draw into all of it."""

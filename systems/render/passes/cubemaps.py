@@ -201,7 +201,7 @@ class _Captures:
             probes = {(entity, level): binding for entity, (binding, _) in others.items() for level in range(bounces)}
             stencil = StencilRenderer(frame.painter, frame.lighting, probe.canvas, visible, bounces, probes, fine=False)
             for face, root, shown in stale:
-                stencil.draw(root, lenses[face], Destination(probe.targets[face], "distance"))
+                frame.replays.draw(stencil, root, lenses[face], Destination(probe.targets[face], "distance"))
                 probe.shown[face] = shown
             probe.edition, probe.cube.filtered = next(_editions), False
             frame.stats.cube_faces += len(stale)

@@ -46,7 +46,7 @@ def draw_shot(frame: Frame, name: Hashable, shot: Shot) -> Target:
     )
     stencil.measure_from = None if traced else partial(measure_from, frame)
     if inspecting or frame.settings.stencil:
-        stencil.draw(shot.visible.views[0], shot.lens, into)
+        frame.replays.draw(stencil, shot.visible.views[0], shot.lens, into)
     else:
         _draw_leaking(frame, shot, into, stencil)
     return into.target
