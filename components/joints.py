@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tain.components.body import Body
@@ -16,8 +16,10 @@ from tain.core.record import Record
 from tain.core.rigid import ORIGIN, Frame, frame_of, pointing
 from tain.core.schema import Component
 from tain.core.vector import Vec3, VecLike, to_vector
+from tain.core.world import World
 
 Numbers = tuple[float, ...]
+LONGEST_TETHER = 1e9  # metres
 
 
 def _limits(value: Any) -> Numbers:
@@ -139,7 +141,7 @@ class Tether(Joint):
 
     _placed_by = ("to", "at", "end")
     at: Field[Vec3 | None, VecLike | None] = Field(None, to_vector)
-    length: Field[float | None, float | None] = Field(None, Number(0, low=0, high=1e9).convert)
+    length: Field[float | None, float | None] = Field(None, Number(0, low=0, high=LONGEST_TETHER).convert)
     end: Field[Vec3 | None, VecLike | None] = Field(None, to_vector)
 
     def _ends(self, own: Frame, far: Frame | None) -> tuple[Frame, Frame]:
@@ -176,3 +178,12 @@ class Spring(Tether):
 
 
 JOINTS = (Weld, Hinge, Rope, Spring)
+
+
+def joints_in_force(world: World) -> Iterator[tuple[Joint, Record, Record | None]]:
+    """Each joint whose other end is still there, with its body and its holder, which is None for the world."""
+    for kind in JOINTS:
+        for entity, (joint, _) in world.query(kind, Body):
+            holder = None if joint.holder is None else world.find(joint.holder)
+            if joint.to is None or (world.alive(joint.to) and holder is not None):
+                yield joint, world.record(entity), holder

@@ -9,7 +9,7 @@ import numpy as np
 import rapier3d as rapier
 
 from tain.components.body import Body
-from tain.components.joints import JOINTS, Hinge, Joint, Spring, Tether, frame_in_world
+from tain.components.joints import JOINTS, Hinge, Joint, Spring, Tether, frame_in_world, joints_in_force
 from tain.components.transform import Parent, Transform
 from tain.core.record import Record
 from tain.core.schema import state_of
@@ -50,12 +50,10 @@ class Joints:
 
     def _refasten(self, world: World, simulation: Simulation) -> None:
         self.bodies, self.joined, self._followed, self._pose_stamp = set(), set(), [], None
-        wanted: dict[tuple[int, str], tuple[Joint, Record, Record | None]] = {}
-        for kind in JOINTS:
-            for entity, (joint, _) in world.query(kind, Body):
-                holder = None if joint.holder is None else world.find(joint.holder)
-                if joint.to is None or (world.alive(joint.to) and holder is not None):
-                    wanted[entity, kind.__name__] = joint, world.record(entity), holder
+        wanted = {
+            (record.entity, type(joint).__name__): (joint, record, holder)
+            for joint, record, holder in joints_in_force(world)
+        }
         for key in sorted(simulation.joints.keys() - wanted.keys()):
             _release(simulation, key)
         passes = np.zeros(len(simulation.bodies["id"]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ _BODY_LINES = {
     "bullet": 1,
     "hooked": 1,
     "passes": 1,  # that the solver adds for its joints
-    "doorway": 1,  # the portal that it is passing
+    "doorway": 1,  # the portal that it is passing; negative if it is too large for that
     "restless": 1,  # the speed below which it may fall asleep
 }
 _SCENERY_LINES = {"owner": 2, "make": 3, "size": 9, "pose": 7, "speed": 1, "teleports": 1}
@@ -82,7 +83,7 @@ class Simulation:
 
     def __init__(self, frozen: Frozen | None) -> None:
         self.physics = rapier.PhysicsWorld() if frozen is None else rapier.PhysicsWorld.restore(frozen.physics)
-        self.physics.set_num_threads(1)  # a pool's threads would not survive a fork
+        self._process: int | None = None
         self.events = rapier.ChannelEventCollector()
         self.physics.event_handler = self.events  # type: ignore[assignment]  # its stubs leave out its own collector
         self.bodies, self.scenery = Ledger(_BODY_LINES, self.physics), Ledger(_SCENERY_LINES, self.physics)
@@ -96,6 +97,12 @@ class Simulation:
             self.bodies.fill(*frozen.bodies)
             self.scenery.fill(*frozen.scenery)
             self.joints, self.gravity = frozen.joints.copy(), frozen.gravity
+
+    def start_thread(self) -> None:
+        """Give Rapier one thread to step on. A forked process would wait for ever for its parent's."""
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            self.physics.set_num_threads(1)
 
     def disturb(self) -> None:
         """Note that something has changed, so that Rapier must take this step even if all is asleep."""

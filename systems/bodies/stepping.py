@@ -56,6 +56,7 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
     """Simulate `dt` seconds, in as many parts as keep each within an ordinary step."""
     if dt < _SHORTEST:
         return
+    simulation.start_thread()
     parts = math.ceil(dt / STEP - 1e-9)
     colliders = colliders_in_play(world)
     told = world.derived(_Told).about(simulation, colliders)
@@ -87,6 +88,7 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
         for cut in range(cuts):
             if (part or cut) and filters.doorways:
                 tell_bodies(simulation, colliders, families)
+                joints.tell(world, simulation, dt)
             if (part or cut) and world.having(Portal):
                 filters = told.filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
             simulation.advance(dt / parts / cuts, (part + (cut + 1) / cuts) / parts)
@@ -115,15 +117,18 @@ def _tell_gravity(world: World, simulation: Simulation) -> None:
 def _filters(simulation: Simulation, colliders: Colliders, joints: Joints, rows: Array, dt: float) -> Filters:
     """Give Rapier its hooks for the coming `dt`, and mark the bodies that it must call them for."""
     world, ledger = colliders.world, simulation.bodies
-    links = portal_links(world).values()
-    free = rows[~np.isin(ledger["id"][rows], list(joints.bodies))] if links and joints.bodies else rows
-    filters = Filters(colliders, joints.joined, find_doorways(world, simulation, links, free, dt))
+    filters = Filters(
+        colliders, joints.joined, find_doorways(world, simulation, portal_links(world).values(), rows, dt)
+    )
     simulation.physics.physics_hooks = filters  # type: ignore[assignment]  # each hook is optional
     hooked, portals = np.zeros((2, len(ledger["id"])))
     hooked[rows] = is_picky(world.table(Collider), rows)
     hooked[[world.record(body).row for body, _ in joints.joined]] = 1
     for body, doorway in filters.doorways.items():
-        hooked[world.record(body).row], portals[world.record(body).row] = 2, doorway.portal
+        hooked[world.record(body).row], portals[world.record(body).row] = (
+            2,
+            doorway.portal * (1 if doorway.fits else -1),
+        )
     for row in ledger.in_order(np.flatnonzero((hooked != ledger["hooked"]) | (portals != ledger["doorway"]))).tolist():
         simulation.disturb()
         ledger["hooked"][row], ledger["doorway"][row] = hooked[row], portals[row]

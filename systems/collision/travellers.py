@@ -22,6 +22,7 @@ from tain.systems.collision.riding import shortest, unplaced
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.walker import UP, Walker, capsule_of
+from tain.systems.portals.assemblies import send_load_through
 from tain.systems.portals.links import Link, leads_back, portal_links
 from tain.systems.portals.passages import passages_of
 from tain.systems.portals.segments import MOST_SWEEP, first_crossing, swept_start
@@ -113,6 +114,7 @@ class Traveller:
         arrival = link.point(centre)
         arrival += way_out.normal * max(1e-6 - way_out.height(arrival), 0.0)
         self._carry_motion(link, -link.height(centre), factor)
+        send_load_through(world, link, self._record.entity)
         self._put(link, arrival, factor)
         character.scale, character.foothold = scale, character.foothold * factor
         walker.step_height = character.step_height * scale

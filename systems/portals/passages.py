@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 import numpy as np
 
 from tain.components.body import Body
@@ -11,6 +13,7 @@ from tain.core.entity import Entity
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
+from tain.systems.portals.assemblies import Assembly, assemblies
 from tain.systems.portals.links import Link
 
 
@@ -41,9 +44,18 @@ def passages_of(world: World) -> Passages:
 
 
 def centre_of(record: Record) -> Vec3:
-    """The point that decides which side of a portal an entity is on: its centre of mass, or its collider's centre."""
+    """The point that decides which side of a portal an entity is on: its centre of mass, or its collider's centre.
+
+    Bodies that are joined share one: that of the character who carries them, or else the centre of all their mass.
+    """
     if Body in record:
-        return Vec3(*(record[Transform].world_matrix[:3] @ (*record[Body].balance, 1)).tolist())
+        world = cast(World, record.world)
+        assembly = assemblies(world).get(record.entity) or Assembly((record.entity,))
+        if assembly.carrier is not None:
+            return centre_of(world.record(assembly.carrier))
+        parts = [(world.get(each, Transform), world.get(each, Body)) for each in assembly.bodies]
+        centres = [transform.world_matrix[:3] @ (*body.balance, 1) for transform, body in parts]
+        return Vec3(*np.average(centres, 0, [body.mass for _, body in parts]).tolist())
     if Collider not in record or not record[Collider].pose[0]:
         return Vec3(*record[Transform].world_position)
     return Vec3(*record[Collider].pose[1:4])

@@ -13,8 +13,11 @@ from tain.components.mesh import Mesh
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.portals.assemblies import widen_to_assemblies
 from tain.systems.portals.links import Link, leads_back
 from tain.systems.portals.passages import own_centre
+from tain.systems.portals.segments import first_crossing
+from tain.systems.scene.cuts import carried
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
 from tain.systems.spatial.transforms import hierarchy
 
@@ -48,6 +51,7 @@ def straddlers(world: World, links: Mapping[Entity, Link], matrices: Array, hidd
     rows = np.flatnonzero(hierarchy(world).pass_down(travels.copy()) & shown)
     boxes, placed = local_boxes(world).take(rows, 2), matrices.take(rows, 2)
     low, high = placed_boxes(boxes, placed)
+    widen_to_assemblies(world, rows, low, high)
     exits = [link.reverse for link in links.values() if not leads_back(links, link)]
     found: dict[Entity, Straddler] = {}
     for link in (*links.values(), *exits):
@@ -65,3 +69,15 @@ def straddlers(world: World, links: Mapping[Entity, Link], matrices: Array, hidd
                 meshes = [each for each in world.family([record.entity]) if shown[world.record(each).row]]
                 found[record.entity] = Straddler(record.entity, link, tuple(meshes))
     return [found[entity] for entity in sorted(found)]
+
+
+def carried_camera(world: World, links: Mapping[Entity, Link], camera: Entity, matrices: Array) -> Array:
+    """A camera's matrix. One that is fixed to a traveller goes through a portal between it and that one's centre."""
+    own = matrices[..., world.record(camera).row]
+    lineage = map(world.record, world.lineage(camera)) if links else ()
+    carrier = next((each for each in lineage if any(kind in each for kind in TRAVELLERS)), None)
+    if carrier is None:
+        return own
+    centre = matrices[..., carrier.row] @ (*own_centre(carrier), 1)
+    crossing = first_crossing(links.values(), centre.tolist(), own[:, 3].tolist())
+    return own if crossing is None else carried(crossing.link.matrix, own)

@@ -13,13 +13,16 @@ from tain.components.collider import is_selected
 from tain.components.layers import SelectionLike, to_selection
 from tain.components.transform import Transform
 from tain.core.arguments import checked, to_numbers
-from tain.core.entity import EntityLike
+from tain.core.entity import Entity, EntityLike
+from tain.core.rigid import frame_of
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
 from tain.systems.control.cameras import wants_mouse
 from tain.systems.portals.links import portal_links
 from tain.systems.portals.segments import first_crossing
+from tain.systems.portals.straddling import carried_camera
 from tain.systems.raycast.rays import Hit, Ignored, family, follow
+from tain.systems.spatial.transforms import world_matrices
 from tain.systems.views.camera import active_cameras, default_camera, projection
 
 
@@ -96,7 +99,20 @@ def _cameras(world: World, camera: EntityLike | None) -> list[tuple[Camera, Tran
     """The given camera, or else those that draw, from the bottom of the picture's stack to the top."""
     cameras = active_cameras(world) if camera is None else [(world.entity(camera), world.get(camera, Camera))]
     width, height = _window_size(world)
-    return [(lens, world.get(entity, Transform)) for entity, lens in cameras] or [default_camera(world, width / height)]
+    return [(lens, _viewpoint(world, entity)) for entity, lens in cameras] or [default_camera(world, width / height)]
+
+
+def _viewpoint(world: World, camera: Entity) -> Transform:
+    """Where a camera looks from, which may be beyond a portal that whatever carries it has yet to cross."""
+    if links := portal_links(world):
+        matrices = world_matrices(world)
+        matrix = carried_camera(world, links, camera, matrices)
+        if (matrix != matrices[..., world.record(camera).row]).any():
+            _, up, back, eye = matrix.T
+            beyond = Transform(eye)
+            beyond.quaternion = frame_of(np.column_stack([np.cross(up, back), up, back, eye])).rotation
+            return beyond
+    return world.get(camera, Transform)
 
 
 def _sight(world: World, at: Iterable[float] | None, camera: EntityLike | None) -> tuple[Ray, Camera, Vec3]:

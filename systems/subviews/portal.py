@@ -10,10 +10,8 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.portals.links import Link, Links
-from tain.systems.portals.passages import own_centre
-from tain.systems.portals.segments import first_crossing
-from tain.systems.portals.straddling import TRAVELLERS, straddlers
-from tain.systems.scene.cuts import Cut, Cutter, carried
+from tain.systems.portals.straddling import carried_camera, straddlers
+from tain.systems.scene.cuts import Cut, Cutter
 from tain.systems.scene.scene import Scene
 from tain.systems.spatial.transforms import hidden_rows
 from tain.systems.views.sources import add_subview_source
@@ -55,12 +53,6 @@ class _PortalCutter(Cutter):
         return {mesh: _cut(each.link) for each in straddlers(world, links, matrices, hidden) for mesh in each.meshes}
 
     def camera_matrix(self, world: World, camera: Entity, matrices: Array) -> Array:
-        """A camera that is fixed to a traveller goes through a portal which lies between it and that one's centre."""
-        own = super().camera_matrix(world, camera, matrices)
-        lineage = map(world.record, world.lineage(camera)) if world.having(Portal) else ()
-        carrier = next((each for each in lineage if any(kind in each for kind in TRAVELLERS)), None)
-        if carrier is None:
-            return own
-        centre = matrices[..., carrier.row] @ (*own_centre(carrier), 1)
-        crossing = first_crossing(world.derived(_drawn_links).current.values(), centre.tolist(), own[:, 3].tolist())
-        return own if crossing is None else carried(crossing.link.matrix, own)
+        return carried_camera(
+            world, world.derived(_drawn_links).current if world.having(Portal) else {}, camera, matrices
+        )

@@ -3,7 +3,22 @@
 import pytest
 from bodies.yard import ball, crate, events_over, place, yard
 
-from tain import Body, Collided, Collider, Gravity, Mesh, Parent, Portal, Teleported, Transform, new_world
+from tain import (
+    Body,
+    Character,
+    Collided,
+    Collider,
+    Gravity,
+    Hinge,
+    Mesh,
+    Parent,
+    Portal,
+    Rope,
+    Teleported,
+    Transform,
+    Weld,
+    new_world,
+)
 
 
 def walls(world, shape="box", way_back=True, scale=1):
@@ -72,3 +87,81 @@ def test_a_sleeping_body_falls_for_ever_when_a_portal_opens_under_it():
     world.spawn(Mesh.quad(3, 3), Transform((0, 0.01, 0), (-90, 180, 0)), Portal("ceiling"))
     assert len(events_over(world, Teleported, 240)) == (9.81 * 8 + 5.5) // 5.99
     assert world.get(box, Body).velocity == pytest.approx((0, -4 * 9.81, 0), abs=0.2)
+
+
+@pytest.mark.parametrize("scale", [1, 0.5])
+def test_a_character_pushes_a_crate_through_and_follows_it(scale):
+    world = new_world()
+    portal = walls(world, scale=scale)
+    world.get("out", Transform).y = scale - 1
+    box = crate(world, (0, -0.5, 1), mass=10)
+    player = world.spawn(Character(2, move=(0, 0, -1)), Transform((0, -1, 2)))
+    assert events_over(world, Teleported, 150) == [Teleported(box, portal), Teleported(player, portal)]
+    assert place(world, box).x > place(world, player).x > 50 + 2 * scale
+
+
+@pytest.mark.parametrize("joint", [Weld, Hinge, Rope])
+@pytest.mark.parametrize(("scale", "time_scale"), [(1, 1), (0.5, 3)])
+@pytest.mark.parametrize("as_child", [False, True])
+def test_joined_bodies_go_through_together(joint, scale, time_scale, as_child):
+    world = new_world()
+    world.spawn(Gravity((0, 0, 0)))
+    portal, world.time_scale = walls(world, scale=scale), time_scale
+    front = crate(world, (0, 0, 1), size=0.4, velocity=(0, 0, -4))
+    more = [Parent(front)] * as_child
+    back = crate(world, (0, 0, 2 if as_child else 3), joint(front), *more, size=0.4, mass=3, velocity=(0, 0, -4))
+    events = events_over(world, Teleported | Collided, 90 // time_scale)
+    assert events == [Teleported(front, portal), Teleported(back, portal)]
+    assert place(world, front) == pytest.approx((50 + 5 * scale, 0, 0), abs=0.01)
+    assert place(world, back) == pytest.approx((50 + 3 * scale, 0, 0), abs=0.01)
+    world.get(back, Body).velocity = (-9, 0, 0)
+    world.step(4)
+    assert place(world, front).distance(place(world, back)) == pytest.approx(2 * scale, abs=0.02)
+
+
+def test_a_body_that_is_tied_to_the_world_meets_the_wall():
+    world = new_world()
+    world.spawn(Gravity((0, 0, 0)))
+    walls(world)
+    box = crate(world, (0, 0, 1), Rope(at=(0, 0, 2), length=9), size=0.4, velocity=(0, 0, -4))
+    assert events_over(world, Teleported, 40) == [] and place(world, box).z > 0.18
+    world.remove(box, Rope)
+    world.get(box, Body).velocity = (0, 0, -4)
+    assert len(events_over(world, Teleported, 20)) == 1
+
+
+@pytest.mark.parametrize("scale", [1, 0.5])
+def test_a_character_takes_along_what_is_welded_to_it(scale):
+    world = new_world()
+    walls(world, scale=scale)
+    world.get("out", Transform).y = scale - 1
+    player = world.spawn(Character(2, move=(0, 0, -1)), Transform((0, -1, 2)))
+    box = crate(world, (0, 0, 0.8), Weld(world.spawn(Transform(), Parent(player))), size=0.4)
+    for _ in range(120):
+        world.step()
+        size = world.get(player, Character).scale
+        held = place(world, player) + world.get(player, Transform).forward * 1.2 * size + (0, size, 0)
+        assert place(world, box).distance(held) < 0.1
+    assert place(world, player).x == pytest.approx(50 + 2 * scale, abs=0.05)
+
+
+@pytest.mark.parametrize("shape", ["box", "mesh"])
+@pytest.mark.parametrize("speed", [3, 100])
+@pytest.mark.parametrize(("turn", "crossings"), [((0, 0, 0), 0), ((0, 90, 0), 1)])
+def test_a_plank_goes_through_only_lengthwise(shape, speed, turn, crossings):
+    world = new_world()
+    world.spawn(Gravity((0, 0, 0)))
+    walls(world, shape)
+    plank = world.spawn(Mesh.box(6, 0.4, 0.4), Transform((0, 0, 3.2), turn), Body(velocity=(0, 0, -speed)))
+    assert len(events_over(world, Teleported, 90)) == crossings
+    assert place(world, plank).x > 51 if crossings else place(world, plank).z > 0.15
+
+
+def test_a_loose_child_stays_behind():
+    world = new_world()
+    world.spawn(Gravity((0, 0, 0)))
+    walls(world, scale=0.5)
+    box = crate(world, (0, 0, 1), size=0.4, velocity=(0, 0, -4))
+    child = crate(world, (3, 0, 1), Parent(box))
+    assert len(events_over(world, Teleported, 30)) == 1
+    assert world.get(child, Transform).world_matrix == pytest.approx(Transform((3, 0, 2)).world_matrix, abs=1e-4)

@@ -1,5 +1,8 @@
 """Bodies through rewinds, edits and saves."""
 
+import sys
+from multiprocessing import get_context
+
 import pytest
 from bodies.yard import crate, events_over, place, state, yard
 from live.editing import wait_for
@@ -229,3 +232,16 @@ def test_a_restart_begins_afresh(editor):
     world.input.release("space")
     loop.restart()
     assert knock_down(editor.live.world, loop) == first
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_goes_on_with_the_bodies():
+    world = yard()
+    box = crate(world, (0, 3, 0))
+    world.step()
+    child = get_context("fork").Process(target=lambda: sys.exit(world.run(2) or place(world, box).y > 0.6))
+    child.start()
+    child.join(60)
+    child.kill()
+    assert child.exitcode == 0

@@ -3,7 +3,22 @@
 import numpy as np
 import pytest
 
-from tain import Camera, Material, Mesh, Mirror, Portal, Transform, World, pick, ray_legs, ray_path, raycast
+from tain import (
+    Camera,
+    Character,
+    Material,
+    Mesh,
+    Mirror,
+    Parent,
+    Portal,
+    Transform,
+    World,
+    pick,
+    ray_legs,
+    ray_path,
+    raycast,
+    to_screen,
+)
 
 
 @pytest.fixture
@@ -56,3 +71,14 @@ def test_what_is_seen_in_a_portal_is_picked_however_near_that_is(world, z):
     world.spawn(Camera(), Transform((0, 0, z)))
     width, height = world.input.window_size
     assert pick(world, (width / 2, height / 2)).entity == world.entity("crate")
+
+
+def test_a_child_camera_that_is_through_first_picks_from_where_it_looks(world):
+    player = world.spawn(Character(), Transform((0, -0.5, -3.8)))
+    world.spawn(Camera(), Transform((0, 0.5, -0.6)), Parent(player))
+    middle = np.divide(world.input.window_size, 2)
+    hit = pick(world, middle)
+    assert (hit.entity, hit.portals) == (world.entity("crate"), ())
+    assert to_screen(world, (24, 0, 0)) == pytest.approx(middle)
+    assert to_screen(world, (24, 1, 1))[0] > middle[0] and to_screen(world, (24, 1, 1))[1] < middle[1]
+    assert to_screen(world, (0, 0, -9)) is None

@@ -5,6 +5,7 @@ import pytest
 from render.stage import GREEN, RED, count, differing, flat, stage
 
 from tain import (
+    Body,
     Camera,
     Character,
     DirectionalLight,
@@ -14,6 +15,7 @@ from tain import (
     Portal,
     Reflective,
     Transform,
+    Weld,
 )
 from tain.components.mesh import Skin
 
@@ -132,3 +134,11 @@ def test_it_does_see_the_part_of_its_body_that_is_out_of_the_other_portal(shoot)
     traveller(world, 0.5)
     world.spawn(Camera(hides="traveller"), Transform(rotation=(0, -90, 0)), Parent("traveller"))
     assert 100 < count(shoot(world), RED) < 1000
+
+
+@pytest.mark.parametrize("joined_to", [Body, Character])
+def test_a_joined_body_shows_beyond_before_the_rest_has_followed(shoot, joined_to):
+    world = from_above()
+    holder = world.spawn(joined_to(), Transform((0, 0, 3)))
+    world.spawn(Mesh.cube(), flat("red"), Transform((0, 0, -1)), Weld(holder))
+    assert square_metres(shoot(world)) == pytest.approx((0, 1, 0), abs=0.01)
