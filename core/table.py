@@ -73,10 +73,12 @@ class Table:
     def grow(self, capacity: int) -> None:
         """Make room for this many rows."""
         used = len(self.present)
-        numbers, objects = (
-            each[:, None].repeat(capacity, 1) for each in (self._default_numbers, self._default_objects)
-        )
-        numbers[:, :used], objects[:, :used] = self.numbers[:, :used], self.objects[:, :used]
+        numbers = np.zeros((len(self._default_numbers), capacity))
+        for line, old, default in zip(numbers, self.numbers[:, :used], self._default_numbers, strict=True):
+            if default or old.view(np.int64).any():  # a line that is never written to takes no memory
+                line[:used], line[used:] = old, default
+        objects = self._default_objects[:, None].repeat(capacity, 1)
+        objects[:, :used] = self.objects[:, :used]
         self._adopt(numbers, objects, np.concatenate([self.present, np.zeros(capacity - used, bool)]))
 
     def permute(self, source: Array) -> None:
