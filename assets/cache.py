@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 import numpy as np
 
@@ -138,20 +138,23 @@ class Reloads:
     """Notices when any of the assets that something was made from has been read again."""
 
     def __init__(self) -> None:
-        self._revisions: WeakKeyDictionary[Asset[Any], int] = WeakKeyDictionary()
+        self._revisions: dict[ref[Asset[Any]], int] = {}  # a WeakKeyDictionary is slow to go through
         self._count = 0
 
     def watch(self, assets: Iterable[Asset[Any] | None]) -> None:
         """Take in some more. Only those from files can change."""
         for asset in assets:
             if asset is not None and asset.path is not None:
-                self._revisions.setdefault(asset, asset.revision)
+                self._revisions.setdefault(ref(asset), asset.revision)
 
     def count(self) -> int:
         """A number that has gone up if any of them has changed since it was last asked for."""
-        for asset in [asset for asset, seen in self._revisions.items() if asset.revision != seen]:
-            self._revisions[asset] = asset.revision
-            self._count += 1
+        for reference, seen in tuple(self._revisions.items()):
+            if (asset := reference()) is None:
+                del self._revisions[reference]
+            elif asset.revision != seen:
+                self._revisions[reference] = asset.revision
+                self._count += 1
         return self._count
 
 
