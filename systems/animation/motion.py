@@ -11,6 +11,13 @@ from tain.core.table import Writes
 from tain.core.world import World
 
 _CHUNK = 8192  # rows
+# In a product of quaternions, for the x, y and z of the first: the parts that gain, and from which parts of the
+# second; then the same for those that lose.
+_TERMS = (
+    (np.s_[::2], np.s_[3::-2], np.s_[1::2], np.s_[2::-2]),
+    (np.s_[:2], np.s_[2:], np.s_[2:], np.s_[:2]),
+    (np.s_[1:3], np.s_[::3], np.s_[::3], np.s_[1:3]),
+)
 
 
 class _Turns:
@@ -19,6 +26,7 @@ class _Turns:
     def __init__(self, world: World) -> None:
         self.quaternions: Array = np.zeros((4, 0))
         self.rows: Rows = slice(0, 0)
+        self.axes: list[int] = []  # those that any turn has a part along
         self._writes = Writes()
         self._key: object = None
         self._dt = 0.0
@@ -35,6 +43,7 @@ class _Turns:
         half = np.radians(table["speed"][stale] * table.present[stale]) * (dt / 2)
         self.quaternions[:3, stale] = maths.unit(table["axis"][:, stale].T).T * np.sin(half)
         self.quaternions[3, stale] = np.cos(half)
+        self.axes = [axis for axis in range(3) if axis in self.axes or self.quaternions[axis, stale].any()]
         spinning = np.flatnonzero(table.present)
         # Turning a few gaps by nothing is quicker than gathering the rest.
         dense = len(spinning) and spinning[-1] - spinning[0] < 4 * len(spinning)
@@ -49,9 +58,19 @@ def spin(world: World, dt: float) -> None:
     turns.update(world, dt)
     quaternions, rows = world.table(Transform)["quaternion"], turns.rows
     for chunk in chunks(rows, _CHUNK):
-        turned = maths.multiply(picked(turns.quaternions, chunk), picked(quaternions, chunk))
-        quaternions[0, chunk], quaternions[1, chunk], quaternions[2, chunk], quaternions[3, chunk] = turned
+        quaternions[:, chunk] = _turned(picked(quaternions, chunk), picked(turns.quaternions, chunk), turns.axes)
     world.touch(Transform, rows)
+
+
+def _turned(quaternions: Array, turns: Array, axes: list[int]) -> Array:
+    """`maths.multiply` for whole columns, in few calls, and without the terms that are known to be zero."""
+    product: Array = quaternions * turns[3]
+    for axis in axes:
+        gaining, gains, losing, losses = _TERMS[axis]
+        terms = quaternions * turns[axis]
+        np.add(product[gaining], terms[gains], product[gaining])
+        np.subtract(product[losing], terms[losses], product[losing])
+    return product
 
 
 def orbit(world: World, dt: float) -> None:

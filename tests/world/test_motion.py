@@ -92,3 +92,17 @@ def test_replacing_the_transform_keeps_the_motion_right():
     assert world.get(both, Transform).position == pytest.approx((0, 1, -1))
     world.run(1)
     assert world.get(bouncer, Transform).y == pytest.approx(5)
+
+
+def test_things_spin_each_about_its_own_axis_as_more_join():
+    world, pairs = new_world(), []
+    for axis in ((0, 1, 0), (1, 0, 0), (0, 0, -1), (1, 2, 3)):
+        spun = world.spawn(Transform(rotation=(20, 30, 40)), Spin(speed=600, axis=axis))
+        pairs.append((axis, world.get(spun, Transform)))
+        before = [(its_axis, body.forward, body.up) for its_axis, body in pairs]
+        world.step()
+        for (its_axis, *directions), (_, body) in zip(before, pairs, strict=True):
+            pole = np.array(its_axis) / np.linalg.norm(its_axis)
+            for old, new in zip(map(np.array, directions), (body.forward, body.up), strict=True):
+                along, angle = pole * (pole @ old), np.radians(10)
+                assert np.allclose(new, along + (old - along) * np.cos(angle) + np.cross(pole, old) * np.sin(angle))
