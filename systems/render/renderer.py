@@ -18,6 +18,7 @@ from tain.core.fields import to_integer
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.interface.sprites import Sprite
+from tain.systems.platform.heap import keep_scratch_memory
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.fallback import Fallback, untraced
 from tain.systems.render.stats import FrameStats
@@ -77,6 +78,7 @@ class Renderer:
         self._windowed = window is not None
         while _abandoned:
             _abandoned.pop().close()
+        keep_scratch_memory()
         self._device = Device(window)
         self._painter, self._planner, self._targets = Painter(self._device), ShotPlanner(), Pool()
         self._output: Target | None = None

@@ -14,7 +14,7 @@ from tain.systems.scene.texels import Texels
 
 Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
 
-_CHUNK = 2560  # instances
+_CHUNK = 6144  # instances
 _MOST_ORIGINS = 4
 _MANY = 256  # instances, from which it pays to look for short cuts
 

@@ -13,7 +13,7 @@ from tain.core.table import Writes
 from tain.core.world import World
 
 _POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
-_CHUNK = 4096  # rows
+_CHUNK = 6144  # rows
 _FEW = 256  # new children, whose parents it is quicker to look up one by one
 
 
