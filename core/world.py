@@ -88,8 +88,8 @@ class World(Store):
 
         def __setattr__(self, name, value):
             known = vars(self)
-            built = "_derived" in known and type(self).__module__.startswith("tain.")
-            if built and name not in known and not hasattr(type(self), name):
+            is_new = name not in known and "_derived" in known and not hasattr(type(self), name)
+            if is_new and type(self).__module__.startswith("tain."):
                 hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
                 raise AttributeError(f"a World has no attribute {name!r}.{hint or ' Keep game state in a component.'}")
             object.__setattr__(self, name, value)

@@ -97,6 +97,8 @@ def turn_characters(world: World, dt: float) -> None:
 
 def aim_suns(world: World, dt: float) -> None:
     """Keep the suns of models' files shining the way of their objects."""
+    if not world.having(ModelPart):
+        return
     parts = (world.try_get(entity, ModelPart) for entity in world.having(DirectionalLight))
     for entity in sorted({part.model for part in parts if part}):
         if model := world.try_get(entity, Model):
