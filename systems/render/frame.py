@@ -13,7 +13,6 @@ from tain.systems.render.gl.textures import Layers, Target
 from tain.systems.render.painter import Painter
 from tain.systems.render.pool import Pool
 from tain.systems.render.probes import ProbeBinding
-from tain.systems.render.replays import Replays
 from tain.systems.render.stats import FrameStats
 from tain.systems.scene.lights import Lighting
 from tain.systems.scene.scene import Scene
@@ -68,11 +67,6 @@ class Frame:
     def all_shots(self) -> list[Shot]:
         """The cameras' shots, then those that are drawn off-screen."""
         return [*self.shots, *self.offscreen_shots.values()]
-
-    @property
-    def replays(self) -> Replays:
-        """Recordings of the trees of views that were drawn lately."""
-        return self.targets.get(("replays",), Replays)
 
     def canvas(self, name: object, size: tuple[int, int], samples: int = 1) -> Canvas:
         """A canvas that lasts for as long as each frame asks for it."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from tain.systems.render.frame import Frame
 from tain.systems.render.gl.recording import Recording
 from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.views.view import Lens, View
@@ -15,7 +16,12 @@ _MOST_SIGHTINGS = 1024
 _MOST_CALLS = 50_000  # in all recordings together
 
 
-class Replays:
+def draw_tree(frame: Frame, stencil: StencilRenderer, root: View, lens: Lens, into: Destination) -> None:
+    """What `stencil.draw` does, by the quickest way."""
+    frame.targets.get(("replays",), _Replays).draw(stencil, root, lens, into)
+
+
+class _Replays:
     """A tree is recorded when it comes a second time, so that a moving camera pays for no recordings."""
 
     def __init__(self) -> None:
@@ -29,7 +35,6 @@ class Replays:
         self._recordings, self._calls = {}, 0
 
     def draw(self, stencil: StencilRenderer, root: View, lens: Lens, into: Destination) -> None:
-        """What `stencil.draw` does."""
         painter = stencil.painter
         if (made_with := (painter.edition, painter.device.deletions)) != self._made_with:
             self._made_with = made_with

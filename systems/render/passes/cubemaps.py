@@ -17,6 +17,7 @@ from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device
 from tain.systems.render.passes.uploads import measure_from
 from tain.systems.render.probes import ProbeBinding, ProbeParameters
+from tain.systems.render.replays import draw_tree
 from tain.systems.render.shader_keys import ChromeKey
 from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.views.culling import VisibleSet, cull
@@ -201,7 +202,7 @@ class _Captures:
             probes = {(entity, level): binding for entity, (binding, _) in others.items() for level in range(bounces)}
             stencil = StencilRenderer(frame.painter, frame.lighting, probe.canvas, visible, bounces, probes, fine=False)
             for face, root, shown in stale:
-                frame.replays.draw(stencil, root, lenses[face], Destination(probe.targets[face], "distance"))
+                draw_tree(frame, stencil, root, lenses[face], Destination(probe.targets[face], "distance"))
                 probe.shown[face] = shown
             probe.edition, probe.cube.filtered = next(_editions), False
             frame.stats.cube_faces += len(stale)

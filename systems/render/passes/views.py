@@ -13,6 +13,7 @@ from tain.systems.render.gl.textures import Target
 from tain.systems.render.passes.inspection import StencilLevels
 from tain.systems.render.passes.post import needs_post
 from tain.systems.render.passes.uploads import measure_from
+from tain.systems.render.replays import draw_tree
 from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.render.tracer.shots import trace_shot
 from tain.systems.views.culling import cull
@@ -46,7 +47,7 @@ def draw_shot(frame: Frame, name: Hashable, shot: Shot) -> Target:
     )
     stencil.measure_from = None if traced else partial(measure_from, frame)
     if inspecting or frame.settings.stencil:
-        frame.replays.draw(stencil, shot.visible.views[0], shot.lens, into)
+        draw_tree(frame, stencil, shot.visible.views[0], shot.lens, into)
     else:
         _draw_leaking(frame, shot, into, stencil)
     return into.target
