@@ -25,6 +25,11 @@ def rows_of(mask: Array) -> Rows:
     return slice(first, last + 1) if last - first < len(rows) else rows
 
 
+def rows_of_sorted(rows: Array) -> Rows:
+    """Ascending rows as a slice, if there is no gap in them: that is several times quicker to write to."""
+    return slice(rows.item(0), rows.item(-1) + 1) if len(rows) and rows[-1] - rows[0] == len(rows) - 1 else rows
+
+
 def picked(lines: Array, rows: Rows) -> Array:
     """These entries along the last axis of a contiguous array, by the quickest way: a view, for a slice."""
     return lines[..., rows] if isinstance(rows, slice) else lines.take(rows, -1)

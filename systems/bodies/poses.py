@@ -7,7 +7,7 @@ import numpy as np
 from tain.components.body import Body
 from tain.components.transform import Parent, Transform
 from tain.core import maths
-from tain.core.columns import Rows
+from tain.core.columns import Rows, rows_of_sorted
 from tain.core.maths import Array
 from tain.core.rigid import quaternions, split
 from tain.core.world import World
@@ -74,11 +74,6 @@ def _write(world: World, rows: Array, frames: Array) -> None:
     stretch = rows_of_sorted(rows)
     local_frames(world)[:, stretch] = frames
     world.touch(Transform, stretch)
-
-
-def rows_of_sorted(rows: Array) -> Rows:
-    """Ascending rows as a slice, if there is no gap in them: that is several times quicker to write to."""
-    return slice(rows.item(0), rows.item(-1) + 1) if len(rows) and rows[-1] - rows[0] == len(rows) - 1 else rows
 
 
 def _rotations(above: Array) -> Array:

@@ -12,8 +12,9 @@ import rapier3d as rapier
 from tain.components.body import Body
 from tain.components.collider import Collider
 from tain.core import maths
+from tain.core.columns import rows_of_sorted
 from tain.core.maths import Array
-from tain.systems.bodies.poses import MOTION, local_frames, parent_matrices, place, rows_of_sorted, world_frames
+from tain.systems.bodies.poses import MOTION, local_frames, parent_matrices, place, world_frames
 from tain.systems.bodies.simulation import Simulation
 from tain.systems.collision.colliders import Colliders
 from tain.systems.spatial.transforms import hierarchy

@@ -41,7 +41,10 @@ class BoxIndex:
         """Count a step, and build the tree anew if many boxes have come to rest outside it."""
         self._steps += 1
         settled = self._still_from[self._loose] <= self._steps
-        if np.count_nonzero(settled) > _FEW_SETTLED + len(self._tree_rows) / 16:
+        if self._tree is not None and np.count_nonzero(self._in_tree) <= _FEW_SETTLED / 2:  # as when a pile wakes
+            self._loose = np.union1d(self._loose, np.flatnonzero(self._in_tree))
+            self._tree, self._tree_rows, self._in_tree[:] = None, np.zeros(0, int), False
+        elif np.count_nonzero(settled) > _FEW_SETTLED + len(self._tree_rows) / 16:
             self._in_tree[self._loose[settled]] = True
             self._loose, self._tree_rows = self._loose[~settled], np.flatnonzero(self._in_tree)
             self._tree = BoxTree(np.array([low.take(self._tree_rows, 1), high.take(self._tree_rows, 1)]))

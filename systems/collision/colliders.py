@@ -16,7 +16,7 @@ from tain.components.game_cameras import FirstPersonCamera
 from tain.components.mesh import Mesh
 from tain.components.model import Model
 from tain.components.transform import Parent, Transform
-from tain.core.columns import Rows
+from tain.core.columns import Rows, rows_of_sorted
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.rigid import split
@@ -157,14 +157,14 @@ class Colliders:
         """How far some colliders have come in this step, shaped (3, rows). A teleport does not count."""
         table = self.world.table(Collider)
         continuous = self._teleports[rows] == table["start_teleports"][rows]
-        return np.asarray((self.origins(rows) - table["start"][:, rows]) * continuous)
+        return np.asarray((self.origins(rows) - table["start"].take(rows, 1)) * continuous)
 
     def moving(self, among: Array) -> tuple[Array, Array]:
         """Those colliders in a mask that have come some way in this step, in order, and their `motions`."""
         rows = self.in_order(np.flatnonzero(self._displaced & among))
         motions = self.motions(rows)
         some = motions.any(0)
-        return rows[some], motions[:, some]
+        return rows[some], motions.compress(some, 1)
 
     def in_play(self, among: Array) -> Array:
         """A mask, less the bodies if nothing is `watching_bodies`."""
@@ -181,7 +181,7 @@ class Colliders:
 
     def origins(self, rows: Array) -> Array:
         """Where some rows' entities are, shaped (3, rows)."""
-        return np.asarray(self.matrices[:, 3, rows])
+        return np.asarray(self.matrices[:, 3].take(rows, 1))
 
     @property
     def matrices(self) -> Array:
@@ -356,12 +356,12 @@ class Colliders:
             linear[..., upright] = np.eye(3)[..., None] * np.sqrt((linear[..., upright] ** 2).sum(0)).round(9)
         center = (linear * boxes[0]).sum(1) + matrices[:, 3]
         made_from = np.concatenate([linear.reshape(9, len(rows)), boxes[1], kind[None]])
-        reshaped = (made_from != self._made_from.take(rows, 1)).any(0)
+        reshaped, span = (made_from != self._made_from.take(rows, 1)).any(0), rows_of_sorted(rows)
         if reshaped.any():
-            self._made_from[:, rows] = made_from
-            self._shape(rows[reshaped], linear[..., reshaped], boxes[1][:, reshaped])
+            self._made_from[:, span] = made_from
+            self._shape(rows[reshaped], linear.compress(reshaped, 2), boxes[1].compress(reshaped, 1))
         reach = self._reach.take(rows, 1)
-        self.center[:, rows], self.low[:, rows], self.high[:, rows] = center, center - reach, center + reach
+        self.center[:, span], self.low[:, span], self.high[:, span] = center, center - reach, center + reach
 
     def _box_groups(self, rows: Array, matrices: Array, boxes: Array) -> None:
         """Put a world-space box around each mesh collider that is made of its children, wherever they are now."""
@@ -378,13 +378,14 @@ class Colliders:
         # Unit axes even under a zero scale, and a box that holds the shape even where parents have sheared it.
         rotations, stretch = split(linear)
         axes, half = rotations.transpose(1, 0, 2), (np.abs(stretch) * local_half).sum(1)
-        kind, (_, middling, longest) = self.kind[rows], np.sort(half, 0)
-        girth = np.maximum(np.minimum((half[0] + half[2]) / 2, half[1]), _LEAST_RADIUS)
+        kind, span, (x, y, z) = self.kind[rows], rows_of_sorted(rows), half
+        middling, longest = np.maximum(np.minimum(x, y), np.minimum(np.maximum(x, y), z)), half.max(0)
+        girth = np.maximum(np.minimum((x + z) / 2, y), _LEAST_RADIUS)
         radius = longest * (kind == SPHERE) + middling * (kind == CAPSULE) + girth * (kind == CHARACTER)
         half = np.maximum(half - radius, 0)
         half[::2] *= kind != CHARACTER
-        self.axes[..., rows], self.half[:, rows], self.radius[rows] = axes, half, radius
-        self._reach[:, rows] = (np.abs(axes) * half[:, None]).sum(0) + radius
+        self.axes[..., span], self.half[:, span], self.radius[span] = axes, half, radius
+        self._reach[:, span] = (np.abs(axes) * half[:, None]).sum(0) + radius
 
 
 def colliders_of(world: World) -> Colliders:
