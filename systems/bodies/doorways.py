@@ -18,7 +18,7 @@ from tain.systems.collision.fitting import MESH
 from tain.systems.portals.assemblies import Assembly, assemblies, send_through, widen_to_assemblies
 from tain.systems.portals.links import Link
 from tain.systems.portals.passages import centre_of
-from tain.systems.portals.segments import first_crossing
+from tain.systems.portals.segments import MOST_SWEEP, first_crossing, has_moved, swept_start
 from tain.systems.spatial.transforms import world_matrices
 
 _FLUSH = 0.02  # metres that a wall may stand out in front of its portal
@@ -33,7 +33,7 @@ class Doorway(NamedTuple):
         link: The portal that it may go in at; None if it is only coming out.
         normal: With `offset`, the plane of the opening. It faces the open side.
         assembly: The body, and those that go through with it.
-        center: The point that decides when they do.
+        center: The point that decides when they do, from where it sets out as a moving portal sees it.
         hurrying: Whether Rapier would sweep the body, and stop it at any mesh that is not left out whole.
         fits: Whether the wall lets it in. One that is too wide or too tall for the opening meets the wall.
     """
@@ -76,6 +76,8 @@ def find_doorways(
     for link in links:
         for leaving in (False, True):
             least, greatest = np.array((link.reverse if leaving else link).bounds)[..., None]
+            if not leaving and has_moved(world, link):
+                least, greatest = least - MOST_SWEEP, greatest + MOST_SWEEP
             near = map(Entity, world.row_entities[rows[((high >= least) & (low <= greatest)).all(0)]].tolist())
             for assembly in filter(None, {joined.get(body, Assembly((body,))) for body in near}):
                 doorway, known = _doorway(world, simulation, link, assembly, leaving, dt), found.get(assembly.bodies[0])
@@ -103,6 +105,9 @@ def _doorway(
     nearest, furthest = ledger["reach"][0, rows].min(), (ledger["reach"][1, rows] + distances).max()
     *parts, offset = (link.exit_plane if leaving else link.aperture.plane).tolist()
     normal, ahead = Vec3(*parts), center + (velocity + simulation.gravity * dt) * dt
+    if not leaving and link.height(start := swept_start(world, link, center)) > link.height(center):
+        center = start
+        simulation.disturb()  # the portal is coming on, and takes in a body that sleeps
     height, height_ahead = normal.dot(center) + offset, normal.dot(ahead) + offset
     if height < -1e-4 or min(height, height_ahead) > furthest + _MARGIN:
         return None

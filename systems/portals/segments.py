@@ -38,11 +38,16 @@ def first_crossing(links: Iterable[Link], start: VecLike, end: VecLike) -> Cross
     return first
 
 
+def has_moved(world: World, link: Link) -> bool:
+    """Whether a portal was open a step ago, in another place."""
+    return world.get(link.portal, Portal).last_placement not in ((), _numbers(link))
+
+
 def swept_start(world: World, link: Link, start: Vec3) -> Vec3:
     """Where a move starts as a portal sees it that has itself moved in this step, and may have swept over the mover."""
-    before = world.get(link.portal, Portal).last_placement
-    if not before or before == _numbers(link):
+    if not has_moved(world, link):
         return start
+    before = world.get(link.portal, Portal).last_placement
     moved = Vec3(*(link.placement @ np.linalg.solve(np.reshape(before, (4, 4)), (*start, 1.0)))[:3].tolist())
     return moved if moved.distance(start) <= MOST_SWEEP else start
 

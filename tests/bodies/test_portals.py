@@ -165,3 +165,15 @@ def test_a_loose_child_stays_behind():
     child = crate(world, (3, 0, 1), Parent(box))
     assert len(events_over(world, Teleported, 30)) == 1
     assert world.get(child, Transform).world_matrix == pytest.approx(Transform((3, 0, 2)).world_matrix, abs=1e-4)
+
+
+@pytest.mark.parametrize("speed", [0.4, 40])
+def test_a_moving_portal_takes_in_a_body_at_rest(speed):
+    world = yard()
+    box = crate(world, (0, 0.25, 0), size=0.5)
+    world.spawn(Transform((20, 1.5, 0)), name="out")
+    portal = world.spawn(Mesh.quad(3, 3), Transform((0, 1.5, -0.9)), Portal("out"))
+    world.run(1)
+    world.add_system(lambda world, dt: setattr(world.get(portal, Transform), "z", (world.time - 1) * speed - 0.9))
+    assert events_over(world, Teleported, 150) == [Teleported(box, portal)]
+    assert place(world, box) == pytest.approx((20, 0.25, 0.3), abs=0.35)

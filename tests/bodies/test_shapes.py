@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from bodies.yard import ball, crate, place, yard
 
-from tain import Body, Character, Collider, Mesh, Model, Parent, Transform, new_world, raycast, touching
+from tain import Body, Character, Collider, Mesh, Model, Parent, Transform, new_world, overlapping, raycast, touching
 
 
 def hills(cells=32):
@@ -202,3 +202,11 @@ def test_rays_find_a_body_where_it_is():
     world.run(2)
     hit = raycast(world, (0, 9, 0), (0, -1, 0))
     assert hit.entity == box and math.isclose(hit.point.y, 1, abs_tol=0.01)
+
+
+@pytest.mark.parametrize("scale", [1, (-1, 1, 1)])
+def test_a_ball_inside_a_body_overlaps_it(scale):
+    world = yard()
+    barrel = world.spawn(Mesh.cylinder(1, 2), Transform((0, 3, 0), scale=scale), Body())
+    assert overlapping(world, (0.2, 3.3, 0), 0.1) == [barrel]
+    assert overlapping(world, (0.9, 3, 0.9), 0.1) == []
