@@ -273,11 +273,8 @@ class Scene:
 
     def _bound(self, stale: Rows, version: int) -> None:
         """Work out the boxes of the clusters that hold these instances, and the sphere around all."""
-        if self._instances.step > 1:
-            led = np.zeros(len(self.rows), bool)
-            led[self._instances.leaders[stale]] = True
-            if len(clusters := led[self.cluster_starts].nonzero()[0]):
-                self._bound_clusters(self.cluster_starts[clusters], self.cluster_ends[clusters], version)
+        if self._instances.step > 1 and len(clusters := self._clusters_with(stale)):
+            self._bound_clusters(self.cluster_starts[clusters], self.cluster_ends[clusters], version)
         self.clusters: Array = self._cluster_boxes.take(self.cluster_starts, 1)
         self._tokens = None
         if self.batches:
@@ -287,6 +284,15 @@ class Scene:
             self.centre = [(low + high) / 2 for low, high in zip(least, most, strict=True)]
             self.radius = math.dist(least, most) / 2
         self.reach = 2.0 ** int(2 * self.radius).bit_length()
+
+    def _clusters_with(self, instances: Rows) -> Array:
+        """The clusters that have, or have room for, any of these instances."""
+        leaders, starts = self._instances.leaders, self.cluster_starts
+        if isinstance(instances, slice) and instances.stop:
+            return np.flatnonzero((starts >= leaders[instances.start]) & (starts < instances.stop))
+        led = np.zeros(len(self.rows), bool)
+        led[leaders[instances]] = True
+        return np.flatnonzero(led[starts])
 
     def _bound_clusters(self, starts: Array, ends: Array, version: int) -> None:
         counts = ends - starts

@@ -36,9 +36,10 @@ class Texels:
         known, self._taken = held is self._taken and held is not None, self.array
         if self._written is None:
             return None
-        rows = self._written.nonzero()[0]
+        worth_it = known and 2 * np.count_nonzero(self._written) <= len(self._written)
+        rows = self._written.nonzero()[0] if worth_it else None
         self._written[:] = False
-        if not known or 2 * len(rows) > len(self._written):
+        if rows is None:
             return None
         if not len(rows):
             return []

@@ -14,6 +14,7 @@ from tain.core.world import World
 
 _POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
 _CHUNK = 6144  # rows
+_MANY = 2048  # rows, from which it pays to look for lines that are unchanged
 _FEW = 256  # new children, whose parents it is quicker to look up one by one
 
 
@@ -150,8 +151,13 @@ class Placements:
             fresh = fresh.copy()
             places = poses.rows - rows.start if isinstance(rows, slice) else rows.searchsorted(poses.rows)
             fresh[:, places] = poses.numbers
-        mask[rows] = np.logical_or.reduce(fresh != picked(self._poses, rows))
-        self._poses[:, rows] = fresh
+        differs = fresh != picked(self._poses, rows)
+        mask[rows] = np.logical_or.reduce(differs)
+        if fresh.shape[1] < _MANY:
+            self._poses[:, rows] = fresh
+        else:  # many things that move at once tend to move in the same way
+            for line in differs.any(1).nonzero()[0].tolist():
+                self._poses[line, rows] = fresh[line]
         return mask
 
     def _place(self, rows: Rows) -> None:
