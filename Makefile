@@ -24,7 +24,7 @@ play: $(READY)-play
 	fi
 
 test: $(READY)-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The same tests on Windows Python, under Wine. TESTS may name some of them, or give pytest options.
 test-windows: $(BIN)/pip
