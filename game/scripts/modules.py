@@ -28,7 +28,7 @@ SHIPPED = Path(levels.__file__).resolve().parent
 
 dormant_classes: WeakValueDictionary[str, type] = WeakValueDictionary()
 """By the name that it was saved under, what stands for each class that was not loaded."""
-_last_run: dict[Path, tuple[bytes, Mapping[ClassKey, type]]] = {}  # so that two loads of one file share their classes
+_last_run: dict[Path, tuple[bytes | None, Mapping[ClassKey, type]]] = {}  # so that loads of one file share classes
 
 
 class Program:
@@ -209,6 +209,7 @@ class Program:
             raise LevelError("this file is gone. Put it back to go on editing", path)
         text = source.text = path.read_bytes()
         known = self._known_classes(path, module.__name__, text)
+        _remember_imported(module.__name__)
         self._displaced.setdefault(module.__name__, sys.modules.get(module.__name__))
         sys.modules[module.__name__] = module  # dataclasses look for it there, and so will a test's import
         try:
@@ -342,6 +343,14 @@ def _is_deleted(name: str) -> bool:
     """Whether Python would answer an import with a level's module whose file has since gone."""
     names = getattr(sys.modules.get(name), "__dict__", {})
     return CLASS_HOOK in names.get("__builtins__", ()) and not Path(names["__file__"]).exists()
+
+
+def _remember_imported(name: str) -> None:
+    """Note the classes of a module that Python itself imported, before another game's file takes its name."""
+    names = getattr(sys.modules.get(name), "__dict__", {})
+    if names.get("__file__") and CLASS_HOOK not in names.get("__builtins__", ()):
+        classes = WeakValueDictionary[ClassKey, type](_classes_in(sys.modules[name], name))
+        _last_run.setdefault(Path(names["__file__"]).resolve(), (None, classes))
 
 
 def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey, type]:

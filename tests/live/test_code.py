@@ -319,6 +319,16 @@ def test_a_test_that_imports_a_module_finds_the_levels_components(editor, monkey
     assert world.single(coin) == coin(2, False)
 
 
+def test_an_imported_class_is_still_found_after_another_game_has_used_its_modules_name(editor, monkeypatch):
+    for game in ("ours", "theirs"):
+        editor.write("@dataclass\nclass Gem:\n    worth: int = 1", f"{game}/gem_rules.py")
+        editor.write("from gem_rules import Gem\ndef setup(w): w.spawn(Gem())", f"{game}/level.py")
+    monkeypatch.syspath_prepend(editor.folder / "ours")
+    gem = importlib.import_module("gem_rules").Gem
+    load(editor.folder / "theirs/level.py")
+    assert load(editor.folder / "ours/level.py").single(gem).worth == 1
+
+
 def test_a_dropped_world_is_freed(editor):
     editor.write(
         "def setup(w):\n    class P(esper.Processor):\n        def process(self, dt): w.time\n    w.add_system(P())"
