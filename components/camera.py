@@ -37,6 +37,8 @@ class Camera(Component):
         exposure: Multiplies all light.
         tone_map: How light above 1 is brought into range: clipped, by "neutral", which keeps colours, or "filmic".
         hides: An entity that it sees only in reflections and shadows, with its children: a player's own body.
+        bloom: How strongly light that is brighter than white glows, from 0 to 1.
+        occlusion: How much of the ambient light corners and creases lose, from 0 to 1.
     """
 
     _needs = (Transform,)
@@ -51,6 +53,8 @@ class Camera(Component):
     exposure: Number = Number(1, low=0)
     tone_map: Choice = Choice("none", "neutral", "filmic")
     hides: Reference[Entity | None, EntityLike | None] = Reference(None)
+    bloom: Number = Number(0, low=0, high=1)
+    occlusion: Number = Number(0, low=0, high=1)
     scale = internal(Number(1))  # what portals have made of the size of a game camera
 
     @property
