@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from ctypes import c_void_p
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from tain.systems.render.gl.textures import Texture
 from tain.systems.scene.texels import Texels
 
 _WORTH_STARTING = 20_000  # triangles
+_FEW_BYTES = 32_768  # which are quicker to copy than to find the address of
 
 
 class Buffer(Resource):
@@ -25,8 +27,9 @@ class Buffer(Resource):
     def fill(self, array: Array) -> None:
         """Replace the contents with a contiguous array's."""
         self.nbytes = array.nbytes
+        contents = array.tobytes() if self.nbytes <= _FEW_BYTES else array.__array_interface__["data"][0]
         gl.glBindBuffer(self.kind, self.id)
-        gl.glBufferData(self.kind, array.nbytes, array.__array_interface__["data"][0], self.usage)
+        gl.glBufferData(self.kind, self.nbytes, contents, self.usage)
 
     def patch(self, array: Array, spans: list[slice], staging: Buffer) -> None:
         """Replace some rows with an array's.
@@ -120,7 +123,10 @@ class VertexArray(Resource):
             self._bind()
         device.draw_calls += 1
         device.triangles += triangles * instances
-        device.gl.glDrawElementsInstanced(gl.GL_TRIANGLES, 3 * triangles, gl.GL_UNSIGNED_INT, 12 * first, instances)
+        start = c_void_p(12 * first) if first else None
+        device.gl.glDrawElementsInstanced(
+            gl.GL_TRIANGLES, int(3 * triangles), gl.GL_UNSIGNED_INT, start, int(instances)
+        )
         if triangles * instances >= _WORTH_STARTING and device.info.software:
             device.gl.glFlush()  # its threads fill these triangles while this one sorts the next
 

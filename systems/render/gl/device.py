@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tain.systems.render.gl.context import gl, open_window
+from tain.systems.render.gl.direct import DirectGL
 from tain.systems.views.view import Box
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
@@ -20,6 +21,7 @@ _BLENDS = {
     "sprite": (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE),
 }
 _MAX_ANISOTROPY = 0x84FF
+_Color = gl.GLfloat * 4
 _hidden_window: Any = None  # one context serves every off-screen renderer
 
 
@@ -106,7 +108,7 @@ class Device:
             window = _hidden_window = _hidden_window or open_window(width=1, height=1, visible=False)
         self.window = window
         self.objects: set[Any] = set()
-        self.gl: Any = gl
+        self.gl: Any = DirectGL()
         self.uniforms: defaultdict[Resource, dict[str, Any]] = defaultdict(dict)
         self.draw_calls = self.triangles = self.uploads = self.deletions = 0
         self.begin()
@@ -128,10 +130,10 @@ class Device:
         if gl.current_context is not self.window.context:
             self.window.switch_to()
         for capability in (gl.GL_SCISSOR_TEST, gl.GL_CLIP_DISTANCE0, gl.GL_TEXTURE_CUBE_MAP_SEAMLESS):
-            gl.glEnable(capability)
-        gl.glDisable(gl.GL_DITHER)
-        gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
-        gl.glPixelStorei(gl.GL_PACK_ALIGNMENT, 1)
+            self.gl.glEnable(capability)
+        self.gl.glDisable(gl.GL_DITHER)
+        self.gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
+        self.gl.glPixelStorei(gl.GL_PACK_ALIGNMENT, 1)
         self.forget()
 
     def forget(self) -> None:
@@ -158,7 +160,7 @@ class Device:
         old = self._pipeline
         if new.stencil and level != self._level:
             self._level = level
-            self.gl.glStencilFunc(gl.GL_EQUAL, level, 0xFF)
+            self.gl.glStencilFunc(gl.GL_EQUAL, int(level), 0xFF)
         if new is old:
             return
         self._pipeline = new
@@ -206,10 +208,10 @@ class Device:
         """Within the scissor box, set colour to a linear value, and depth to a value with the stencil at a level."""
         self.apply(_CLEARING)
         if color is not None:
-            self.gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*color))
+            self.gl.glClearBufferfv(gl.GL_COLOR, 0, _Color(*color))
         if depth is not None:
             self.gl.glClearDepth(depth)
-            self.gl.glClearStencil(level)
+            self.gl.glClearStencil(int(level))
             self.gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
     def close(self) -> None:

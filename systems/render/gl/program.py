@@ -105,7 +105,7 @@ class Program(Resource):
         """Set the first instance of the next draw, which GL 3.3 has no argument for."""
         if instance != self._values.get("u_first"):
             self._values["u_first"] = instance
-            self.device.gl.glUniform1i(self._first_at, instance)
+            self.device.gl.glUniform1i(self._first_at, int(instance))
 
     def _release(self) -> None:
         self.device.uniforms.pop(self, None)

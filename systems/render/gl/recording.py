@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import ctypes
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import Device
-
-Call = tuple[Any, tuple[Any, ...]]
-
-_BARE = ctypes.CFUNCTYPE(None)
-_SMALL_INTEGERS = (ctypes.c_int, ctypes.c_uint, ctypes.c_ubyte)
+from tain.systems.render.gl.direct import Call, converted
 
 
 class _Tap:
@@ -52,11 +46,11 @@ class Recording:
         device = self.device
         draw_calls, triangles = device.draw_calls, device.triangles
         device.forget_all()
-        device.gl = _Tap(self.calls)
+        untapped, device.gl = device.gl, _Tap(self.calls)
         try:
             yield
         finally:
-            device.gl = gl
+            device.gl = untapped
         self._draw_calls, self._triangles = device.draw_calls - draw_calls, device.triangles - triangles
 
     def replay(self) -> None:
@@ -70,21 +64,4 @@ class Recording:
 
     @cached_property
     def _converted(self) -> list[Call]:
-        return [_converted(function, arguments) for function, arguments in self.calls]
-
-
-def _converted(function: Any, arguments: tuple[Any, ...]) -> Call:
-    """A call whose arguments are already as C takes them, since converting is two thirds of what ctypes costs."""
-    # On Windows, and while errors are checked, pyglet's functions are more than an address.
-    if sys.platform == "win32" or not hasattr(function, "argtypes") or function.errcheck:
-        return function, arguments
-    values = [
-        int(value) if kind in _SMALL_INTEGERS else kind.from_param(value)
-        for kind, value in zip(function.argtypes, arguments, strict=True)
-    ]
-    return _bare(ctypes.c_void_p.from_buffer(function).value), tuple(values)
-
-
-@lru_cache
-def _bare(address: int) -> Any:
-    return _BARE(address)
+        return [converted(function, arguments) for function, arguments in self.calls]
