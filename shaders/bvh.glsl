@@ -27,8 +27,9 @@ vec3 slopes_of(vec3 direction) {
 float triangle_distance(mat3 corners, vec3 direction, bool two_sided) {
     vec3 right = abs(direction.x) > abs(direction.z) ? vec3(-direction.y, direction.x, 0.0) : vec3(0.0, -direction.z, direction.y);
     vec3 x = right * corners, y = cross(direction, right) * corners;
-    vec3 shares = x.zxy * y.yzx - x.yzx * y.zxy;
-    bool front = min(shares.x, min(shares.y, shares.z)) >= 0.0, back = max(shares.x, max(shares.y, shares.z)) <= 0.0;
+    vec3 products = x.zxy * y.yzx, shares = products - x.yzx * y.zxy;
+    vec3 rounding = 2.4e-7 * abs(products);  // a GPU fuses one product with the difference, and the neighbour the other
+    bool front = all(greaterThanEqual(shares, -rounding)), back = all(lessThanEqual(shares, rounding));
     vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
     float distance = dot(normal, corners[0]) / dot(normal, direction);
     return front != back && (front || two_sided) && distance > 0.0 ? distance : NOWHERE;
