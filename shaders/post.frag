@@ -1,12 +1,26 @@
-// From a camera's linear light to its picture: the user's effect, then tone mapping.
+// From a camera's linear light to its picture: bloom, the user's effect, then tone mapping.
 uniform sampler2D u_layer, u_depth;
 uniform vec3 u_slice;     // the depth range that the camera's own view was drawn in, and how many slabs share it
 uniform vec2 u_slabs[4];  // the distances at which each starts and ends
 in vec2 v_screen;
 layout(location = 0) out vec4 o_color;
 
+#ifdef BLOOM
+#include "glow.glsl"
+
+uniform sampler2D u_glow;
+uniform float u_bloom;
+
+// Only what is dimmer than its surroundings gains, so a large bright surface keeps its colour and its detail.
+vec3 with_glow(vec3 light, vec2 uv) {
+    return light + u_bloom * max(textureLod(u_glow, uv, 0.0).rgb - glare(light), 0.0);
+}
+#else
+#define with_glow(light, uv) light
+#endif
+
 vec3 scene_color(vec2 uv) {
-    return textureLod(u_layer, uv, 0.0).rgb;
+    return with_glow(textureLod(u_layer, uv, 0.0).rgb, uv);
 }
 
 #ifdef USER
@@ -43,7 +57,7 @@ void main() {
 #ifdef USER
     vec3 light = max(effect(uv), 0.0);
 #else
-    vec3 light = texelFetch(u_layer, ivec2(gl_FragCoord.xy), 0).rgb;
+    vec3 light = with_glow(texelFetch(u_layer, ivec2(gl_FragCoord.xy), 0).rgb, uv);
 #endif
 #if defined(TONE_NEUTRAL)
     light = tone_neutral(light);

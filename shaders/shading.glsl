@@ -5,6 +5,7 @@ vec3 shade(Surface s) {
 }
 #else
 #include "shadows.glsl"
+#include "occlusion.glsl"
 
 vec3 g_diffuse, g_highlight;
 
@@ -72,6 +73,7 @@ vec3 sky_reflection(Surface s) {
 
 vec3 shade(Surface s) {
     vec3 position = s.position, normal = geometric_normal();
+    s.occlusion *= ambient_share();
     g_diffuse = vec3(v_weight.w);
     g_highlight = vec3(0.0);
 #ifdef SKY_LIGHT

@@ -29,9 +29,12 @@ from tain.systems.views.view import View
 
 _SURFACE_CHECK = MaskKey(runs_surface=True)
 _SHORT_CALL = 30_000  # triangles
-_VIEW_FLOATS = 56
+_VIEW_FLOATS = 60
 _EMPTY_UNIT = 46  # no texture is ever bound there, so it reads as black
 _NO_SLAB = (-1.0, 1e30, 0.0)
+
+AmbientPlace = tuple[float, float, float]  # `ambient_map` of view.glsl
+NO_MAP: AmbientPlace = (0.0, 0.0, 0.0)
 
 
 class Painter:
@@ -113,9 +116,9 @@ class Painter:
             for drawable in self._by_key.values():
                 drawable.programs = ({}, {})
 
-    def load(self, views: Sequence[View]) -> None:
-        """Upload the views that are about to be drawn, in place of the last ones."""
-        numbers, self.slots = _packed(tuple(views), self._stride, self.origin)
+    def load(self, views: Sequence[View], ambient: tuple[AmbientPlace, ...] = ()) -> None:
+        """Upload the views that are about to be drawn, in place of the last ones, with any maps of occlusion."""
+        numbers, self.slots = _packed(tuple(views), self._stride, self.origin, ambient)
         if numbers is not self._loaded:
             self._loaded = numbers
             self._views.fill(numbers)
@@ -241,6 +244,8 @@ class Painter:
             if key.hit:  # rays meet meshes as they are posed
                 vertex = vertex._replace(skinned=False, copies=None, records=RecordKey())
             variant = Variant(*files, MeshKey(vertex, surface, shade=key, lights=lights), user)
+        elif key.normals:
+            variant = Variant("mesh.vert", "occluder.frag", MeshKey(vertex, surface, key), user)
         elif key.body:
             variant = Variant("mesh.vert", "glass_shadow.frag", MeshKey(vertex, surface, key), user)
         elif key.runs_surface or key.keeps or surface.cutout:
@@ -256,15 +261,19 @@ def _fragment_shader(key: ShadeKey) -> str:
 
 
 @lru_cache(maxsize=16)
-def _packed(views: tuple[View, ...], stride: int, origin: Origin) -> tuple[Array, dict[View, int]]:
+def _packed(
+    views: tuple[View, ...], stride: int, origin: Origin, ambient: tuple[AmbientPlace, ...]
+) -> tuple[Array, dict[View, int]]:
     """Views as `view.glsl` reads them, `stride` bytes apart, and the place of each."""
     padding = np.zeros(stride // 4 - _VIEW_FLOATS)
     parts: list[Array] = []
     for view in views:
         parts += (view.matrix, view.rays, view.eye, view.front, view.clip_plane)
         slab = (1 / view.slab[1], 1 / max(view.slab[0], 1e-30), view.slab[2]) if view.slab else _NO_SLAB
-        parts += (np.array((*view.weight, view.level, *origin, 0, *slab, 0)), padding)
+        parts += (np.array((*view.weight, view.level, *origin, 0, *slab, 0, *NO_MAP, 0)), padding)
     lines = np.concatenate(parts, axis=None).reshape(len(views), -1, 4)
+    if ambient:
+        lines[:, 14, :3] = ambient
     if any(origin):
         for planes in (lines[:, :4], lines[:, 9:11]):  # the matrix; the front and the clip plane
             planes[..., 3] += planes[..., :3] @ origin

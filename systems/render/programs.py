@@ -31,6 +31,7 @@ SAMPLERS = (
     ),
     *("u_backdrop", "u_layer", "u_depth", "u_sun_passing", "u_small_passing"),
     *("u_rays", "u_spawned", "u_shapes", "u_packets"),
+    *("u_ambient_maps", "u_glow"),
 )
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 BLOCKS = {"ViewBlock": 0, "LightBlock": 1}

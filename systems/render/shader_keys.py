@@ -89,6 +89,7 @@ class LightKey(NamedTuple):
     sky: bool = False
     sky_light: bool = False
     shows_sky: bool = False
+    occlusion: bool = False
 
 
 class ChromeKey(NamedTuple):
@@ -171,6 +172,7 @@ class MaskKey(NamedTuple):
     runs_surface: bool = False  # even if that cuts nothing out
     keeps: Literal["solid", "translucent"] | None = None  # of a translucent thing, for its shadow
     body: BodyKey | None = None  # of glass or water, for the shadow that glass_shadow.frag gives it
+    normals: bool = False  # for ambient occlusion, by occluder.frag
 
 
 MASK = MaskKey()
@@ -221,6 +223,19 @@ class PostKey(NamedTuple):
 
     tone: str
     user: bool
+    orthographic: bool
+    bloom: bool = False
+
+
+class BloomKey(NamedTuple):
+    """A variant of bloom.frag."""
+
+    step: Literal["gather", "shrink", "grow"]
+
+
+class OcclusionKey(NamedTuple):
+    """A variant of horizons.frag or occlusion_map.frag."""
+
     orthographic: bool
 
 

@@ -17,7 +17,7 @@ from tain.systems.render.canvas import Canvas
 from tain.systems.render.composite import SKY_DISTANCE, composite_key, set_composite
 from tain.systems.render.gl.device import Pipeline
 from tain.systems.render.gl.textures import Target
-from tain.systems.render.painter import Painter
+from tain.systems.render.painter import NO_MAP, AmbientPlace, Painter
 from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.programs import UNITS, Variant
 from tain.systems.render.refraction import body_key, set_body, set_water, water_key
@@ -107,6 +107,7 @@ class StencilRenderer:
     fine: bool = True
     traced: TracedPicture | None = None
     measure_from: Callable[[Origin], None] | None = None  # moves the origin, for a subview of a far-off place
+    ambient: Mapping[View, AmbientPlace] = field(default_factory=dict)  # where each view's map of occlusion is
 
     def __post_init__(self) -> None:
         self.painter.fine = self.fine
@@ -125,7 +126,8 @@ class StencilRenderer:
 
     def load(self) -> None:
         """Give the painter the views."""
-        self.painter.load([slab.view for slabs in self.slabs.values() for slab in slabs])
+        maps = self.ambient and [self.ambient.get(view, NO_MAP) for view, slabs in self.slabs.items() for _ in slabs]
+        self.painter.load([slab.view for slabs in self.slabs.values() for slab in slabs], tuple(maps or ()))
 
     def slabs_with(self, view: View, batch: Batch) -> list[DrawList]:
         """Those of a view's slabs that a batch reaches into, nearest first."""

@@ -26,6 +26,8 @@ class Quality:
         fine_blur: Blur rough mirrors with a bell curve instead of a box.
         keeps_glare: Draw in half floats where glass or gloss may dim light that is brighter than white.
         traces: Follow real rays off chrome and through glass and water, in place of imitating them.
+        blooms: Draw `Camera.bloom`.
+        occlusion_pixels: `Camera.occlusion` is worked out for at most this many pixels of a view. 0 leaves it out.
     """
 
     name: str = "full"
@@ -41,6 +43,8 @@ class Quality:
     fine_blur: bool = True
     keeps_glare: bool = True
     traces: bool = False
+    blooms: bool = True
+    occlusion_pixels: int = 960 * 540
 
     def __post_init__(self) -> None:
         limits.VIEWS.check(self.views, "Quality.views")
@@ -57,6 +61,7 @@ _MEDIUM = Quality(
     cubemap_size=256,
     march_steps=16,
     capture_bounces=1,
+    occlusion_pixels=640 * 360,
 )
 _SOFTWARE = replace(
     _MEDIUM,
@@ -70,6 +75,8 @@ _SOFTWARE = replace(
     capture_bounces=0,
     fine_blur=False,
     keeps_glare=False,
+    blooms=False,
+    occlusion_pixels=0,
 )
 QUALITIES = {quality.name: quality for quality in (Quality("traced", traces=True), Quality(), _MEDIUM, _SOFTWARE)}
 """Each ready-made `Quality`, by its name."""

@@ -78,9 +78,10 @@ def test_no_variant_has_more_varyings_than_3_3_promises():
         assert 4 * (vectors + 1) <= 60, defines  # unpacked, as some drivers count, and with the clip distances
 
 
-def test_the_fullest_variant_has_no_more_samplers_than_3_3_promises():
+@pytest.mark.parametrize("left_out", ["chrome.glsl", "composite.glsl"])  # no draw is both chrome and over a subview
+def test_the_fullest_variant_has_no_more_samplers_than_3_3_promises(left_out):
     def included(name):
-        text = (ROOT / "shaders" / name).read_text(encoding="utf-8")
+        text = "" if name == left_out else (ROOT / "shaders" / name).read_text(encoding="utf-8")
         return text + "".join(map(included, re.findall(r'#include "(.+)"', text)))
 
     declarations = " ".join(re.findall(r"uniform \w*sampler\w+ (.*);", included("mesh.frag")))

@@ -18,6 +18,8 @@ FORMATS = {
     "grey_srgb": (0x8FBD, gl.GL_RED, gl.GL_UNSIGNED_BYTE),  # where the device `has_grey_srgb`
     "grey_as_srgb": (gl.GL_SRGB8_ALPHA8, gl.GL_RED, gl.GL_UNSIGNED_BYTE),
     "half": (gl.GL_RGBA16F, gl.GL_RGBA, gl.GL_HALF_FLOAT),
+    "two_halves": (gl.GL_RG16F, gl.GL_RG, gl.GL_HALF_FLOAT),
+    "float": (gl.GL_RGBA32F, gl.GL_RGBA, gl.GL_FLOAT),
     "depth": (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT),
     "depth_stencil": (gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL, gl.GL_UNSIGNED_INT_24_8),
 }

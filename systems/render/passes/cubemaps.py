@@ -15,6 +15,7 @@ from tain.systems.render.canvas import Canvas
 from tain.systems.render.cubes import Cube, given_cube
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device
+from tain.systems.render.occlusion import OcclusionMaps, occlusion_strength
 from tain.systems.render.passes.uploads import measure_from
 from tain.systems.render.probes import ProbeBinding, ProbeParameters
 from tain.systems.render.replays import draw_tree
@@ -40,10 +41,12 @@ class _Probe:
         self.state: object = None
         self.sees: list[tuple[Entity, object]] = []
         self.edition = 0
+        self.occlusion = OcclusionMaps(device)
 
     def delete(self) -> None:
         self.cube.delete()
         self.canvas.delete()
+        self.occlusion.delete()
 
 
 class CubemapPass(esper.Processor):
@@ -99,6 +102,7 @@ class _Captures:
         self.frame, self.name = frame, name
         self.chromes = find_chrome(frame.world, frame.scene)
         self._bounces = max(shot.camera.bounces for shot in shots)
+        self._occlusion = max(occlusion_strength(frame, shot) for shot in shots)
         self._screens = [frame.scene.cluster_of(frame.scene.solos[each]) for each in frame.painter.screens]
         self._screens_edition = next(_editions) if self._screens else 0  # their pictures are new in each frame
         self._wave_time = frame.world.time if any(each.waves for each in frame.scene.refractors.values()) else None
@@ -168,7 +172,8 @@ class _Captures:
         planner = frame.planner.planner
         subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
         gloss_revisions = [texture.image.revision for texture in frame.planner.subviews.gloss_maps.values()]
-        setting = (frame.light_state, frame.settings.clipping, gloss_revisions, subview_bounces)
+        occlusion = self._occlusion and (self._occlusion, scene.version)  # what is beside a face may shade it
+        setting = (frame.light_state, frame.settings.clipping, gloss_revisions, subview_bounces, occlusion)
         moving = (self._screens_edition, self._wave_time if subview_bounces else None)
         state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective), moving)
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
@@ -200,7 +205,10 @@ class _Captures:
                 frame.stats.views += end - start
         if stale:
             probes = {(entity, level): binding for entity, (binding, _) in others.items() for level in range(bounces)}
-            stencil = StencilRenderer(frame.painter, frame.lighting, probe.canvas, visible, bounces, probes, fine=False)
+            ambient = probe.occlusion.draw_faces(frame, visible, side, self._occlusion) if self._occlusion else {}
+            stencil = StencilRenderer(
+                frame.painter, frame.lighting, probe.canvas, visible, bounces, probes, fine=False, ambient=ambient
+            )
             for face, root, shown in stale:
                 draw_tree(frame, stencil, root, lenses[face], Destination(probe.targets[face], "distance"))
                 probe.shown[face] = shown

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 import esper
 
 from tain.components.camera import PostEffect
+from tain.systems.render.bloom import bloom_strength, draw_glow, set_bloom
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import FLAT
 from tain.systems.render.gl.program import Program
@@ -43,7 +44,7 @@ def _effect(frame: Frame, shot: Shot) -> PostEffect | None:
 
 def needs_post(frame: Frame, shot: Shot) -> bool:
     """Whether a shot is drawn as linear light, for a shader to finish."""
-    finished = shot.camera.tone_map != "none" or _effect(frame, shot) is not None
+    finished = shot.camera.tone_map != "none" or _effect(frame, shot) is not None or bloom_strength(frame, shot) > 0
     return frame.inspect != "stencil" and (finished or _dims_glare(frame, shot))
 
 
@@ -61,7 +62,7 @@ def _dims_glare(frame: Frame, shot: Shot) -> bool:
 def post_program(frame: Frame, shot: Shot) -> Program:
     """Get ready to finish a shot."""
     effect = _effect(frame, shot)
-    key = PostKey(shot.camera.tone_map, user=effect is not None, orthographic=shot.lens.orthographic)
+    key = PostKey(shot.camera.tone_map, effect is not None, shot.lens.orthographic, bloom_strength(frame, shot) > 0)
     return frame.painter.screen_program("post.frag", key, effect.shader if effect else None)
 
 
@@ -99,6 +100,8 @@ def finish_shot(frame: Frame, name: Hashable, shot: Shot, picture: Target) -> Ta
     if not needs_post(frame, shot):
         return picture
     assert picture.color is not None
+    if blooms := bloom_strength(frame, shot):
+        draw_glow(frame, name, shot, picture.color)
     finished = canvas.target("finished", "srgb", resolved=True, depth=False)
     finished.open()
     painter.device.apply(FLAT)
@@ -108,6 +111,8 @@ def finish_shot(frame: Frame, name: Hashable, shot: Shot, picture: Target) -> Ta
     program = post_program(frame, shot)
     if has_effect:
         _describe_depth(program, frame, shot)
+    if blooms:
+        set_bloom(program, frame, shot)
     program.set("resolution", shot.lens.size)
     painter.cover()
     return finished

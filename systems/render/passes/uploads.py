@@ -9,6 +9,7 @@ from tain.components.camera import PostEffect
 from tain.systems.render.cubes import given_cube
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.buffers import Buffer
+from tain.systems.render.occlusion import any_occlusion
 from tain.systems.render.passes.post import post_program
 from tain.systems.render.programs import BLOCKS, UNITS
 from tain.systems.render.shader_keys import LightKey
@@ -56,6 +57,7 @@ class UploadPass(esper.Processor):
             frame.shadows.close_maps,
             frame.shadows.translucent,
             frame.planner.subviews.changes_lengths,
+            any_occlusion(frame),
         )
         if described != self._described:
             self._described = described
@@ -101,4 +103,5 @@ def _light_key(frame: Frame) -> LightKey:
         sky=lighting.sky is not None,
         sky_light=bool(lighting.sky_light),
         shows_sky=lighting.show_sky,
+        occlusion=any_occlusion(frame),
     )

@@ -10,6 +10,7 @@ import esper
 
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.textures import Target
+from tain.systems.render.occlusion import occlusion_of
 from tain.systems.render.passes.inspection import StencilLevels
 from tain.systems.render.passes.post import needs_post
 from tain.systems.render.passes.uploads import measure_from
@@ -41,9 +42,11 @@ def draw_shot(frame: Frame, name: Hashable, shot: Shot) -> Target:
     frame.stats.views += len(shot.visible.views)
     inspecting = frame.inspect == "stencil"
     kind = StencilLevels if inspecting else StencilRenderer
-    traced = trace_shot(frame, name, shot, into.target) if frame.traced else None
+    ambient, for_rays = occlusion_of(frame, name, shot)
+    traced = trace_shot(frame, name, shot, into.target, for_rays) if frame.traced else None
+    bounces = shot.camera.bounces
     stencil = kind(
-        frame.painter, frame.lighting, canvas, shot.visible, shot.camera.bounces, frame.probes, traced=traced
+        frame.painter, frame.lighting, canvas, shot.visible, bounces, frame.probes, traced=traced, ambient=ambient
     )
     stencil.measure_from = None if traced else partial(measure_from, frame)
     if inspecting or frame.settings.stencil:

@@ -100,7 +100,9 @@ class _Home:
 
 
 @falling_back()
-def trace_shot(frame: Frame, name: Hashable, shot: Shot, target: Target) -> TracedPicture:
+def trace_shot(
+    frame: Frame, name: Hashable, shot: Shot, target: Target, occlusion: Mapping[str, tuple[float, ...]]
+) -> TracedPicture:
     """Follow the rays that a shot needs, unless they would find what they did in the last frame."""
     painter, scene = frame.painter, frame.scene
     entities: set[Entity | None] = set(frame.traced)
@@ -129,7 +131,8 @@ def trace_shot(frame: Frame, name: Hashable, shot: Shot, target: Target) -> Trac
     described = [_view_texels(view, shot, camera_bit) for view in tiles]
     views = np.concatenate(described)
     time = frame.world.time if optics.waves else 0.0
-    shown = (_scene_state(frame), frame.light_state, views.tobytes(), list(homes.values()), picture, time)
+    light = (frame.light_state, occlusion, shot.camera.occlusion)
+    shown = (_scene_state(frame), light, views.tobytes(), list(homes.values()), picture, time)
     if shown != home.shown or painter.screens:  # whose pictures are new in each frame
         home.shown = None
         uniforms = {
@@ -137,6 +140,7 @@ def trace_shot(frame: Frame, name: Hashable, shot: Shot, target: Target) -> Trac
             "u_wave_time": (time,),
             "u_pixel": _pixel_width(shot),
             "u_anisotropy": (max(frame.quality.anisotropy, 1),),
+            **occlusion,
         }
         _follow(frame, shot, tracer, home, picture | uniforms, _packets(tiles, homes, described, samples), views)
         home.shown = shown
