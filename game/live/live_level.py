@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tain.assets.cache import Asset, file_assets
+from tain.core.entity import EntityLike
 from tain.core.folders import PathLike
 from tain.live.guard import Guard
 from tain.live.shaders import try_edits, try_shaders
@@ -17,6 +19,10 @@ from tain.scripts.faults import Fault
 from tain.scripts.finding import find_level
 from tain.scripts.running_level import RunningLevel
 from tain.scripts.world import World, new_world
+from tain.writeback.answers import ValueSource
+
+if TYPE_CHECKING:
+    from tain.writeback.writer import Writer
 
 SETUP_SECONDS = 10.0
 """How long a level's files and `setup` may run before they are taken to be stuck."""
@@ -73,24 +79,68 @@ class LiveLevel:
             self._level = self._tried = self.world.level
             self._watcher.follow(*self._level.program.sources)
         saved, unseen = self._watcher.poll()
+        writer: Writer | None = vars(self).get("_writer")
+        if writer is not None:  # what it wrote is whole, and waiting would let the game move on from the kept value
+            unseen, writer.unread = unseen + writer.unread, []
         if not (saved or unseen):
             return False
         shaders = {asset: asset.value for asset in file_assets() if isinstance(asset.value, str)}
         refreshed, broken = self._refresh_assets(saved + self._held_back, unseen)
         took = False
         if self._code_changed(saved, unseen) or any(map(_spawns_entities, refreshed)):
-            took = self._start() if self.world.level is None else self._reload()
+            with writer.holding_poses() if writer else nullcontext():
+                took = self._start() if self.world.level is None else self._reload()
         elif broken and self._fault is None:
             self._reload()  # which fails at the line that asks for the file, if `setup` does
         self._asset_faults |= {path: fault for path, fault in broken.items() if path.exists()}
         refused = self._hold_back_bad(shaders)
         took = took or any(asset not in refused for asset in refreshed)
+        if writer is not None and refreshed:
+            writer.forget()
         self.reloads += took
         return took
 
     def restart(self) -> None:
         """Start the level again from its files. If they are broken, the game stays as it is and `error` says why."""
         self._start()
+
+    def write_back(self, entity: EntityLike, kind: type, field: str) -> ValueSource:
+        """Write a field's live value into the call that declares it, and return where. The next `poll` takes it.
+
+        Only that argument changes; it is added if it is missing. Raises `LevelError`, with the reason, the file and
+        the line, and writes nothing, if the script computes the value, shares it between entities or sets it again
+        later, or if the file has been edited since the game read it.
+        """
+        return self._writer.write(entity, kind, field)
+
+    def source_of(self, entity: EntityLike, kind: type, field: str) -> ValueSource:
+        """Where the script gives a field its value, and what would stop `write_back`. It writes nothing.
+
+        The first question about each version of the level runs its `setup` aside. The others are quick.
+        """
+        return self._writer.source_of(entity, kind, field)
+
+    def undo_write_back(self) -> ValueSource:
+        """Take the latest `write_back` out of its file again, and return where. The next `poll` takes that.
+
+        Raises `LevelError`, and writes nothing, if none is left or if its lines have been edited since.
+        """
+        return self._writer.undo()
+
+    @property
+    def write_backs(self) -> int:
+        """How many there are for `undo_write_back` to undo."""
+        return len(self._writer.history) if "_writer" in vars(self) else 0
+
+    @cached_property
+    def _writer(self) -> Writer:
+        from tain.writeback.writer import Writer
+
+        return Writer(self.world, self.path, self._attempt_aside)
+
+    def _attempt_aside(self, action: Callable[[], object]) -> BaseException | None:
+        with self.setting_up():  # a system that asks is being timed itself
+            return self.guard.run(SETUP_SECONDS, action)
 
     def close(self) -> None:
         """Stop watching. The world stays usable."""

@@ -22,7 +22,7 @@ from tain.core.libraries import is_library
 from tain.core.state.classes import Successors, field_names, former_names
 from tain.scripts.classes import ClassEdits, new_methods
 from tain.scripts.redirect import Redirect
-from tain.scripts.source import CLASS_HOOK, ClassKey, Source, prepare
+from tain.scripts.source import CLASS_HOOK, ClassKey, Observer, Source, prepare
 
 SHIPPED = Path(levels.__file__).resolve().parent
 
@@ -35,10 +35,15 @@ class Program:
     """One run of a level's code. Its modules are its own, so two levels may each have a `rules.py`."""
 
     def __init__(
-        self, path: Path, earlier: Program | None, on_import: Callable[[Program, bool], None], is_edit: bool = False
+        self,
+        path: Path,
+        earlier: Program | None,
+        on_import: Callable[[Program, bool], None],
+        is_edit: bool = False,
+        observer: Observer | None = None,
     ) -> None:
         """`on_import` is called when play imports a module, with whether its classes may have instances already."""
-        self.path, self.folder = path, path.resolve().parent
+        self.path, self.folder, self.observer = path, path.resolve().parent, observer
         self.modules: dict[str, ModuleType] = {}
         self.sources: dict[Path, Source] = {}
         self.missing: set[Path] = set()
@@ -207,7 +212,7 @@ class Program:
         source = self.sources[path] = Source(name, b"")
         if not path.exists():
             raise LevelError("this file is gone. Put it back to go on editing", path)
-        text = source.text = path.read_bytes()
+        text = source.text = (self.observer and self.observer.texts.get(path)) or path.read_bytes()
         known = self._known_classes(path, module.__name__, text)
         _remember_imported(module.__name__)
         self._displaced.setdefault(module.__name__, sys.modules.get(module.__name__))
@@ -217,7 +222,8 @@ class Program:
             tree = ast.parse(text, str(path))
             prepare(tree, source)
             hook = partial(self._define, source, known, Counter())
-            vars(module)["__builtins__"] = {**self._builtins, CLASS_HOOK: hook}
+            reporters = self.observer.watch(tree, path) if self.observer else {}
+            vars(module)["__builtins__"] = {**self._builtins, **reporters, CLASS_HOOK: hook}
             exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
         except BaseException as error:
             del self.modules[name]

@@ -33,6 +33,7 @@ from tain.scripts.modules import Program
 from tain.scripts.names import Names
 from tain.scripts.redirect import Redirect
 from tain.scripts.setup import SetupRun
+from tain.scripts.source import Observer
 
 Identify = Callable[[SetupRun], Mapping[Entity, Entity]]
 """Says which id each of a run's entities should have had, for those that the game knows."""
@@ -88,6 +89,8 @@ class RunningLevel:
         """The code that runs."""
         self.attempt = self.program
         """The code that was last tried."""
+        self.retouched: dict[Path, bytes] = {}
+        """What has been written to files since they were run, where only values were changed."""
         self._shelf: Shelf = {}
         self._unused_id = 1  # no snapshot has an entity from here up
 
@@ -148,7 +151,8 @@ class RunningLevel:
         world, old = self._world, self.edition.declaration
         with self._trying() as before:
             edited = partial(Program, self.path, self.program, self._imported, is_edit=True)
-            run = self._run_aside(edited, IdPlan.repeating(old), self._unused_id, self._identify_edited)
+            identify = partial(self._identify_edited, self.texts() if self.retouched else {})
+            run = self._run_aside(edited, IdPlan.repeating(old), self._unused_id, identify)
             self._unused_id, world.successors = run.next_id, run.program.successors(world.successors)
             contents = before.image.contents()
             self._upgrade(before, Thaw(world.successors, contents))
@@ -160,9 +164,33 @@ class RunningLevel:
             kept = {name: keeper.snapshot(world) for name, keeper in world.features("keeper").items()}
             self._take_charge(Edition(run))
             world.resume_with(world.played, kept)
+        self.retouched = {}
 
-    def _identify_edited(self, run: SetupRun) -> Mapping[Entity, Entity]:
+    def texts(self) -> dict[Path, bytes]:
+        """The files as they were run, or as they have been retouched since."""
+        return {path: source.text for path, source in self.program.sources.items()} | self.retouched
+
+    def rehearse(self, texts: Mapping[Path, bytes], observer: Callable[[], Observer]) -> SetupRun:
+        """Run retouched files under an observer, with the ids that an edit would give. The game takes nothing of it."""
+        attempt, plan = self.attempt, IdPlan.repeating(self.edition.declaration)
+
+        def observed() -> Program:
+            return Program(self.path, self.program, self._imported, is_edit=True, observer=observer())
+
+        try:
+            with collector_paused():
+                fresh = max(self._unused_id, self._world.next_id)
+                return self._run_aside(observed, plan, fresh, partial(self._identify_edited, texts))
+        finally:
+            if self.attempt is not attempt:
+                self.attempt.undo()
+            self.attempt = attempt
+
+    def _identify_edited(self, retouched: Mapping[Path, bytes], run: SetupRun) -> Mapping[Entity, Entity]:
         old, new = self.edition.declaration, run.declaration
+        only_values = all(retouched.get(path) == source.text for path, source in run.program.sources.items())
+        if retouched and only_values and _spawns(old) == _spawns(new):
+            return dict(zip(new.sites, old.sites, strict=True))
         current = run.program.successors(self._world.successors).current
 
         def name_of(kind: type) -> str:
@@ -304,6 +332,11 @@ def clear(world: World, kept: Collection[Entity]) -> None:
     Rewrite(world).clear(kept)
     world.emitted, world.delivered = [], []
     world.resume_with(Changes(), {})
+
+
+def _spawns(declaration: Declaration) -> list[tuple[str | None, int]]:
+    """Each spawn's name, and how many calls deep it was."""
+    return [(name, len(site.places)) for name, site in declaration.sites.values()]
 
 
 def _merge_clock(world: World, old: Clock, new: Clock) -> None:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import FunctionType
+from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 CLASS_HOOK = "__tain_class__"
@@ -26,6 +29,16 @@ class Source:
     functions: dict[str, FunctionType] = field(default_factory=dict)
     statements: dict[int, str] = field(default_factory=dict)  # by line: the calls that cover it, in a standard form
     unseeded: bool = False  # whether it makes a generator of chance that differs from run to run
+
+
+class Observer(Protocol):
+    """Watches a run of a level's code that the game does not take."""
+
+    texts: Mapping[Path, bytes]
+    """What is run in place of these files."""
+
+    def watch(self, tree: ast.Module, path: Path) -> dict[str, Any]:
+        """Have a file's code report what it does. Returns the built-in names that it then needs."""
 
 
 def prepare(tree: ast.Module, source: Source) -> None:
