@@ -31,6 +31,7 @@ nav:
       - models.md
       - moving.md
       - paths.md
+      - sight.md
       - bodies.md
       - input.md
       - timers.md

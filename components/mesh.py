@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tain.assets import shapes
+from tain.assets import assembly, shapes
 from tain.assets.cache import Asset, fingerprint, frozen
 from tain.assets.geometry import Geometry, checked_rows
 from tain.components.transform import Transform
@@ -19,7 +19,7 @@ from tain.core.limits import MESH_SIZE, SEGMENTS
 from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
-from tain.core.vector import VecLike
+from tain.core.vector import ColorLike, VecLike, to_color
 
 
 def _geometry(value: Any) -> Geometry:
@@ -124,6 +124,22 @@ class Mesh(ColumnComponent):
         return cls.of(shapes.line(checked_rows("points", points, 3, np.float64), *_sizes(width=width)))
 
     @classmethod
+    def lathe(cls, profile: Iterable[Iterable[float]], segments: int = 32) -> Self:
+        """A vase or a column: points (radius, y), from the bottom up, turned about +Y. Sharp bends stay sharp."""
+        return cls.of(assembly.turned(checked_rows("profile", list(profile), 2, np.float64), _segments(segments)))
+
+    @classmethod
+    def joined(cls, parts: Iterable[Mesh | tuple[Mesh | Transform | ColorLike, ...]], flat: bool = False) -> Self:
+        """One mesh of many, which is quicker to draw and to aim at than its parts. `flat` drops their normals.
+
+        A part is a mesh, or a tuple of a mesh, any `Transform`s that move it in turn, and a colour if it has one.
+        """
+        pieces = [_piece(*part) if isinstance(part, tuple | list) else _piece(part) for part in parts]
+        if not pieces:
+            raise ValueError("Mesh.joined needs at least one part")
+        return cls.of(assembly.joined(pieces, flat))
+
+    @classmethod
     def teapot(cls, height: float = 1, segments: int = 48) -> Self:
         """Newell's teapot, standing on y = 0 with its spout to +X, with `segments` around its body."""
         return cls.of(shapes.teapot(*_sizes(height=height), _segments(segments)))
@@ -147,6 +163,18 @@ class Mesh(ColumnComponent):
     def uvs(self) -> Array | None:
         """Texture coordinates for each vertex, if it has any."""
         return self.geometry.uvs
+
+
+def _piece(mesh: object = None, *details: Any) -> assembly.Piece:
+    if not isinstance(mesh, Mesh):
+        raise TypeError(f"a part of Mesh.joined is a mesh, or a tuple that starts with one, not {mesh!r}")
+    matrix, color = np.eye(4), None
+    for detail in details:
+        if isinstance(detail, Transform):
+            matrix = detail.world_matrix @ matrix
+        else:
+            color = checked("a part's Transform or colour", to_color, detail).linear
+    return mesh.geometry, matrix, color
 
 
 def _matrices(value: Any) -> Asset[Array]:

@@ -55,6 +55,8 @@ from tain.systems.raycast.picking import Ray, mouse_ray, pick, to_screen
 from tain.systems.raycast.rays import Hit, ray_legs, ray_path, raycast
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
+from tain.systems.sight.area import field_of_view
+from tain.systems.sight.seeing import Sighting, can_see
 from tain.systems.subviews.mirror import mirror_planes
 from tain.systems.views.plan import plan_views
 from tain.systems.views.quality import QUALITIES, Quality
@@ -135,6 +137,7 @@ __all__ = [
     "Screen",
     "Shader",
     "ShaderError",
+    "Sighting",
     "Snapshot",
     "Sound",
     "SoundLoop",
@@ -161,7 +164,9 @@ __all__ = [
     "WindowSettings",
     "World",
     "add_subview_source",
+    "can_see",
     "collisions",
+    "field_of_view",
     "find_path",
     "formerly",
     "frame_report",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -104,7 +104,38 @@ class Surfaces:
                     best, best_rank = Surface(record.entity, *met), rank
         return best
 
+    def box_around(self, entities: Collection[int]) -> tuple[Array, Array] | None:
+        """The least and greatest corner of the box around some entities' visible meshes, if they have any."""
+        chosen = np.isin(self._ids, list(entities))
+        return (self._low[:, chosen].min(1), self._high[:, chosen].max(1)) if chosen.any() else None
+
+    def crossing(self, world: World, height: float, ignored: Collection[int]) -> Iterator[tuple[Entity, object, bool]]:
+        """Each mesh that reaches across a height, a value that changes with its pose, and whether it has two sides."""
+        for entity in self._ids[(self._low[1] < height) & (height < self._high[1])].tolist():
+            if entity not in ignored:
+                record = world.record(entity)
+                matrices = self._bones.get(entity, self._matrices[..., record.row])
+                pose = record[Mesh].geometry, matrices.tobytes(), self._weights.get(entity)
+                yield record.entity, pose, Material in record and record[Material].double_sided
+
+    def triangles_at(self, world: World, entity: Entity, height: float) -> Array:
+        """The corners, in world space, of a mesh's triangles that may reach across a height."""
+        record = world.record(entity)
+        *slope, level = self._matrices[1, :, record.row]
+
+        def test(low: Array, high: Array) -> Array:
+            return np.asarray(np.abs(slope @ (low + high) / 2 + level - height) <= np.abs(slope) @ (high - low) / 2)
+
+        return self._triangles_passing(record, lambda inverse: test)
+
     def _triangles(self, record: Record, start: Array, way: Array) -> Array:
+        def test_for(inverse: Array) -> BoxTest:
+            ray = inverse @ (start - self._matrices[:, 3, record.row]), inverse @ way
+            return lambda low, high: np.asarray(np.less_equal(*_crossings(ray[0], ray[1], low, high)))
+
+        return self._triangles_passing(record, test_for)
+
+    def _triangles_passing(self, record: Record, test_for: Callable[[Array], BoxTest]) -> Array:
         geometry, matrix = record[Mesh].geometry, self._matrices[..., record.row]
         if record.entity in self._bones or record.entity in self._weights:
             if record.entity not in self._bent:
@@ -115,11 +146,6 @@ class Surfaces:
                 mirrored = np.linalg.det((matrix if bones is None else bones[0])[:, :3]) < 0
                 self._bent[record.entity] = points[geometry.triangles[:, :: -1 if mirrored else 1]]
             return self._bent[record.entity]
-
-        def test_for(inverse: Array) -> BoxTest:
-            ray = inverse @ (start - matrix[:, 3]), inverse @ way
-            return lambda low, high: np.asarray(np.less_equal(*_crossings(ray[0], ray[1], low, high)))
-
         return triangles_near(geometry, matrix, test_for)
 
 

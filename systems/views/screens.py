@@ -110,17 +110,31 @@ def _panels(world: World, scene: Scene) -> Iterator[_Panel]:
 def _panels_of(scene: Scene, entity: Entity, camera: Entity) -> Iterator[_Panel]:
     for name, batch in scene.solos_of(entity).items():
         linear = scene.matrices_of(slice(batch.first, batch.first + 1))[:, :3, 0]
-        along_u, along_v, first_edge, second_edge = _triangle_slopes(batch.geometry) @ linear.T
-        normals = np.cross(first_edge, second_edge)
-        areas = np.linalg.norm(normals, axis=1)
-        if not areas.any():
+        if (shape := picture_shape(batch.geometry, linear)) is None:
             continue
-        widest = int(areas.argmax())
-        width, height = math.hypot(*along_u[widest]), math.hypot(*along_v[widest])
         one_sided = not (batch.material.two_sided or batch.deforms) and len(batch.geometry.faces or ()) == 1
-        normal = normals[widest] * (-1 if batch.flipped else 1) if one_sided else None
+        normal = shape.normal * (-1 if batch.flipped else 1) if one_sided else None
         box = scene.boxes[:, batch.first]
-        yield _Panel(name, camera, scene.cluster_of(batch), box, height, width / height, normal)
+        yield _Panel(name, camera, scene.cluster_of(batch), box, shape.height, shape.width / shape.height, normal)
+
+
+class PictureShape(NamedTuple):
+    """How many metres a screen's whole picture takes up, and the way that its largest triangle faces."""
+
+    width: float
+    height: float
+    normal: Array
+
+
+def picture_shape(geometry: Geometry, linear: Array) -> PictureShape | None:
+    """That of a mesh which is turned and scaled by a 3x3 matrix; None if it has no area."""
+    along_u, along_v, first_edge, second_edge = _triangle_slopes(geometry) @ linear.T
+    normals = np.cross(first_edge, second_edge)
+    areas = np.linalg.norm(normals, axis=1)
+    if not areas.any():
+        return None
+    widest = int(areas.argmax())
+    return PictureShape(math.hypot(*along_u[widest]), math.hypot(*along_v[widest]), normals[widest])
 
 
 def _triangle_slopes(geometry: Geometry) -> Array:
