@@ -64,7 +64,7 @@ def in_a_window(level, quality):
     """Counts frames as a player sees them, after Enter, which starts a game, while the camera turns."""
     import pyglet.clock
 
-    from tain.window.app import App
+    from tain.window.developer import DeveloperApp
 
     frames = []
 
@@ -72,7 +72,7 @@ def in_a_window(level, quality):
         frames.append(time.perf_counter())
         world.input.turn_mouse(6, 0)
 
-    with App(level) as app:
+    with DeveloperApp(level) as app:
         app.open(quality=quality)
         app.world.add_system(note_frame, "frame")
         pyglet.clock.schedule_once(lambda _: app.world.input.tap("enter"), 1)

@@ -22,7 +22,7 @@ import pyglet
 from PIL import Image
 
 from tain import QUALITIES, Lesson, Transform
-from tain.window.app import App
+from tain.window.developer import DeveloperApp
 from tain.window.keys import BUTTON_NAMES, KEY_NAMES
 
 ACTIONS_A_SECOND = 12
@@ -237,7 +237,7 @@ def main():
     chance, readings = random.Random(options.seed), []
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         files = Files(chance)
-        with App("a.py") as app:
+        with DeveloperApp("a.py") as app:
             app.open(size=USUAL_SIZE)
             player = Player(app, files, chance)
             pauses = script(app, player, 60 * options.minutes, readings)

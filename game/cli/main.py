@@ -105,11 +105,12 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--samples", metavar="N", type=_count, help="for antialiasing (default: 4, or 1 with no GPU)")
     add("--record", metavar="FILE", type=_path, help="write the run's input to a file")
     add("--replay", metavar="FILE", type=_path, help="play recorded input back")
+    add("--release", action="store_true", help="as a built game: no edits, history or developer's keys")
 
 
 def _play(options: argparse.Namespace) -> None:
     """Play a level in a window. Saving its file changes the running game."""
-    passed = ("size", "fullscreen", "screen", "quality", "samples", "record", "replay")
+    passed = ("size", "fullscreen", "screen", "quality", "samples", "record", "replay", "release")
     play(options.level, traceback="traceback" in options, **{name: getattr(options, name) for name in passed})
 
 

@@ -17,6 +17,7 @@ from tain.core.schedule import System
 from tain.core.state.classes import UpgradeError
 from tain.live.live_level import LiveLevel
 from tain.playing.history import History
+from tain.playing.pace import steps_due
 from tain.playing.recording import Recorder, Recording
 from tain.playing.ticks import Frame, Tick, WriteLog, built_in_frame_systems, has_own_frame_systems, journal_of
 from tain.saving.games import saved_bytes
@@ -29,8 +30,6 @@ from tain.systems.spatial.transforms import Poses
 
 STEP_SECONDS = 5.0
 """How long one step may run before it is taken to be stuck."""
-MOST_STEPS = 6
-"""The most steps in one frame. Time beyond them is dropped, so a slow game slows down and never snowballs."""
 _MOST_FRAMES = 600  # between two steps, as in a pause, after which a keyframe takes their place
 
 
@@ -60,6 +59,16 @@ class Loop:
         self._broken_systems: list[System] = []
         self._journal = journal_of(self._world)
         self._begin_run()
+
+    @property
+    def world(self) -> World:
+        """The running world."""
+        return self._world
+
+    @property
+    def path(self) -> Path:
+        """The file of the level that is running."""
+        return self.live.path
 
     @property
     def error(self) -> Fault | None:
@@ -112,8 +121,8 @@ class Loop:
             self._clear_fault()
             self.paused = self._paused and not resume
         if self._world.level is not None and (not self._paused or self._rerunning):
-            due, self._owed = divmod(self._owed + max(seconds, 0) + 1e-9, STEP)
-            for left in reversed(range(min(int(due), MOST_STEPS))):
+            due, self._owed = steps_due(self._owed, seconds)
+            for left in reversed(range(due)):
                 if not self._paused or self._rerunning:
                     self._next_step(drawn=not left)
         self._frame(seconds)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from tain.assets.output import check_writable
 from tain.core.folders import PathLike
 from tain.playing.recording import Recording
 from tain.saving.document import SaveError
 from tain.scripts.finding import find_level
+from tain.scripts.project import project_of
 from tain.systems.platform.advice import display_advice
 
 
@@ -24,6 +26,7 @@ def play(
     record: PathLike | None = None,
     replay: PathLike | None = None,
     traceback: bool = False,
+    release: bool = False,
 ) -> None:
     """Play a level in a window, with live editing, until the player or the level quits.
 
@@ -39,8 +42,23 @@ def play(
         record: A file to write the run's input to.
         replay: A file of recorded input to play back.
         traceback: Print the engine's own frames with each of the level's faults.
+        release: Play it as a built game is played: with no edits, history or developer's keys. A fault ends it.
     """
-    find_level(level)
+    path = find_level(level)
+    window: dict[str, Any] = {
+        "size": size,
+        "fullscreen": fullscreen,
+        "screen": screen,
+        "quality": quality,
+        "samples": samples,
+    }
+    if release:
+        if record is not None or replay is not None:
+            raise ValueError("a release keeps its own recording, for its fault reports. Record and replay without it")
+        from tain.window.release import Release, play_release
+
+        project = project_of(path)
+        return play_release(Release(path, project.name, project.version), **window)
     if record is not None:
         _check_record(Path(record))
     from tain.systems.render.errors import GraphicsError
@@ -49,10 +67,10 @@ def play(
     if not HAS_DISPLAY:
         instead = f"`tain render {level} -o picture.png` needs none"
         raise GraphicsError(f"there is no display to open a window on. {display_advice()}. {instead}")
-    from tain.window.app import App
+    from tain.window.developer import DeveloperApp
 
-    with App(level, record=record, replay=replay, traceback=traceback) as app:
-        app.open(size=size, fullscreen=fullscreen, screen=screen, quality=quality, samples=samples)
+    with DeveloperApp(level, record=record, replay=replay, traceback=traceback) as app:
+        app.open(**window)
         app.run()
 
 

@@ -1,8 +1,7 @@
-"""One frame after another: input, the game's steps, the picture, and the engine's own keys."""
+"""A player's window, one frame after another: input, the game's steps and the picture. `developer` adds the tools."""
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
 from copy import copy
@@ -19,9 +18,8 @@ from tain.components.saving import SaveFailed
 from tain.components.window import Quit, WindowSettings, to_window_size
 from tain.core.folders import PathLike
 from tain.core.store import newest
-from tain.live.live_level import LiveLevel
 from tain.playing.loop import Loop
-from tain.scripts.faults import Fault
+from tain.playing.player_loop import PlayerLoop
 from tain.scripts.world import World
 from tain.systems.control.cameras import wants_mouse
 from tain.systems.control.controls import flies_by_mouse
@@ -29,12 +27,13 @@ from tain.systems.devices.failures import raised_in
 from tain.systems.devices.gamepads import Gamepads
 from tain.systems.devices.keyboard import read_layout
 from tain.systems.devices.speakers import Speakers
-from tain.systems.render.renderer import INSPECTIONS, Renderer
+from tain.systems.interface.sprites import Sprite
+from tain.systems.render.renderer import Renderer
 from tain.systems.views.quality import to_quality
 from tain.window.ending import Ending
 from tain.window.keys import Events
 from tain.window.lesson import press_lesson_key
-from tain.window.overlay import Overlay
+from tain.window.notices import Notices
 from tain.window.splash import show_start, showing_progress
 from tain.window.surface import Surface
 from tain.window.tuner import Tuner
@@ -44,29 +43,18 @@ PACE_MARGIN = 1.2
 UNKNOWN_RATE = 300  # taken for a screen that does not give its own
 LAYOUT_SECONDS = 1.0  # between looks at the keyboard's layout
 HIDDEN_FRAME = 1 / 20
-LOADING = "Loading"  # the game's name is not known until its `setup` has run
+LOADING = "Loading"  # stands for a name that is not known until the game's `setup` has run
 EVENT_GAP = 0.001  # left between frames, since on macOS pyglet takes one event each time that it finds nothing to do
 
 
 class App:
-    """A level in a window. Make it, `open` it and `run` it, inside a `with`."""
+    """A level in a window. Make it, `open` it and `run` it, inside a `with`. What the level raises ends it."""
 
-    def __init__(
-        self,
-        level: PathLike,
-        *,
-        record: PathLike | None = None,
-        replay: PathLike | None = None,
-        traceback: bool = False,
-    ) -> None:
-        self._level, self._record, self._replay = level, record, replay
+    def __init__(self, level: PathLike, name: str, screenshots: Path) -> None:
+        self._level, self._name, self._screenshots = level, name, screenshots
         self._resources = ExitStack()
-        self.fault: Fault | None = None
-        """What the window shows as wrong."""
-        self._traceback = traceback
-        self._undrawable = False
-        self._picture_trouble: tuple[str, Fault] | None = None  # the renderer's error, and the fault made of it
-        self._blank = World()
+        self.graphics = ""
+        """The GL device, in words."""
         self._quitting = self._screenshot_due = False
 
     def __enter__(self) -> Self:
@@ -86,13 +74,14 @@ class App:
     ) -> None:
         """Open the window, and set the level up behind a progress bar. The arguments are `play`'s."""
         own = self._resources.enter_context
-        tier = to_quality(quality) if quality else None
-        self.surface = Surface(LOADING, WindowSettings().size if size is None else to_window_size(size), screen)
+        tier, name = to_quality(quality) if quality else None, self._name or LOADING
+        self.surface = Surface(name, WindowSettings().size if size is None else to_window_size(size), screen)
         own(closing(self.surface.window))
         self.surface.set_fullscreen(fullscreen)
-        show_start(self.surface, LOADING)
+        show_start(self.surface, name)
         renderer = self.renderer = own(Renderer(self.surface.pixels, window=self.surface.window))
         software = renderer.device.software
+        self.graphics = f"{renderer.device.name}, OpenGL {renderer.device.version}"
         self.tuner = Tuner(renderer, tier, self.surface.refresh_rate())
         renderer.samples = samples or (1 if software else min(4, renderer.device.most_samples))
         self._start_level()
@@ -104,8 +93,7 @@ class App:
         self.surface.window.set_caption(self._title())
         self.speakers, self.gamepads = own(closing(Speakers())), own(closing(Gamepads()))
         self.loop.after_live_step += [self.speakers.after_step, self._notice_quit, self._tell_of_saves]
-        self.overlay = Overlay(self.live, self.loop, self.surface, renderer, self.tuner)
-        self.overlay.notify("F1 for help" + (" · no GPU, so software quality" if software and not tier else ""))
+        self.overlay = self._make_overlay(fell_back=software and not tier)
         self.events = Events(self.surface, self.world.input, self)
         self.surface.window.push_handlers(on_close=self.quit)
         self._shortest_frame = 1 / (PACE_MARGIN * (self.surface.refresh_rate() or UNKNOWN_RATE))
@@ -129,51 +117,46 @@ class App:
 
     def take_key(self, name: str) -> bool:
         """Act on one of the engine's keys, which the game never sees. False for any other."""
-        overlay, events, escape_quits = self.overlay, self.events, not self._settings().claims_escape
-        actions: dict[str, Callable[[], object]] = {
-            "f1": lambda: overlay.toggle_help(escape_quits),
-            "f2": overlay.toggle_settings,
-            "f3": overlay.toggle_stats,
-            "f4": self._inspect_next,
-            "f5": self._restart,
-            "f6": lambda: setattr(self.loop, "paused", not self.loop.paused),
-            "f7": self.loop.single_step,
-            "f8": overlay.timeline.toggle,
-            "f12": lambda: setattr(self, "_screenshot_due", True),
-            "alt+enter": lambda: self.surface.set_fullscreen(not self.surface.fullscreen),
-            **({"escape": self.quit} if escape_quits else {}),
-        }
-        if name in actions:
-            actions[name]()
-            return True
-        if overlay.settings_open and overlay.settings.take_key(name, events.pointer):
-            return True
-        if overlay.timeline.open and overlay.timeline.take_key(name, events.held, events.pointer, self.surface.size):
+        if action := self._keys().get(name):
+            action()
             return True
         for _, (lesson,) in self.world.query(Lesson)[:1]:
             if changed := press_lesson_key(name, lesson, self.loop):
-                overlay.notify(changed)
+                self.overlay.notify(changed)
         return False
 
     def steers_by_mouse(self) -> bool:
         """Whether the game wants the mouse captured while it runs."""
         return wants_mouse(self.world) or flies_by_mouse(self.world)
 
+    def _keys(self) -> dict[str, Callable[[], object]]:
+        return {
+            "f12": lambda: setattr(self, "_screenshot_due", True),
+            "alt+enter": lambda: self.surface.set_fullscreen(not self.surface.fullscreen),
+            **({} if self._settings().claims_escape else {"escape": self.quit}),
+        }
+
     def _start_level(self) -> None:
         read_layout()  # before `setup`, which may show the keys' labels
-        self.live = self._resources.enter_context(LiveLevel(self._level))
-        self.loop = Loop(self.live, record=self._record, replay=self._replay)
-        self.world, self._reloads = self.live.world, self.loop.reloads
+        self.loop = self._start_loop()
+        self.world = self.loop.world
         self._asked, self._ending = self._settings(), Ending(self.loop.close)
+
+    def _start_loop(self) -> PlayerLoop | Loop:
+        return self._resources.enter_context(closing(PlayerLoop(self._level)))
+
+    def _make_overlay(self, fell_back: bool) -> Notices:
+        """`fell_back` says that the lowest tier was chosen for want of a GPU."""
+        return Notices(self.surface)
 
     def _warm_up(self) -> None:
         """Draw a frame that is never shown. With cold caches, compiling its shaders takes seconds."""
         renderer, surface = self.renderer, self.surface
         surface.window.switch_to()
         renderer.size, renderer.pixel_ratio = surface.pixels, surface.ratio
-        name = self._settings().title or self.live.path.stem
+        name = self._settings().title or self._game_name()
         with showing_progress(renderer, surface, name), suppress(Exception):  # the first real frame reports it
-            renderer.draw(self.world, None, self.overlay.sprites(None, 0))
+            renderer.draw(self.world, None, self.overlay.sprites(0))
 
     def _run_event_loop(self) -> None:
         """Until the game ends, or until a device's driver fails in a call that pyglet's loop makes for it."""
@@ -213,62 +196,49 @@ class App:
         if self._last_frame - self._layout_read > LAYOUT_SECONDS:
             self._layout_read = self._last_frame
             read_layout()
-        if self.overlay.timeline.open:
-            self.overlay.timeline.update(seconds, self.events.held, self.events.pointer, surface.size)
         steps = world.steps
-        loop.advance(0 if self._undrawable else seconds)  # a game that cannot be seen holds still
-        if world.steps != steps or loop.paused or self.fault:
+        self._play(seconds)
+        if world.steps != steps or self._stands_still():
             self.events.catch_up()
         self._notice_quit(world)
         self.speakers.update(world, loop.paused)
-        if loop.reloads != self._reloads:
-            self._reloads = loop.reloads
-            self.overlay.notify("Reloaded")
-        self._show(loop.error or (self._picture_trouble[1] if self._picture_trouble else None))
-        busy = loop.paused or world.paused or self.fault or self.overlay.needs_pointer
-        surface.capture_mouse(self.steers_by_mouse() and not busy)
+        surface.capture_mouse(self.steers_by_mouse() and not self._needs_pointer())
+
+    def _play(self, seconds: float) -> None:
+        self.loop.advance(seconds)
+
+    def _stands_still(self) -> bool:
+        """Whether no step is on its way."""
+        return self.loop.paused
+
+    def _needs_pointer(self) -> bool:
+        """Whether a captured mouse should be let go for now."""
+        return self._stands_still() or self.world.paused
 
     def _draw(self, seconds: float) -> None:
         renderer, surface = self.renderer, self.surface
         surface.window.switch_to()
         renderer.size, renderer.pixel_ratio = surface.pixels, surface.ratio
-        if self._screenshot_due and not self._undrawable:
+        if self._screenshot_due:
+            self._screenshot_due = False
             self._save_screenshot()
-        self._screenshot_due = False
-        overlay = self.overlay.sprites(self.fault, seconds)
-        try:
-            with self.tuner.timing(seconds):
-                renderer.draw(self.world, self.loop.poses, overlay)
-        except Exception as error:  # the level's doing, such as a shader that has never compiled
-            self._note_picture(error, undrawable=True)
-            renderer.draw(self._blank, None, overlay)
-        else:
-            self._note_picture(renderer.shader_error, undrawable=False)
-            self.tuner.tell_once(self.overlay.notify)
+        self._draw_game(seconds, self.overlay.sprites(seconds))
         surface.window.flip()
 
-    def _note_picture(self, error: Exception | None, undrawable: bool) -> None:
-        """The same error comes with every frame. Only the first reads its source line, which may since have changed."""
-        self._undrawable = undrawable
-        if error is None:
-            self._picture_trouble = None
-        elif self._picture_trouble is None or self._picture_trouble[0] != str(error):
-            self._picture_trouble = str(error), Fault.of(error)
-
-    def _show(self, fault: Fault | None) -> None:
-        """Tell the terminal of each fault once."""
-        if fault and str(fault) != str(self.fault):
-            print(f"{fault.traceback}{fault}" if self._traceback else fault, file=sys.stderr, flush=True)
-        elif self.fault and not fault:
-            print("Mended; the game goes on.", file=sys.stderr, flush=True)
-        self.fault = fault
+    def _draw_game(self, seconds: float, overlay: list[Sprite]) -> None:
+        with self.tuner.timing(seconds):
+            self.renderer.draw(self.world, self.loop.poses, overlay)
+        self.tuner.tell_once(self.overlay.notify)
 
     def _settings(self) -> WindowSettings:
         """A copy of what the level asks for."""
         return copy(newest(self.world, WindowSettings) or WindowSettings())
 
+    def _game_name(self) -> str:
+        return self._name
+
     def _title(self) -> str:
-        return self._settings().title or f"{self.live.path.stem} - tain"
+        return self._settings().title or self._name
 
     def _follow_settings(self) -> None:
         if self.world.query(WindowSettings):  # a level that asks for nothing leaves the window as it is
@@ -288,23 +258,16 @@ class App:
         for failure in world.events(SaveFailed):
             self.overlay.notify(f"Saving or loading failed: {failure.reason}")
 
-    def _restart(self) -> None:
-        self.loop.restart()
-        self.overlay.notify("Restarted")
-
-    def _inspect_next(self) -> None:
-        choices = (None, *INSPECTIONS)
-        self.renderer.inspect = choices[(choices.index(self.renderer.inspect) + 1) % len(choices)]
-
     def _save_screenshot(self) -> None:
-        """Draw the game without the engine's panels, into a new file in the working directory."""
-        names = (Path(f"{self.live.path.stem}-{number:03}.png").absolute() for number in count(1))
+        """Draw the game without the engine's panels, into a new file."""
+        names = (self._screenshots.absolute() / f"{self._game_name()}-{number:03}.png" for number in count(1))
         try:
+            self._screenshots.mkdir(parents=True, exist_ok=True)
             path = next(name for name in names if not name.exists())
             self.renderer.draw(self.world, self.loop.poses)
             save_picture(self.renderer.read(), path)
         except Exception as error:  # a full disk must not end the game
             self.overlay.notify(f"No screenshot: {error}")
         else:
-            self.overlay.notify(f"Saved {path.name}")
+            self.overlay.notify(f"Saved {self._screenshots / path.name}")
             print(f"Saved {path}", flush=True)

@@ -2,6 +2,7 @@
 
 from tain.components.reflection import Lesson
 from tain.playing.loop import Loop
+from tain.playing.player_loop import PlayerLoop
 
 LESSON_KEYS = (
     ("{enter}", "Go or stop"),
@@ -15,7 +16,7 @@ _SWITCHES = {"s": "stencil", "a": "attenuation", "g": "gloss"}
 _CLIPPING = {"oblique": "oblique near plane", "plane": "clip plane", "off": "off"}
 
 
-def press_lesson_key(name: str, lesson: Lesson, loop: Loop) -> str | None:
+def press_lesson_key(name: str, lesson: Lesson, loop: Loop | PlayerLoop) -> str | None:
     """Do what a key does. Returns what it changed, in words, unless the window shows that already."""
     if name in _SWITCHES:
         field = _SWITCHES[name]

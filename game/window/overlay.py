@@ -1,4 +1,4 @@
-"""Everything that the engine draws over a game, and which of it is open."""
+"""The panels that a developer has over a game, and which of them are open."""
 
 from __future__ import annotations
 
@@ -13,27 +13,28 @@ from tain.systems.devices.keyboard import read_layout
 from tain.systems.interface.sprites import Sprite
 from tain.systems.render.renderer import Renderer
 from tain.window import panels
+from tain.window.notices import Notices
 from tain.window.settings import Settings
 from tain.window.sheet import Sheet, lay_out
 from tain.window.surface import Surface
 from tain.window.timeline import Timeline
 from tain.window.tuner import Tuner, tier_in_use
 
-NOTICE_SECONDS = 2.5
 STATS_SECONDS = 0.5  # between readings, so that the figures can be read
 
 
-class Overlay:
+class Overlay(Notices):
     """The panels, the timeline and the status lines."""
 
     def __init__(self, live: LiveLevel, loop: Loop, surface: Surface, renderer: Renderer, tuner: Tuner) -> None:
+        super().__init__(surface)
+        self.fault: Fault | None = None
         self.settings = Settings(surface, renderer, tuner)
         self.timeline = Timeline(loop, live.world)
         self.settings_open = False
-        self._live, self._loop, self._surface, self._renderer = live, loop, surface, renderer
+        self._live, self._loop, self._renderer = live, loop, renderer
         self._help: Sheet | None = None
         self._stats: Sheet | None = None
-        self._notice, self._notice_left = "", 0.0
         self._frames, self._counted_since, self._rate = 0, perf_counter(), 0.0
 
     @property
@@ -57,18 +58,13 @@ class Overlay:
         """Open or close F3's panel."""
         self._stats = None if self._stats else self._read_stats()
 
-    def notify(self, text: str) -> None:
-        """Show a line for a moment."""
-        self._notice, self._notice_left = text, NOTICE_SECONDS
-
-    def sprites(self, fault: Fault | None, seconds: float) -> list[Sprite]:
-        """What to draw over this frame, back to front, `seconds` after the last."""
+    def sprites(self, seconds: float) -> list[Sprite]:
         self._count_frame()
         pixels, ratio = self._surface.pixels, self._surface.ratio
         sheets = (
-            self._status(fault, seconds),
+            self._status(seconds, *self._states()),
             self._stats,
-            fault and panels.fault_sheet(fault),
+            self.fault and panels.fault_sheet(self.fault),
             self._help,
         )
         bar = self.timeline.sprites(pixels, ratio) if self.timeline.open else []
@@ -78,14 +74,13 @@ class Overlay:
             layouts.append(self.settings.layout())
         return bar + [layout.sprite for layout in layouts]
 
-    def _status(self, fault: Fault | None, seconds: float) -> Sheet | None:
-        lines = [self._notice] if self._notice_left > 0 else []
-        self._notice_left -= min(seconds, NOTICE_SECONDS / 4)  # a stall while shaders compile must not use it up
+    def _states(self) -> list[str]:
+        lines = []
         if self._renderer.inspect:
             lines.append(panels.INSPECTION_CAPTIONS[self._renderer.inspect])
-        if self._loop.paused and not (fault or self.timeline.open):
+        if self._loop.paused and not (self.fault or self.timeline.open):
             lines.append(f"Paused at {self._live.world.time:.2f} s")
-        return panels.status_sheet(lines) if lines else None
+        return lines
 
     def _count_frame(self) -> None:
         self._frames += 1

@@ -143,8 +143,3 @@ def fault_sheet(fault: Fault) -> Sheet:
         note("Mend it and save: the game goes on from where it is."),
     )
     return Sheet(rows, (0, 0), widest=760)
-
-
-def status_sheet(lines: Iterable[str]) -> Sheet:
-    """A few short lines at the bottom of the window."""
-    return Sheet(tuple((Cell(line, 15),) for line in lines), (0, 1), widest=760, padding=10)
