@@ -31,10 +31,19 @@ def font_for(grapheme: str, chosen: Font) -> Font:
         default = load_font(None, chosen.bold)
         if has_letters(default.harfbuzz, wanted):
             return default
-        for path in _installed():
-            if (opened := _open(path)) and has_letters(opened, wanted):
-                return _system_font(path, chosen.bold)
+        if path := _installed_with(wanted):
+            return _system_font(path, chosen.bold)
     return chosen
+
+
+def font_file_for(letter: str) -> Path | None:
+    """The system's font for a letter that the default one lacks, if it has one."""
+    is_lacking = _needs_glyph(letter) and not has_letters(load_font().harfbuzz, letter)
+    return _installed_with(letter) if is_lacking and unicodedata.category(letter) not in _MEANINGLESS else None
+
+
+def _installed_with(letters: str) -> Path | None:
+    return next((path for path in _installed() if (opened := _open(path)) and has_letters(opened, letters)), None)
 
 
 def _needs_glyph(letter: str) -> bool:

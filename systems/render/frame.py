@@ -17,7 +17,7 @@ from tain.systems.render.stats import FrameStats
 from tain.systems.scene.lights import Lighting
 from tain.systems.scene.scene import Scene
 from tain.systems.spatial.transforms import Poses
-from tain.systems.views.plan import Shot, ShotPlanner
+from tain.systems.views.plan import PlacedCamera, Shot, ShotPlanner
 from tain.systems.views.quality import Quality
 from tain.systems.views.screens import Feed
 from tain.systems.views.settings import FrameSettings
@@ -45,6 +45,7 @@ class Frame:
 
     # A pass before "planning" may add shots that it will draw itself. Shadows and probes then serve these too.
     offscreen_shots: dict[Hashable, Shot] = field(init=False, default_factory=dict)
+    stand_in: PlacedCamera | None = field(init=False, default=None)  # or a camera to draw in place of the world's
     shots: list[Shot] = field(init=False)  # one for each camera that draws
     feeds: list[list[Feed]] = field(init=False)  # what screens show in those shots, then in these, and so on
     traced: list[Entity] = field(init=False, default_factory=list)  # what rays draw, and not the rasteriser

@@ -1,10 +1,13 @@
 """Draws text and panels over the frame."""
 
+from collections.abc import Sequence
+
 import esper
 import numpy as np
 
 from tain.core.maths import Array
 from tain.systems.interface.glyph_atlas import GlyphAtlas
+from tain.systems.interface.sprites import Sprite
 from tain.systems.interface.ui import WidgetQuads
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.buffers import TexelBuffer, VertexArray
@@ -51,13 +54,11 @@ class OverlayPass(esper.Processor):
     def process(self, frame: Frame) -> None:
         widgets = frame.world.derived(WidgetQuads)
         quads = widgets.follow(frame.world, frame.size, frame.pixel_ratio)
-        if len(quads) or frame.overlay:
+        if len(quads):
             frame.output.open()
             frame.painter.device.apply(_BLENDED)
-        if len(quads):
             self._draw_widgets(frame, quads, widgets.atlas)
-        if frame.overlay:
-            self._draw_sprites(frame)
+        draw_sprites(frame, frame.overlay)
 
     def _draw_widgets(self, frame: Frame, quads: Array, atlas: GlyphAtlas) -> None:
         painter, device = frame.painter, frame.painter.device
@@ -74,17 +75,23 @@ class OverlayPass(esper.Processor):
         device.cull(None)
         corners.draw(0, 2 * len(quads), 1)
 
-    def _draw_sprites(self, frame: Frame) -> None:
-        painter, (across, down) = frame.painter, frame.size
-        program = painter.programs.get(Variant("sprite.vert", "sprite.frag"))
-        program.use()
-        for sprite in frame.overlay:
-            pixels = sprite.pixels
-            if not pixels.size or max(pixels.shape) > painter.device.largest_texture:
-                continue
-            texture = frame.targets.get(("sprite", id(pixels)), lambda: _SpriteTexture(painter.device, pixels))  # noqa: B023
-            texture.bind(UNITS["u_texture"], painter.images.sampler("nearest"))
-            (width, height), left, top = texture.size, round(sprite.left), round(sprite.top)
-            box = (left / across, top / down, (left + width) / across, (top + height) / down)
-            program.set("u_box", (2 * box[0] - 1, 1 - 2 * box[1], 2 * box[2] - 1, 1 - 2 * box[3]))
-            painter.corners.draw_strip(4)
+
+def draw_sprites(frame: Frame, sprites: Sequence[Sprite]) -> None:
+    """Lay these over the frame's output, back to front."""
+    if not sprites:
+        return
+    frame.output.open()
+    frame.painter.device.apply(_BLENDED)
+    painter, (across, down) = frame.painter, frame.size
+    program = painter.programs.get(Variant("sprite.vert", "sprite.frag"))
+    program.use()
+    for sprite in sprites:
+        pixels = sprite.pixels
+        if not pixels.size or max(pixels.shape) > painter.device.largest_texture:
+            continue
+        texture = frame.targets.get(("sprite", id(pixels)), lambda: _SpriteTexture(painter.device, pixels))  # noqa: B023
+        texture.bind(UNITS["u_texture"], painter.images.sampler("nearest"))
+        (width, height), left, top = texture.size, round(sprite.left), round(sprite.top)
+        box = (left / across, top / down, (left + width) / across, (top + height) / down)
+        program.set("u_box", (2 * box[0] - 1, 1 - 2 * box[1], 2 * box[2] - 1, 1 - 2 * box[3]))
+        painter.corners.draw_strip(4)

@@ -30,6 +30,9 @@ class PlanViews(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         frame.shots = frame.planner.camera_shots(frame.world, frame.size, frame.quality)
+        if frame.stand_in is not None:
+            detail = frame.shots[0].lens.size[0] / frame.shots[0].box[2]
+            frame.shots = [frame.planner.shot(frame.stand_in, (0, 0, *frame.size), frame.quality.views, detail)]
         for name, shot in frame.offscreen_shots.items():
             frame.offscreen_shots[name] = shot.sharing_origin(frame.shots[0])
         frame.feeds = plan_screens(frame.world, frame.planner, frame.all_shots, frame.quality)
