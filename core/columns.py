@@ -18,11 +18,9 @@ Rows = slice | Array
 
 def rows_of(mask: Array) -> Rows:
     """The rows where `mask` holds: a slice if they lie together, since a slice needs no copying."""
-    rows = mask.nonzero()[0]
-    if not len(rows):
-        return slice(0, 0)
-    first, last = rows.item(0), rows.item(-1)
-    return slice(first, last + 1) if last - first < len(rows) else rows
+    flags = mask.astype(bool, copy=False).tobytes()  # which Python searches faster than numpy lists them
+    first, end = max(flags.find(1), 0), flags.rfind(1) + 1
+    return slice(first, end) if flags.find(0, first, end) < 0 else mask.nonzero()[0]
 
 
 def rows_of_sorted(rows: Array) -> Rows:

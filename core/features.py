@@ -2,10 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from tain.core.schedule import Changes
+
+Feature = tuple[tuple[str, Any], Any]  # its sort and its key, and then itself
+
+
+class Features(dict[str, dict[Any, Any]]):
+    """For each sort, such as "service" or "pass", a world's features by their keys, in the order that they came."""
+
+    def __missing__(self, sort: str) -> dict[Any, Any]:
+        return self.setdefault(sort, {})
+
+    def listed(self) -> list[Feature]:
+        """All of them."""
+        return [((sort, key), each) for sort, features in self.items() for key, each in features.items()]
+
+    def add(self, features: Iterable[Feature]) -> None:
+        """Take in some more."""
+        for (sort, key), each in features:
+            self[sort][key] = each
+
+    def without(self, features: Iterable[Feature]) -> Features:
+        """A copy that lacks these."""
+        unwanted, rest = dict(features), Features()
+        rest.add(feature for feature in self.listed() if feature[0] not in unwanted)
+        return rest
 
 
 class Keeper(NamedTuple):
@@ -27,4 +51,4 @@ class Additions(NamedTuple):
 
     systems: Changes = Changes()
     handlers: tuple[tuple[str, Any], ...] = ()
-    features: tuple[tuple[tuple[str, Any], Any], ...] = ()
+    features: tuple[Feature, ...] = ()

@@ -15,7 +15,7 @@ import esper
 from tain.core.arguments import checked
 from tain.core.clock import STEP, STEPS_PER_SECOND, Clock
 from tain.core.errors import StateError, class_given, suggestion
-from tain.core.features import Additions, Keeper
+from tain.core.features import Additions, Features, Keeper
 from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
@@ -80,14 +80,14 @@ class World(Store):
         self.delivered: list[object] = []
         self.playing = False  # whether systems are running, or what they put off until the step's end
         self._after_step: list[Callable[[], object]] | None = None  # a list only while stepping
-        self._features: dict[tuple[str, Any], Any] = {}
+        self._features = Features()
         self._additions = Additions()
         self._derived: dict[Callable[[Any], Any], Any] = {}
 
     if not TYPE_CHECKING:  # or type checkers would allow any name
 
         def __setattr__(self, name, value):
-            known = vars(self)
+            known = self.__dict__
             is_new = name not in known and "_derived" in known and not hasattr(type(self), name)
             if is_new and type(self).__module__.startswith("tain."):
                 hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
@@ -127,19 +127,19 @@ class World(Store):
         install = getattr(feature, "plugin", None) if isinstance(feature, ModuleType) else feature
         if not callable(install):
             raise TypeError(f"a plugin is a function (world), or a module with one named plugin, not {feature!r}")
-        if ("plugin", install) not in self._features:
+        if install not in self._features["plugin"]:
             if self.playing:
                 raise RuntimeError("add plugins in setup; a system can add and remove other systems")
-            self._features["plugin", install] = None
+            self._features["plugin"][install] = None
             install(self)
 
     def provide(self, kind: type[T], service: T) -> None:
         """Offer an object to whoever asks for `service(kind)`, as a component does to reach its plugin."""
-        self._features["service", kind] = service
+        self._features["service"][kind] = service
 
     def service(self, kind: type[T]) -> T | None:
         """What a plugin has provided for this type, if any has."""
-        return self._features.get(("service", kind))
+        return self._features["service"].get(kind)
 
     def keep_state(
         self,
@@ -153,17 +153,17 @@ class World(Store):
         `snapshot(world)` gives a value, and `restore(world, value)` takes one back. With a `rebuild(world)`, saves
         leave the value out, and that is called to work it out from the components once a game has been loaded.
         """
-        self._features["keeper", name] = Keeper(snapshot, restore, rebuild)
+        self._features["keeper"][name] = Keeper(snapshot, restore, rebuild)
 
     def add_pass(self, render_pass: esper.Processor, before: str = "overlay") -> None:
         """Have each renderer that draws this world run a pass, just before the one with that name."""
         if not isinstance(render_pass, esper.Processor):
             raise TypeError(f"a pass is an esper.Processor whose process takes the frame, not {render_pass!r}")
-        self._features["pass", render_pass] = before
+        self._features["pass"][render_pass] = before
 
     def features(self, sort: str) -> dict[Any, Any]:
         """Each "keeper" by its name, "service" by its type, or "pass" with the name of the one that follows it."""
-        return {key: value for (its_sort, key), value in self._features.items() if its_sort == sort}
+        return self._features[sort].copy()
 
     def add_system(self, system: Callable[[Self, float], object] | esper.Processor, stage: str = "update") -> None:
         """Add a function `(world, dt)`, or an `esper.Processor` whose `process` takes `dt`.
@@ -214,7 +214,7 @@ class World(Store):
             waiting = len(self.emitted)
             self.input.begin(reading)
             try:
-                with self.active():
+                with self._registry.current(), relative_to(self.folder):
                     if self.paused:
                         for system in self._registry.schedule.in_pause():
                             system.process(STEP)
@@ -349,9 +349,7 @@ class World(Store):
         generator, generator_state = self.random, self.random.getstate()
         self._registry.schedule.notice(self.playing)
         self._registry = Registry(self, self._registry.schedule.without_level())
-        self._features = {
-            key: each for key, each in self._features.items() if key not in dict(self._additions.features)
-        }
+        self._features = self._features.without(self._additions.features)
         self._additions, self._derived, self._queries, self._after_step = Additions(), {}, {}, None
         self.steps, self.emitted, self.delivered, self.level, self.playing = 0, [], [], None, False
         self.clock = Clock()
@@ -366,14 +364,14 @@ class World(Store):
 
     def declare(self, setup: Callable[[], object]) -> Additions:
         """Run a level's `setup`, and return what it added beside entities. `install` puts that to work."""
-        schedule, known = self._registry.schedule, self._features.copy()
+        schedule, known = self._registry.schedule, dict(self._features.listed())
         schedule.notice(in_play=False)
         with self.active():
             setup()
         schedule.notice(in_play=True)
         systems, schedule.played = schedule.played, Changes()
         handlers = tuple((name, each()) for name, known in self._registry.handlers.items() for each in known if each())
-        features = tuple(pair for pair in self._features.items() if known.get(pair[0], self) is not pair[1])
+        features = tuple(pair for pair in self._features.listed() if known.get(pair[0], self) is not pair[1])
         return Additions(systems, handlers, features)
 
     def install(self, additions: Additions) -> None:
@@ -385,9 +383,8 @@ class World(Store):
         with registry.current():
             for name, handler in additions.handlers:
                 esper.set_handler(name, handler)
-        for key, _ in old.features:
-            self._features.pop(key, None)
-        self._features.update(additions.features)
+        self._features = self._features.without(old.features)
+        self._features.add(additions.features)
         registry.schedule.notice(self.playing)
         registry.schedule.declare(additions.systems)
         self._additions = additions

@@ -68,8 +68,9 @@ def _turned(quaternions: Array, turns: Array, axes: list[int]) -> Array:
     for axis in axes:
         gaining, gains, losing, losses = _TERMS[axis]
         terms = quaternions * turns[axis]
-        np.add(product[gaining], terms[gains], product[gaining])
-        np.subtract(product[losing], terms[losses], product[losing])
+        gainers, losers = product[gaining], product[losing]
+        gainers += terms[gains]
+        losers -= terms[losses]
     return product
 
 
@@ -79,12 +80,13 @@ def orbit(world: World, dt: float) -> None:
         return
     orbits, positions = world.table(Orbit), world.table(Transform)["position"]
     rows = rows_of(orbits.present)
-    orbits["progress"][rows] += orbits["speed"][rows] * dt
-    angles = np.radians(orbits["phase"][rows] + orbits["progress"][rows])
-    (x, y, z), radii = orbits["center"][:, rows], orbits["radius"][rows]
-    positions[0, rows] = x + radii * np.cos(angles)
-    positions[1, rows] = y + world.table(Bounce)["lift"][rows] if world.having(Bounce) else y
-    positions[2, rows] = z - radii * np.sin(angles)
+    progress = orbits["progress"]
+    progress[rows] = turned = progress[rows] + orbits["speed"][rows] * dt
+    angles = np.radians(orbits["phase"][rows] + turned)
+    centres, radii = picked(orbits["center"], rows), orbits["radius"][rows]
+    positions[0, rows] = centres[0] + radii * np.cos(angles)
+    positions[1, rows] = centres[1] + world.table(Bounce)["lift"][rows] if world.having(Bounce) else centres[1]
+    positions[2, rows] = centres[2] - radii * np.sin(angles)
     world.touch(Orbit, rows)
     world.touch(Transform, rows)
 

@@ -119,9 +119,9 @@ class Placed:
         if np.count_nonzero(self._off_centre[instances]):
             centres = np.einsum("ijn,jn->in", matrices, picked(self.local_centres, instances))
         self.boxes[:3, instances] = centres
-        reaches = np.abs(matrices[:, :3])
-        reaches *= picked(self.local_halves, instances)
-        self.boxes[4:, instances] = np.add.reduce(reaches, 1)
+        self.boxes[4:, instances] = np.einsum(
+            "ijn,jn->in", np.abs(matrices)[:, :3], picked(self.local_halves, instances)
+        )
 
 
 def _write(texels: Texels, instances: Rows, matrices: Array, origin: Origin) -> None:

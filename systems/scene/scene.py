@@ -32,6 +32,8 @@ from tain.systems.spatial.transforms import Placements, Poses, widened
 _FACTORS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 _SHIFT = np.uint64(31)
 _clock = count(1)
+# From a box to its least corner, and to the opposite of its greatest.
+_TO_CORNERS = np.block([[sign * np.eye(3), np.zeros((3, 1)), -np.eye(3)] for sign in (1, -1)])
 
 
 class Scene:
@@ -68,7 +70,7 @@ class Scene:
         self._made_for: object = None
         self._time = 0.0
         self._tokens: Array | None = None
-        self._apertures: dict[tuple[type, bool], tuple[int, Apertures]] = {}
+        self._apertures: dict[tuple[type, bool], tuple[int, list[tuple[int, int]], Apertures]] = {}
 
     def update(
         self, world: World, poses: Poses | None, aperture_kinds: tuple[type, ...], hides: Sequence[int | None]
@@ -120,10 +122,13 @@ class Scene:
         """
         if kind not in self.aperture_kinds and world.having(kind):
             raise ValueError(f"{kind.__name__} has no apertures until add_subview_source(world, {kind.__name__}, ...)")
-        version, apertures = self._apertures.get((kind, both_sides)) or (None, Apertures(kind, both_sides))
+        version, holders, apertures = self._apertures.get((kind, both_sides)) or (0, [], Apertures(kind, both_sides))
         if version != self.version:
-            apertures.update(world, self.transforms.matrices, self.hidden)
-            self._apertures[kind, both_sides] = self.version, apertures
+            known = holders
+            holders = [(each, self._row_versions.item(world.record(each).row)) for each in world.having(kind)]
+            if holders != known:
+                apertures.update(world, self.transforms.matrices, self.hidden)
+            self._apertures[kind, both_sides] = self.version, holders, apertures
         return apertures.current
 
     def matrix_of(self, world: World, entity: EntityLike) -> Array:
@@ -278,11 +283,9 @@ class Scene:
         self.clusters: Array = self._cluster_boxes.take(self.cluster_starts, 1)
         self._tokens = None
         if self.batches:
-            centres, halves = self.clusters[:3], self.clusters[4:]
-            least = np.minimum.reduce(centres - halves, 1).tolist()
-            most = np.maximum.reduce(centres + halves, 1).tolist()
-            self.centre = [(low + high) / 2 for low, high in zip(least, most, strict=True)]
-            self.radius = math.dist(least, most) / 2
+            x, y, z, less_x, less_y, less_z = np.minimum.reduce(_TO_CORNERS.dot(self.clusters), 1).tolist()
+            self.centre = [(x - less_x) / 2, (y - less_y) / 2, (z - less_z) / 2]
+            self.radius = math.hypot(x + less_x, y + less_y, z + less_z) / 2
         self.reach = 2.0 ** int(2 * self.radius).bit_length()
 
     def _clusters_with(self, instances: Rows) -> Array:

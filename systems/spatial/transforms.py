@@ -15,6 +15,12 @@ from tain.core.world import World
 _POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
 _CHUNK = 6144  # rows
 _MANY = 2048  # rows, from which it pays to look for lines that are unchanged
+_SHORT = 512  # rows, up to which numpy's calls cost more than their arithmetic
+# Each entry of a rotation matrix is the sum of two products of a quaternion's parts, less one on the diagonal.
+_TERMS = "+xx +xy +xz +xy +yy +yz +xz +yz +zz  +ww -zw +yw +zw +ww -xw -yw +xw +ww".split()  # noqa: SIM905
+_LEFT = np.array(["xyzw".index(left) + 4 * (sign == "-") for sign, left, _ in _TERMS])
+_RIGHT = np.array(["xyzw".index(right) for _, _, right in _TERMS])
+_TWOS, _DIAGONAL = np.array([2.0, -2.0])[:, None, None], np.eye(3).reshape(9, 1)
 _FEW = 256  # new children, whose parents it is quicker to look up one by one
 
 
@@ -191,8 +197,23 @@ def world_matrices(world: World) -> Array:
 
 
 def _compose(poses: Array, matrices: Array) -> Array:
-    """Fill `matrices`. An entry of a rotation is 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal."""
-    quaternion = poses[3:7]
+    """Fill `matrices`. They are the same to the last bit however many there are, or a replay would differ."""
+    entries = _few_rotations(poses[3:7].copy()) if poses.shape[1] <= _SHORT else _many_rotations(poses[3:7])
+    np.multiply(entries.reshape(3, 3, -1), poses[7:], matrices[:, :3])
+    matrices[:, 3] = poses[:3]
+    return matrices
+
+
+def _few_rotations(quaternion: Array) -> Array:
+    """The nine entries of each rotation, in few calls."""
+    doubled = (_TWOS / np.add.reduce(quaternion * quaternion) * quaternion).reshape(8, -1)
+    terms = doubled.take(_LEFT, 0) * quaternion.take(_RIGHT, 0)
+    entries: Array = terms[:9] + terms[9:] - _DIAGONAL
+    return entries
+
+
+def _many_rotations(quaternion: Array) -> Array:
+    """The same with little arithmetic: 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal."""
     doubled = quaternion * (2 / np.add.reduce(quaternion * quaternion))
     with_w, with_z = doubled * quaternion[3], doubled[:3] * quaternion[2]
     xx, xy, yy = doubled[0] * quaternion[0], doubled[0] * quaternion[1], doubled[1] * quaternion[1]
@@ -201,10 +222,9 @@ def _compose(poses: Array, matrices: Array) -> Array:
     np.add(xx, ww, entries[0]), np.subtract(xy, zw, entries[1]), np.add(xz, yw, entries[2])
     np.add(xy, zw, entries[3]), np.add(yy, ww, entries[4]), np.subtract(yz, xw, entries[5])
     np.subtract(xz, yw, entries[6]), np.add(yz, xw, entries[7]), np.add(zz, ww, entries[8])
-    entries[::4] -= 1
-    np.multiply(entries.reshape(3, 3, -1), poses[7:], matrices[:, :3])
-    matrices[:, 3] = poses[:3]
-    return matrices
+    diagonal = entries[::4]
+    diagonal -= 1
+    return entries
 
 
 class Interpolation:

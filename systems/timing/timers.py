@@ -1,7 +1,5 @@
 """`Timer` and `Lifetime`, counted for all entities at once."""
 
-import numpy as np
-
 from tain.components.timing import Lifetime, Timer, TimerDone, emit_copy, retire
 from tain.core.maths import Array
 from tain.core.record import Record
@@ -15,7 +13,7 @@ _SHORTEST_PERIOD = 0.001
 def advance(world: World, kind: type[Component], dt: float) -> Array:
     """Add a step to the time of each component of a kind that is not paused. Returns their rows."""
     table = world.table(kind)
-    present = np.flatnonzero(table.present)
+    present = table.present.nonzero()[0]
     rows: Array = present[table["paused"][present] == 0]
     table["elapsed"][rows] += dt
     world.touch(kind)

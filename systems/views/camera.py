@@ -26,7 +26,10 @@ _FRAMING_DIRECTION = Vec3(0.45, 0.5, 1).normalized()
 
 def active_cameras(world: World) -> list[tuple[Entity, Camera]]:
     """The cameras that draw, from the bottom of the picture's stack to the top."""
-    newest = {camera.viewport: (entity, camera) for entity, (camera,) in world.query(Camera) if camera.active}
+    active = [(entity, camera) for entity, (camera,) in world.query(Camera) if camera.active]
+    if len(active) < 2:
+        return active
+    newest = {camera.viewport: (entity, camera) for entity, camera in active}
     return [newest[viewport] for viewport in sorted(newest, key=lambda box: (-box[2] * box[3], newest[box][0]))]
 
 
@@ -85,7 +88,7 @@ def _lens(optics: _Optics, columns: tuple[float, ...], size: tuple[int, int]) ->
     off_centre = 2 * (right * optics.shift[0] + up * optics.shift[1])
     ahead, origin = (-back, eye + off_centre) if optics.ortho_height else (off_centre - back, eye)
     rays = np.array([(*right, 0), (*up, 0), (*ahead, 0), (*origin, 1)]).T
-    return Lens(project @ to_camera, rays, size, optics.near, optics.far, bool(optics.ortho_height))
+    return Lens(project.dot(to_camera), rays, size, optics.near, optics.far, bool(optics.ortho_height))
 
 
 def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:

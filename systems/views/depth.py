@@ -52,7 +52,7 @@ def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float])
     if furthest_possible < sharp * view.scale:
         return []
     ahead = view.matrix[3]
-    middles, halves = ahead @ scene.clusters[:4], np.abs(ahead[:3]) @ scene.clusters[4:]
+    middles, halves = ahead.dot(scene.clusters[:4]), np.abs(ahead[:3]).dot(scene.clusters[4:])
     farthest = middles + halves
     sees = float(np.maximum.reduce(farthest[seen], initial=0))
     if sees < sharp:
@@ -85,7 +85,8 @@ def _cuts(near: float, end: float, room: float) -> list[float]:
 def _cut(view: View, end: float, depths: tuple[float, float]) -> list[tuple[View, tuple[float, float], float, float]]:
     end = max(end, 1.2 * view.near)
     cuts, ahead = _cuts(view.near, end, _room(depths)), view.matrix[3]
-    ranges = pairwise(np.linspace(*depths, len(cuts) + 2).tolist())
+    share = (depths[1] - depths[0]) / (len(cuts) + 1)
+    ranges = pairwise([*(depths[0] + number * share for number in range(len(cuts) + 1)), depths[1]])
     parts = []
     for (after, stop), its_depths in zip(pairwise([0.0, *cuts, end]), ranges, strict=True):
         start = after / _OVERLAP or view.near

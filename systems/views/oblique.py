@@ -42,7 +42,7 @@ def subview_projection(
             depth = (np.append(ahead[:3], -ahead @ start) / span).tolist()
     else:
         # Depth is height / w, which is 0 on the plane and grows along every ray toward that ray's slope.
-        right, up, ahead, eye = (lines[3] @ rays).tolist()
+        right, up, ahead, eye = lines[3].dot(rays).tolist()
         steepest = 1.001 * max([right * x + up * y + ahead for x, y in corners] + [1e-6])
         steepest += 4 * (abs(right) / lens.size[0] + abs(up) / lens.size[1])
         # That is as precise as a near plane at -eye / steepest, which is too little with the eye at the aperture.

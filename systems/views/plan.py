@@ -66,6 +66,7 @@ class ShotPlanner:
 
     def __init__(self) -> None:
         self.scene = Scene()
+        self._cameras: list[tuple[Entity, Camera]] = []
         self._hidden_bodies: list[Entity] = []
         self.subviews = SubviewSet([], FrameSettings())
         self.planner = Planner(self.subviews, {}, 0.0)
@@ -73,7 +74,8 @@ class ShotPlanner:
     def update(self, world: World, settings: FrameSettings, poses: Poses | None = None, traces: bool = False) -> None:
         """Catch up with a world, drawn at `poses` if they are given. A tier that `traces` needs no views in water."""
         scene, planner, sources = self.scene, self.planner, subview_sources(world)
-        self._hidden_bodies = _hidden_bodies(world)
+        self._cameras = active_cameras(world)
+        self._hidden_bodies = _hidden_bodies(world, [camera for _, camera in self._cameras])
         scene.update(world, poses, tuple(sources), self._hidden_bodies)
         offered: list[Subview] = []
         for kind, source in sources.items():
@@ -86,13 +88,16 @@ class ShotPlanner:
 
     def camera_shots(self, world: World, size: tuple[int, int], quality: Quality) -> list[Shot]:
         """A shot for each active camera, or for one that frames the scene."""
-        cameras = [self.placed(world, entity) for entity, _ in active_cameras(world)]
+        cameras = [self.placed(world, entity) for entity, _ in self._cameras]
         if not cameras:
             camera, transform = default_camera(world, size[0] / size[1])
             cameras = [PlacedCamera(None, camera, transform.world_matrix)]
         detail = min(math.sqrt((quality.most_pixels or math.inf) / (size[0] * size[1])), 1.0)
-        first, *others = [self.shot(each, viewport_box(each.camera, size), quality.views, detail) for each in cameras]
-        return [first, *(shot.sharing_origin(first) for shot in others)]
+        shots: list[Shot] = []
+        for each in cameras:
+            shot = self.shot(each, viewport_box(each.camera, size), quality.views, detail)
+            shots.append(shot.sharing_origin(shots[0]) if shots else shot)
+        return shots
 
     def placed(self, world: World, entity: Entity) -> PlacedCamera:
         """An entity's camera, where it is drawn."""
@@ -131,13 +136,12 @@ def origin_for(point: list[float], current: Origin) -> Origin:
     return current if math.dist(point, current) <= PRECISE_WITHIN else _origin_near(point)
 
 
-def _hidden_bodies(world: World) -> list[Entity]:
+def _hidden_bodies(world: World, cameras: list[Camera]) -> list[Entity]:
     """What the cameras that draw, or that feed a screen, do not see directly."""
-    cameras = [camera for _, camera in active_cameras(world)]
     for entity, (screen,) in world.query(Screen):
         if feeding := camera_of(world.record(entity), screen.camera):
             cameras.append(feeding[Camera])
-    return list(dict.fromkeys(camera.hides for camera in cameras if camera.hides is not None))
+    return [*{body: None for camera in cameras if (body := camera.hides) is not None}]
 
 
 def plan_views(world: World, size: tuple[int, int], quality: Quality | str = "full") -> list[View]:

@@ -58,11 +58,11 @@ class _Candidate:
         if self.subview.index_ratio != 1:
             self.subview = refracted(self.subview, self.parent.rays, self.corners, orthographic)
         parent, subview = self.parent, self.subview
-        lines = parent.lines @ subview.inverse
+        lines = parent.lines.dot(subview.inverse)
         lines[3] = subview.clip_plane
         edges = outline.edges_of(self.corners) if has_children else []
         legs = legs_through(subview, parent.legs, parent.rays, orthographic)
-        return _Node(lines, subview.transform @ parent.rays, edges, parent.level + 1, self.share, legs)
+        return _Node(lines, subview.transform.dot(parent.rays), edges, parent.level + 1, self.share, legs)
 
 
 class Planner:
@@ -91,7 +91,7 @@ class Planner:
         if not self._subviews:
             return placement
         if (eye := placement[:3, 3].tolist()) != self._eye:
-            heights = self._planes[:, :3] @ eye + self._planes[:, 3]
+            heights = self._planes.dot((*eye, 1.0))
             self._eye, self._close = eye, (np.abs(heights) < _CLOSEST).nonzero()[0].tolist()
         for index in self._close:
             plane = self._planes[index]
@@ -137,8 +137,8 @@ class Planner:
     def _candidates(self, node: _Node, lens: Lens, unseen: Sequence[int]) -> list[_Candidate]:
         """The subviews whose apertures show inside a view's outline."""
         eye = -node.rays[:, 2] if lens.orthographic else node.rays[:, 3]
-        possible = self._planes @ eye > 1e-9
-        points = (self._corners @ node.lines.T).reshape(len(self._subviews), -1, 4)
+        possible = self._planes.dot(eye) > 1e-9
+        points = self._corners.dot(node.lines.T).reshape(len(self._subviews), -1, 4)
         if len(self._subviews) >= _MANY:
             sides = np.array([(*edge, 0) for edge in node.edges] + [(0, 0, 0, 1)])
             possible &= (points @ sides.T).max(1).min(1) > 0

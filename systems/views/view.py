@@ -20,9 +20,9 @@ EVERYWHERE = np.array([0.0, 0.0, 0.0, 1.0])  # as a clip plane, it clips nothing
 WHITE: Light = (1.0, 1.0, 1.0)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # frozen, it would take five times as long to make
 class View:
-    """One look at the scene, and the looks into the subviews that it sees.
+    """One look at the scene, and the looks into the subviews that it sees. It is shared, so do not change it.
 
     Attributes:
         matrix: From world space to clip space, through every subview on the way.
@@ -113,7 +113,7 @@ class Lens:
     @property
     def longest_ray(self) -> float:
         """A bound on how much further than `near` a corner of the near plane lies."""
-        return float(np.abs(self.rays[:3, :3]).sum())
+        return float(sum(map(abs, self.rays[:3, :3].ravel().tolist())))
 
     def view(self, weight: Light = WHITE, children: tuple[View, ...] = ()) -> View:
         """The view through it."""

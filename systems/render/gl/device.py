@@ -39,6 +39,7 @@ class Pipeline:
     encodes: bool = True  # linear light to sRGB, on a target that holds sRGB
 
 
+CLEARING = Pipeline()
 FLAT = Pipeline(depth=None)
 RAW = Pipeline(depth=None, encodes=False)
 
@@ -138,7 +139,7 @@ class Device:
 
     def forget(self) -> None:
         """Assume nothing about what is bound, as after an object has been deleted."""
-        self._pipeline: Pipeline | None = None
+        self.pipeline: Pipeline | None = None
         self._level = -1
         self._faces: tuple[str | None, bool] | None = None
         self._scissor: Box | None = None
@@ -150,20 +151,21 @@ class Device:
         self.textures: dict[int, Any] = {}
         self.samplers: dict[int, Any] = {}
 
-    def forget_all(self) -> None:
-        """Assume nothing about the values that programs have, either."""
+    def assume_only(self, pipeline: Pipeline | None) -> None:
+        """Take it that GL has this pipeline, and assume nothing else: not even the values that programs have."""
         self.forget()
+        self.pipeline = pipeline
         self.uniforms.clear()
 
     def apply(self, new: Pipeline, level: int = 0) -> None:
         """Draw with this state from now on, at this stencil level."""
-        old = self._pipeline
+        old = self.pipeline
         if new.stencil and level != self._level:
             self._level = level
             self.gl.glStencilFunc(gl.GL_EQUAL, int(level), 0xFF)
         if new is old:
             return
-        self._pipeline = new
+        self.pipeline = new
         for name, arguments in _transition(old, new):
             getattr(self.gl, name)(*arguments)
 
@@ -206,7 +208,7 @@ class Device:
 
     def clear(self, color: tuple[float, ...] | None = None, depth: float | None = None, level: int = 0) -> None:
         """Within the scissor box, set colour to a linear value, and depth to a value with the stencil at a level."""
-        self.apply(_CLEARING)
+        self.apply(CLEARING)
         if color is not None:
             self.gl.glClearBufferfv(gl.GL_COLOR, 0, _Color(*color))
         if depth is not None:
@@ -221,9 +223,6 @@ class Device:
             for each in list(self.objects):
                 each.delete()
         self.objects.clear()
-
-
-_CLEARING = Pipeline()
 
 
 class Resource:

@@ -9,9 +9,8 @@ from typing import Any
 
 from tain.systems.render.gl.context import gl
 
-Call = tuple[Any, tuple[Any, ...]]
-
-_UNCONVERTED = ctypes.CFUNCTYPE(None)
+# Other threads may run during these. The rest take less time than it does to let them.
+_SLOW = ("glDrawArrays", "glDrawElementsInstanced", "glClear", "glClearBufferfv", "glFlush")
 _SMALL_INTEGERS = (ctypes.c_int, ctypes.c_uint, ctypes.c_ubyte)
 # The frequent ones. Give them Python's own integers, and not numpy's; a pointer is a `c_void_p` or None.
 _TAKE_INTEGERS = frozenset(
@@ -30,20 +29,21 @@ class DirectGL:
     def __getattr__(self, name: str) -> Any:
         function = getattr(gl, name)
         if name in _TAKE_INTEGERS and _is_plain(function):
-            function = _unconverted(function)
+            function = _unconverted(name)
         setattr(self, name, function)
         return function
 
 
-def converted(function: Any, arguments: tuple[Any, ...]) -> Call:
-    """A call of one of pyglet's functions, with its arguments already as C takes them."""
+def converted(name: str, arguments: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
+    """The function and the arguments for a call, with those already as C takes them."""
+    function = getattr(gl, name)
     if not _is_plain(function):
         return function, arguments
     values = [
         int(value) if kind in _SMALL_INTEGERS else kind.from_param(value)
         for kind, value in zip(function.argtypes, arguments, strict=True)
     ]
-    return _unconverted(function), tuple(values)
+    return _unconverted(name), tuple(values)
 
 
 def _is_plain(function: Any) -> bool:
@@ -51,10 +51,7 @@ def _is_plain(function: Any) -> bool:
     return sys.platform != "win32" and hasattr(function, "argtypes") and not function.errcheck
 
 
-def _unconverted(function: Any) -> Any:
-    return _function_at(ctypes.c_void_p.from_buffer(function).value)
-
-
 @lru_cache
-def _function_at(address: int) -> Any:
-    return _UNCONVERTED(address)
+def _unconverted(name: str) -> Any:
+    prototype = (ctypes.CFUNCTYPE if name in _SLOW else ctypes.PYFUNCTYPE)(None)
+    return prototype(ctypes.c_void_p.from_buffer(getattr(gl, name)).value or 0)

@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from tain.systems.render.gl.context import gl
-from tain.systems.render.gl.device import Device
-from tain.systems.render.gl.direct import Call, converted
+from tain.systems.render.gl.device import CLEARING, Device, Pipeline
+from tain.systems.render.gl.direct import converted
+
+Call = tuple[str, tuple[Any, ...]]
 
 
 class _Tap:
@@ -22,7 +24,7 @@ class _Tap:
         function, note = getattr(gl, name), self._calls.append
 
         def call(*arguments: Any) -> None:
-            note((function, arguments))
+            note((name, arguments))
             function(*arguments)
 
         setattr(self, name, call)
@@ -32,36 +34,40 @@ class _Tap:
 class Recording:
     """The calls that go through `Device.gl`: state, bindings, uniforms, clears and draws, but no uploads.
 
-    It assumes no state, and holds for as long as no object is deleted.
+    It assumes no state but the pipeline that it starts by asking for, and holds for as long as no object is deleted.
     """
 
     def __init__(self, device: Device) -> None:
         self.device = device
         self.calls: list[Call] = []
         self._draw_calls = self._triangles = 0
+        self._last_pipeline: Pipeline | None = None
 
     @contextmanager
     def taking(self) -> Iterator[None]:
         """Note what is drawn in this block."""
         device = self.device
         draw_calls, triangles = device.draw_calls, device.triangles
-        device.forget_all()
+        device.apply(CLEARING)
+        device.assume_only(CLEARING)
         untapped, device.gl = device.gl, _Tap(self.calls)
         try:
             yield
         finally:
             device.gl = untapped
+        self._last_pipeline = device.pipeline
         self._draw_calls, self._triangles = device.draw_calls - draw_calls, device.triangles - triangles
 
     def replay(self) -> None:
         """Draw it again."""
         device = self.device
-        device.forget_all()
+        device.apply(CLEARING)
+        device.assume_only(self._last_pipeline)
         for function, arguments in self._converted:
             function(*arguments)
         device.draw_calls += self._draw_calls
         device.triangles += self._triangles
 
     @cached_property
-    def _converted(self) -> list[Call]:
-        return [converted(function, arguments) for function, arguments in self.calls]
+    def _converted(self) -> list[tuple[Any, tuple[Any, ...]]]:
+        return [converted(name, arguments) for name, arguments in self.calls]
