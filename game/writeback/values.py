@@ -26,8 +26,10 @@ _HALF_A_SHADE = 0.501 / 255
 
 def short(number: float, is_axis: bool = False) -> float:
     """A number with the digits that were meant, and none of those that arithmetic or 32 bits have added."""
-    if not math.isfinite(number) or number == 0 or (is_axis and abs(number) < _NOISE):
-        return number + 0.0 if not math.isfinite(number) else 0.0
+    if not math.isfinite(number):
+        return number
+    if number == 0 or (is_axis and abs(number) < _NOISE):
+        return 0.0
     with np.errstate(over="ignore"):
         if float(single := np.float32(number)) == number and not number.is_integer():
             number = float(str(single))
@@ -60,7 +62,7 @@ def arguments_of(value: Any) -> dict[str, Any] | None:
 
 
 def parameters_of(callee: Any) -> Mapping[str, inspect.Parameter]:
-    """None, for what Python cannot look into."""
+    """What something can be called with: nothing, if Python cannot look into it."""
     try:
         return inspect.signature(callee).parameters
     except (TypeError, ValueError):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import ast
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -26,6 +28,7 @@ from tain.writeback.trace import Trace
 
 Attempt = Callable[[Callable[[], object]], BaseException | None]
 """Runs a user's code, and returns what that raised."""
+_POSE = ("position", "quaternion", "_angles", "_aim")
 _EDITED = "the file has been edited since the game last read it. Try again once the game has taken that edit"
 
 
@@ -83,24 +86,28 @@ class Writer:
         """See `LiveLevel.undo_write_back`."""
         if not self.history:
             raise LevelError("nothing has been written back, so there is nothing to undo")
-        written, inverse, line = self.history[-1]
+        written = self.history[-1]
+        path = written.script.path
         try:
-            present = Script(written.path, _read(written.path))
+            present = Script(path, _read(path))
         except UnicodeError:
-            raise RefusalError("the file's encoding has been changed since", written.path) from None
-        self._replace(present, present.spliced(written.carried_to(present, inverse))[0])
+            raise RefusalError("the file's encoding has been changed since", path) from None
+        _check_writable(present, written.line)
+        self._replace(present, _undone(written, present))
         self.history.pop()
-        return ValueSource(written.path, line)
+        self._posed.clear()
+        return ValueSource(path, written.line)
 
     @contextmanager
     def holding_poses(self) -> Iterator[None]:
         """An edit replaces a pose whole if it has `look_at`. What was kept of one must not move the rest of it."""
-        transforms = filter(None, (self._world.try_get(entity, Transform) for entity in self._posed))
+        level, posed, self._posed = level_of(self._world), self._posed, set()
+        is_own_edit = level and level.retouched and level.retouched == _still_there(level.retouched)
+        transforms = filter(None, (self._world.try_get(entity, Transform) for entity in posed if is_own_edit))
         held = [(each, state_of(each)) for each in transforms if each.look_at is not None]
-        self._posed.clear()
         yield
         for transform, state in held:
-            write_fields(transform, {name: value for name, value in state.items() if name != "scale"})
+            write_fields(transform, {name: state[name] for name in _POSE})
 
     def _level(self) -> RunningLevel:
         if (level := level_of(self._world)) is None:
@@ -118,7 +125,7 @@ class Writer:
         return Plan(self._rehearsal(level), world, entity, kind, field)
 
     def _rehearsal(self, level: RunningLevel) -> Rehearsal:
-        level.retouched = {path: text for path, text in level.retouched.items() if _read(path) == text}
+        level.retouched = _still_there(level.retouched)
         texts = level.texts()
         if self._known is None or self._known[:2] != (level, texts):
             self._known = None
@@ -162,6 +169,26 @@ def _read(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise RefusalError(f"the file cannot be read: {error.strerror}", path) from None
+
+
+def _still_there(texts: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """Those that are what their files hold."""
+    found = {}
+    for path, text in texts.items():
+        with suppress(OSError):
+            found |= {path: text} if path.read_bytes() == text else {}
+    return found
+
+
+def _undone(written: _Written, present: Script) -> Script:
+    """The present file without what was written. An import that was added stays if the file has come to need it."""
+    imports = [node for node in written.script.tree.body if isinstance(node, ast.ImportFrom)]
+    spans = [range(written.script.start(node), written.script.end(node)) for node in imports]
+    names = [splice for splice in written.inverse if any(splice.start in span for span in spans)]
+    values = [splice for splice in written.inverse if splice not in names]
+    added = re.findall(r"\w+", " ".join(written.script.text[start:end] for start, end, _ in names))
+    is_needed = any(present.text.count(name) > written.script.text.count(name) for name in added)
+    return present.spliced(written.script.carried_to(present, values if is_needed else written.inverse))[0]
 
 
 def _check_unedited(script: Script, line: int | None) -> None:
