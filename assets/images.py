@@ -43,6 +43,12 @@ class Image:
         """Whether it holds linear light."""
         return bool(self.pixels.dtype != np.uint8)
 
+    @property
+    def levels(self) -> Array:
+        """Each pixel's grey as it is stored, from 0 for black to 1 for white."""
+        grey = self.pixels[..., : 1 if self.pixels.shape[2] < 3 else 3].mean(2)
+        return np.asarray(grey if self.hdr else grey / 255)
+
     @cached_property
     def transparency(self) -> str:
         """ "opaque", "cutout" if its pixels are nearly all solid or clear, or "blend"."""
@@ -137,9 +143,32 @@ def _by_strips(picture: Any, convert: Callable[[Any], Array]) -> Image:
 
 def read_image(path: Path) -> Image:
     """Decode an image file."""
+    return decode_image(file_bytes(path), str(path))
+
+
+def file_bytes(path: Path) -> bytes:
+    """What an ordinary file holds."""
     if not path.is_file() and path.exists():
         raise AssetError(f"{path}: not a file")
-    return decode_image(path.read_bytes(), str(path))
+    return path.read_bytes()
+
+
+def decode_levels(data: bytes, name: str) -> Array:
+    """The `levels_of` an image file's bytes. `name` is for errors."""
+    if data.startswith((_KTX2, b"#?")):
+        return decode_image(data, name).levels
+    with _decoding(name):
+        return levels_of(_opened(data))
+
+
+def levels_of(picture: Any) -> Array:
+    """The `Image.levels` of one of Pillow's, with all the precision of 16-bit grey. Floats are kept as they are."""
+    from PIL import ImageOps
+
+    if picture.mode != "F" and not picture.mode.startswith("I"):
+        return from_pillow(picture).levels
+    numbers = np.asarray(ImageOps.exif_transpose(picture))
+    return numbers if picture.mode == "F" else numbers / 65535
 
 
 def decode_image(data: bytes, name: str, upright: bool = True) -> Image:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tain.assets.bend import bent_vertices
+from tain.assets.terrain import grid_of
 from tain.components.camera import Camera
 from tain.components.layers import DEFAULT_LAYER, Layer, Selected, Selection
 from tain.components.mesh import Mesh, Skin
@@ -62,7 +63,8 @@ class Collider(ColumnComponent):
 
     Attributes:
         shape: A "box", a "sphere", a "capsule" along its longest side, or the "mesh" itself, for scenery. With
-            "auto" it is whichever of those its meshes are. That is what a `Body` has, unless one is given.
+            "auto" it is whichever of those its meshes are. That is what a `Body` or a terrain has, unless one is
+            given.
         size: The width, height and depth of the box that the shape fills, or one number for all three.
         center: The middle of that box, in the entity's own space.
         trigger: Stops nothing, and reports `TriggerEntered` and `TriggerLeft` instead of `Collided`.
@@ -106,6 +108,9 @@ class Collider(ColumnComponent):
     def _joined(self, record: Record) -> None:
         self.start = record[Transform].world_position
         self.start_teleports = -1 if Orbit in record else teleports(record)  # an orbit may have yet to place it
+        is_terrain = Mesh in record and grid_of(record[Mesh].geometry) is not None
+        if is_terrain and self.shape == "box" and not self.box_chosen and self.size is None:
+            self.shape = "auto"
         if any(self.pose):  # a copy of one that is in use
             self.pose = (0.0,) * _Pose.width
             self.touching = self.inside = self.holding = frozenset()

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import numpy as np
 
 from tain.assets import assembly, shapes
 from tain.assets.cache import Asset, fingerprint, frozen
+from tain.assets.colors import linear_colors
 from tain.assets.geometry import Geometry, checked_rows
+from tain.assets.terrain import grid_of, heights_at, terrain
 from tain.components.transform import Transform
-from tain.core.arguments import checked
+from tain.core.arguments import checked, to_numbers
 from tain.core.entity import Entity
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.fields import Field, to_integer, to_number, to_positive
 from tain.core.limits import MESH_SIZE, SEGMENTS
-from tain.core.maths import Array
+from tain.core.maths import Array, to_srgb
 from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
 from tain.core.vector import ColorLike, VecLike, to_color
@@ -40,6 +42,10 @@ def _size(size: float) -> float:
     return float(size)
 
 
+def _colors(colors: Any) -> Array | None:
+    return None if colors is None else checked("a mesh's colors", linear_colors, colors)
+
+
 def _segments(segments: int) -> int:
     return checked("a mesh's segments", to_integer, segments, 3, SEGMENTS)
 
@@ -48,13 +54,16 @@ class Mesh(ColumnComponent):
     """Counter-clockwise triangles, flat-shaded without normals. Equal meshes share storage and a draw call.
 
     Texture coordinates start at an image's top left. The ready-made shapes are centred, but for the teapot.
+
+    `colors` has one for each vertex, which multiplies the material's: names, rows of three or four numbers from 0 to 1,
+    or an array of bytes. The fourth number is alpha.
     """
 
     _needs = (Transform,)
     geometry: Field[Geometry, Geometry] = Field(convert=_geometry)
 
-    def __init__(self, vertices: Any, triangles: Any, normals: Any = None, uvs: Any = None) -> None:
-        self._hold({"geometry": Geometry.of(vertices, triangles, normals, uvs)})
+    def __init__(self, vertices: Any, triangles: Any, normals: Any = None, uvs: Any = None, colors: Any = None) -> None:
+        self._hold({"geometry": Geometry.of(vertices, triangles, normals, uvs, colors=_colors(colors))})
 
     @classmethod
     def of(cls, geometry: Geometry) -> Self:
@@ -144,6 +153,43 @@ class Mesh(ColumnComponent):
         """Newell's teapot, standing on y = 0 with its spout to +X, with `segments` around its body."""
         return cls.of(shapes.teapot(*_sizes(height=height), _segments(segments)))
 
+    @classmethod
+    def terrain(
+        cls,
+        heights: Any,
+        size: float | tuple[float, float],
+        *,
+        height: float = 1,
+        colors: Any = None,
+        smooth: bool = True,
+    ) -> Self:
+        """Ground over a centred square of side `size`, or over a width and a depth. A texture lies once over it all.
+
+        `heights` is rows of metres, with columns along +X and rows along +Z; or an image, in which black is 0 and white
+        is 1. `height` multiplies them. `colors` has one for each height, and `smooth=False` shows flat facets.
+        """
+        sides = checked("a terrain's size", to_numbers, size, "width", "depth") if np.iterable(size) else None
+        width, depth = _sizes(width=sides[0], depth=sides[1]) if sides else _sizes(size=size) * 2  # type: ignore[arg-type]
+        height = checked("a terrain's height", to_number, height)
+        return cls.of(terrain(heights, width, depth, height, _colors(colors), smooth))
+
+    @overload
+    def height_at(self, x: float, z: float) -> float: ...
+    @overload
+    def height_at(self, x: Array, z: Array) -> Array: ...
+    def height_at(self, x: float | Array, z: float | Array) -> float | Array:
+        """How high a terrain's surface is over a point of its own space, or over arrays of them.
+
+        Beyond its edge, this is the height of the edge.
+        """
+        if (grid := grid_of(self.geometry)) is None:
+            raise ValueError("only a mesh from Mesh.terrain has height_at; for others, use raycast straight down")
+        across, down = np.asarray(x, float), np.asarray(z, float)
+        if np.isnan(across).any() or np.isnan(down).any():
+            raise ValueError("height_at needs numbers for x and z, not NaN or None")
+        heights = heights_at(grid, across, down)
+        return heights if heights.ndim else float(heights)
+
     @property
     def vertices(self) -> Array:
         """The positions, read-only. To change a mesh, add a new one."""
@@ -163,6 +209,12 @@ class Mesh(ColumnComponent):
     def uvs(self) -> Array | None:
         """Texture coordinates for each vertex, if it has any."""
         return self.geometry.uvs
+
+    @property
+    def colors(self) -> Array | None:
+        """Red, green, blue and alpha from 0 to 1 for each vertex, if it has any."""
+        linear = self.geometry.colors
+        return None if linear is None else frozen(np.column_stack([to_srgb(linear[:, :3]), linear[:, 3]]))
 
 
 def _piece(mesh: object = None, *details: Any) -> assembly.Piece:

@@ -21,6 +21,7 @@ class Limit:
 
 SEGMENTS = Limit("mesh segments", 1024)
 MESH_SIZE = Limit("metres across a ready-made shape", 10**15)
+TERRAIN_POINTS = Limit("heights in one terrain", 2049 * 2049)
 PATTERN_PARTS = Limit("squares, tiles, boards or slabs across a pattern", 4096)
 MIRROR_PLANES = Limit("planes in one mirror", 64)
 CUBEMAP_RESOLUTION = Limit("pixels along a cubemap's side", 2048)
