@@ -15,6 +15,8 @@ _BRANCHES = 16
 _MOST_ROOTS = 512
 _SEARCHES_AT_ONCE = 512  # bounds the memory that they take
 _BITS = 20  # of each coordinate, in the curve that orders the triangles
+_HALF, _HALF_MASK = _BITS // 2, 2 ** (_BITS // 2) - 1
+_SPREAD: Array = (np.arange(2**_HALF)[:, None] >> np.arange(_HALF) & 1) @ 8 ** np.arange(_HALF)  # to each third bit
 
 _trees: WeakKeyDictionary[Geometry, "BoxTree"] = WeakKeyDictionary()
 
@@ -64,9 +66,9 @@ def overlaps(low: Array, high: Array, other_low: Array, other_high: Array) -> tu
 def triangle_tree(geometry: Geometry) -> BoxTree:
     """The tree over a mesh's triangles, in the mesh's own space."""
     if geometry not in _trees:
-        corners = geometry.vertices[geometry.triangles]
+        corners = geometry.vertices.T.take(geometry.triangles.T, 1)
         slack = 1e-5 * np.abs(geometry.bounds).max()
-        _trees[geometry] = BoxTree(np.stack([corners.min(1).T - slack, corners.max(1).T + slack]))
+        _trees[geometry] = BoxTree(np.stack([corners.min(1) - slack, corners.max(1) + slack]))
     return _trees[geometry]
 
 
@@ -89,8 +91,5 @@ def morton_codes(points: Array) -> Array:
     """The place of each point, shaped (3, points), along a curve that keeps neighbours together: sixty bits."""
     offsets = points - points.min(1, keepdims=True)
     cells = (offsets * ((2**_BITS - 1) / (offsets.max() or 1))).astype(np.int64)
-    codes = np.zeros(points.shape[1], np.int64)
-    for bit in range(_BITS):
-        x, y, z = cells >> bit & 1
-        codes |= (x << 2 | y << 1 | z) << 3 * bit
-    return codes
+    x, y, z = (_SPREAD[line & _HALF_MASK] | _SPREAD[line >> _HALF & _HALF_MASK] << 3 * _HALF for line in cells)
+    return np.asarray(x << 2 | y << 1 | z)

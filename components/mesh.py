@@ -168,8 +168,8 @@ class Mesh(ColumnComponent):
         `heights` is rows of metres, with columns along +X and rows along +Z; or an image, in which black is 0 and white
         is 1. `height` multiplies them. `colors` has one for each height, and `smooth=False` shows flat facets.
         """
-        sides = checked("a terrain's size", to_numbers, size, "width", "depth") if np.iterable(size) else None
-        width, depth = _sizes(width=sides[0], depth=sides[1]) if sides else _sizes(size=size) * 2  # type: ignore[arg-type]
+        sides = size if np.iterable(size) else (size, size)
+        width, depth = (_sizes(size=side)[0] for side in checked("a terrain's size", to_numbers, sides, "width", "depth"))
         height = checked("a terrain's height", to_number, height)
         return cls.of(terrain(heights, width, depth, height, _colors(colors), smooth))
 

@@ -9,6 +9,7 @@ import numpy as np
 import rapier3d as rapier
 
 from tain.assets.geometry import Geometry
+from tain.assets.terrain import grid_of
 from tain.core import maths
 from tain.core.maths import Array
 from tain.systems.bodies.simulation import FAR
@@ -20,6 +21,7 @@ THINNEST = 0.001
 _WIDEST = 1e5  # half the greatest size of a convex shape
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 _HULL_POINTS = 256  # past which a hull takes only a mesh's outermost, since each side makes contacts slower to find
+_LARGE_TERRAIN = 257 * 257  # heights. Up to here it is triangles, whose inner edges Rapier can keep from snagging things
 _LEAST_SOLE, _SOLE_HEIGHT = 0.01, 0.05  # as shares of a hull's area, and of the way to its middle
 _MESH_FLAGS = (
     rapier.TriMeshFlags.MERGE_DUPLICATE_VERTICES
@@ -101,12 +103,23 @@ def _soles(whole: rapier.SharedShape, slack: float) -> Iterator[rapier.SharedSha
 
 def triangles(geometry: Geometry, stretch: Array) -> rapier.SharedShape | None:
     """A mesh's own triangles, for scenery. None if none has any area."""
+    if len(geometry.vertices) > _LARGE_TERRAIN and (field := _height_field(geometry, stretch)):
+        return field
     vertices = (geometry.vertices @ stretch.T).clip(-FAR, FAR).astype(np.float32)
     real = maths.face_normals(vertices[geometry.triangles].astype(float)).any(1)
     if not real.any():
         return None
     indices = np.ascontiguousarray(geometry.triangles[real], np.uint32)
     return rapier.SharedShape.trimesh(np.ascontiguousarray(vertices), indices, _MESH_FLAGS)
+
+
+def _height_field(geometry: Geometry, stretch: Array) -> rapier.SharedShape | None:
+    """A terrain that is neither sheared nor mirrored, as its heights alone. Every snapshot holds a copy of its shape."""
+    grid, scale = grid_of(geometry), stretch.diagonal()
+    if grid is None or scale.min() <= 0 or np.abs(stretch - np.diag(scale)).max() > 1e-6 * scale.min():
+        return None
+    width, _, depth = (2 * grid[-1, -1] * scale).clip(THINNEST, FAR).tolist()
+    return rapier.SharedShape.heightfield((grid[..., 1] * scale[1]).clip(-FAR, FAR), (width, 1, depth))
 
 
 def _directions(count: int) -> Array:
