@@ -1,16 +1,22 @@
 """Telling a game's own code from that of Python, the engine and other libraries."""
 
+import os
 import site
 import sys
 from functools import cache
 from importlib.machinery import PathFinder
 
 
+def package_folders() -> list[str]:
+    """Where packages are installed. An environment that is layered on another has that one's folders too."""
+    layered = [folder for folder in sys.path if os.path.basename(folder) in ("site-packages", "dist-packages")]
+    return [*site.getsitepackages(), site.getusersitepackages(), *layered]
+
+
 @cache
 def is_library(name: str) -> bool:
     """Whether a top-level module's name is Python's, the engine's or an installed package's."""
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    return name in {*sys.stdlib_module_names, "tain"} or PathFinder.find_spec(name, folders) is not None
+    return name in {*sys.stdlib_module_names, "tain"} or PathFinder.find_spec(name, package_folders()) is not None
 
 
 def is_own(code: object) -> bool:

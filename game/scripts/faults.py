@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from tain.core.errors import AssetError, LevelError, LimitError, NotFoundError, StateError, suggestion
+from tain.core.libraries import package_folders
 from tain.core.schedule import System
 
 
@@ -87,7 +88,8 @@ def _library_folders() -> tuple[Path, ...]:
     files = [Path(package.__file__ or "") for package in (assets, components, core, systems)]
     engine = [file.parent for file in files] + [file.resolve().parent for file in files]
     engine += [Path(__file__).parents[1], Path(__file__).resolve().parents[1]]
-    return (*engine, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib", "scripts")))
+    pythons = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "scripts")]
+    return (*engine, *map(Path, pythons), *(Path(each) for each in package_folders() if each.endswith("-packages")))
 
 
 def is_users(path: Path) -> bool:

@@ -7,7 +7,7 @@ import weakref
 
 import esper
 import pytest
-from live.editing import every, kind, picture_of
+from live.editing import every, in_a_new_process, kind, picture_of
 
 from tain import Spin, Transform, load
 
@@ -382,3 +382,16 @@ def test_nothing_piles_up_over_200_reloads(editor):
         tracemalloc.stop()
     assert counts() == first
     assert late - early < 50_000
+
+
+def test_a_package_of_an_environment_beneath_this_one_is_a_library(tmp_path):
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages" / "beneath.py").write_text("class Handle:\n    pass\n")
+    code = """
+    import site
+    site.addsitedir("site-packages")
+    import beneath
+    from tain.core.libraries import is_own
+    print(is_own(beneath.Handle))
+    """
+    assert in_a_new_process(code, tmp_path) == ["False"]
