@@ -160,6 +160,10 @@ class Painter:
         """Draw instances of the batch that is ready, leaving out their "back" or "front" faces or none."""
         mesh, program = self._drawable.mesh, self._program
         self._start_drawing(batch, culled)
+        if mesh.copies == 1 and mesh.triangles * count <= _SHORT_CALL:
+            program.start_at(first)
+            mesh.draw(0, mesh.triangles, count)
+            return
         whole, rest = divmod(count, mesh.copies)
         # Software GL sorts a call's triangles on one thread before its others can fill them, so it gets shorter calls.
         most = _SHORT_CALL // (mesh.triangles * mesh.copies + 1) + 1 if self.device.info.software else whole + 1

@@ -10,6 +10,7 @@ from collections.abc import Hashable
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.recording import Recording
 from tain.systems.render.stencil import Destination, StencilRenderer
+from tain.systems.views.plan import origin_for
 from tain.systems.views.view import Lens, View
 
 _MOST_SIGHTINGS = 1024
@@ -78,7 +79,7 @@ def _is_repeatable(stencil: StencilRenderer, root: View) -> bool:
         return False
     screens, refractors = stencil.painter.screens, stencil.scene.refractors
     for view in root.walk():
-        if view.layered:
+        if view.layered or origin_for(view.rays[:3, 3].tolist(), stencil.painter.origin) != stencil.painter.origin:
             return False
         batches = [batch for batch, _, _ in stencil.draws[view]]
         batches += [stencil.scene.solos[child.aperture.entity] for child in view.children]

@@ -176,7 +176,9 @@ class StencilRenderer:
 
     def _in_order(self, view: View) -> Sequence[View]:
         """A view's children, near to far. Those at the eye go far to near: their depths are equal, so the last wins."""
-        close = [child for child in view.children if self._is_close(view, child)] if not view.level else []
+        if view.level or len(view.children) < 2:
+            return view.children
+        close = [child for child in view.children if self._is_close(view, child)]
         if len(close) < 2:
             return view.children
         close.sort(key=lambda child: -float(child.aperture.plane @ view.rays[:, 3]))
@@ -205,6 +207,8 @@ class StencilRenderer:
                     self.painter.draw(batch, first, count, batch.material.culled)
             if self.traced:
                 self.traced.draw(self.painter, view, stores)
+        if not (self.scene.has_translucent or refractors):
+            return []
         return [
             (batch, first, count)
             for batch, first, count in self.draws[view]
@@ -397,7 +401,7 @@ class StencilRenderer:
         has_oblique_near_plane = parent.level and parent.clip_plane is EVERYWHERE
         if parent.orthographic or has_oblique_near_plane:
             return False
-        eye_height = float(view.aperture.plane @ parent.rays[:, 3])
+        eye_height = float(view.aperture.plane.dot(parent.rays[:, 3]))
         return eye_height < _near_reach(self.lens) * parent.scale
 
 

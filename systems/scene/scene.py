@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from itertools import count
+from random import Random
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.scene.apertures import Aperture, Apertures
 from tain.systems.scene.batches import Batch
-from tain.systems.scene.cuts import Cut, Twins, cutter_of, twin_name
+from tain.systems.scene.cuts import Cut, Twins, carried, cutter_of, twin_name
 from tain.systems.scene.deformers import Deformers
 from tain.systems.scene.instances import Instances
 from tain.systems.scene.looks import Looks, Restyling
@@ -32,6 +33,7 @@ from tain.systems.spatial.transforms import Placements, Poses, widened
 _FACTORS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 _SHIFT = np.uint64(31)
 _clock = count(1)
+_marks = Random(0)  # what changes in a frame gets that frame's mark: a large odd number, unlike any other
 # From a box to its least corner, and to the opposite of its greatest.
 _TO_CORNERS = np.block([[sign * np.eye(3), np.zeros((3, 1)), -np.eye(3)] for sign in (1, -1)])
 
@@ -70,6 +72,7 @@ class Scene:
         self._made_for: object = None
         self._time = 0.0
         self._tokens: Array | None = None
+        self._places: tuple[Array, Array] | None = None  # where each cluster's mark is, and a factor for it
         self._apertures: dict[tuple[type, bool], tuple[int, list[tuple[int, int]], Apertures]] = {}
 
     def update(
@@ -85,7 +88,7 @@ class Scene:
         if anew:
             self.aperture_kinds, self._apertures = aperture_kinds, {}
             self.transforms, self._looks = Placements(), Looks(aperture_kinds)
-            self._row_versions: Array = np.zeros(0, np.int64)
+            self._row_marks: Array = np.zeros(0, np.uint64)
         moved = self.transforms.update(world, poses)
         cuts = cutter_of(world).cuts(world, self.transforms.matrices)
         recut, self._cuts = cuts != self._cuts, cuts
@@ -105,7 +108,8 @@ class Scene:
 
     def matrix_in(self, solo: Batch) -> Array:
         """The 3x4 world matrix that a batch of one is drawn with."""
-        return self.matrices_of(slice(solo.first, solo.first + 1))[..., 0]
+        matrix = self.transforms.matrices[..., self.rows.item(solo.first)].copy()
+        return matrix if solo.carried_by is None else carried(solo.carried_by, matrix)
 
     def solos_of(self, entity: Entity) -> dict[Entity, Batch]:
         """An entity's own batch if it has one, and its twin if it is cut, by their keys in `solos`."""
@@ -125,7 +129,7 @@ class Scene:
         version, holders, apertures = self._apertures.get((kind, both_sides)) or (0, [], Apertures(kind, both_sides))
         if version != self.version:
             known = holders
-            holders = [(each, self._row_versions.item(world.record(each).row)) for each in world.having(kind)]
+            holders = [(each, self._row_marks.item(world.record(each).row)) for each in world.having(kind)]
             if holders != known:
                 apertures.update(world, self.transforms.matrices, self.hidden)
             self._apertures[kind, both_sides] = self.version, holders, apertures
@@ -156,15 +160,18 @@ class Scene:
         """
         if self._tokens is None:
             alone = self._instances.step == 1
-            places = self.rows[self.cluster_starts] if alone else self.cluster_starts
-            versions = (self._row_versions if alone else self._cluster_versions)[places]
-            self._tokens = _scrambled(((versions << 31) + places).astype(np.uint64))
+            if self._places is None:
+                places = self.rows[self.cluster_starts] if alone else self.cluster_starts
+                self._places = places, _scrambled((places + 1).astype(np.uint64))
+            places, factors = self._places
+            self._tokens = (self._row_marks if alone else self._cluster_marks)[places] * factors
         return self._tokens
 
-    def signature(self, seen: Array) -> tuple[int, float | None]:
-        """A value that differs whenever one of these clusters has changed, come or gone."""
-        animated = self._has_animated and (self._animated[self.cluster_batch] & seen).any()
-        return self.tokens.dot(seen).item(), self._time if animated else None
+    def signatures(self, seen: Array) -> list[tuple[int, float | None]]:
+        """For each mask of clusters, a value that differs whenever one of those has changed, come or gone."""
+        sums = seen.dot(self.tokens).tolist()
+        animated = seen.dot(self._animated[self.cluster_batch]).tolist() if self._has_animated else [False] * len(sums)
+        return [(total, self._time if moves else None) for total, moves in zip(sums, animated, strict=True)]
 
     def _follow_refractors(self, world: World, restyling: Restyling | None, anew: bool) -> Restyling | None:
         """Glass and water whose numbers have changed count as restyled, so that shadows and probes follow them."""
@@ -180,13 +187,13 @@ class Scene:
         return Restyling(np.union1d(changed, rows), regrouped)
 
     def _follow(self, world: World, moved: Array | None, restyling: Restyling | None, anew: bool) -> None:
-        version = next(_clock)
-        self._row_versions = widened(self._row_versions, len(self.hidden))
+        mark = _marks.getrandbits(64) | 1
+        self._row_marks = widened(self._row_marks, len(self.hidden))
         stale, regrouped = self._renumber(world, restyling, anew)
         for twin, row in self._instances.twins.items():
-            stale[twin.first], self._row_versions[row] = True, version
+            stale[twin.first], self._row_marks[row] = True, mark
         if restyling:
-            self._row_versions[restyling.changed] = version
+            self._row_marks[restyling.changed] = mark
         if restyling or self._instances.twins:
             self._placed.dress(stale[:-1], self._looks)
         if regrouped is None or any(batch.deforms for batch in regrouped) or self._deformers.outdated(world):
@@ -194,15 +201,15 @@ class Scene:
             self.morphs = self._deformers.morphs
         if moved is not None:
             rows = rows_of(moved)
-            self._row_versions[rows], stale[self._instances.numbers[rows]] = version, True
+            self._row_marks[rows], stale[self._instances.numbers[rows]] = mark, True
         if (reshaped := self._deformers.follow(world, moved, stale, self.transforms.matrices)) is not None:
-            self._row_versions[self.rows[reshaped]] = version
+            self._row_marks[self.rows[reshaped]] = mark
         instances = rows_of(stale[:-1])
         if regrouped is None or not isinstance(instances, slice) or instances.stop:
             self._placed.place(instances, self.transforms.matrices)
             self._deformers.box_skins()
-            self._bound(instances, version)
-            self.version = version
+            self._bound(instances, mark)
+            self.version = next(_clock)
 
     def _renumber(self, world: World, restyling: Restyling | None, anew: bool) -> tuple[Array, list[Batch] | None]:
         """Returns which instances are stale, with a spare entry for -1, and which batches changed: None for all."""
@@ -241,7 +248,7 @@ class Scene:
         self.boxes, self.local_centres, self.local_halves = placed.boxes, placed.local_centres, placed.local_halves
         self.material_texels = placed.materials
         self._cluster_boxes = self.boxes.copy() if self._instances.step > 1 else self.boxes  # by their first instances
-        self._cluster_versions = np.zeros(len(self.rows), np.int64)
+        self._cluster_marks = np.zeros(len(self.rows), np.uint64)
 
     def _list_batches(self, world: World) -> None:
         batches = self.batches = self._instances.batches
@@ -269,17 +276,18 @@ class Scene:
             if batch.room:
                 counts[batch.number] = batch.count
         sizes = (counts + (step - 1)) // step
-        self.batch_starts = sizes.cumsum() - sizes
+        self.batch_ends = sizes.cumsum()
+        self.batch_starts = self.batch_ends - sizes
         self.cluster_batch = owners = np.arange(len(sizes)).repeat(sizes)
         self.cluster_starts = (firsts - self.batch_starts * step)[owners] + np.arange(len(owners)) * step
         self.cluster_ends = np.minimum(self.cluster_starts + step, (firsts + counts)[owners])
-        self.casters = self._casts[owners]
+        self.casters, self._places = self._casts[owners], None
         self.draw_lists: dict[object, list[list[tuple[Batch, int, int]]]] = {}
 
-    def _bound(self, stale: Rows, version: int) -> None:
+    def _bound(self, stale: Rows, mark: int) -> None:
         """Work out the boxes of the clusters that hold these instances, and the sphere around all."""
         if self._instances.step > 1 and len(clusters := self._clusters_with(stale)):
-            self._bound_clusters(self.cluster_starts[clusters], self.cluster_ends[clusters], version)
+            self._bound_clusters(self.cluster_starts[clusters], self.cluster_ends[clusters], mark)
         self.clusters: Array = self._cluster_boxes.take(self.cluster_starts, 1)
         self._tokens = None
         if self.batches:
@@ -292,12 +300,12 @@ class Scene:
         """The clusters that have, or have room for, any of these instances."""
         leaders, starts = self._instances.leaders, self.cluster_starts
         if isinstance(instances, slice) and instances.stop:
-            return np.flatnonzero((starts >= leaders[instances.start]) & (starts < instances.stop))
+            return ((starts >= leaders.item(instances.start)) & (starts < instances.stop)).nonzero()[0]
         led = np.zeros(len(self.rows), bool)
         led[leaders[instances]] = True
-        return np.flatnonzero(led[starts])
+        return led[starts].nonzero()[0]
 
-    def _bound_clusters(self, starts: Array, ends: Array, version: int) -> None:
+    def _bound_clusters(self, starts: Array, ends: Array, mark: int) -> None:
         counts = ends - starts
         places = counts.cumsum() - counts
         shifts = starts - places
@@ -307,7 +315,7 @@ class Scene:
         low = np.minimum.reduceat(boxes[:3] - boxes[4:], places, 1)
         high = np.maximum.reduceat(boxes[:3] + boxes[4:], places, 1)
         self._cluster_boxes[:3, starts], self._cluster_boxes[4:, starts] = (low + high) / 2, (high - low) / 2
-        self._cluster_versions[starts] = version
+        self._cluster_marks[starts] = mark
 
 
 def _scrambled(numbers: Array) -> Array:

@@ -58,14 +58,15 @@ def draws(scene: Scene, seen: Array) -> list[list[Draw]]:
     if key in scene.draw_lists:
         return scene.draw_lists[key]
     lists: list[list[Draw]] = [[] for _ in range(len(seen))]
-    if batches := scene.batches:
-        firsts = np.minimum.reduceat(np.where(seen, scene.cluster_starts, len(scene.rows)), scene.batch_starts, 1)
-        ends = np.maximum.reduceat(seen * scene.cluster_ends, scene.batch_starts, 1)
-        views, numbers = where = ends.nonzero()
-        for view, number, first, end in zip(
-            views.tolist(), numbers.tolist(), firsts[where].tolist(), ends[where].tolist(), strict=True
-        ):
-            lists[view].append((batches[number], first, end - first))
+    flags, clusters, batches = key[1], seen.shape[1], scene.batches
+    owners, starts, ends = scene.cluster_batch.data, scene.cluster_starts.data, scene.cluster_ends.data
+    batch_ends, found = scene.batch_ends.data, flags.find(1)
+    while found >= 0:  # once for each draw
+        view, first = divmod(found, clusters)
+        number, line = owners[first], found - first
+        last = flags.rfind(1, found, line + batch_ends[number]) - line
+        lists[view].append((batches[number], starts[first], ends[last] - starts[first]))
+        found = flags.find(1, line + last + 1)
     if len(scene.draw_lists) >= _REMEMBERED:
         scene.draw_lists.clear()
     scene.draw_lists[key] = lists

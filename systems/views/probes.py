@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +50,12 @@ def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
     glasses = [(entity, (_GLASS_PROBE,)) for entity, _ in world.query(Glass)]
     for entity, (settings,) in (*world.query(Reflective), *glasses):
         for name, batch in scene.solos_of(entity).items() if settings.reflectivity else ():
-            box = scene.boxes[:, batch.first]
-            scales = map(math.hypot, *scene.matrix_in(batch)[:, :3].tolist())
-            halves = box[4:] if batch.skinned else scene.local_halves[:, batch.first] * tuple(scales)
-            radius, is_glass = sorted(halves.tolist())[1], settings is _GLASS_PROBE
-            found[name] = Chrome(batch, scene.cluster_of(batch), settings, box[:3].copy(), radius, is_glass)
+            box, scales = scene.boxes[:, batch.first].copy(), map(math.hypot, *scene.matrix_in(batch).tolist())
+            halves = (
+                box[4:].tolist() if batch.skinned else map(mul, scene.local_halves[:, batch.first].tolist(), scales)
+            )
+            radius, is_glass = sorted(halves)[1], settings is _GLASS_PROBE
+            found[name] = Chrome(batch, scene.cluster_of(batch), settings, box[:3], radius, is_glass)
     return found
 
 

@@ -185,12 +185,14 @@ class _Captures:
             return
         visible = cull(scene, roots, (side, side), frame.settings.clips)
         starts = [number for number, view in enumerate(visible.views) if not view.level]
-        visible.seen[starts, chrome.cluster] = False
-        others = self._chrome_in(visible) if bounces else {}
+        visible.seen[:, chrome.cluster][starts] = False
+        may_see_chrome = len(self.chromes) > 1 or len(visible.views) > len(roots)  # itself, in a mirror
+        others = self._chrome_in(visible) if bounces and may_see_chrome else {}
         ends = [*starts[1:], len(visible.views)]
         seen_by_face = np.logical_or.reduceat(visible.seen, starts)
         stale = []
-        for face, root, start, end, seen in zip(faces, roots, starts, ends, seen_by_face, strict=True):
+        parts = zip(faces, roots, starts, ends, seen_by_face, scene.signatures(seen_by_face), strict=True)
+        for face, root, start, end, seen, signature in parts:
             chrome_seen = [
                 (binding.parameters, edition)
                 for entity, (binding, edition) in others.items()
@@ -198,8 +200,9 @@ class _Captures:
             ]
             subviews = [view.subview for view in visible.views[start:end]]
             screens = self._screens_edition if self._screens and seen[self._screens].any() else 0
-            waves = self._wave_time if any(each and each.composite.water for each in subviews) else None
-            shown = (setting, root.matrix.tobytes(), scene.signature(seen), chrome_seen, subviews, screens, waves)
+            shows_waves = self._wave_time is not None and any(each and each.composite.water for each in subviews)
+            waves = self._wave_time if shows_waves else None
+            shown = (setting, root.matrix.tobytes(), signature, chrome_seen, subviews, screens, waves)
             if shown != probe.shown[face]:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start
@@ -217,5 +220,5 @@ class _Captures:
         probe.state, probe.sees = state, [(entity, edition) for entity, (_, edition) in others.items()]
 
     def _chrome_in(self, visible: VisibleSet) -> Mapping[Entity, tuple[ProbeBinding, object]]:
-        seen = visible.seen.max(0)
+        seen = np.logical_or.reduce(visible.seen)
         return {entity: self.first(entity) for entity, other in self.chromes.items() if seen[other.cluster]}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from itertools import chain, count
+from itertools import chain, count, product
 
 import esper
 import numpy as np
@@ -77,15 +77,18 @@ def _redraw(frame: Frame, atlas: _Atlas, maps: list[ShadowMap], side: int) -> No
     views = [each.view for each in maps] + [each.incoming for each in maps if each.incoming]
     seen = cull(scene, views, (side, side)).seen & scene.casters
     incoming = iter(range(len(maps), len(views)))
-    stale = []
+    casters, numbers_by_layer = np.empty_like(seen[: len(maps)]), []
     for layer, each in enumerate(maps):
         numbers = [layer, next(incoming)] if each.incoming else [layer]
-        for cluster in each.skip:
-            seen[numbers, cluster] = False
-        casters = seen[numbers].max(0) if each.incoming else seen[layer]
-        shown = (each.view.matrix.tobytes(), each.mirror, scene.signature(casters), painter.programs.edition)
+        for number, cluster in product(numbers, each.skip):
+            seen[number, cluster] = False
+        casters[layer] = seen[numbers].max(0) if each.incoming else seen[layer]
+        numbers_by_layer.append(numbers)
+    stale = []
+    for layer, (each, signature) in enumerate(zip(maps, scene.signatures(casters), strict=True)):
+        shown = (each.view.matrix.tobytes(), each.mirror, signature, painter.programs.edition)
         if shown != atlas.shown[layer]:
-            stale.append((layer, numbers, shown))
+            stale.append((layer, numbers_by_layer[layer], shown))
     if not stale:
         return
     loaded, home = views + [each.opening for each in maps if each.opening], painter.origin
