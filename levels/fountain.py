@@ -48,7 +48,8 @@ def arcade(world: World, stone: Material) -> None:
 
 
 def setup(world: World) -> None:
-    world.spawn(Camera(fov=36), Transform((1.6, 1.65, 6.3), look_at=(0.25, 0.62, 0)), OrbitControls(), name="camera")
+    pose = Transform((1.6, 1.65, 6.3), look_at=(0.25, 0.62, 0))
+    world.spawn(Camera(fov=36, bloom=0.4, occlusion=0.7), pose, OrbitControls(), name="camera")
     sky = patterns.sky("#0c3c98", "#78a8e0", "#304858", sun=SUNLIGHT, glow="#ffd8a0", clouds=0.42, hills=2, seed=4)
     world.spawn(Environment(sky=sky, ambient=0.3), name="sky")
     world.spawn(DirectionalLight(SUNLIGHT, "#ffecd0", 1.2), name="sun")

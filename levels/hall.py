@@ -32,7 +32,8 @@ def wall(world: World, position: tuple[float, float, float], turn: float, width:
 
 
 def setup(world: World) -> None:
-    world.spawn(Camera(fov=55), Transform((1.6, 1.7, 6.5), look_at=(-1.2, 1.6, 0)), FlyControls(), name="camera")
+    pose = Transform((1.6, 1.7, 6.5), look_at=(-1.2, 1.6, 0))
+    world.spawn(Camera(fov=55, bloom=0.5), pose, FlyControls(), name="camera")
     world.spawn(Environment(background="#101426", ambient=0.22))
     world.spawn(
         Mesh.plane(WIDTH, LENGTH),
@@ -44,7 +45,7 @@ def setup(world: World) -> None:
         wall(world, (0, HEIGHT / 2, side * LENGTH / 2), 90 + 90 * side, WIDTH)
 
     for z, color in ((-4, "#20a0e0"), (2, "#e03048")):
-        bulb = Material("#fff0d0", unlit=True)
+        bulb = Material("black", unlit=True, emissive="#ffd8a0", emissive_strength=3)
         world.spawn(Mesh.sphere(0.16, 20), bulb, PointLight("#ffe0b0", 9, shadows=False), Transform((0, 3.3, z + 1)))
         world.spawn(Mesh.cube(), Material("#e8e0d0"), Transform((0, 0.45, z), scale=(0.6, 0.9, 0.6)))
         jewel = Transform((0, 1.45, z), rotation=(35, 0, 45), scale=0.5)

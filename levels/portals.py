@@ -131,7 +131,7 @@ def setup(world: World) -> None:
     )
     world.spawn(Mesh.box(0.44, 0.14, 0.2), Material("#202838"), Transform((0, 1.35, -0.25)), Parent(player))
     world.spawn(Mesh.box(0.42, 0.55, 0.2), Material("#b84028"), Transform((0, 0.95, 0.35)), Parent(player))
-    world.spawn(Camera(fov=60), FollowCamera(player, distance=4, pitch=-10), name="camera")
+    world.spawn(Camera(fov=60, occlusion=0.7), FollowCamera(player, distance=4, pitch=-10), name="camera")
     world.spawn(Text("WASD walks, Space jumps, V changes the view", size=16, anchor="bottom"), name="keys")
 
 

@@ -26,7 +26,7 @@ JEWELS = ["#f0283c", "#ff8a1e", "#ffd23c", "#2fd470", "#1ec0f0", "#b050f0"]
 
 def setup(world: World) -> None:
     pose = Transform((0.4, 2.3, 9.4), look_at=(0, 0.8, 0))
-    world.spawn(Camera(fov=35), pose, OrbitControls(), Lesson(), name="camera")
+    world.spawn(Camera(fov=35, bloom=0.5), pose, OrbitControls(), Lesson(), name="camera")
     dusk = patterns.sky("#0c2c70", "#5880b8", "#060c1c", sun=SUNLIGHT, glow="#ffbe80", clouds=0.42, hills=1.8, seed=4)
     world.spawn(Environment(sky=dusk, ambient=0.18), name="sky")
     world.spawn(DirectionalLight(SUNLIGHT, "#ffe0c0", 2.1), name="sun")
@@ -43,6 +43,7 @@ def setup(world: World) -> None:
             Mesh.cube(0.48), Material(color, roughness=0.4), Transform(rotation=(35, 50 * i, 20)), orbit, Spin(50)
         )
 
-    globe, brass = Material("#fff2d0", unlit=True), Material("#b08840", roughness=0.35, casts_shadow=False)
+    globe = Material("black", unlit=True, emissive="#ffd090", emissive_strength=7)
+    brass = Material("#b08840", roughness=0.35, casts_shadow=False)
     world.spawn(Mesh.sphere(0.22, 32), globe, PointLight("#ffe0b8", 14), Transform((3.9, 2.65, 1.2)), name="lamp")
     world.spawn(Mesh.cylinder(0.025, 2.5, 12), brass, Transform((3.9, 1.25, 1.2)), name="lamp post")

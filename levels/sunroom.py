@@ -31,7 +31,8 @@ def aim(world: World) -> None:
 
 
 def setup(world: World) -> None:
-    world.spawn(Camera(fov=42), Transform((3.2, 2.6, 8.6), look_at=(-0.8, 1.3, -1)), OrbitControls(), name="camera")
+    pose = Transform((3.2, 2.6, 8.6), look_at=(-0.8, 1.3, -1))
+    world.spawn(Camera(fov=42, bloom=0.4, occlusion=0.7), pose, OrbitControls(), name="camera")
     world.spawn(
         Environment(sky=patterns.sky(ground="#284838", sun=SUNLIGHT, hills=3, clouds=0.3), ambient=0.24), name="sky"
     )

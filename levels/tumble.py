@@ -33,7 +33,8 @@ WOOD = Material("#b07848", roughness=0.7)
 
 
 def setup(world: World) -> None:
-    world.spawn(Camera(fov=38), Transform((0.5, 4.4, 15.5), look_at=(0.4, 1, 0)), OrbitControls(), name="camera")
+    pose = Transform((0.5, 4.4, 15.5), look_at=(0.4, 1, 0))
+    world.spawn(Camera(fov=38, occlusion=0.8), pose, OrbitControls(), name="camera")
     sky = patterns.sky("#1c4c98", "#b8d0e8", "#101828", sun=SUNLIGHT, glow="#ffe0b0", clouds=0.4, hills=1.5, seed=2)
     world.spawn(Environment(sky=sky, ambient=0.35), name="sky")
     world.spawn(DirectionalLight(SUNLIGHT, "#fff0dc", 2.2), name="sun")

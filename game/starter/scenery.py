@@ -49,4 +49,4 @@ def spawn_player(world: World) -> None:
     player = world.spawn(body, paint, Transform((0, 0.7, 2)), PlayerControls(), name="player")
     visor = Transform((0, 0.3, -0.24), scale=(1.4, 0.7, 1))
     world.spawn(Mesh.sphere(0.22, segments=16), Material("#fff8e0", roughness=0.3), visor, Parent(player))
-    world.spawn(FollowCamera(player, pitch=-16), Camera(fov=55), name="camera")
+    world.spawn(FollowCamera(player, pitch=-16), Camera(fov=55, bloom=0.4, occlusion=0.7), name="camera")

@@ -19,7 +19,8 @@ from tain.systems.views.plan import Shot
 
 _ROWS = (192, 96, 48, 24, 12, 6)
 _WIDEST = 8  # times the height; the glow in a picture that is wider still gets stretched
-_WIDER_SHARE = 0.72
+_WIDER_SHARE = 0.78
+_FULL_GAIN = 1.5  # at a strength of 1
 _DIMMEST_WHITE = 0.7  # so that in the dark, unlit and emissive things glow with no strength above 1
 
 
@@ -31,7 +32,7 @@ def bloom_strength(frame: Frame, shot: Shot) -> float:
 def set_bloom(program: Program, frame: Frame, shot: Shot) -> None:
     """Give post.frag its numbers."""
     program.set("u_white", (_white(frame, shot),))
-    program.set("u_bloom", (bloom_strength(frame, shot),))
+    program.set("u_bloom", (_FULL_GAIN * bloom_strength(frame, shot),))
 
 
 def draw_glow(frame: Frame, name: Hashable, shot: Shot, picture: Texture) -> None:
