@@ -12,7 +12,7 @@ from tain.core.process import collector_paused, generators
 from tain.core.state.image import Piece
 from tain.core.state.snapshot import Snapshot
 from tain.core.world import World
-from tain.playing.ticks import Tick
+from tain.playing.ticks import Between, Tick
 
 KEPT_STEPS = 60 * STEPS_PER_SECOND
 BUDGET = 256 << 20
@@ -71,6 +71,8 @@ class History:
         self._ledger, self._affordable_at = _Ledger(), 0.0
         self._in_use = 0  # bytes of assets that the game itself holds
         self.first = world.steps
+        self.absorbed: dict[int, tuple[Between, ...]] = {}
+        """By step, what followed it that is in a keyframe and not in the next tick. It outlasts that keyframe."""
         self.keyframe()
 
     @property
@@ -119,6 +121,7 @@ class History:
     def cut(self) -> None:
         """Forget what came after the world's present step."""
         self._drop_ticks(self._world.steps - self.first, len(self._ticks))
+        self.absorbed = {step: each for step, each in self.absorbed.items() if step < self._world.steps}
         self.keyframe()
 
     def keyframe_before(self, step: int) -> Keyframe:
@@ -132,6 +135,7 @@ class History:
         if self._keyframes:
             self._drop_ticks(0, self._keyframes[0].snapshot.steps - self.first)
             self.first = self._keyframes[0].snapshot.steps
+            self.absorbed = {step: each for step, each in self.absorbed.items() if step >= self.first}
 
     def _drop_ticks(self, start: int, stop: int) -> None:
         self._ledger.remove([piece for _, piece in self._ticks[start:stop]])

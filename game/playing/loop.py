@@ -16,10 +16,20 @@ from tain.core.process import collector_paused, set_generators
 from tain.core.schedule import System
 from tain.core.state.classes import UpgradeError
 from tain.live.live_level import LiveLevel
+from tain.playing.adjustments import Adjustment
 from tain.playing.history import History
 from tain.playing.pace import steps_due
 from tain.playing.recording import Recorder, Recording
-from tain.playing.ticks import Frame, Tick, WriteLog, built_in_frame_systems, has_own_frame_systems, journal_of
+from tain.playing.ticks import (
+    Between,
+    Frame,
+    Tick,
+    WriteLog,
+    built_in_frame_systems,
+    has_own_frame_systems,
+    journal_of,
+    repeat,
+)
 from tain.saving.games import saved_bytes
 from tain.saving.journal import Answer
 from tain.scripts.faults import Fault, failed_system
@@ -132,6 +142,7 @@ class Loop:
         self._notice_changes()
         self._paused, self._rerunning = True, False
         self._clear_fault()
+        self._keep_adjusted_past()
         if self.rewound:
             self._go_to(self._world.steps + 1)
         elif self._world.level is not None:
@@ -141,10 +152,30 @@ class Loop:
         """Pause at a step of `span`, or at the nearest one."""
         first, last = self.span
         self._notice_changes()
+        self._keep_adjusted_past()
         if not self.rewound and (self._frames or self._writes.since() or self._new_pace()):
             self._keyframe()  # or coming back would lose what has happened since the last step
         self._paused, self._rerunning, self._tuning_from, self._resume_when_mended = True, False, None, False
         self._go_to(min(max(step, first), last))
+
+    def adjust(self, adjustment: Adjustment) -> None:
+        """Set a value now, as part of the run: rewinds and the recording set it again at this moment.
+
+        While rewound, the steps that follow keep their input and go on from the change.
+        """
+        self._notice_changes()
+        adjustment.apply(self._world)
+        self._frames.append(adjustment)
+        self._recorded_frames.append(adjustment)
+        self._stamps = self._world.stamps()
+        if self._is_scripted() and not self.rewound:  # the next tick comes from the file, and so cannot hold it
+            self._keyframe()
+
+    def take_write_backs(self) -> None:
+        """Take what the level has just written into its own files. Unlike other edits, that sets no rewind going."""
+        self._notice_changes()
+        if self.live.poll():
+            self._keyframe()
 
     def restart(self) -> None:
         """Start the level again, and with it the recording or the replay."""
@@ -166,7 +197,7 @@ class Loop:
     def _begin_run(self) -> None:
         self._recorder = Recorder(self._world, self._seed)
         self._played = 0  # steps since the run began, whatever a change of level did to the clock
-        self._recorded_frames: list[Frame] = []
+        self._recorded_frames: list[Between] = []
         if self._script or self._record_to:
             set_generators(self._seed)
         if self._record_to and self._world.steps and not self._journal.answers:  # it has been played already
@@ -183,7 +214,7 @@ class Loop:
     def _arrived(self) -> None:
         """The world is just where history has it."""
         world = self._world
-        self._expected, self._stamps, self._frames = (world.jumps, world.steps), world.stamps(), list[Frame]()
+        self._expected, self._stamps, self._frames = (world.jumps, world.steps), world.stamps(), list[Between]()
         self._pace = world.paused, world.time_scale
         self._writes.step_ended()
 
@@ -197,7 +228,21 @@ class Loop:
 
     def _keyframe(self) -> None:
         self._history.keyframe()
-        self._stamps, self._frames = self._world.stamps(), []
+        self._absorb()
+        self._stamps = self._world.stamps()
+
+    def _absorb(self) -> None:
+        """A keyframe has just taken in all that has happened since the last step."""
+        history, step, self._frames = self._history, self._world.steps, []
+        if self._recorded_frames:
+            history.absorbed[step] = tuple(self._recorded_frames)
+            if step < history.last:
+                self._recorder.amend(self._played, history.absorbed[step] + history.tick_after(step).frames)
+
+    def _keep_adjusted_past(self) -> None:
+        """Before leaving a step of the past. A keyframe for each move of a drag would be too slow."""
+        if self.rewound and any(isinstance(each, Adjustment) for each in self._frames):
+            self._keyframe()
 
     def _notice_jump(self) -> None:
         """A new level, a loaded game or steps run from outside: history does not lead here."""
@@ -215,6 +260,7 @@ class Loop:
         self._broken_systems.clear()
         self._interpolation.forget()
         if self._tuning_from is not None:
+            self._keep_adjusted_past()
             self._go_to(self._tuning_from)
         if self.rewound:
             self._tuning_from, self._rerunning, self._owed = self._world.steps, True, 0.0
@@ -234,13 +280,14 @@ class Loop:
         world, history = self._world, self._history
         if world.steps < history.last:
             history.cut()
-            self._frames = []
+            self._absorb()
         tick = Tick(world.input.take("step"), self._writes.since(), tuple(self._frames), self._journal.take())
         tick = tick._replace(pace=self._new_pace())
         recorded = tick._replace(frames=tuple(self._recorded_frames))
         scripted = self._is_scripted()
         if self._script is not None and scripted:
-            tick = recorded = self._script.tick(self._played, world)
+            tick = self._script.tick(self._played, world)
+            recorded = tick._replace(frames=recorded.frames + tick.frames)
         else:
             tick = tick._replace(before=())  # history has begun anew since, or has a keyframe
         index, step, self._recorded_frames = self._played, world.steps, []
@@ -263,13 +310,26 @@ class Loop:
         return True
 
     def _rerun_step(self) -> bool:
+        self._keep_adjusted_past()
         step, history = self._world.steps, self._history
-        if (error := self._run(history.tick_after(step), again=True)) is not None:
+        if (error := self._run_again()) is not None:
             self._roll_back(step, error)
             return False
+        self._recorded_frames = list(self._history.absorbed.get(self._world.steps, ()))
         self._rerunning = self.rewound
         history.offer_keyframe()
         return True
+
+    def _run_again(self) -> BaseException | None:
+        """Run history's next step, and then what followed it that only a keyframe, since dropped, had held."""
+        world = self._world
+        error = self._run(self._history.tick_after(world.steps), again=True)
+        if error is None and (absorbed := self._history.absorbed.get(world.steps)):
+            world.replaying = True
+            error = self.live.guard.run(STEP_SECONDS, repeat, world, absorbed)
+            world.replaying = False
+            self._arrived()
+        return error
 
     def _run(self, tick: Tick, again: bool) -> BaseException | None:
         """Run one step, and return what it raised."""
@@ -305,7 +365,7 @@ class Loop:
                 set_generators(keyframe.generators)
                 self._expected = world.jumps, world.steps
                 while world.steps < step and self._history is history and error is None:
-                    failed, error = world.steps, self._run(history.tick_after(world.steps), again=True)
+                    failed, error = world.steps, self._run_again()
         except (StateError, LevelError, UpgradeError) as refusal:
             if world.steps != start:  # a step has failed, and cannot be undone
                 self._begin_history()
@@ -313,7 +373,7 @@ class Loop:
             self._stop(refusal)
             return False
         self._played = played + world.steps - start if self._history is history else self._played
-        self._recorded_frames.clear()
+        self._recorded_frames = list(self._history.absorbed.get(world.steps, ()))
         self._arrived()
         self._interpolation.forget()
         if error is not None:

@@ -21,7 +21,8 @@ from tain.core.input import Reading, checked_key
 from tain.core.process import generators, set_generators
 from tain.core.schema import Component, schema_of
 from tain.core.world import World
-from tain.playing.ticks import Frame, Tick, Write, journal_of
+from tain.playing.adjustments import Adjustment
+from tain.playing.ticks import Between, Frame, Tick, Write, journal_of
 from tain.saving.document import SaveError, pack, read_file, reading, typed, unpack, write_file
 from tain.saving.journal import Answer
 from tain.saving.reader import LOST, Reader
@@ -49,6 +50,11 @@ class Recorder:
         del self._ticks[index:]
         self._ticks.append(self._ticks[-1] if self._ticks and self._ticks[-1] == tick else tick)
 
+    def amend(self, index: int, frames: tuple[Between, ...]) -> None:
+        """Change what led up to a step that has been noted, and keep those after it."""
+        if index < len(self._ticks):
+            self._ticks[index] = self._ticks[index]._replace(frames=frames)
+
     def write(self, path: Path) -> None:
         """Write what there is so far."""
         writing = _Writing(self._world)
@@ -69,12 +75,19 @@ class _Writing:
         run = {
             "steps": steps,
             "writes": list(self._writes(tick)),
-            "frames": [_written(frame.reading) | {"seconds": frame.seconds} for frame in tick.frames],
+            "frames": list(map(self._between, tick.frames)),
             "before": list(map(self._answer, tick.before)),
             "after": list(map(self._answer, tick.after)),
             "pace": tick.pace,
         }
         return {key: value for key, value in run.items() if value} | _written(tick.reading)
+
+    def _between(self, each: Between) -> dict[str, Any]:
+        if isinstance(each, Frame):
+            return _written(each.reading) | {"seconds": each.seconds}
+        with self.writer.writing("a change that was made in the inspector"):
+            path, value = self.writer.value(each.path), self.writer.value(each.value)
+        return {"set": [int(each.entity), self._names.name(each.kind), path, value]}
 
     def _writes(self, tick: Tick) -> Iterator[list[Any]]:
         for entity, kind, values in tick.writes:
@@ -103,7 +116,7 @@ class Recording:
             self._ends = list(accumulate(to_integer(typed(run["steps"], int), low=1) for run in runs))
             limits.RECORDED_STEPS.check(len(self))
             self._loads = [b64decode(each, validate=True) for each in document["loads"] or ()]
-            self._runs = [(self._tick(run), typed(run.get("writes", []), list)) for run in runs]
+            self._runs = [(self._tick(run), typed(run.get("writes", []), list), _adjustments(run)) for run in runs]
         self._reader: tuple[object, Names, Reader] | None = None
 
     def __len__(self) -> int:
@@ -118,13 +131,18 @@ class Recording:
         """One step's tick, for the world that is about to run it."""
         if index == 0:
             journal_of(world).unrecorded = {} if self._document["loads"] is None else None
-        tick, writes = self._runs[bisect_right(self._ends, index)]
-        if not writes:
+        tick, writes, adjustments = self._runs[bisect_right(self._ends, index)]
+        if not (writes or adjustments):
             return tick
         with reading(self._path, "recording"):
             if self._reader is None or self._reader[0] is not world.level:
                 self._reader = world.level, names_of(world), Reader(world, names_of(world), self._document)
-            return tick._replace(writes=tuple(filter(None, (_write(*self._reader[1:], *each) for each in writes))))
+            _, names, reader = self._reader
+            frames: list[Between | None] = list(tick.frames)
+            for place, written in adjustments.items():
+                frames.insert(place, _adjustment(names, reader, *written))
+            found = (_write(names, reader, *each) for each in writes)
+            return tick._replace(writes=tuple(filter(None, found)), frames=tuple(filter(None, frames)))
 
     def play(self, world: World, start: int = 0, stop: int | None = None) -> None:
         """Run these steps of it. From the start, that seeds `random` and `numpy.random` as the run did."""
@@ -140,7 +158,8 @@ class Recording:
     def _tick(self, run: dict[str, Any]) -> Tick:
         before, after = (tuple(starmap(self._answer, run.get(key, ()))) for key in ("before", "after"))
         pace = (typed(run["pace"][0], bool), Number(low=0, high=100).convert(run["pace"][1])) if "pace" in run else None
-        frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in run.get("frames", ()))
+        drawn = (each for each in run.get("frames", ()) if "set" not in each)
+        frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in drawn)
         return Tick(_reading(run), (), frames, before, after, pace)
 
     def _answer(self, is_load: bool, name: str, content: str | int) -> Answer:
@@ -190,6 +209,19 @@ def _reading(run: dict[str, Any]) -> Reading:
         window_size=pair("window_size", lambda side: to_integer(side, low=0)),
         viewpoint=to_numbers(run["viewpoint"], *"xyzxyz") if "viewpoint" in run else (),
     )
+
+
+def _adjustments(run: dict[str, Any]) -> dict[int, list[Any]]:
+    """As they are written, by their places among the frames."""
+    return {place: typed(each["set"], list) for place, each in enumerate(run.get("frames", ())) if "set" in each}
+
+
+def _adjustment(names: Names, reader: Reader, entity: int, name: str, path: Any, written: Any) -> Adjustment | None:
+    kind, steps, value = names.find(typed(name, str)), reader(typed(path, list)), reader(written)
+    reader.finish()
+    if not isinstance(kind, type) or not steps or value is LOST:
+        return None
+    return Adjustment(Entity(typed(entity, int)), kind, steps, value)
 
 
 def _write(names: Names, reader: Reader, entity: int, name: str, fields: Any) -> Write | None:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tain.components.camera import Camera
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
+from tain.core.errors import NotFoundError
 from tain.core.input import Reading
 from tain.core.rewrite import write_fields
 from tain.core.schedule import System
 from tain.core.schema import ColumnComponent, Component, schema_of, state_of
 from tain.core.world import World
+from tain.playing.adjustments import Adjustment
 from tain.saving.games import give_answer
 from tain.saving.journal import Answer, Journal
 
@@ -35,12 +38,26 @@ class Frame(NamedTuple):
     reading: Reading
 
 
+Between = Frame | Adjustment
+"""What can happen between two steps, in an order that matters."""
+
+
+def repeat(world: World, happenings: Iterable[Between]) -> None:
+    """Do these again."""
+    for each in happenings:
+        if isinstance(each, Frame):
+            world.frame(each.seconds, built_in_frame_systems(world), each.reading)
+        else:
+            with suppress(NotFoundError):  # the level has been edited since, and no longer has what was set
+                each.apply(world)
+
+
 class Tick(NamedTuple):
     """What it takes to run one step again. `before` and `after` are what the disk answered ahead of it, and in it."""
 
     reading: Reading
     writes: tuple[Write, ...] = ()
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[Between, ...] = ()
     before: tuple[Answer, ...] = ()
     after: tuple[Answer, ...] = ()
     pace: tuple[bool, float] | None = None  # `paused` and `time_scale`, if they were set since the step before
@@ -50,8 +67,7 @@ class Tick(NamedTuple):
         journal_of(world).take()
         for answer in self.before:
             give_answer(world, answer)
-        for frame in self.frames:
-            world.frame(frame.seconds, built_in_frame_systems(world), frame.reading)
+        repeat(world, self.frames)
         if self.pace is not None:
             world.paused, world.time_scale = self.pace
         for entity, kind, values in self.writes:
