@@ -10,7 +10,7 @@ from tain.core.maths import Array
 from tain.core.table import Writes
 from tain.core.world import World
 
-_CHUNK = 8192  # rows
+_CHUNK = 12_288  # rows
 # In a product of quaternions, for the x, y and z of the first: the parts that gain, and from which parts of the
 # second; then the same for those that lose.
 _TERMS = (

@@ -14,7 +14,7 @@ from tain.systems.scene.texels import Texels
 
 Origin = tuple[float, ...]  # the point of the world that the device, which has only 32 bits, measures from
 
-_CHUNK = 6144  # instances
+_CHUNK = 12_288  # instances
 _MOST_ORIGINS = 4
 _MANY = 256  # instances, from which it pays to look for short cuts
 
@@ -111,6 +111,7 @@ class Placed:
             self._box(chunk, matrices)
 
     def _box(self, instances: Rows, matrices: Array) -> None:
+        """Set some instances' boxes from their matrices, which this uses up."""
         if self._instances.holes:  # which keep the boxes that they had, somewhere among their neighbours
             used = self._instances.rows[instances] >= 0
             instances = np.arange(instances.start, instances.stop) if isinstance(instances, slice) else instances
@@ -119,9 +120,8 @@ class Placed:
         if np.count_nonzero(self._off_centre[instances]):
             centres = np.einsum("ijn,jn->in", matrices, picked(self.local_centres, instances))
         self.boxes[:3, instances] = centres
-        self.boxes[4:, instances] = np.einsum(
-            "ijn,jn->in", np.abs(matrices)[:, :3], picked(self.local_halves, instances)
-        )
+        reaches = np.abs(matrices, matrices)[:, :3]
+        self.boxes[4:, instances] = np.einsum("ijn,jn->in", reaches, picked(self.local_halves, instances))
 
 
 def _write(texels: Texels, instances: Rows, matrices: Array, origin: Origin) -> None:

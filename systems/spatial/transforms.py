@@ -13,7 +13,7 @@ from tain.core.table import Writes
 from tain.core.world import World
 
 _POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
-_CHUNK = 6144  # rows
+_CHUNK = 12_288  # rows
 _MANY = 2048  # rows, from which it pays to look for lines that are unchanged
 _SHORT = 512  # rows, up to which numpy's calls cost more than their arithmetic
 # Each entry of a rotation matrix is the sum of two products of a quaternion's parts, less one on the diagonal.
@@ -198,33 +198,36 @@ def world_matrices(world: World) -> Array:
 
 def _compose(poses: Array, matrices: Array) -> Array:
     """Fill `matrices`. They are the same to the last bit however many there are, or a replay would differ."""
-    entries = _few_rotations(poses[3:7].copy()) if poses.shape[1] <= _SHORT else _many_rotations(poses[3:7])
-    np.multiply(entries.reshape(3, 3, -1), poses[7:], matrices[:, :3])
+    linear, scales = matrices[:, :3], poses[7:]
+    if poses.shape[1] <= _SHORT:
+        np.multiply(_few_rotations(poses[3:7].copy()), scales, linear)
+    else:
+        _many_rotations(poses[3:7], linear)
+        if (scales != 1).any():
+            linear *= scales
     matrices[:, 3] = poses[:3]
     return matrices
 
 
 def _few_rotations(quaternion: Array) -> Array:
-    """The nine entries of each rotation, in few calls."""
+    """Rotation matrices, shaped (3, 3, rows), in few calls."""
     doubled = (_TWOS / np.add.reduce(quaternion * quaternion) * quaternion).reshape(8, -1)
     terms = doubled.take(_LEFT, 0) * quaternion.take(_RIGHT, 0)
     entries: Array = terms[:9] + terms[9:] - _DIAGONAL
-    return entries
+    return entries.reshape(3, 3, -1)
 
 
-def _many_rotations(quaternion: Array) -> Array:
+def _many_rotations(quaternion: Array, out: Array) -> None:
     """The same with little arithmetic: 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal."""
     doubled = quaternion * (2 / np.add.reduce(quaternion * quaternion))
     with_w, with_z = doubled * quaternion[3], doubled[:3] * quaternion[2]
     xx, xy, yy = doubled[0] * quaternion[0], doubled[0] * quaternion[1], doubled[1] * quaternion[1]
     xw, yw, zw, ww, xz, yz, zz = with_w[0], with_w[1], with_w[2], with_w[3], with_z[0], with_z[1], with_z[2]
-    entries = np.empty((9, len(xx)))
-    np.add(xx, ww, entries[0]), np.subtract(xy, zw, entries[1]), np.add(xz, yw, entries[2])
-    np.add(xy, zw, entries[3]), np.add(yy, ww, entries[4]), np.subtract(yz, xw, entries[5])
-    np.subtract(xz, yw, entries[6]), np.add(yz, xw, entries[7]), np.add(zz, ww, entries[8])
-    diagonal = entries[::4]
-    diagonal -= 1
-    return entries
+    np.add(xx, ww, out[0, 0]), np.subtract(xy, zw, out[0, 1]), np.add(xz, yw, out[0, 2])
+    np.add(xy, zw, out[1, 0]), np.add(yy, ww, out[1, 1]), np.subtract(yz, xw, out[1, 2])
+    np.subtract(xz, yw, out[2, 0]), np.add(yz, xw, out[2, 1]), np.add(zz, ww, out[2, 2])
+    for diagonal in (out[0, 0], out[1, 1], out[2, 2]):
+        diagonal -= 1
 
 
 class Interpolation:
