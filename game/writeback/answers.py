@@ -16,7 +16,7 @@ class ValueSource:
         path: The file. It is the level's own where no line declares the value.
         line: The line in it, counted from 1, or None.
         problem: Why `LiveLevel.write_back` would refuse, as a sentence; None if nothing stands in its way.
-        changed: Whether the live value differs from the script's.
+        changed: Whether the live value differs from the script's. False too if that has none, or is not looked at.
     """
 
     path: Path

@@ -30,7 +30,7 @@ Calls: TypeAlias = tuple[Place, ...]
 MOST_FOLLOWED = 1000
 """How often a call may run before it is plainly in a loop, and its callers are no longer noted."""
 _CALLING, _RETURNED, _SETTING = "__tain_calling__", "__tain_returned__", "__tain_setting__"
-_SPAWNS, _ADDS = (World.spawn, esper.create_entity), (World.add, esper.add_component)
+_SPAWNS, _ADDS = {id(World.spawn), id(esper.create_entity)}, {id(World.add), id(esper.add_component)}
 
 
 class Made(NamedTuple):
@@ -77,11 +77,12 @@ class Trace:
         self.callees[place] = callee
         function, bound = (callee.func, callee.args) if type(callee) is partial else (callee, ())
         if type(function) is MethodType:
-            self._setting(place, function.__self__, getattr(function, "__name__", ""))
+            if id(function.__self__) in self.made:
+                self._setting(place, function.__self__, getattr(function, "__name__", ""))
             function = function.__func__ if function.__self__ is self._world else None
-        if any(function is each for each in _SPAWNS):
+        if id(function) in _SPAWNS:
             return partial(self._spawning, self._calls(place, inspect.currentframe()), callee, bound)
-        return partial(self._adding, callee, bound) if any(function is each for each in _ADDS) else callee
+        return partial(self._adding, callee, bound) if id(function) in _ADDS else callee
 
     def _returned(self, place: Place, value: Any) -> Any:
         if self._has_fields(type(value)) and id(value) not in self.made:

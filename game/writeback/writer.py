@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -18,13 +19,14 @@ from tain.core.errors import LevelError, suggestion
 from tain.core.rewrite import write_fields
 from tain.core.schema import state_of
 from tain.core.world import World
+from tain.declared.declaration import Declaration
 from tain.scripts.faults import Fault
 from tain.scripts.running_level import RunningLevel, level_of
 from tain.writeback.answers import RefusalError, ValueSource
 from tain.writeback.plan import Plan
 from tain.writeback.rehearsal import Rehearsal
 from tain.writeback.script import Script, Splice
-from tain.writeback.trace import Trace
+from tain.writeback.trace import MOST_FOLLOWED, Trace
 
 Attempt = Callable[[Callable[[], object]], BaseException | None]
 """Runs a user's code, and returns what that raised."""
@@ -120,8 +122,7 @@ class Writer:
         if not hasattr(component, field):
             hint = suggestion(field, (name for name in dir(component) if not name.startswith("_")))
             raise RefusalError(f"{kind.__name__} has no field {field!r}.{hint}", level.path)
-        if entity not in level.edition.declaration.sites:
-            raise RefusalError("this entity was spawned in play, so no line of setup declares it", level.path)
+        _check_spawn(level, entity)
         return Plan(self._rehearsal(level), world, entity, kind, field)
 
     def _rehearsal(self, level: RunningLevel) -> Rehearsal:
@@ -162,6 +163,21 @@ class Writer:
         self.unread.append(old.path)
         if (level := level_of(self._world)) and level.texts().get(old.path) == old.data:
             level.retouched[old.path] = new.data
+
+
+def _check_spawn(level: RunningLevel, entity: Entity) -> None:
+    """Refuse what needs no rehearsal, which is slow just where a loop makes thousands."""
+    declaration = level.edition.declaration
+    if entity not in declaration.sites:
+        raise RefusalError("this entity was spawned in play, so no line of setup declares it", level.path)
+    site = declaration.sites[entity][1]
+    if site.places and (count := declaration.derived(_spawns_by_site)[id(site)]) > MOST_FOLLOWED:
+        file, line, _ = site.places[0]
+        raise RefusalError(f"this line makes {count} entities: it is in a loop", Path(file), line)
+
+
+def _spawns_by_site(declaration: Declaration) -> Counter[int]:
+    return Counter(id(site) for _, site in declaration.sites.values())
 
 
 def _read(path: Path) -> bytes:

@@ -280,6 +280,12 @@ def test_a_refusal_gives_the_reason_and_the_line(editor, body, component, field,
     assert editor.path.read_text() == before and editor.live.error is None
 
 
+def test_one_of_thousands_is_refused_with_no_run_of_setup(editor, capsys):
+    start(editor, "print('setting up')\nfor _ in range(1001): world.spawn(Spin(1))")
+    assert "makes 1001 entities" in editor.live.source_of(7, Spin, "speed").problem
+    assert capsys.readouterr().out.count("setting up") == 1
+
+
 def test_what_play_made_has_no_line(editor):
     world = start(editor, "world.spawn(Mesh.cube(), name='it')")
     world.add("it", Spin())

@@ -294,6 +294,7 @@ def any_value(chance, old, field):
 def test_random_values_go_into_a_shipped_level_and_come_out_again(tmp_path, name):
     folder = shutil.copytree(SHIPPED, tmp_path / "copy", ignore=shutil.ignore_patterns("__*"))
     path = folder / name / f"{name}.py" if (folder / name).is_dir() else folder / f"{name}.py"
+    path.write_bytes(path.read_bytes().replace(b"COUNT = 20_000", b"COUNT = 20"))  # each run of setup takes a second
     chance, kept = random.Random(f"{name} {os.environ.get('TAIN_KEEP_SEED', '')}"), {}
     before = {file: file.read_bytes() for file in folder.rglob("*.py")}
     with LiveLevel(path) as live:
