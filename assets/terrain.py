@@ -18,7 +18,9 @@ from tain.core.limits import TERRAIN_POINTS
 from tain.core.maths import Array, unit
 
 _grids: WeakKeyDictionary[Geometry, Array | None] = WeakKeyDictionary()
-_sources: WeakKeyDictionary[Geometry, Asset[_HeightMap]] = WeakKeyDictionary()  # a file is watched while its asset lives
+_sources: WeakKeyDictionary[Geometry, Asset[_HeightMap]] = (
+    WeakKeyDictionary()
+)  # a file is watched while its asset lives
 
 
 @dataclass(frozen=True, eq=False)

@@ -169,7 +169,9 @@ class Mesh(ColumnComponent):
         is 1. `height` multiplies them. `colors` has one for each height, and `smooth=False` shows flat facets.
         """
         sides = size if np.iterable(size) else (size, size)
-        width, depth = (_sizes(size=side)[0] for side in checked("a terrain's size", to_numbers, sides, "width", "depth"))
+        width, depth = (
+            _sizes(size=side)[0] for side in checked("a terrain's size", to_numbers, sides, "width", "depth")
+        )
         height = checked("a terrain's height", to_number, height)
         return cls.of(terrain(heights, width, depth, height, _colors(colors), smooth))
 

@@ -21,7 +21,9 @@ THINNEST = 0.001
 _WIDEST = 1e5  # half the greatest size of a convex shape
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 _HULL_POINTS = 256  # past which a hull takes only a mesh's outermost, since each side makes contacts slower to find
-_LARGE_TERRAIN = 257 * 257  # heights. Up to here it is triangles, whose inner edges Rapier can keep from snagging things
+_LARGE_TERRAIN = (
+    257 * 257
+)  # heights. Up to here it is triangles, whose inner edges Rapier can keep from snagging things
 _LEAST_SOLE, _SOLE_HEIGHT = 0.01, 0.05  # as shares of a hull's area, and of the way to its middle
 _MESH_FLAGS = (
     rapier.TriMeshFlags.MERGE_DUPLICATE_VERTICES
