@@ -88,7 +88,7 @@ def _grid(size: int) -> tuple[Array, Array]:
 def noise(size: int = 256, scale: float = 4, detail: float = 0.5, seed: int = 0, stretch: float = 1) -> Array:
     """A square of cloudy numbers that repeats without a seam. Their mean is 0 and their standard deviation 1.
 
-    About 68% lie between -1 and 1, and 95% between -2 and 2. They are not clipped: the furthest is usually 3 to 5 from 0.
+    About 68% lie between -1 and 1, and 95% between -2 and 2. None is clipped: the furthest is usually 3 to 5 from 0.
     About `scale` blobs fit across it, each `stretch` times as wide as it is tall. `detail` runs from 0 to 1.
     """
     IMAGE_PIXELS.check(size * size)

@@ -57,7 +57,7 @@ def terrain(source: Any, width: float, depth: float, height: float, colors: Arra
 
 
 def grid_of(geometry: Geometry) -> Array | None:
-    """A terrain's vertices, shaped (rows, columns, 3); None for any other mesh. One from a save is known by its form."""
+    """A terrain's vertices, shaped (rows, columns, 3); None for any other mesh. A saved one is known by its form."""
     if geometry not in _grids:
         _grids[geometry] = _as_grid(geometry)
     return _grids[geometry]

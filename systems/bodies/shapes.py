@@ -116,7 +116,7 @@ def triangles(geometry: Geometry, stretch: Array) -> rapier.SharedShape | None:
 
 
 def _height_field(geometry: Geometry, stretch: Array) -> rapier.SharedShape | None:
-    """A terrain that is neither sheared nor mirrored, as its heights alone. Every snapshot holds a copy of its shape."""
+    """A terrain that is neither sheared nor mirrored, as its heights alone. Every snapshot copies its shape."""
     grid, scale = grid_of(geometry), stretch.diagonal()
     if grid is None or scale.min() <= 0 or np.abs(stretch - np.diag(scale)).max() > 1e-6 * scale.min():
         return None

@@ -63,10 +63,9 @@ def by_a_mirror(world, *surface):
 
 def by_two_mirrors(world):
     on_rig = rig(world)
-    last = world.spawn(Mesh.quad(1.2, 0.9), Transform((0, 0, -1.5), (0, 135, 0)), on_rig, Mirror())
-    world.spawn(Mesh.quad(5, 5), flat("black"), Transform((0, 0, -0.01)), Parent(last))  # or the walls show beside it
-    world.spawn(Mesh.quad(1.5, 1.2), Transform((1.2, 0, -1.5), (0, -45, 0)), on_rig, Mirror())
-    world.add("camera", Transform((1.2, 0, -1.2)))
+    world.spawn(Mesh.quad(1.2, 0.9), Transform((0, 0, -1.5), (0, 135, 0)), on_rig, Mirror())
+    world.spawn(Mesh.quad(1, 0.8), Transform((1.3, 0, -1.5), (0, -45, 0)), on_rig, Mirror())
+    world.add("camera", Transform((1.3, 0, -1.3)))
     return np.asarray
 
 

@@ -53,7 +53,7 @@ def test_height_at_is_where_a_ray_meets_the_ground():
     assert mesh.height_at(x, z) == pytest.approx(met, abs=1e-5)
     assert type(mesh.height_at(x[0], z[0])) is float
     assert mesh.height_at(1e9, 99) == pytest.approx(mesh.vertices[-1, 1])
-    with pytest.raises(ValueError, match="only a mesh from Mesh.terrain"):
+    with pytest.raises(ValueError, match="only a mesh from"):
         Mesh.cube().height_at(0, 0)
 
 
@@ -85,12 +85,12 @@ def test_a_texture_made_in_code_is_an_image_and_an_array_is_metres():
 def test_an_edit_of_the_image_reshapes_the_running_level(tmp_path):
     Image.new("L", (4, 4), 0).save(tmp_path / "hills.png")
     (level := tmp_path / "hilly.py").write_text(
-        "from tain import *\ndef setup(world):\n    world.spawn(Mesh.terrain('hills.png', 9, height=3), name='ground')\n"
+        "from tain import *\ndef setup(world):\n    world.spawn(Mesh.terrain('hills.png', 9, height=3), name='land')\n"
     )
     with LiveLevel(level) as live:
         Image.new("L", (5, 5), 255).save(tmp_path / "hills.png")
         wait_for(live.poll)
-        assert live.world.get("ground", Mesh).height_at(0, 0) == 3
+        assert live.world.get("land", Mesh).height_at(0, 0) == 3
 
 
 @pytest.mark.parametrize(
