@@ -122,6 +122,8 @@ class Painter:
         if numbers is not self._loaded:
             self._loaded = numbers
             self._views.fill(numbers)
+            # The last view's range may now lie past the end. If NVIDIA's driver clears so, it draws nothing after.
+            self._views.bind_block(BLOCKS["ViewBlock"], 0, 4 * _VIEW_FLOATS)
         self.forget_view()
 
     def forget_view(self) -> None:

@@ -1,5 +1,6 @@
 """Edits to images and shaders, as the picture shows them."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -130,5 +131,5 @@ assert seen() == [0, 255, 0]
 
 def test_the_engines_own_shaders_reload(tmp_path, monkeypatch):
     shutil.copytree(Path(tain.shaders.__file__).parent, tmp_path / "shaders")
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     subprocess.run([sys.executable, "-c", EDITS_THE_ENGINE, LEVEL.format("color='blue'")], cwd=tmp_path, check=True)

@@ -26,4 +26,5 @@ def test_a_large_grey_image_looks_as_the_same_in_colour(shoot, use):
         world.spawn(Mesh.quad(3, 3), Material(**{use: pixels}, metallic=use != "texture"))
         pictures.append(shoot(world).astype(int))
     assert len(np.unique(pictures[0])) > 40
-    assert np.abs(pictures[0] - pictures[1]).max() <= 1
+    lit = pictures[0] >= 8  # NVIDIA's driver darkens the mipmaps of what is below this in sRGB
+    assert np.abs(pictures[0] - pictures[1])[lit].max() <= 1
