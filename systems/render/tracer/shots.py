@@ -42,6 +42,7 @@ from tain.systems.views.view import EVERYWHERE, Box, View
 _HOMES_ACROSS = 512  # as in packets.glsl
 _MOST_SAMPLES = 4  # of a pixel that get rays of their own
 _MOST_PACKETS = 4096  # at once, with eight bounces
+_MOST_PACKETS_ON_A_GPU = 16384  # where each generation's census costs a wait, however few its packets
 _MOST_TEXELS = 1 << 27
 
 
@@ -167,6 +168,7 @@ def _follow(
     home.target.open()
     home.target.clear()
     spare = tracer.spare[optics.fades]
+    most_packets = _MOST_PACKETS >> max((shot.camera.bounces - 1).bit_length() - 3, 0)
     wavefront = Wavefront(
         painter=painter,
         groups=tracer.groups,
@@ -177,7 +179,8 @@ def _follow(
         lists=tracer.lists,
         points=tracer.points,
         spare=spare,
-        most_packets=_MOST_PACKETS >> max((shot.camera.bounces - 1).bit_length() - 3, 0),
+        most_packets=most_packets if painter.device.info.software else _MOST_PACKETS_ON_A_GPU,
+        most_while_deep=most_packets,
     )
     try:
         wavefront.follow(packets, views)

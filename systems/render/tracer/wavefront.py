@@ -58,6 +58,11 @@ class _Job(NamedTuple):
     depth: int
 
 
+def _kept(jobs: list[_Job]) -> int:
+    """How many generations these hold on to."""
+    return sum(job.parent is not None for job in jobs)
+
+
 @dataclass
 class Wavefront:
     """One shot's rays. `uniforms` go to every shader, and `spare` has the generations that may be used again."""
@@ -72,6 +77,7 @@ class Wavefront:
     points: Points
     spare: list[Generation]
     most_packets: int  # at once, which bounds the memory in use and the time that a call holds the device
+    most_while_deep: int  # that halves down to this for each generation that has to be kept meanwhile
     traced: int = 0
 
     def __post_init__(self) -> None:
@@ -87,7 +93,7 @@ class Wavefront:
             parent, waiting, depth = jobs.pop()
             if depth > limits.TRACED_SURFACES.most:
                 raise UntraceableError(f"a ray is past the limit of {depth - 1} {limits.TRACED_SURFACES.what}")
-            packets = waiting[: self.most_packets].copy()
+            packets = waiting[: max(self.most_packets >> _kept(jobs), self.most_while_deep)].copy()
             started += 0 if parent else len(packets)
             if self.traced > branches.most * started:
                 raise UntraceableError(f"it is past the limit of {branches.most:,} {branches.what}")
@@ -128,27 +134,28 @@ class Wavefront:
         self.traced += len(packets)
 
     def _census(self, generation: Generation, packets: int) -> Array:
-        """For each packet, a mask of what its rays have met."""
+        """Four rows of words, with a column for each packet and a bit for each thing that its rays have met."""
         rows = -(-packets // SLOTS_ACROSS)
         generation.counting.open(rows)
         self.painter.programs.get(_CENSUS).use()
         self.painter.cover()
-        bits = generation.counting.read_integers(rows)[:packets]
-        return np.unpackbits(bits.view(np.uint8), 1, bitorder="little").view(bool)
+        return np.ascontiguousarray(generation.counting.read_integers(rows)[:packets].T).view(np.uint32)
 
     def _shade(self, generation: Generation, packets: Array, first: bool) -> Array:
         """Shade a generation's hits and send their light home. Returns the packets of the next."""
         self._read(generation)
         census = self._census(generation, len(packets))
-        if census[:, _GAVE_UP].any():
+        met_by_any = np.unpackbits(np.bitwise_or.reduce(census, 1).view(np.uint8), bitorder="little")
+        if met_by_any[_GAVE_UP]:
             raise UntraceableError("so many triangles overlap that a ray could not find its way among them in time")
-        alive = packets[census[:, 1:].any(1)]
+        alive = packets.compress((census[0] > 1) | census[1:].any(0), 0)
         if not len(alive):
             return alive
-        present = np.flatnonzero(np.take(census.any(0), self._bits))
+        present = np.flatnonzero(met_by_any[self._bits])
         present = present[np.argsort(self._branches[present], kind="stable")]  # each count has its framebuffer
-        met = census[:, self._bits[present]].T
-        lists = [packets[its] for its in met]
+        word, bit = np.divmod(self._bits[present], 32)
+        met = census[word] & (1 << bit[:, None]).astype(np.uint32) != 0
+        lists = [packets.compress(its, 0) for its in met]
         self._list(np.concatenate([alive, *lists]))
         start = len(alive)
         for number, its in zip(present.tolist(), lists, strict=True):
@@ -156,10 +163,10 @@ class Wavefront:
             start += len(its)
         self._gather(len(alive), first)
 
-        branches = (met * self._branches[present, None]).max(0, initial=0)
-        parents, branch = np.nonzero(branches[:, None] > (0, 1))
-        children = packets[parents]
-        children[:, _SOURCE] = 2 * parents + branch
+        branches = self._branches[present]
+        sources = np.flatnonzero(np.stack([met[branches > 0].any(0), met[branches > 1].any(0)], 1))
+        children = packets.take(sources >> 1, 0)
+        children[:, _SOURCE] = sources
         return np.asarray(children)
 
     def _shade_group(self, generation: Generation, number: int, start: int, count: int) -> None:
