@@ -9,6 +9,7 @@ SLOWEST_RATE = 45  # frames a second, below which the picture gives way
 _MISSED_REFRESH = 1.3  # times the screen's own frame, for a screen that is slower than that
 _SPELL, _FEWEST_FRAMES = 0.75, 4  # frames are judged together, by the median over this many seconds and frames
 _SLOW_SPELLS = 2  # in a row, before a step down
+_HOPELESS = 8  # times the budget; two such frames in a row need no longer look
 _SETTLING_FRAMES = 2  # after a change, which compile shaders and draw all maps again
 _DRAWING_SHARE = 0.5  # of the budget; with less spent on drawing, it is the game or the system that is slow
 _HEADROOM = 0.7  # of the budget, within which a better tier must be expected to draw
@@ -48,7 +49,10 @@ class TierChooser:
             return
         self._spell.append((frame, drawing))
         frames, drawings = zip(*self._spell, strict=True)
-        if len(frames) >= _FEWEST_FRAMES and sum(frames) >= _SPELL:
+        if len(drawings) > 1 and min(drawings[-2:]) > _HOPELESS * self._budget:
+            self._spell, self._slow_spells = [], _SLOW_SPELLS
+            self._judge(min(frames[-2:]), min(drawings[-2:]), 0.0)
+        elif len(frames) >= _FEWEST_FRAMES and sum(frames) >= _SPELL:
             self._spell = []
             self._judge(median(frames), median(drawings), median(frames) * len(frames))
 

@@ -45,6 +45,10 @@ def test_a_slow_tier_is_left_within_two_seconds():
     assert played((40, 10, 6, 3), 10)[1][0] < 2
 
 
+def test_a_hopeless_tier_is_left_after_four_frames():
+    assert played((1000, 10, 6, 3), 20)[1] == (pytest.approx(4, abs=0.1), "full")
+
+
 @pytest.mark.parametrize("vsync", [True, False])
 @pytest.mark.parametrize("cost", [14, 15.5, 16, 17, 19, 21, 22, 24])
 def test_a_tier_on_the_edge_does_not_see_saw(cost, vsync):
