@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -408,13 +409,20 @@ class StencilRenderer:
 def _runs(order: Array, batches: list[Draw]) -> list[Draw]:
     """Neighbours in an order of instances that can share a draw call: their batch, where they start, and how many."""
     batches = sorted(batches, key=lambda draw: draw[1])
-    owners = np.searchsorted([first for _, first, _ in batches], order, "right") - 1
-    apart = np.diff(owners, prepend=-1) != 0
-    if len(order) <= FEW:  # a glass needs its inside and its outside drawn before the next one's
-        apart |= np.array([batch.material.two_sided for batch, _, _ in batches])[owners]
-    starts: list[int] = np.flatnonzero(apart).tolist()
-    ends = [*starts[1:], len(order)]
-    return [(batches[owners[start]][0], start, end - start) for start, end in zip(starts, ends, strict=True)]
+    firsts = [first for _, first, _ in batches]
+    if len(order) > FEW:
+        owners = np.searchsorted(firsts, order, "right") - 1
+        starts = [0, *((owners[1:] != owners[:-1]).nonzero()[0] + 1).tolist()]
+        return [(batches[owners[start]][0], start, end - start) for start, end in pairwise([*starts, len(order)])]
+    runs: list[Draw] = []
+    for place, instance in enumerate(order.tolist()):
+        batch = batches[bisect(firsts, instance) - 1][0]
+        # A glass needs its inside and its outside drawn before the next one's.
+        if runs and runs[-1][0] is batch and not batch.material.two_sided:
+            runs[-1] = batch, runs[-1][1], runs[-1][2] + 1
+        else:
+            runs.append((batch, place, 1))
+    return runs
 
 
 def _far_faces_first(children: list[View]) -> list[View]:

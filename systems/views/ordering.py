@@ -4,43 +4,61 @@ from __future__ import annotations
 
 import numpy as np
 
-from tain.core.maths import Array, unit
+from tain.core.maths import Array
 from tain.systems.scene.scene import Scene
 from tain.systems.views.view import View
 
 FEW = 32  # up to this many are ordered by the planes between them, and more by their centres alone
-_CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
+_TOUCHING = 1e-5  # metres by which boxes may reach into each other and still count as apart
+# The normal of a box's side is the cross product of its other two axes: these entries of its 3x4 matrix.
+_CROSS = np.array(
+    [[[4 * ((line + down) % 3) + (axis + right) % 3 for axis in range(3)] for line in range(3)]
+     for down, right in ((1, 1), (2, 2), (2, 1), (1, 2))]
+)  # fmt: skip
 
 
 def far_to_near(scene: Scene, view: View, instances: Array) -> Array:
     """These instances in the order to draw them."""
     if len(instances) < 2:
         return instances
-    eye, centres = view.eye, scene.boxes[:3, instances].T
-    distances = -centres @ eye[:3] if view.orthographic else np.linalg.norm(centres - eye[:3], axis=1)
-    instances = instances[np.argsort(-distances, kind="stable")]
+    eye, centres = view.eye, scene.boxes[:3].take(instances, 1)
+    if view.orthographic:
+        nearness = eye[:3].dot(centres)
+    else:
+        centres -= eye[:3, None]
+        nearness = -np.sqrt(np.add.reduce(centres * centres))
+    instances = instances[nearness.argsort(kind="stable")]
     if len(instances) > FEW:
         return instances
     # Centres mislead where sizes differ: a small pane may lie behind a large one whose centre is further off.
     covers = _may_cover(scene, instances, eye)
-    waits_for, order = covers.sum(1).astype(float), []
-    for _ in instances:
-        order.append(chosen := int(waits_for.argmin()))
-        waits_for -= covers[:, chosen]
+    covering, covered = covers.nonzero()
+    if not np.count_nonzero(covering < covered):
+        return instances
+    waits_for, order = np.add.reduce(covers, 1, float), []
+    covers = covers.T.astype(float, "C")
+    for _ in range(len(instances)):
+        order.append(chosen := waits_for.argmin())
+        waits_for -= covers[chosen]
         waits_for[chosen] = np.inf
     return instances[order]
 
 
 def _may_cover(scene: Scene, instances: Array, eye: Array) -> Array:
     """Entry i, j is true if a side of one of their boxes parts them, with i on the eye's side of it."""
-    matrices = scene.matrices_of(instances).transpose(2, 0, 1)
-    local = scene.local_centres[:3, instances].T[:, None] + _CORNERS * scene.local_halves[:, instances].T[:, None]
-    axes = matrices[..., :3].transpose(0, 2, 1)
-    corners = local @ axes + matrices[:, None, :, 3]
-    normals = unit(np.cross(axes[:, (1, 2, 0)], axes[:, (2, 0, 1)]))
-    normals = np.concatenate([normals, -normals], 1)
-    offsets = (normals @ corners.transpose(0, 2, 1)).max(2)
-    beyond = np.einsum("isx,jcx->isjc", normals, corners).min(3) > offsets[..., None] - 1e-5
-    eye_beyond = (normals @ eye[:3] > offsets * eye[3])[..., None]
-    covers = (beyond & ~eye_beyond).any(1) | (beyond & eye_beyond).any(1).T
+    boxes, count = scene.matrices_of(instances), len(instances)
+    factors = boxes.reshape(12, count).take(_CROSS, 0)
+    normals = (factors[0] * factors[1] - factors[2] * factors[3]).reshape(3, -1)
+    normals /= np.maximum(np.sqrt(np.add.reduce(normals * normals)), 1e-30)
+    boxes[:, 3] = np.add.reduce(boxes * scene.local_centres.take(instances, 1), 1)
+    boxes[:, :3] *= scene.local_halves.take(instances, 1)
+    # For each axis of each box i, where each box j starts and ends along that axis's normal.
+    along = normals.T.dot(boxes.reshape(3, -1)).reshape(3, count, 4, count)
+    reaches = np.add.reduce(np.abs(along[:, :, :3]), 2)
+    starts, ends = along[:, :, 3] - reaches, along[:, :, 3] + reaches
+    own_starts, own_ends = starts.diagonal(0, 1, 2)[..., None], ends.diagonal(0, 1, 2)[..., None]
+    eye_along, is_point = eye[:3].dot(normals).reshape(3, count, 1), eye.item(3)
+    beyond = np.concatenate([starts > own_ends - _TOUCHING, ends < own_starts + _TOUCHING])
+    eye_beyond = np.concatenate([eye_along > own_ends * is_point, eye_along < own_starts * is_point])
+    covers = np.logical_or.reduce(beyond & ~eye_beyond) | np.logical_or.reduce(beyond & eye_beyond).T
     return np.asarray(covers & ~covers.T)  # each before the other means that they cannot overlap
