@@ -12,7 +12,8 @@ from tain.core.schema import Component
 Bindings = tuple[tuple[str, tuple[str, ...]], ...]
 
 
-def _bindings(value: Any) -> Bindings:
+def to_bindings(value: Any) -> Bindings:
+    """Actions, each with one or more keys."""
     bindings = []
     for action, bound in dict(value).items():
         if action in KEYS:
@@ -30,7 +31,7 @@ class Actions(Component):
     `world.input` then takes these names wherever it takes a key. Where two entities bind one name, the newer wins.
     """
 
-    bindings: Field[Bindings, Any] = personal(Field((), _bindings))
+    bindings: Field[Bindings, Any] = personal(Field((), to_bindings))
 
     def __init__(self, **actions: str | Iterable[str]) -> None:
         self._hold({})

@@ -1,18 +1,17 @@
-"""Text, panels and buttons on the screen. Measures are in points, which a dense display draws with more pixels."""
+"""Text, panels and images on the screen. Measures are in points, which a dense display draws with more pixels."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from tain.assets.cache import Asset
 from tain.assets.text import ALIGNMENTS, FontLike, font_asset
-from tain.components.timing import Event
+from tain.assets.texture import Texture, TextureLike, to_texture
 from tain.core.arguments import to_numbers
-from tain.core.entity import Entity
-from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint, internal
+from tain.core.entity import Entity, EntityLike
+from tain.core.fields import Choice, Field, Flag, Integer, Number, Paint, Reference, Vector, internal, to_positive
 from tain.core.limits import PICTURE_SIDE, TEXT_LENGTH, TEXT_SIZE
 from tain.core.schema import Component
 
@@ -23,7 +22,8 @@ ANCHORS = {
 }  # fmt: skip
 
 
-def _words(value: Any) -> str:
+def to_words(value: Any) -> str:
+    """A string or a number as text, within the limit."""
     if not isinstance(value, str | Real):
         raise TypeError(f"expected a string or a number, not {value!r}")
     TEXT_LENGTH.check(len(str(value)))
@@ -38,7 +38,7 @@ class _Length(Field[float | None, float | None]):
 
 
 class Widget(Component, kw_only=True):
-    """What `Text`, `Panel` and `Button` share. One whose `Parent` has a `Panel`, or that is on one, lies inside it.
+    """What all widgets share. One whose `Parent` has a `Panel`, or that is on one, lies inside it.
 
     Attributes:
         anchor: "center", "top", "bottom", "left", "right", or a corner such as "top_left": the place in the window
@@ -49,6 +49,10 @@ class Widget(Component, kw_only=True):
         width: By default, what its contents take. Text wraps at this, or else at the edge of the window or panel.
         order: Lower ones come first in a panel, and lie under the others. Equal ones go by age.
         fade: From 0, as it is, to 1, gone; with all that is in it.
+        follow: An entity that it keeps over in the picture. `anchor` then says on which side of that place it lies.
+            It is hidden with the entity, and despawned with it too unless `follow` was assigned after the spawn.
+        follow_offset: Metres from that entity's origin, along the world's axes.
+        reach: Metres from the camera, beyond which one that follows is hidden.
     """
 
     anchor: Choice = Choice("auto", *ANCHORS)
@@ -59,23 +63,21 @@ class Widget(Component, kw_only=True):
     width: _Length = _Length()
     order: Integer = Integer(0)
     fade: Number = Number(0, low=0, high=1)
+    follow: Reference[Entity | None, EntityLike | None] = Reference(None)
+    follow_offset: Vector = Vector((0, 0, 0))
+    reach: Field[float | None, float | None] = Field(None, to_positive)
+    roams = internal(Flag(False))  # whether the game moves it from one entity to another, so that it outlives them
+
+    def _changed(self, name: str) -> None:
+        if name == "follow":
+            self.roams = True
 
     def given(self) -> Mapping[str, Any]:
         """The fields that have been set, at no cost, so that layout can tell which widgets have changed."""
         return self._values
 
 
-class Lettered(Widget):
-    """A widget with words on it."""
-
-    text: Field[str, str | float] = Field("", _words)
-    size: Number = Number(22, above=0, high=TEXT_SIZE.most)
-    color: Paint = Paint((1, 1, 1))
-    font: Field[Asset[bytes] | None, FontLike | None] = Field(None, font_asset)
-    bold: Flag = Flag(False)
-
-
-class Text(Lettered):
+class Text(Widget):
     """Words on the screen, exactly as typed. See `Widget` for where they go.
 
     Attributes:
@@ -90,6 +92,11 @@ class Text(Lettered):
     """
 
     _positional = 3
+    text: Field[str, str | float] = Field("", to_words)
+    size: Number = Number(22, above=0, high=TEXT_SIZE.most)
+    color: Paint = Paint((1, 1, 1))
+    font: Field[Asset[bytes] | None, FontLike | None] = Field(None, font_asset)
+    bold: Flag = Flag(False)
     align: Choice = Choice("auto", *ALIGNMENTS)
     shadow: Flag = Flag(True)
 
@@ -121,42 +128,18 @@ class Panel(Widget):
     radius: Number = Number(14, low=0)
 
 
-@dataclass(frozen=True)
-class Clicked:
-    """A `Button` was used, by mouse, keys or gamepad. `name` is its entity's, if that has one."""
-
-    entity: Entity
-    name: str | None
-
-
-class Button(Lettered):
-    """Emits `Clicked`, and its own `event`, when it is used. It has the lettering of `Text`; see also `Widget`.
-
-    Arrows, Tab, the d-pad and the left stick choose among the topmost panel's buttons; Enter and pad A use one.
+class Image(Widget):
+    """A picture on the screen. See `Widget` for where it goes.
 
     Attributes:
-        event: Any dataclass.
-        enabled: False greys it out.
-        focusable: False leaves it to the mouse, as suits one that is on screen while those keys play the game.
-        background: Its colour at rest.
-        highlight: Its colour while it is chosen or pointed at.
+        texture: A file, an array or a `Texture`, whose `repeat` and `offset` can pick out part of a sheet.
+        height: Given one of this and `width`, it keeps its proportions. With neither, each of its pixels is a point.
+        color: Multiplies its colours.
+        radius: Of its corners.
     """
 
     _positional = 1
-    event: Event = Event()
-    enabled: Flag = Flag(True)
-    focusable: Flag = Flag(True)
-    background: Paint = Paint("#3a4258")
-    highlight: Paint = Paint("#2f6fe4")
-    lit = internal(Flag(False))
-
-    @property
-    def clicked(self) -> bool:
-        """Whether it was used in the last finished step."""
-        record = self._record
-        return record is not None and any(click.entity == record.entity for click in record.world.events(Clicked))
-
-    @property
-    def highlighted(self) -> bool:
-        """Whether it is chosen or pointed at."""
-        return self.lit
+    texture: Field[Texture, TextureLike] = Field(convert=to_texture)
+    height: _Length = _Length()
+    color: Paint = Paint((1, 1, 1))
+    radius: Number = Number(0, low=0)

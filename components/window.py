@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tain.core.arguments import to_numbers
-from tain.core.fields import Field, Flag, personal, to_integer
+from tain.core.fields import Choice, Field, Flag, personal, to_integer
 from tain.core.limits import PICTURE_SIDE
 from tain.core.schema import Component
 
@@ -31,6 +31,7 @@ class WindowSettings(Component):
         title: By default, the level's name.
         size: Width and height in points.
         fullscreen: Whether it fills the screen.
+        quality: A tier's name, or "auto" for the best that is fast enough.
         claims_escape: Esc reaches the level as "escape", for a menu, and no longer quits. Emit `Quit` to end the game.
     """
 
@@ -38,6 +39,7 @@ class WindowSettings(Component):
     size: Field[tuple[int, int], Iterable[int]] = personal(Field((1280, 720), to_window_size))
     fullscreen: Flag = personal(Flag(False))
     claims_escape: Flag = Flag(False)
+    quality: Choice = personal(Choice("auto", "traced", "full", "medium", "software"))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
-"""Where relative asset paths start from, which is the running level's folder, and whether a file has changed."""
+"""Where asset paths start from, which is the level's folder; where saves go; and whether a file has changed."""
 
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -40,6 +41,27 @@ def relative_to(folder: Path | None) -> Iterator[None]:
 def locate(path: PathLike) -> Path:
     """An asset's absolute path. Symbolic links are left as they are, since an edit may point them elsewhere."""
     return (_folder.get() or Path.cwd()) / Path(path).expanduser()
+
+
+def checked_game_name(game_name: str) -> str:
+    """A name that can be a folder's on every system."""
+    if not re.fullmatch(r"\w([\w .+'-]*\w)?", game_name):
+        raise ValueError(f"a game's name is letters, digits, spaces and dashes, such as 'Coin Rush', not {game_name!r}")
+    return game_name
+
+
+def save_folder(game_name: str) -> Path:
+    """The folder where a game keeps this user's progress, made if need be.
+
+    It is under the system's place for application data, or under `$TAIN_SAVE_FOLDER` if that is set.
+    """
+    from platformdirs import user_data_path
+
+    root = Path(os.environ.get("TAIN_SAVE_FOLDER") or user_data_path("tain", appauthor=False))
+    folder = root / checked_game_name(game_name)
+    with suppress(OSError):  # the save that goes there will fail, and say why
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def file_stamp(path: Path) -> FileStamp | None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import string
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from tain.core.errors import NotFoundError, suggestion
+from tain.core.limits import TEXT_LENGTH
 
 KEYS = frozenset(
     [
@@ -24,13 +26,46 @@ KEYS = frozenset(
         *(f"pad_{side}_stick_{way}" for side in ("left", "right") for way in ("left", "right", "up", "down")),
     ]
 )
+KEYBOARD = frozenset(key for key in KEYS if not key.startswith(("mouse_", "pad_")))
+
+_EDITING = {"left", "right", "up", "down", "home", "end", "backspace", "delete", "enter", "tab", "escape", "mouse_left"}
+_SHORTCUTS = {
+    **{("ctrl", "a"): "select_all", ("ctrl", "c"): "copy", ("ctrl", "x"): "cut", ("ctrl", "v"): "paste"},
+    **{("ctrl", "insert"): "copy", ("shift", "delete"): "cut", ("shift", "insert"): "paste"},
+}
+STROKE_KEYS = frozenset({"", *_EDITING, *_SHORTCUTS.values()})
+
+
+class Stroke(NamedTuple):
+    """Some typed `text`, or else an editing key or a shortcut such as "copy". Their order within a step matters."""
+
+    key: str = ""
+    text: str = ""
+    shift: bool = False
+    ctrl: bool = False
+
+
+class Clipboard:
+    """Holds what was copied. The window puts the system's in its place."""
+
+    def __init__(self) -> None:
+        self._text = ""
+
+    def read(self) -> str:
+        """What there is to paste."""
+        return self._text
+
+    def write(self, text: str) -> None:
+        """Replace that."""
+        self._text = text
 
 
 @dataclass(frozen=True)
 class Reading:
     """All input during one step or frame. `pressures` has the held keys that are only partly down.
 
-    `viewpoint` is input too, since what a click picks depends on it.
+    `viewpoint` is input too, since what a click picks depends on it. `captured` are the keys that a widget
+    keeps from the game, and `withheld` those that are down but went to a widget.
     """
 
     held: frozenset[str] = frozenset()
@@ -42,6 +77,18 @@ class Reading:
     wheel: float = 0.0
     window_size: tuple[int, int] = (1280, 720)
     viewpoint: tuple[float, ...] = ()
+    strokes: tuple[Stroke, ...] = ()
+    captured: frozenset[str] = frozenset()
+    withheld: frozenset[str] = frozenset()
+
+    def without(self, captured: frozenset[str], before: Reading) -> Reading:
+        """As the game sees it after `before`. A key that went to a widget stays hidden until it has come up."""
+        if not (captured or before.withheld):
+            return self
+        withheld = self.held & (captured | (before.withheld - self.pressed))
+        released = (self.released - captured - before.withheld) | (before.held & captured)
+        held, pressed = self.held - withheld, self.pressed - withheld
+        return replace(self, held=held, pressed=pressed, released=released, captured=captured, withheld=withheld)
 
 
 @dataclass
@@ -52,6 +99,7 @@ class _Changes:
     released: set[str] = field(default_factory=set)
     mouse_delta: tuple[float, float] = (0.0, 0.0)
     wheel: float = 0.0
+    strokes: list[Stroke] = field(default_factory=list)
 
 
 def checked_key(key: str, actions: Iterable[str] = ()) -> str:
@@ -78,12 +126,25 @@ class Input:
         self.actions: Callable[[], Mapping[str, tuple[str, ...]]] = dict  # gives the keys of each action, as of now
         self.used: set[str] = set()
         """The keys that steps have asked about, and "wheel" if they have read that."""
+        self.offered = self._before = self.reading  # the running step's reading with no key hidden, and the last one's
+        self.clipboard = Clipboard()
+        self.wants_paste: Callable[[], bool] = bool  # or a recording would hold what was never meant for the game
         self._clock = "step"  # that the latest reading was taken for
         self._viewpoint = self.reading.viewpoint
         self._down: dict[str, float] = {}
         self._mouse = self.reading.mouse
         self._changes = {"step": _Changes(), "frame": _Changes()}
         self._reading_now = False
+        self._real_size = self.window_size
+
+    if not TYPE_CHECKING:  # or type checkers would allow any name
+
+        def __setattr__(self, name, value):
+            known = vars(self)
+            if name not in known and "_real_size" in known and not hasattr(type(self), name):
+                hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
+                raise AttributeError(f"world.input has no attribute {name!r}.{hint}")
+            object.__setattr__(self, name, value)
 
     def keys(self, action: str) -> tuple[str, ...]:
         """The keys that an action is bound to, as a hint on screen would list them. A key stands for itself."""
@@ -132,6 +193,11 @@ class Input:
         return self.reading.wheel
 
     @property
+    def typed(self) -> str:
+        """The text that was typed in this step, as the player's layout gives it, or pasted into a `TextField`."""
+        return "".join(stroke.text for stroke in self.reading.strokes)
+
+    @property
     def viewpoint(self) -> tuple[float, ...]:
         """Where the player has moved the view of a level that has no camera; empty until then."""
         return self.reading.viewpoint if self._reading_now else self._viewpoint
@@ -140,15 +206,27 @@ class Input:
     def viewpoint(self, viewpoint: tuple[float, ...]) -> None:
         self._viewpoint = viewpoint
 
-    def press(self, key: str, pressure: float = 1.0) -> None:
-        """Hold a key down until `release`. For an action, that is its first key."""
+    def press(self, key: str, pressure: float = 1.0, *, chord: Iterable[str] | None = None) -> None:
+        """Hold a key down until `release`. For an action, that is its first key. It types nothing: see `type`.
+
+        `chord` is what the press means to a text field, such as ("ctrl", "v"), if that is not just the keys held.
+        """
         if not 0 < pressure <= 1:
             raise ValueError(f"a key's pressure is more than 0 and at most 1, not {pressure!r}")
         key = self.keys(key)[0]
         if key not in self._down:
             for changes in self._changes.values():
                 changes.pressed.add(key)
+            self._strike(*(chord or (*self._down, key)))
         self._down[key] = pressure
+
+    def type(self, text: str) -> None:
+        """Type some text, for the next step. No key goes down."""
+        if not isinstance(text, str):
+            raise TypeError(f"expected a string to type, not {text!r}")
+        TEXT_LENGTH.check(len(text))
+        if text:
+            self._note(Stroke(text=text))
 
     def release(self, key: str) -> None:
         """Let a key up."""
@@ -201,16 +279,36 @@ class Input:
             changes.wheel,
             self.window_size,
             self._viewpoint,
+            tuple(changes.strokes),
         )
 
     def begin(self, reading: Reading) -> None:
         """Show systems this reading, until `end`."""
-        self.reading, self._reading_now = reading, True
+        self.offered, self._before, self._reading_now = reading, self.reading, True
+        self.capture(self._before.captured)
         self._real_size, self.window_size = self.window_size, reading.window_size
+
+    def capture(self, keys: frozenset[str]) -> None:
+        """Keep these keys from the systems that follow, until this is next called."""
+        self.reading = self.offered.without(keys, self._before)
 
     def end(self) -> None:
         """Finish a step or frame."""
         self._reading_now, self.window_size = False, self._real_size
+
+    def _strike(self, *chord: str) -> None:
+        *held, key = chord
+        # Windows gives AltGr as Ctrl and Alt.
+        shortcut = next((_SHORTCUTS[each, key] for each in held if (each, key) in _SHORTCUTS and "alt" not in held), "")
+        if shortcut == "paste":
+            if self.wants_paste():
+                self.type(self.clipboard.read()[: TEXT_LENGTH.most])
+        elif shortcut or key in _EDITING:
+            self._note(Stroke(shortcut or key, "", "shift" in held, "ctrl" in held))
+
+    def _note(self, stroke: Stroke) -> None:
+        for changes in self._changes.values():
+            changes.strokes.append(stroke)
 
     def _use(self, keys: tuple[str, ...]) -> tuple[str, ...]:
         if self._reading_now and self._clock == "step":

@@ -12,6 +12,7 @@ from tain.components.camera import Camera, PostEffect
 from tain.components.character import Character, PlayerControls
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
 from tain.components.controls import FlyControls, OrbitControls
+from tain.components.form import Button, Changed, Checkbox, Clicked, Slider, Submitted, TextField
 from tain.components.game_cameras import FirstPersonCamera, FollowCamera
 from tain.components.joints import Hinge, Rope, Spring, Weld
 from tain.components.lighting import DirectionalLight, Environment, Fog, PointLight, SpotLight
@@ -25,14 +26,16 @@ from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
 from tain.components.refraction import Glass, Water
 from tain.components.saving import SaveFailed, SaveOutdated, Unsaved
 from tain.components.screen import Screen
+from tain.components.settings import OpenSettings, SettingsClosed
 from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.timing import Lifetime, Timer, TimerDone, Tween
 from tain.components.transform import Hidden, Parent, Transform
-from tain.components.ui import Button, Clicked, Panel, Text
+from tain.components.ui import Image, Panel, Text
 from tain.components.window import Quit, WindowSettings
 from tain.core.entity import Entity
 from tain.core.errors import AssetError, LevelError, LimitError, NotFoundError, StateError
 from tain.core.fields import Flag, Integer, Number, Paint, Vector
+from tain.core.folders import save_folder
 from tain.core.schema import ColumnComponent, Component
 from tain.core.state.classes import formerly
 from tain.core.state.snapshot import Snapshot
@@ -42,19 +45,20 @@ from tain.playing.loop import Loop
 from tain.playing.recording import replay
 from tain.playing.report import FrameReport, frame_report
 from tain.saving.document import SaveError
-from tain.saving.games import load_game, save_folder, save_game
+from tain.saving.games import load_game, save_game
 from tain.scripts.faults import Fault
 from tain.scripts.world import World, load, new_world
 from tain.systems.audio.sound import sounds_played
 from tain.systems.collision.contacts import collisions, touching
 from tain.systems.collision.overlaps import overlapping
 from tain.systems.devices.keyboard import key_label
-from tain.systems.interface.buttons import pointer_over_ui, ui_box
+from tain.systems.interface.focus import pointer_over_ui, ui_box
 from tain.systems.paths.finding import find_path
 from tain.systems.raycast.picking import Ray, mouse_ray, pick, to_screen
 from tain.systems.raycast.rays import Hit, ray_legs, ray_path, raycast
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.systems.render.renderer import Renderer
+from tain.systems.settings.menu import settings_menu
 from tain.systems.sight.area import field_of_view
 from tain.systems.sight.seeing import Sighting, can_see
 from tain.systems.subviews.mirror import mirror_planes
@@ -74,7 +78,9 @@ __all__ = [
     "Bounce",
     "Button",
     "Camera",
+    "Changed",
     "Character",
+    "Checkbox",
     "Clicked",
     "Collided",
     "Collider",
@@ -99,6 +105,7 @@ __all__ = [
     "Hidden",
     "Hinge",
     "Hit",
+    "Image",
     "Integer",
     "Lesson",
     "LevelError",
@@ -116,6 +123,7 @@ __all__ = [
     "Music",
     "NotFoundError",
     "Number",
+    "OpenSettings",
     "Orbit",
     "OrbitControls",
     "Paint",
@@ -135,9 +143,11 @@ __all__ = [
     "SaveFailed",
     "SaveOutdated",
     "Screen",
+    "SettingsClosed",
     "Shader",
     "ShaderError",
     "Sighting",
+    "Slider",
     "Snapshot",
     "Sound",
     "SoundLoop",
@@ -145,9 +155,11 @@ __all__ = [
     "SpotLight",
     "Spring",
     "StateError",
+    "Submitted",
     "Subview",
     "Teleported",
     "Text",
+    "TextField",
     "Texture",
     "Timer",
     "TimerDone",
@@ -189,6 +201,7 @@ __all__ = [
     "replay",
     "save_folder",
     "save_game",
+    "settings_menu",
     "sound_clip",
     "sounds_played",
     "to_screen",

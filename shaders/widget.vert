@@ -3,7 +3,7 @@ uniform samplerBuffer u_placements;  // three texels for each quad
 uniform vec2 u_size;
 layout(location = 0) in vec3 a_corner;  // across and down from 0 to 1, and which quad
 out vec2 v_within;
-flat out vec4 v_cell;  // its size; then a glyph's corner in the atlas, or -1 and a box's radius
+flat out vec4 v_cell;  // its size; then a glyph's corner in the atlas, or a kind of shape and its radius
 flat out vec4 v_paint;
 
 void main() {

@@ -17,7 +17,7 @@ from tain.core.arguments import to_numbers
 from tain.core.entity import Entity
 from tain.core.fields import Number, to_integer, to_number
 from tain.core.folders import PathLike
-from tain.core.input import Reading, checked_key
+from tain.core.input import STROKE_KEYS, Reading, Stroke, checked_key
 from tain.core.process import generators, set_generators
 from tain.core.schema import Component, schema_of
 from tain.core.world import World
@@ -208,7 +208,15 @@ def _reading(run: dict[str, Any]) -> Reading:
         wheel=to_number(run.get("wheel", 0)),
         window_size=pair("window_size", lambda side: to_integer(side, low=0)),
         viewpoint=to_numbers(run["viewpoint"], *"xyzxyz") if "viewpoint" in run else (),
+        strokes=tuple(starmap(_stroke, run.get("strokes", ()))),
     )
+
+
+def _stroke(key: str, text: str, shift: bool, ctrl: bool) -> Stroke:
+    if key not in STROKE_KEYS:
+        raise ValueError(f"no editing key {key!r}")
+    limits.TEXT_LENGTH.check(len(typed(text, str)))
+    return Stroke(key, text, typed(shift, bool), typed(ctrl, bool))
 
 
 def _adjustments(run: dict[str, Any]) -> dict[int, list[Any]]:

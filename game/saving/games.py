@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import inspect
 import logging
-import os
-import re
 import traceback
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from tain.components.saving import SaveFailed, SaveOutdated
@@ -24,21 +21,6 @@ from tain.saving.version_1 import migrate_save
 
 VERSION = 2
 _MOST_LISTED = 10  # lost values in a warning
-
-
-def save_folder(game_name: str) -> Path:
-    """The folder where a game keeps this user's progress, made if need be.
-
-    It is under the system's place for application data, or under `$TAIN_SAVE_FOLDER` if that is set.
-    """
-    if not re.fullmatch(r"\w([\w .+'-]*\w)?", game_name):
-        raise ValueError(f"a game's name is letters, digits, spaces and dashes, such as 'Coin Rush', not {game_name!r}")
-    from platformdirs import user_data_path
-
-    folder = Path(os.environ.get("TAIN_SAVE_FOLDER") or user_data_path("tain", appauthor=False)) / game_name
-    with suppress(OSError):  # the save that goes there will fail, and say why
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 def save_game(world: World, path: PathLike) -> None:

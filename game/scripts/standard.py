@@ -7,9 +7,10 @@ from tain.systems.audio import sound
 from tain.systems.bodies import plugin as bodies
 from tain.systems.collision import plugin as collision
 from tain.systems.control import actions, cameras, controls, player
-from tain.systems.interface import buttons
+from tain.systems.interface import forms
 from tain.systems.models import builder as model_builder
 from tain.systems.paths import navigation
+from tain.systems.settings import menu as settings
 from tain.systems.subviews import mirror, portal, water
 from tain.systems.timing import timers
 
@@ -28,7 +29,7 @@ def standard(world: World) -> None:
     for feature in (
         *(motion, models, tweens),
         *(sound, timers),  # in this order, so that a sound on an entity's last step is heard
-        *(buttons, bodies, navigation, collision, cameras, player),  # after all else that moves things
+        *(forms, settings, bodies, navigation, collision, cameras, player),  # after all else that moves things
         controls,
     ):
         world.add_plugin(feature)

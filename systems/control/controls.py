@@ -14,7 +14,7 @@ from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.interface.buttons import pointer_over_ui
+from tain.systems.interface.focus import pointer_over_ui
 from tain.systems.portals.links import portal_links
 from tain.systems.portals.segments import first_crossing
 from tain.systems.views.camera import active_cameras, default_viewpoint

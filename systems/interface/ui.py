@@ -1,32 +1,33 @@
-"""Turns a world's on-screen text, panels and buttons into quads, which one call draws."""
+"""Gathers the quads of a world's widgets, which one call draws unless there are different images among them."""
 
 from __future__ import annotations
 
-import math
-import struct
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from tain.assets.text import ALIGNMENTS, TextLayout
-from tain.assets.text.glyphs import place_glyphs
-from tain.components.ui import Button, Lettered, Panel, Text
+from tain.assets.texture import Texture
+from tain.components.ui import Image
 from tain.core.maths import Array
-from tain.core.vector import Color
 from tain.core.world import World
+from tain.systems.interface.box import Box
 from tain.systems.interface.glyph_atlas import GlyphAtlas
-from tain.systems.interface.layout import Box, layout
+from tain.systems.interface.layout import Layout, full_layout
+from tain.systems.interface.looks import PICTURE, Brush
+from tain.systems.interface.tags import Targets
 
-_DISABLED = 0.4  # the opacity of a button that cannot be used
-_BUTTON_RADIUS = 0.45  # times the size of its words
-_BACKED = 0.3  # behind a panel at least this opaque, text needs no shadow
-_OVERHANG = 2  # ems from its pen within which a glyph is taken to lie
 _SPARE_ROWS = 256  # of the atlas, that glyphs which are no longer in use may take
+_FLOATS, _KIND = 12, 6  # in a quad, and the place of the one that tells a glyph from a shape
+_STRAY = 4  # pictures' widths or heights, beyond which a tag is not drawn
 
-# A quad is twelve floats: a pen, a cell of the atlas, and a colour with its opacity. See widget.vert.
-_PEN, _PAINT, _QUAD = struct.Struct("2f"), struct.Struct("4f"), struct.Struct("12f")
-_NOT_A_GLYPH = -1
 
-Place = tuple[int, int, int, int]  # left, top, width and height, in pixels
+class Stretch(NamedTuple):
+    """Quads that one call draws, with the texture of any images among them."""
+
+    first: int
+    length: int
+    texture: Texture | None
 
 
 class WidgetQuads:
@@ -34,90 +35,77 @@ class WidgetQuads:
 
     def __init__(self, world: World) -> None:
         self.atlas = GlyphAtlas()
+        self.stretches: list[Stretch] = []
         self._rows_needed = 0  # by the picture that the atlas was started for
         self._size, self._ratio = (0, 0), 0.0
-        self._boxes: list[Box] = []
+        self._layout: Layout | None = None
         self._by_box: dict[Box, bytes] = {}
-        self._quads: Array = np.zeros((0, 12), np.float32)
+        self._textures: list[Texture] = []
+        self._targets = Targets(world, [])
+        self._all = self._quads = np.zeros((0, _FLOATS), np.float32)  # the tags' and then the others; those drawn
+        self._starts: Array = np.zeros(1, int)  # of each tag's quads, and then of the others
+        self._places: bytes | None = None
 
-    def follow(self, world: World, size: tuple[int, int], pixel_ratio: float) -> Array:
+    def follow(
+        self, world: World, size: tuple[int, int], pixel_ratio: float, project: Callable[[Targets], tuple[Array, Array]]
+    ) -> Array:
         """The quads for a picture of `size` pixels, back to front: the same array until something changes."""
-        boxes = layout(world, (size[0] / pixel_ratio, size[1] / pixel_ratio))
+        layout = full_layout(world, (size[0] / pixel_ratio, size[1] / pixel_ratio))
         if (size, pixel_ratio) != (self._size, self._ratio):
-            self._size, self._ratio, self._by_box = size, pixel_ratio, {}
-        elif boxes is self._boxes or not (boxes or self._boxes):
-            return self._quads
-        self._boxes = boxes
-        self._make_missing()
-        if self.atlas.overflowed or self.atlas.rows > 2 * self._rows_needed + _SPARE_ROWS:
-            self.atlas, self._by_box = GlyphAtlas(), {}
-            self._make_missing()
-            self._rows_needed = self.atlas.rows
-        self._quads = np.frombuffer(b"".join(self._by_box.values()), np.float32).reshape(-1, 12)
+            self._size, self._ratio, self._by_box, self._layout = size, pixel_ratio, {}, None
+        if layout is not self._layout:
+            self._gather(world, layout)
+        if layout.tags:
+            self._move_tags(*project(self._targets))
         return self._quads
 
-    def _make_missing(self) -> None:
-        known = self._by_box
-        self._by_box = {box: known[box] if box in known else self._widget(box) for box in self._boxes}
+    def _gather(self, world: World, layout: Layout) -> None:
+        self._make_missing(layout)
+        if self.atlas.overflowed or self.atlas.rows > 2 * self._rows_needed + _SPARE_ROWS:
+            self.atlas, self._by_box = GlyphAtlas(), {}
+            self._make_missing(layout)
+            self._rows_needed = self.atlas.rows
+        quads = np.frombuffer(b"".join(self._by_box.values()), np.float32).reshape(-1, _FLOATS)
+        self._textures = []
+        if world.having(Image):
+            shown = [box.widget.texture for box, own in self._by_box.items() if own and isinstance(box.widget, Image)]
+            numbers = {texture: number for number, texture in enumerate(dict.fromkeys(shown))}
+            self._textures, quads = list(numbers), quads.copy()
+            quads[quads[:, _KIND] == PICTURE, _KIND] -= [numbers[texture] for texture in shown]
+        if layout.tags != self._targets.groups:
+            self._targets = Targets(world, layout.tags)
+        lengths = [sum(len(self._by_box[box]) for box in group) for group in layout.tags]
+        self._starts = np.cumsum([0, *lengths]) // (_FLOATS * quads.itemsize)
+        self._layout, self._all, self._places = layout, quads, None
+        self._show(quads)
 
-    def _widget(self, box: Box) -> bytes:
-        widget, ratio = box.widget, self._ratio
-        # On whole pixels, which is what keeps edges and letters crisp.
-        place = (round(box.left * ratio), round(box.top * ratio), round(box.width * ratio), round(box.height * ratio))
-        left, top, width, height = place
-        if left >= self._size[0] or top >= self._size[1] or left + width <= 0 or top + height <= 0:
-            return b""
-        opacity, quads = box.shown, b""
-        if isinstance(widget, Panel):
-            quads = _plate(place, 0 if widget.fill else widget.radius * ratio, widget.color, opacity * widget.opacity)
-        elif isinstance(widget, Button):
-            opacity *= 1 if widget.enabled else _DISABLED
-            color = widget.highlight if widget.highlighted and widget.enabled else widget.background
-            quads = _plate(place, widget.size * _BUTTON_RADIUS * ratio, color, opacity)
-        if isinstance(widget, Lettered) and box.text:
-            quads += self._letters(box, widget, box.text, place, opacity)
-        return quads
+    def _make_missing(self, layout: Layout) -> None:
+        known, (width, height) = self._by_box, self._size
+        fixed = Brush(self.atlas, self._ratio, (0, 0, width, height))
+        moving = Brush(self.atlas, self._ratio, (-width, -height, width, height))
+        self._by_box = {box: known.get(box) or moving.quads(box) for group in layout.tags for box in group}
+        self._by_box |= {box: known[box] if box in known else fixed.quads(box) for box in layout.boxes}
 
-    def _letters(self, box: Box, widget: Lettered, text: TextLayout, place: Place, opacity: float) -> bytes:
-        """The shadows and then the ink, so that no letter's shadow falls on its neighbour."""
-        left, top, width, height = place
-        size = widget.size * self._ratio
-        left += round((width - text.width * size) * ALIGNMENTS.get(box.align, 0))
-        top += (height - math.ceil(text.height * size) + 1) // 2
-        spread = round(2 * self._ratio + size / 12) if _needs_shadow(box) else 0
-        paint, black = _PAINT.pack(*widget.color, opacity), _PAINT.pack(0, 0, 0, opacity)
-        reach, pack_pen = _OVERHANG * size, _PEN.pack
-        shadows: list[bytes] = []
-        inks: list[bytes] = []
-        cropped = left < 0 or top < 0 or left + text.width * size > self._size[0] or top + height > self._size[1]
-        for strike, placed in place_glyphs(text, size, box.align, left, top):
-            if cropped:  # so that a long or huge text takes no room in the atlas for what is not seen
-                right, bottom = self._size[0] + reach, self._size[1] + reach
-                placed = [(glyph, x, y) for glyph, x, y in placed if -reach < x < right and -reach < y < bottom]
-            cells = self.atlas.cells[strike, spread]
-            for glyph, x, y in placed:
-                ink, shadow = cells.get(glyph) or self.atlas.add(strike, spread, glyph)
-                if ink:
-                    pen = pack_pen(x, y)
-                    inks += pen, ink, paint
-                    if shadow:
-                        shadows += pen, shadow, black
-        return b"".join(shadows + inks)
+    def _move_tags(self, order: Array, places: Array) -> None:
+        order = order[(np.abs(places[order]) < _STRAY * np.array(self._size)).all(1)]
+        places = np.rint(places[order])
+        if self._places != (state := order.tobytes() + places.tobytes()):
+            starts, counts = self._starts[order], np.diff(self._starts)[order]
+            tagged = self._all[np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())]
+            tagged[:, :2] += np.repeat(places, counts, 0)
+            self._places = state
+            self._show(np.concatenate([tagged, self._all[self._starts[-1] :]]))
 
-
-def _needs_shadow(box: Box) -> bool:
-    text = box.widget
-    if not (isinstance(text, Text) and text.shadow and max(text.color) > 0.5):
-        return False
-    return box.parent is None or not any(
-        isinstance(panel.widget, Panel) and panel.widget.opacity >= _BACKED for panel in box.panels()
-    )
-
-
-def _plate(place: Place, radius: float, color: Color, opacity: float) -> bytes:
-    """A rounded box, whose corners the shader cuts."""
-    left, top, width, height = place
-    if not (width > 0 and height > 0 and opacity):
-        return b""
-    radius = max(min(radius, width / 2, height / 2), 0.5)
-    return _QUAD.pack(left, top, 0, 0, width, height, _NOT_A_GLYPH, radius, *color, opacity)
+    def _show(self, quads: Array) -> None:
+        self._quads, self.stretches = quads, [Stretch(0, len(quads), None)]
+        pictures = np.flatnonzero(quads[:, _KIND] <= PICTURE) if self._textures else ()
+        if len(pictures):
+            numbers = (PICTURE - quads[pictures, _KIND]).astype(int)
+            changes = np.flatnonzero(np.diff(numbers, prepend=-1))
+            firsts = pictures[changes].tolist()
+            ends = [*firsts[1:], int(pictures[-1]) + 1]
+            self.stretches = [
+                Stretch(0, firsts[0], None),
+                *(Stretch(a, b - a, self._textures[n]) for a, b, n in zip(firsts, ends, numbers[changes], strict=True)),
+                Stretch(ends[-1], len(quads) - ends[-1], None),
+            ]
