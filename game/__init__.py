@@ -21,6 +21,7 @@ from tain.components.mesh import Mesh, Morph
 from tain.components.model import Model
 from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit, Spin
+from tain.components.particles import Particles
 from tain.components.portal import Portal, Teleported
 from tain.components.reflection import Attenuated, Lesson, Mirror, Reflective
 from tain.components.refraction import Glass, Water
@@ -129,6 +130,7 @@ __all__ = [
     "Paint",
     "Panel",
     "Parent",
+    "Particles",
     "PlayerControls",
     "PointLight",
     "Portal",

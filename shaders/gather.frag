@@ -36,6 +36,9 @@ void main() {
         light = travel(ray, 1e12, true);
         light += ray.weight * sky_along(ray);
     }
+#ifdef PARTICLES
+    light += ray_layer(at, 5).rgb;
+#endif
     light = any(isnan(light)) ? vec3(0.0) : min(light, SKY_DISTANCE);
     o_sharp = vec4(ray.blur == 0 ? light : vec3(0.0), depth);
     o_blurred = ray.blur == 0 ? vec4(0.0) : vec4(light, float(blur_period(ray.blur)));

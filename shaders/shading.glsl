@@ -10,7 +10,11 @@ vec3 shade(Surface s) {
 vec3 g_diffuse, g_highlight;
 
 void add_light(Surface s, vec3 toward, vec3 color) {
+#ifdef SCATTERS
+    vec3 light = color * 0.6;  // a particle has no side that faces away
+#else
     vec3 light = color * max(dot(s.normal, toward), 0.0);
+#endif
     g_diffuse += light;
 #ifdef GLOSSY
     // GGX, with visibility and Fresnel taken together as 1 / (l·h)². `halfway` is left at length 2 (l·h).

@@ -2,9 +2,14 @@
 #include "packets.glsl"
 #include "rays.glsl"
 #include "bvh.glsl"
+#include "particle_rays.glsl"
 
 flat in ivec4 v_packet;
+#ifdef PARTICLES
+layout(location = 0) out vec4 o_layers[6];  // the last has the weighted light of those on the way to the hit
+#else
 layout(location = 0) out vec4 o_layers[5];
+#endif
 
 #ifdef FROM_VIEWS
 #include "view_rays.glsl"
@@ -59,6 +64,12 @@ void main() {
     if (hit_at(parent).branches > branch && strongest(max(texels[2].rgb, texels[3].rgb)) > 0.0) {
         hit = first_hit(texels[0].xyz, texels[1].xyz, -1, 0);
     }
+#ifdef PARTICLES
+    vec4 passed = hit.group == NO_RAY ? vec4(0.0) : particles_along(unpacked_ray(texels), hit.distance);
+    o_layers[5] = vec4(texels[2].rgb * passed.rgb, 0.0);
+    texels[2].rgb *= passed.w;
+    texels[3].rgb *= passed.w;
+#endif
 #endif
     o_layers[0] = texels[0];
     o_layers[1] = texels[1];

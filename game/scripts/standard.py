@@ -9,6 +9,7 @@ from tain.systems.collision import plugin as collision
 from tain.systems.control import actions, cameras, controls, player
 from tain.systems.interface import forms
 from tain.systems.models import builder as model_builder
+from tain.systems.particles import emitters
 from tain.systems.paths import navigation
 from tain.systems.settings import menu as settings
 from tain.systems.subviews import mirror, portal, water
@@ -30,6 +31,7 @@ def standard(world: World) -> None:
         *(motion, models, tweens),
         *(sound, timers),  # in this order, so that a sound on an entity's last step is heard
         *(forms, settings, bodies, navigation, collision, cameras, player),  # after all else that moves things
+        emitters,
         controls,
     ):
         world.add_plugin(feature)

@@ -19,6 +19,7 @@ from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
+from tain.systems.render.particle_buffers import ParticleBuffers
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
 from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey
@@ -51,6 +52,7 @@ class Painter:
         self.in_use: set[Hashable] = set()
         self.lights = LightKey()
         self.screens: Mapping[Entity, Texture2D] = {}  # what each shows just now
+        self.particles: ParticleBuffers | None = None
         self.fine = True  # False in captures, where soft shadows and fine filtering would not show
         self._views, self._staging = Buffer(device), StagingBuffer(device)
         self._stride = -(-4 * _VIEW_FLOATS // device.block_alignment) * device.block_alignment

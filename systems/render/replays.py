@@ -19,7 +19,10 @@ _MOST_CALLS = 50_000  # in all recordings together
 
 def draw_tree(frame: Frame, stencil: StencilRenderer, root: View, lens: Lens, into: Destination) -> None:
     """What `stencil.draw` does, by the quickest way."""
-    frame.targets.get(("replays",), _Replays).draw(stencil, root, lens, into)
+    if stencil.clouds and any(view in stencil.clouds for view in root.walk()):  # they are sorted, and move
+        stencil.draw(root, lens, into)
+    else:
+        frame.targets.get(("replays",), _Replays).draw(stencil, root, lens, into)
 
 
 class _Replays:

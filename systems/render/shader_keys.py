@@ -194,6 +194,7 @@ class TraceKey(NamedTuple):
     stack: int
     from_views: bool
     fades: bool
+    particles: bool = False
 
 
 class GatherKey(NamedTuple):
@@ -202,6 +203,7 @@ class GatherKey(NamedTuple):
     lights: LightKey
     media: MediaKey
     blurs: bool
+    particles: bool = False
     at_home: bool = True
 
 

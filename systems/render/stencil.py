@@ -19,6 +19,7 @@ from tain.systems.render.composite import SKY_DISTANCE, composite_key, set_compo
 from tain.systems.render.gl.device import Pipeline
 from tain.systems.render.gl.textures import Target
 from tain.systems.render.painter import NO_MAP, AmbientPlace, Painter
+from tain.systems.render.particles import ViewParticles, clouds_seen
 from tain.systems.render.probes import ProbeBinding
 from tain.systems.render.programs import UNITS, Variant
 from tain.systems.render.refraction import body_key, set_body, set_water, water_key
@@ -115,11 +116,13 @@ class StencilRenderer:
         self.device, self.scene = self.painter.device, self.painter.scene
         self.slices = depth_slices(self.bounces)
         self.draws = dict(zip(self.visible.views, draws(self.scene, self.visible.seen), strict=True))
+        self.clouds = clouds_seen(self.painter, self.visible, self.canvas.size)
         self.slabs = {view: self._slabs_of(view, seen) for view, seen in zip(*self.visible, strict=True)}
         self.load()
 
     def _slabs_of(self, view: View, seen: Array) -> list[DrawList]:
-        slabs = slabs_of(self.scene, view, seen, self.slices[view.level])
+        particles_reach = self.clouds[view].reach() if view in self.clouds else 0.0
+        slabs = slabs_of(self.scene, view, seen, self.slices[view.level], particles_reach)
         if not slabs:
             return [DrawList(view, self.slices[view.level], self.draws[view])]
         lists = draws(self.scene, np.array([slab.seen for slab in slabs]))
@@ -174,6 +177,15 @@ class StencilRenderer:
             self.draw_sky(view)
         if translucent:
             self.draw_translucent(view, translucent, entered, into)
+        if particles := self.clouds.get(view):
+            self._draw_particles(particles, None, into)
+
+    def _draw_particles(self, particles: ViewParticles, before: int | None, into: Destination) -> None:
+        """Those that come before the translucent thing at a place in the order, or with None after all of them."""
+        if particles.ready(before, into.stores):
+            for slab in reversed(self.slabs[particles.view]):
+                self.enter(slab)
+                particles.draw()
 
     def _in_order(self, view: View) -> Sequence[View]:
         """A view's children, near to far. Those at the eye go far to near: their depths are equal, so the last wins."""
@@ -264,7 +276,10 @@ class StencilRenderer:
         run_key = single_key._replace(sorted=True)
         instances = np.concatenate([np.arange(first, first + count) for _, first, count in batches])
         order = far_to_near(self.scene, view, instances).astype(np.int32)
-        for batch, start, count in _runs(order, batches):
+        particles = self.clouds.get(view)
+        for batch, start, count in _runs(order, batches, particles.place_among(order) if particles else []):
+            if particles:
+                self._draw_particles(particles, start, into)
             self.device.apply(_TRANSLUCENT[view.level > 0], view.level)
             slabs = self.slabs_with(view, batch)[::-1]
             if batch.entity in entered:
@@ -406,19 +421,19 @@ class StencilRenderer:
         return eye_height < _near_reach(self.lens) * parent.scale
 
 
-def _runs(order: Array, batches: list[Draw]) -> list[Draw]:
+def _runs(order: Array, batches: list[Draw], breaks: list[int]) -> list[Draw]:
     """Neighbours in an order of instances that can share a draw call: their batch, where they start, and how many."""
     batches = sorted(batches, key=lambda draw: draw[1])
     firsts = [first for _, first, _ in batches]
     if len(order) > FEW:
         owners = np.searchsorted(firsts, order, "right") - 1
-        starts = [0, *((owners[1:] != owners[:-1]).nonzero()[0] + 1).tolist()]
+        starts = sorted({0, *breaks, *((owners[1:] != owners[:-1]).nonzero()[0] + 1).tolist()})
         return [(batches[owners[start]][0], start, end - start) for start, end in pairwise([*starts, len(order)])]
     runs: list[Draw] = []
     for place, instance in enumerate(order.tolist()):
         batch = batches[bisect(firsts, instance) - 1][0]
         # A glass needs its inside and its outside drawn before the next one's.
-        if runs and runs[-1][0] is batch and not batch.material.two_sided:
+        if runs and runs[-1][0] is batch and not batch.material.two_sided and place not in breaks:
             runs[-1] = batch, runs[-1][1], runs[-1][2] + 1
         else:
             runs.append((batch, place, 1))

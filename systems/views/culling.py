@@ -32,6 +32,12 @@ def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bo
     return VisibleSet(views, np.minimum.reduce(planes @ scene.clusters, 1) > 1e-9)
 
 
+def boxes_seen(boxes: Array, views: Sequence[View], size: tuple[int, int]) -> Array:
+    """For each view of a visible set, a mask of the boxes in it. They are laid out as clusters are."""
+    _, planes = _frustums(tuple([view for view in views if view.level == views[0].level]), size, True)
+    return np.asarray(np.minimum.reduce(planes @ boxes, 1) > 0)
+
+
 @lru_cache(maxsize=16)
 def _frustums(roots: tuple[View, ...], size: tuple[int, int], clipped: bool) -> tuple[list[View], Array]:
     """Five planes for each view, each followed by its normal's absolute values, to go with a box's half-size."""

@@ -43,8 +43,11 @@ def depth_slices(deepest: int) -> list[tuple[float, float]]:
     return [(near, far - GAP) for far, near in pairwise(ends)]
 
 
-def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float]) -> list[Slab]:
-    """The slabs of a view that has this slice of depth, nearest first; none if it is precise enough as it is."""
+def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float], also: float = 0.0) -> list[Slab]:
+    """The slabs of a view that has this slice of depth, nearest first; none if it is precise enough as it is.
+
+    They reach as far as its meshes, and `also` to this distance.
+    """
     sharp = math.sqrt(view.near * _room(depths))
     if not 0 < sharp < min(_WITHIN, view.far):
         return []
@@ -58,7 +61,7 @@ def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float])
     if sees < sharp:
         return []
     nearest = middles - halves
-    end = view.far if view.far < math.inf else 2.0 ** math.ceil(math.log2(sees * 1.01))
+    end = view.far if view.far < math.inf else 2.0 ** math.ceil(math.log2(max(sees, also) * 1.01))
     return [
         Slab(part, its_depths, (start, stop), seen & (nearest <= stop) & (farthest >= start * bool(number)))
         for number, (part, its_depths, start, stop) in enumerate(_cut(view, end, depths))

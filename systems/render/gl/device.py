@@ -17,6 +17,7 @@ _DEPTH_TESTS = {"less": gl.GL_LESS, "less_equal": gl.GL_LEQUAL, "always": gl.GL_
 _STENCIL_STEPS = {"raise": gl.GL_INCR, "lower": gl.GL_DECR}
 _BLENDS = {
     "keep": (gl.GL_ONE, gl.GL_SRC1_COLOR, gl.GL_ONE, gl.GL_ZERO),  # see mesh.frag; alpha is left free for distances
+    "keep_alpha": (gl.GL_ONE, gl.GL_SRC1_COLOR, gl.GL_ONE, gl.GL_SRC1_ALPHA),  # see particle.frag
     "dim": (gl.GL_ZERO, gl.GL_ONE_MINUS_SRC_COLOR, gl.GL_ZERO, gl.GL_ONE),
     "sprite": (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE),
 }

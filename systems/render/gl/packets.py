@@ -59,8 +59,16 @@ class Sheets(Texture):
         super().__init__(device, gl.GL_TEXTURE_2D_ARRAY, format, size)
         internal, layout, number = _FORMATS[format]
         gl.glTexImage3D(self.kind, 0, internal, *size, layers, 0, layout, number, None)
+        self.layers = layers
         self.show_levels(0, 0)
         check_errors()
+
+    def read_floats(self) -> Array:
+        """All of it, shaped (layers, height, width, 4)."""
+        pixels = np.empty((self.layers, *self.size[::-1], 4), np.float32)
+        self.edit()
+        gl.glGetTexImage(self.kind, 0, gl.GL_RGBA, gl.GL_FLOAT, pixels.ctypes.data)
+        return pixels
 
 
 class SheetTarget(Resource):

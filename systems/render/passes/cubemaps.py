@@ -16,6 +16,7 @@ from tain.systems.render.cubes import Cube, given_cube
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import Device
 from tain.systems.render.occlusion import OcclusionMaps, occlusion_strength
+from tain.systems.render.particles import clouds_seen
 from tain.systems.render.passes.uploads import measure_from
 from tain.systems.render.probes import ProbeBinding, ProbeParameters
 from tain.systems.render.replays import draw_tree
@@ -174,7 +175,8 @@ class _Captures:
         gloss_revisions = [texture.image.revision for texture in frame.planner.subviews.gloss_maps.values()]
         occlusion = self._occlusion and (self._occlusion, scene.version)  # what is beside a face may shade it
         setting = (frame.light_state, frame.settings.clipping, gloss_revisions, subview_bounces, occlusion)
-        moving = (self._screens_edition, self._wave_time if subview_bounces else None)
+        particles = frame.painter.particles and frame.painter.particles.revision
+        moving = (self._screens_edition, self._wave_time if subview_bounces else None, particles)
         state = (setting, planner, scene.version, faces, frame.world.stamp(Reflective), moving)
         if state == probe.state and all(self.first(entity)[1] == edition for entity, edition in probe.sees):
             return
@@ -190,7 +192,7 @@ class _Captures:
         others = self._chrome_in(visible) if bounces and may_see_chrome else {}
         ends = [*starts[1:], len(visible.views)]
         seen_by_face = np.logical_or.reduceat(visible.seen, starts)
-        stale = []
+        stale, clouds = [], clouds_seen(frame.painter, visible, (side, side))
         parts = zip(faces, roots, starts, ends, seen_by_face, scene.signatures(seen_by_face), strict=True)
         for face, root, start, end, seen, signature in parts:
             chrome_seen = [
@@ -202,7 +204,8 @@ class _Captures:
             screens = self._screens_edition if self._screens and seen[self._screens].any() else 0
             shows_waves = self._wave_time is not None and any(each and each.composite.water for each in subviews)
             waves = self._wave_time if shows_waves else None
-            shown = (setting, root.matrix.tobytes(), signature, chrome_seen, subviews, screens, waves)
+            drifting = particles if clouds and not clouds.keys().isdisjoint(visible.views[start:end]) else None
+            shown = (setting, root.matrix.tobytes(), signature, chrome_seen, subviews, screens, waves, drifting)
             if shown != probe.shown[face]:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start

@@ -8,6 +8,7 @@ from tain.core.errors import NotFoundError, suggestion
 from tain.systems.render.passes.cubemaps import CubemapPass
 from tain.systems.render.passes.inspection import InspectionPass
 from tain.systems.render.passes.overlay import OverlayPass
+from tain.systems.render.passes.particles import ParticlePass
 from tain.systems.render.passes.planning import FollowWorld, PlanViews
 from tain.systems.render.passes.post import PostPass
 from tain.systems.render.passes.screens import ScreenPass
@@ -22,6 +23,7 @@ def standard_passes() -> list[esper.Processor]:
         FollowWorld(),
         PlanViews(),
         UploadPass(),
+        ParticlePass(),
         ShadowPass(),
         ScreenPass(),
         CubemapPass(),

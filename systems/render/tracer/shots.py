@@ -29,6 +29,7 @@ from tain.systems.render.programs import UNITS
 from tain.systems.render.shader_keys import MediaKey
 from tain.systems.render.tracer.failures import falling_back
 from tain.systems.render.tracer.groups import Group, group_batches
+from tain.systems.render.tracer.particles import TracedParticles
 from tain.systems.render.tracer.picture import TracedPicture, clearance
 from tain.systems.render.tracer.wavefront import Generation, Wavefront
 from tain.systems.scene.scene import Origin
@@ -55,6 +56,7 @@ class _Tracer:
         self.staging, self.points = StagingBuffer(device), Points(device)
         self.spare: dict[bool, list[Generation]] = {False: [], True: []}  # by whether they have room for fades
         self.groups: list[Group] = []
+        self.particles = TracedParticles(device)
         self._state: object = None
         self._held: Array | None = None
 
@@ -81,7 +83,7 @@ class _Tracer:
         heap.written = []
 
     def delete(self) -> None:
-        for resource in (self.shapes, self.lists, self.staging, self.points):
+        for resource in (self.shapes, self.lists, self.staging, self.points, self.particles):
             resource.delete()
         for generation in self.spare[False] + self.spare[True]:
             generation.delete()
@@ -132,7 +134,7 @@ def trace_shot(
     described = [_view_texels(view, shot, camera_bit) for view in tiles]
     views = np.concatenate(described)
     time = frame.world.time if optics.waves else 0.0
-    light = (frame.light_state, occlusion, shot.camera.occlusion)
+    light = (frame.light_state, occlusion, shot.camera.occlusion, painter.particles and painter.particles.revision)
     shown = (_scene_state(frame), light, views.tobytes(), list(homes.values()), picture, time)
     if shown != home.shown or painter.screens:  # whose pictures are new in each frame
         home.shown = None
@@ -165,6 +167,7 @@ def _follow(
     painter.fine = True
     painter.load(shot.visible.views[:1])
     painter.look_through(shot.visible.views[0])
+    has_particles = painter.particles and tracer.particles.update(painter, frame.light_state, frame.lighting.fog)
     home.target.open()
     home.target.clear()
     spare = tracer.spare[optics.fades]
@@ -181,6 +184,7 @@ def _follow(
         spare=spare,
         most_packets=most_packets if painter.device.info.software else _MOST_PACKETS_ON_A_GPU,
         most_while_deep=most_packets,
+        particles=tracer.particles if has_particles else None,
     )
     try:
         wavefront.follow(packets, views)

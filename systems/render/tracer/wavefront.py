@@ -20,6 +20,7 @@ from tain.systems.render.painter import Painter
 from tain.systems.render.programs import UNITS, Variant
 from tain.systems.render.shader_keys import GatherKey, MediaKey, TraceKey
 from tain.systems.render.tracer.groups import FIRST_GROUP, Group
+from tain.systems.render.tracer.particles import TracedParticles
 from tain.systems.tracing.errors import UntraceableError
 from tain.systems.tracing.tiles import PACKET
 from tain.systems.tracing.tree import DEEPEST
@@ -37,16 +38,18 @@ class Generation:
     def __init__(self, device: Device, rows: int, fades: bool) -> None:
         size = (SLOTS_ACROSS * PACKET, rows * PACKET)
         self.rows = rows
-        self.rays, self.spawned = Sheets(device, "float", size, 5), Sheets(device, "float", size, 8)
+        self.rays, self.spawned = Sheets(device, "float", size, 6), Sheets(device, "float", size, 8)
         self.census = Sheets(device, "integer", (SLOTS_ACROSS, rows), 1)
         self.tracing = SheetTarget(self.rays, (0, 1, 2, 3 if fades else None, 4))
+        self.tracing_particles = SheetTarget(self.rays, (0, 1, 2, 3 if fades else None, 4, 5))
         self.counting = SheetTarget(self.census, (0,))
         layers = (0, 1, 2, 3, 4 if fades else None, 5, 6, 7)
         self.shading = [SheetTarget(self.spawned, layers[:count]) for count in (1, 5, 8)]  # by branches
 
     def delete(self) -> None:
         """Free it."""
-        for resource in (self.tracing, self.counting, *self.shading, self.rays, self.spawned, self.census):
+        targets = (self.tracing, self.tracing_particles, self.counting, *self.shading)
+        for resource in (*targets, self.rays, self.spawned, self.census):
             resource.delete()
 
 
@@ -78,6 +81,7 @@ class Wavefront:
     spare: list[Generation]
     most_packets: int  # at once, which bounds the memory in use and the time that a call holds the device
     most_while_deep: int  # that halves down to this for each generation that has to be kept meanwhile
+    particles: TracedParticles | None = None  # those before a first hit are the rasteriser's
     traced: int = 0
 
     def __post_init__(self) -> None:
@@ -126,11 +130,14 @@ class Wavefront:
         if parent:
             self._read(parent)
         self._list(packets if parent else np.concatenate([views, packets]))
-        generation.tracing.open()
-        program = self.painter.programs.get(
-            Variant("packet.vert", "trace.frag", TraceKey(_STACK, not parent, self.media.fades))
-        )
-        self._draw(program, generation.tracing, 0 if parent else len(views), len(packets))
+        particles = self.particles if parent else None
+        target = generation.tracing_particles if particles else generation.tracing
+        target.open()
+        key = TraceKey(_STACK, not parent, self.media.fades, particles is not None)
+        program = self.painter.programs.get(Variant("packet.vert", "trace.frag", key))
+        if particles:
+            particles.ready(self.painter, program)
+        self._draw(program, target, 0 if parent else len(views), len(packets))
         self.traced += len(packets)
 
     def _census(self, generation: Generation, packets: int) -> Array:
@@ -182,7 +189,7 @@ class Wavefront:
 
     def _gather(self, count: int, first: bool) -> None:
         self.home.open()
-        key = GatherKey(self.painter.lights, self.media, self.blurs)
+        key = GatherKey(self.painter.lights, self.media, self.blurs, self.particles is not None and not first)
         program = self.painter.programs.get(Variant("packet.vert", "gather.frag", key))
         program.use()
         program.set("u_first_generation", (first,))

@@ -1,0 +1,1 @@
+"""Particles: what emitters have sent out, and what of that there is to draw."""

@@ -1,0 +1,124 @@
+"""The particles that there are to draw at one moment, cloud by cloud. It uses no GL."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tain.assets.sprites import SHAPES
+from tain.assets.texture import Texture
+from tain.components.particles import Particles
+from tain.components.transform import Hidden, Parent
+from tain.core.maths import Array
+from tain.core.world import World
+from tain.systems.particles.emissions import Cloud, Emissions, Reach, Run, looks_of
+from tain.systems.particles.emitters import are_hidden, clouds_of, emitter_rows
+
+_LOOK_FLOATS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Clouds:
+    """A new one whenever anything about them differs. Only those that show have a place in `firsts` and what follows.
+
+    Attributes:
+        runs, edition: As `Emissions` has them.
+        particles: For each, its run and its number in that. A cloud's lie together, oldest first.
+        looks: For every cloud, the floats that particles.glsl reads. Its shape is a place in `sprites`.
+        firsts, counts: Where each one's particles are.
+        boxes: Around each, as `Scene.clusters` has them: its centre, a one, and half of its size.
+    """
+
+    time: float
+    runs: Array
+    edition: object
+    particles: Array
+    looks: Array
+    sprites: tuple[str | Texture, ...]
+    lit: bool
+    firsts: Array
+    counts: Array
+    boxes: Array
+
+
+class CloudWatcher:
+    """Gives a world's `Clouds`, the same ones for as long as nothing has changed."""
+
+    def __init__(self) -> None:
+        self._state: object = None
+        self._clouds: Clouds | None = None
+
+    def follow(self, world: World, behind: float = 0.0) -> Clouds | None:
+        """As they were so many seconds ago; None if there is nothing to draw."""
+        emissions = world.derived(Emissions)
+        if not emissions.runs.size:
+            self._state = self._clouds = None
+            return None
+        time = emissions.time - behind
+        state = (emissions.edition, emissions.runs.shape, time, world.stamp(Particles, Hidden, Parent))
+        if state != self._state:
+            self._state, self._clouds = state, _clouds_at(world, emissions, time)
+        return self._clouds
+
+
+def _clouds_at(world: World, emissions: Emissions, time: float) -> Clouds | None:
+    clouds, textures = emissions.clouds.copy(), emissions.textures.copy()
+    # An edit or the inspector may have changed their looks since the last step.
+    rows = emitter_rows(world)
+    numbers = clouds_of(world, emissions, rows)
+    rows, numbers = rows[numbers >= 0], numbers[numbers >= 0]
+    clouds[Cloud.LOOK, numbers], textures[numbers] = looks_of(world, rows)
+    clouds[Cloud.HIDDEN, numbers] = are_hidden(world, rows)
+
+    particles, counts = _listed(emissions, time, clouds[Cloud.HIDDEN] == 0)
+    showing = np.flatnonzero(counts)
+    if not len(showing):
+        return None
+    counts = counts[showing]
+    looks = np.zeros((clouds.shape[1], _LOOK_FLOATS), np.float32)
+    looks[:, : Cloud.SEED + 1] = clouds[: Cloud.SEED + 1].T
+    clouds, textures = clouds.take(showing, 1), textures[showing].tolist()
+    places = {texture: place for place, texture in enumerate(filter(None, dict.fromkeys(textures)), len(SHAPES))}
+    if places:
+        own = np.fromiter(map((places | {None: -1}).__getitem__, textures), int, len(textures))
+        looks[showing, Cloud.SHAPE] = np.where(own < 0, clouds[Cloud.SHAPE], own)
+    return Clouds(
+        time=time,
+        runs=emissions.runs,
+        edition=emissions.edition,
+        particles=particles,
+        looks=looks,
+        sprites=(*SHAPES, *places),
+        lit=bool(clouds[Cloud.LIT].any()),
+        firsts=counts.cumsum(dtype=np.int32) - counts,
+        counts=counts,
+        boxes=_boxes(clouds),
+    )
+
+
+def _listed(emissions: Emissions, time: float, shown: Array) -> tuple[Array, Array]:
+    """The `particles` of the clouds that are shown, and how many each cloud has."""
+    skipped = emissions.first_alive(time)
+    owners = emissions.runs[Run.CLOUD].astype(np.uint16 if len(shown) <= 1 << 16 else int)  # which sorts in one pass
+    counts = (emissions.runs[Run.COUNT] - skipped).astype(np.int32)
+    if not shown.all():
+        counts *= shown[owners]
+    runs = np.flatnonzero(counts)
+    owners = owners[runs]
+    totals = np.bincount(owners, counts[runs], len(shown)).astype(np.int32)
+    runs = runs[np.argsort(owners, kind="stable")]
+    counts = counts[runs]
+    starts = counts.cumsum(dtype=np.int32) - counts
+    particles = np.stack([runs, skipped[runs] - starts], dtype=np.int32, casting="unsafe").repeat(counts, 1)
+    particles[1] += np.arange(particles.shape[1], dtype=np.int32)
+    return particles, totals
+
+
+def _boxes(clouds: Array) -> Array:
+    reach = np.maximum(clouds[Cloud.EARLIER], clouds[Cloud.LATELY])
+    most, least = reach[Reach.MOST], -reach[Reach.NEGATED_LEAST]
+    margin = (
+        0.75 * clouds[Cloud.SIZE] * np.maximum(clouds[Cloud.GROWTH], 1) + clouds[Cloud.STRETCH] * reach[Reach.SPEED]
+    )
+    return np.concatenate([(most + least) / 2, np.ones((1, len(margin))), (most - least) / 2 + margin])
