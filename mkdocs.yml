@@ -28,7 +28,9 @@ nav:
       - reflections.md
       - glass.md
       - portals.md
+      - look.md
       - models.md
+      - terrain.md
       - moving.md
       - paths.md
       - sight.md

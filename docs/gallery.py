@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tain import QUALITIES, Renderer, load
+from tain import QUALITIES, Camera, Renderer, load, new_world
 from tain.cli.main import main as tain
 from tain.scripts.finding import shipped_levels
 
@@ -46,6 +46,19 @@ def fountain_by_tier():
         save(np.hstack([traced, picture(renderer, "fountain")]), "fountain-tiers.jpg")
 
 
+def look():
+    """The example in the page, without its effects and with them."""
+    example = {}
+    exec((DOCS / "look.md").read_text(encoding="utf-8").split("```")[1].removeprefix("python"), example)
+    example["setup"](world := new_world())
+    with Renderer((640, 400), samples=4) as renderer:
+        renderer.draw(world)
+        both, camera = renderer.read(), world.single(Camera)
+        camera.bloom = camera.occlusion = 0
+        renderer.draw(world)
+        save(np.hstack([renderer.read(), both]), "look.jpg")
+
+
 def clip():
     options = ["--size", "384x216", "--seconds", "2.4", "--fps", "12.5", "--quality", "traced"]
     tain(["render", "showroom", "-o", str(IMAGES / "showroom.gif"), *options])
@@ -78,6 +91,7 @@ if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     levels()
     fountain_by_tier()
+    look()
     clip()
     beside_the_ray_tracer()
     scores()

@@ -26,6 +26,7 @@ _WIDEST_REACH = 0.2  # of the picture's height
 _MARGIN = 0.125  # of that height: how far beyond the picture's edge things still shade it
 _LONGEST_SIDE = 1536  # texels
 _MOST_VIEWS, _MOST_PICTURES = 96, 12  # the budget of one camera, by count and by area
+_SMALLEST = 1 / 2000  # of the picture; a view gets its whole strength at twice this
 _FADING = 0.25  # the last part of the budget, in which maps get weaker
 _MOST_CUBES, _MOST_WATERS, _MOST_OWN = 3, 2, 4  # for rays; occlusion.glsl has room for the 24 maps of these
 _CUBE_SIDE = 128
@@ -54,6 +55,14 @@ class Grid(NamedTuple):
         """In texels."""
         return _WIDEST_REACH * self.picture[1] * self.scale
 
+    def reach_in(self, view: View) -> float:
+        """The most texels that lie between anything in a view and what shades it. All of it is beyond its aperture."""
+        if view.subview is None:
+            return self.widest_reach
+        nearest = float((view.aperture.outline @ view.subview.transform.T @ view.matrix[3]).min())
+        texel = 2 * nearest * math.hypot(*view.rays[:3, 1]) / (self.picture[1] * self.scale)
+        return min(REACH / max(texel, 1e-9), self.widest_reach)
+
     def around(self, pixels: Box, texels: int) -> Box:
         """The texels that cover a box of the picture, and so many more each way."""
         left, bottom, width, height = (part * self.scale for part in pixels)
@@ -72,7 +81,7 @@ class Grid(NamedTuple):
         matrix = view.matrix.copy()
         in_texels = self.texels_from_screen()[:2] @ matrix[[0, 1, 3]]
         matrix[:2] = in_texels * (2 / np.array(self.size)[:, None]) - matrix[3]
-        scissor = self.around(view.scissor, math.ceil(self.widest_reach) + RIM + BLUR + 1)
+        scissor = self.around(view.scissor, math.ceil(self.reach_in(view)) + RIM + BLUR + 1)
         return replace(view, matrix=matrix, scissor=scissor, children=())
 
 
@@ -116,7 +125,7 @@ def charts_of(visible: VisibleSet, grid: Grid, strength: float) -> list[Chart]:
     areas = np.array([view.scissor[2] * view.scissor[3] for view in visible.views]) / math.prod(grid.picture)
     order = np.argsort(-areas, kind="stable")
     spent = np.maximum(areas[order] / _MOST_PICTURES, 1 / _MOST_VIEWS).cumsum()
-    fades = np.minimum((1 - spent) / _FADING, 1)
+    fades = np.minimum((1 - spent) / _FADING, areas[order] / _SMALLEST - 1).clip(None, 1)
     return [
         Chart(visible.views[number], visible.seen[number], grid, strength * fade)
         for number, fade in zip(order.tolist(), fades.tolist(), strict=True)
