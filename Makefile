@@ -53,6 +53,7 @@ $(BIN)/pip:
 	@test -n "$(PYTHON)" || { echo "tain needs Python 3.11 or newer, with venv (on Debian: apt install python3-venv)."; exit 1; }
 	$(PYTHON) -m venv .venv
 
+$(READY)-play: EXTRAS := [inspector]
 $(READY)-test: EXTRAS := [test]
 $(READY)-lint: EXTRAS := [lint,test]
 $(READY)-docs: EXTRAS := [docs]

@@ -19,7 +19,7 @@ _FILES = {
     "README.md": "README.md.in",
     ".gitignore": "gitignore.in",
 }
-_UNKNOWN_ORIGIN = '# "tain @ file:///path/to/tain",  # its origin was not recorded: fill it in, or use a git+https URL'
+_UNKNOWN_ORIGIN = '# "tain[inspector] @ file:///path/to/tain",  # fill in where it comes from, or a git+https URL'
 
 
 def new_project(folder: Path, origin: str | None) -> None:
@@ -32,7 +32,7 @@ def new_project(folder: Path, origin: str | None) -> None:
         raise NotADirectoryError(f"{folder} is not a folder, and is left as it is. Give a new folder's name")
     if taken := [name for name in _FILES if os.path.lexists(folder / name)]:
         raise FileExistsError(f"{folder} already has {', '.join(taken)}, so nothing was written. Give a new folder")
-    engine = json.dumps(f"tain @ {origin}", ensure_ascii=False) + "," if origin else _UNKNOWN_ORIGIN
+    engine = json.dumps(f"tain[inspector] @ {origin}", ensure_ascii=False) + "," if origin else _UNKNOWN_ORIGIN
     folder.mkdir(parents=True, exist_ok=True)
     for name, source in _FILES.items():
         template = Template((_STARTER / source).read_text(encoding="utf-8"))

@@ -7,7 +7,7 @@ import dataclasses
 from collections import deque
 from collections.abc import Hashable
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -81,7 +81,7 @@ def _with_value(holder: Any, path: Path, value: Any) -> Any:
         place = holder._fields.index(step) if isinstance(step, str) else step  # type: ignore[attr-defined]
         return tuple.__new__(type(holder), (*holder[:place], value, *holder[place + 1 :]))
     if isinstance(holder, _CONTAINERS):
-        holder[step] = value
+        cast(Any, holder)[step] = value
         return holder
     try:
         setattr(holder, step, value)

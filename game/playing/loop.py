@@ -68,6 +68,7 @@ class Loop:
         self._tuning_from: int | None = None  # the step that each edit goes back to, to run them again
         self._broken_systems: list[System] = []
         self._journal = journal_of(self._world)
+        self._frames: list[Between] = []  # since the last step or keyframe
         self._begin_run()
 
     @property

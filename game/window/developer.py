@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
 from tain.core.folders import PathLike
@@ -14,6 +16,7 @@ from tain.scripts.world import World
 from tain.systems.interface.sprites import Sprite
 from tain.systems.render.renderer import INSPECTIONS
 from tain.window.app import App
+from tain.window.inspecting import Inspecting
 from tain.window.overlay import Overlay
 
 
@@ -43,12 +46,20 @@ class DeveloperApp(App):
         """What the window shows as wrong."""
         return self.overlay.fault
 
+    @cached_property
+    def _inspecting(self) -> Inspecting:
+        inspecting = Inspecting(self.loop, self.renderer, self.surface, self.events, self.overlay)
+        return self._resources.enter_context(closing(inspecting))
+
     def take_key(self, name: str) -> bool:
-        overlay, events = self.overlay, self.events
+        overlay, events, inspector = self.overlay, self.events, self._inspecting.inspector
         if overlay.settings_open and overlay.settings.take_key(name, events.pointer):
             return True
-        if overlay.timeline.open and overlay.timeline.take_key(name, events.held, events.pointer, self.surface.size):
+        winds = overlay.timeline.open and (name == "mouse_left" or not (inspector and inspector.is_typing))
+        if winds and overlay.timeline.take_key(name, events.held, events.pointer, self.surface.size):
             return True
+        if inspector and (name == "escape" or name not in self._keys()):
+            return False
         return super().take_key(name)
 
     def _keys(self) -> dict[str, Callable[[], object]]:
@@ -62,6 +73,7 @@ class DeveloperApp(App):
             "f6": lambda: setattr(self.loop, "paused", not self.loop.paused),
             "f7": self.loop.single_step,
             "f8": overlay.timeline.toggle,
+            "f9": self._inspecting.toggle,
         }
 
     def _start_loop(self) -> Loop:
@@ -80,17 +92,19 @@ class DeveloperApp(App):
         return self._settings().title or f"{self._game_name()} - tain"
 
     def _play(self, seconds: float) -> None:
-        loop, timeline = self.loop, self.overlay.timeline
+        loop, timeline, inspector = self.loop, self.overlay.timeline, self._inspecting.inspector
         if timeline.open:
-            timeline.update(seconds, self.events.held, self.events.pointer, self.surface.size)
-        loop.advance(0 if self._undrawable else seconds)  # a game that cannot be seen holds still
+            held = self.events.held - {"left", "right"} if inspector and inspector.is_typing else self.events.held
+            timeline.update(seconds, held, self.events.pointer, self.surface.size)
+        holds_still = self._undrawable or (inspector and inspector.holds_game)  # unseen, or in the developer's hand
+        loop.advance(0 if holds_still else seconds)
         if loop.reloads != self._reloads:
             self._reloads = loop.reloads
             self.overlay.notify("Reloaded")
         self._show(loop.error or (self._picture_trouble[1] if self._picture_trouble else None))
 
     def _stands_still(self) -> bool:
-        return super()._stands_still() or self.fault is not None
+        return super()._stands_still() or self.fault is not None or self._inspecting.inspector is not None
 
     def _needs_pointer(self) -> bool:
         return super()._needs_pointer() or self.overlay.needs_pointer
@@ -103,6 +117,7 @@ class DeveloperApp(App):
             self.renderer.draw(self._blank, None, overlay)
         else:
             self._note_picture(self.renderer.shader_error, undrawable=False)
+        self._inspecting.draw(seconds)
 
     def _save_screenshot(self) -> None:
         if not self._undrawable:

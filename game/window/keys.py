@@ -55,6 +55,15 @@ class Events:
         for act, arguments in waiting:
             self._tell(act, *arguments)
 
+    def hand_to(self, receiver: Input) -> None:
+        """Give all further input to another. What is held comes up for the last one, and is not held for the next."""
+        while self._after_click is not None:
+            self.catch_up()
+        self._game.release_all()
+        self._kept_from_game |= self.held
+        self._game = receiver
+        receiver.place_mouse(*self.pointer)
+
     def find_lost_releases(self) -> None:
         """Once a frame: let go of the keys that the system has let up without saying so."""
         if self._keyboard.LOSES_RELEASES:

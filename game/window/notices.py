@@ -16,9 +16,9 @@ class Notices:
         self._surface = surface
         self._notice, self._notice_left = "", 0.0
 
-    def notify(self, text: str) -> None:
+    def notify(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
         """Show a line for a moment."""
-        self._notice, self._notice_left = text, NOTICE_SECONDS
+        self._notice, self._notice_left = text, seconds
 
     def sprites(self, seconds: float) -> list[Sprite]:
         """What to draw over this frame, back to front, `seconds` after the last."""

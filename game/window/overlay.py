@@ -32,6 +32,8 @@ class Overlay(Notices):
         self.settings = Settings(surface, renderer, tuner)
         self.timeline = Timeline(loop, live.world)
         self.settings_open = False
+        self.free_area: tuple[float, float, float] | None = None
+        """The left, top and right, in points, of what the inspector leaves for these panels."""
         self._live, self._loop, self._renderer = live, loop, renderer
         self._help: Sheet | None = None
         self._stats: Sheet | None = None
@@ -68,11 +70,11 @@ class Overlay(Notices):
             self._help,
         )
         bar = self.timeline.sprites(pixels, ratio) if self.timeline.open else []
-        above = (pixels[0], max(round(bar[0].top), 1)) if bar else pixels
-        layouts = [lay_out(sheet, above, ratio) for sheet in sheets if sheet]
-        if self.settings_open:
-            layouts.append(self.settings.layout())
-        return bar + [layout.sprite for layout in layouts]
+        left, top, right = (round(side * ratio) for side in self.free_area or (0, 0, pixels[0] / ratio))
+        room = max(right - left, 1), max((round(bar[0].top) if bar else pixels[1]) - top, 1)
+        cards = [lay_out(sheet, room, ratio).sprite for sheet in sheets if sheet]
+        cards = [Sprite(card.pixels, card.left + left, card.top + top) for card in cards]
+        return bar + cards + ([self.settings.layout().sprite] if self.settings_open else [])
 
     def _states(self) -> list[str]:
         lines = []

@@ -26,6 +26,7 @@ ENGINE_KEYS = (
     ("F6", "Pause or resume"),
     ("F7", "One step"),
     ("F8", "Timeline: rewind and resume"),
+    ("F9", "Inspector: select, change and keep"),
     ("F12", "Screenshot"),
     ("{alt}+Enter", "Fullscreen"),
 )

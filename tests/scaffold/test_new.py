@@ -118,6 +118,7 @@ def test_tain_is_pinned_to_where_it_came_from(record, url, installed_with, tmp_p
     installed_with(None, record)  # the first is a checkout's egg-info
     main(["new", str(tmp_path / "game")])
     assert engine_urls(tmp_path / "game") == [url]
+    assert Requirement(project_of(tmp_path / "game")["dependencies"][0]).extras == {"inspector"}
 
 
 def test_tain_is_left_out_where_its_origin_is_unknown(installed_with, tmp_path, capsys):

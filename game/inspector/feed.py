@@ -1,0 +1,62 @@
+"""The keyboard and the mouse, on their way to the inspector."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from imgui_bundle import imgui
+
+from tain.core.input import Input
+from tain.systems.devices.keyboard import key_label
+
+_BUTTONS = {"mouse_left": 0, "mouse_right": 1, "mouse_middle": 2}
+_KEYS = {
+    **{way: imgui.Key[f"{way}_arrow"] for way in ("left", "right", "up", "down")},
+    **{name: imgui.Key[f"mod_{name}"] for name in ("ctrl", "shift", "alt")},
+    **{name: imgui.Key[f"_{name}"] for name in "123"},
+    **{
+        name: imgui.Key[name]
+        for name in ("tab", "page_up", "page_down", "home", "end", "delete", "backspace", "space", "enter", "escape")
+    },
+}
+
+
+class Feed(Input):
+    """Stands in for the game's input. ImGui queues each event, so a click lands where it was made in a slow frame."""
+
+    def __init__(self, io: imgui.IO, prepare_text: Callable[[str], None]) -> None:
+        self._io, self._prepare_text = io, prepare_text
+        super().__init__()
+
+    def press(self, key: str, pressure: float = 1.0, **meaning: Any) -> None:
+        super().press(key)
+        self._pass_on(key, True)
+
+    def release(self, key: str) -> None:
+        if self.held(key):
+            super().release(key)
+            self._pass_on(key, False)
+
+    def place_mouse(self, x: float, y: float) -> None:
+        super().place_mouse(x, y)
+        self._io.add_mouse_pos_event(x, y)
+
+    def scroll(self, notches: float) -> None:
+        self._io.add_mouse_wheel_event(0, notches)
+
+    def type(self, text: str) -> None:
+        self._prepare_text(text)
+        self._io.add_input_characters_utf8(text)
+
+    def _pass_on(self, key: str, down: bool) -> None:
+        if key in _BUTTONS:
+            self._io.add_mouse_button_event(_BUTTONS[key], down)
+        elif (code := _KEYS.get(key) or _letter(key)) is not None:
+            self._io.add_key_event(code, down)
+
+
+def _letter(key: str) -> imgui.Key | None:
+    """Shortcuts go by the letter on the key, or by its place where that is not a Latin one."""
+    names = (key_label(key).lower(), key)
+    return next((imgui.Key[name] for name in names if len(name) == 1 and "a" <= name <= "z"), None)

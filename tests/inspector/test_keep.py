@@ -1,0 +1,95 @@
+"""Keep and Undo."""
+
+from live.editing import every, picture_of
+
+from tain import Material, Transform
+from tain.inspector.changes import Place
+
+TALL = {"size": (600, 800)}
+LEVEL = """
+    @dataclass
+    class Clock:
+        ticks: int = 0
+        rate: int = 1
+
+    def setup(world):
+        world.spawn(Transform((1, 2, 3)), Clock(), name="cube")  # stays
+        for x in range(3):
+            world.spawn(Transform((x, 0, 0)), name=f"post {x}")
+
+    def update(world, dt):
+        world.single(Clock).ticks += world.single(Clock).rate
+"""
+
+
+def test_keep_writes_what_has_changed_and_undo_goes_back_a_step_at_a_time(bench):
+    bench = bench(LEVEL, **TALL)
+    source = bench.path.read_text()
+    bench.select("cube")
+    bench.enter("2.5", "Transform", "position")
+    bench.enter("4", "Clock", "rate")
+    changed = picture_of(bench.world)
+    bench.key("ctrl", "s")
+    assert bench.path.read_text() == source.replace("(1, 2, 3)", "(1, 2.5, 3)").replace("Clock(),", "Clock(rate=4),")
+    assert picture_of(bench.world) == changed and not bench.changes.unkept and not bench.changes.report.failed
+    bench.key("ctrl", "z")
+    assert bench.path.read_text() == source and picture_of(bench.world) == changed and len(bench.changes.unkept) == 2
+    bench.key("ctrl", "z")
+    bench.key("ctrl", "z")
+    assert every(bench.world, "Clock")[0].rate == 1 and bench.world.get("cube", Transform).y == 2
+    assert not bench.changes.unkept and not bench.changes.can_undo
+
+
+def test_ctrl_s_takes_a_number_that_is_still_being_typed(bench):
+    bench = bench(LEVEL, **TALL)
+    bench.select("cube")
+    bench.click(*bench.control("Transform", "position"))
+    bench.frames()
+    bench.input.type("7")
+    bench.frames()
+    bench.key("ctrl", "s")
+    assert "(1, 7, 3)" in bench.path.read_text()
+
+
+def test_what_cannot_be_kept_says_why_with_the_file_and_line(bench):
+    bench = bench(LEVEL, **TALL)
+    source = bench.path.read_text()
+    line = source[: source.index("(x, 0, 0)")].count("\n") + 1
+    bench.select("post 1")
+    bench.enter("5", "Transform", "position")
+    bench.key("ctrl", "s")
+    place = Place(bench.stage.selected, Transform, ("position",))
+    for words in (bench.changes.report.text, bench.changes.trouble(place), bench.changes.whereabouts(place).text):
+        assert f"level.py, line {line}: " in words
+    assert bench.path.read_text() == source and bench.changes.unkept == [place]
+    bench.click(*bench.control("Transform", "position", share=-0.3), button="mouse_right")
+    bench.key("escape")
+    assert bench.stage.selected == place.entity
+
+
+def test_keeping_while_rewound_stays_at_that_step(bench):
+    bench = bench(LEVEL.replace("Clock(),", "Clock(), Material('red'),"), **TALL)
+    bench.loop.paused = False
+    for _ in range(40):
+        bench.loop.advance(1 / 60)
+    bench.loop.seek(10)
+    bench.select("cube")
+    bench.enter("3", "Clock", "rate")
+    bench.enter("#0000ff", "Material", "color")
+    bench.key("ctrl", "s")
+    bench.frames(3)
+    assert "rate=3" in bench.path.read_text() and (bench.world.steps, bench.loop.span) == (10, (0, 40))
+    bench.loop.seek(40)
+    assert every(bench.world, "Clock")[0].ticks == 10 + 3 * 30 and bench.world.get("cube", Material).color == (0, 0, 1)
+
+
+def test_a_restart_and_a_despawn_forget_what_they_have_undone(bench):
+    bench = bench(LEVEL, **TALL)
+    for name in ("post 0", "cube"):
+        bench.select(name)
+        bench.enter("5", "Transform", "position")
+    bench.world.despawn("post 0")
+    assert len(bench.changes.unkept) == 1
+    bench.loop.restart()
+    bench.frames()
+    assert not bench.changes.unkept and not bench.changes.can_undo and bench.stage.selected is None
