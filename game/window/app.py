@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
 from copy import copy
@@ -29,6 +30,8 @@ from tain.systems.devices.keyboard import read_layout
 from tain.systems.devices.speakers import Speakers
 from tain.systems.interface.sprites import Sprite
 from tain.systems.render.renderer import Renderer
+from tain.systems.settings.menu import show_fullscreen
+from tain.systems.settings.store import with_a_player
 from tain.systems.views.quality import to_quality
 from tain.window.ending import Ending
 from tain.window.keys import Events
@@ -36,7 +39,7 @@ from tain.window.lesson import press_lesson_key
 from tain.window.notices import Notices
 from tain.window.splash import show_start, showing_progress
 from tain.window.surface import Surface
-from tain.window.tuner import Tuner
+from tain.window.tuner import AUTO, Tuner
 
 # Where the driver does not wait for the screen, frames come at most this much faster than the screen shows them.
 PACE_MARGIN = 1.2
@@ -84,7 +87,10 @@ class App:
         self.graphics = f"{renderer.device.name}, OpenGL {renderer.device.version}"
         self.tuner = Tuner(renderer, tier, self.surface.refresh_rate())
         renderer.samples = samples or (1 if software else min(4, renderer.device.most_samples))
+        own(with_a_player())
         self._start_level()
+        if not tier and self._asked.quality != AUTO:
+            self.tuner.choose(self._asked.quality)
         if size is None and not fullscreen:
             if self._asked.size != WindowSettings().size:
                 self.surface.resize(self._asked.size)
@@ -117,6 +123,8 @@ class App:
 
     def take_key(self, name: str) -> bool:
         """Act on one of the engine's keys, which the game never sees. False for any other."""
+        if name in self.world.input.reading.captured and not (re.fullmatch(r"f\d+", name) or self._stands_still()):
+            return False  # the player is typing, or is in the settings menu
         if action := self._keys().get(name):
             action()
             return True
@@ -247,6 +255,9 @@ class App:
                 self.surface.resize(self._asked.size)
             if self._asked.fullscreen != before.fullscreen:
                 self.surface.set_fullscreen(self._asked.fullscreen)
+            if self._asked.quality != before.quality:
+                self.tuner.choose(self._asked.quality)
+            show_fullscreen(self.world, self.surface.fullscreen)
         if self.surface.window.caption != self._title():
             self.surface.window.set_caption(self._title())
 

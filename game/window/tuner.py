@@ -31,11 +31,11 @@ class Tuner:
         if chosen:
             self.choice, renderer.quality = chosen.name, chosen
         else:
-            self.choose("software" if renderer.device.software else AUTO)
+            self.choose(AUTO)
 
     def choose(self, name: str) -> None:
         """Do as the player says from now on."""
-        self.choice = name
+        self.choice = name = "software" if name == AUTO and self._renderer.device.software else name
         self._chooser = TierChooser(list(QUALITIES), self._refresh_rate) if name == AUTO else None
         self._renderer.quality = self._chooser.tier if self._chooser else name
 

@@ -67,6 +67,13 @@ def settings_menu(
     return root
 
 
+def show_fullscreen(world: World, fullscreen: bool) -> None:
+    """For the window: have an open menu show what Alt+Enter or the command line has done."""
+    menu, window = newest(world, SettingsMenu), newest(world, WindowSettings)
+    if menu and menu.is_open and window and window.fullscreen != fullscreen:
+        window.fullscreen = fullscreen
+
+
 class _Followed:
     def __init__(self, world: World) -> None:
         self.stamp: object = None

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from typing import Any, Protocol, cast
 
-from tain.core.input import checked_key
+from tain.core.input import Clipboard, checked_key
 from tain.systems.devices.keyboard.places import US_CHARACTERS
 
 KeyListener = Callable[[int, str | None, bool], None]
 """Takes a code that no modifier or layout changes, the key's name if it has one, and whether it is down."""
+
+COMMAND = "command"
+"""A Mac's key for shortcuts. A game never sees it."""
 
 _SHORT_LABELS = {"escape": "Esc", "mouse_left": "Left click", "mouse_middle": "Middle click"}
 _SHORT_LABELS |= {"mouse_right": "Right click", "alt": "Option" if sys.platform == "darwin" else "Alt"}
@@ -25,7 +28,10 @@ class KeyboardDriver(Protocol):
     """Whether a key can come up, in a window that has the focus, without an event."""
 
     def listen(self, window: Any, listener: KeyListener) -> None:
-        """Report a pyglet window's keys. A held key may be reported as down again and again."""
+        """Report a pyglet window's keys. A held key may be reported as down again and again.
+
+        What they type comes as the window's `on_text` event.
+        """
 
     def is_down(self, code: int) -> bool:
         """Whether a key is down just now, whichever window has the focus."""
@@ -38,6 +44,29 @@ def keyboard_driver() -> KeyboardDriver:
     """This system's driver. It needs a display."""
     module = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "x11")
     return cast(KeyboardDriver, import_module(f"{__name__}.{module}"))
+
+
+def system_clipboard(window: Any) -> Clipboard:
+    """The clipboard that other programs share, by way of a pyglet window."""
+    module = "clipboard" if sys.platform in ("win32", "darwin") else "x11_clipboard"
+    return cast(Clipboard, import_module(f"{__name__}.{module}").SystemClipboard(window))
+
+
+def chord_of(key: str, held: Collection[str]) -> tuple[str, ...]:
+    """What a press means to a text field, in the terms of a US keyboard on a PC.
+
+    Shortcuts go by the letter on a key, unless the layout has no Latin ones.
+    """
+    letter = _characters.get(key, key).lower()
+    key = letter if letter.isascii() else key
+    modifiers = [name for name in ("ctrl", "shift", "alt") if name in held]
+    if sys.platform == "darwin":
+        modifiers = ["shift"] * ("shift" in held)
+        if COMMAND in held and key in ("left", "right"):
+            key = "home" if key == "left" else "end"
+        elif COMMAND in held or ("alt" in held and len(key) > 1):  # Option moves by words
+            modifiers.append("ctrl")
+    return (*modifiers, key)
 
 
 def read_layout() -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from ctypes import byref, c_bool, c_uint16, c_uint32, c_ulong, c_void_p
 from typing import Any
 
+from tain.systems.devices.keyboard import COMMAND
 from tain.systems.devices.keyboard.places import US_CHARACTERS
 from tain.systems.devices.keyboard.symbols import SYMBOL_NAMES
 
@@ -46,7 +47,8 @@ def listen(window: Any, listener: Callable[[int, str | None, bool], None]) -> No
 
     def on_key(symbol: int, down: bool) -> None:
         if symbol in codes:
-            listener(codes[symbol], _PLACES.get(codes[symbol]) or SYMBOL_NAMES.get(symbol), down)
+            name = COMMAND if symbol in (key.LCOMMAND, key.RCOMMAND) else SYMBOL_NAMES.get(symbol)
+            listener(codes[symbol], _PLACES.get(codes[symbol]) or name, down)
 
     window.push_handlers(
         on_key_press=lambda symbol, modifiers: on_key(symbol, True),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import ctypes
 import sys
 from collections.abc import Callable
@@ -42,6 +43,13 @@ def listen(window: Any, listener: Callable[[int, str | None, bool], None]) -> No
         if symbol in _SHIFTS:
             listener(_SHIFTS[symbol], "shift", down)
 
+    def on_character(message: int, unit: int, details: int) -> int:
+        """An emoji comes in two halves, which pyglet would pass on one by one."""
+        window.dispatch_event("on_text", utf_16.decode((unit & 0xFFFF).to_bytes(2, "little")))
+        return 0
+
+    utf_16 = codecs.getincrementaldecoder("utf-16-le")("ignore")
+    window._event_handlers[constants.WM_CHAR] = on_character
     for message in (constants.WM_KEYDOWN, constants.WM_KEYUP, constants.WM_SYSKEYDOWN, constants.WM_SYSKEYUP):
         window._event_handlers[message] = on_key
     window.push_handlers(

@@ -22,14 +22,41 @@ _GROUP_SHIFT = 13  # where an event's state holds the number of the layout
 _DEAD_KEYS = {0xFE50: "`", 0xFE51: "\N{ACUTE ACCENT}", 0xFE52: "^", 0xFE53: "~", 0xFE57: "\N{DIAERESIS}"}
 
 
+class _Typist:
+    """Turns key events into text, through Xlib's input method, which knows the dead keys and the Compose key."""
+
+    def __init__(self, window: Any) -> None:
+        self._window, self._served = window, window._window
+
+    def text_of(self, event: Any) -> str:
+        window = self._window
+        if self._served != window._window:  # pyglet makes a new one for fullscreen, and leaves the context on the old
+            self._served = window._window
+            xlib.XUnsetICFocus(window._x_ic)
+            xlib._lib["XSetICValues"](window._x_ic, b"focusWindow", ctypes.c_ulong(self._served), None)
+            xlib.XSetICFocus(window._x_ic)
+        is_shortcut = event.xkey.state & (xlib.ControlMask | xlib.Mod1Mask | xlib.Mod4Mask)
+        if is_shortcut or xlib.XFilterEvent(event, self._served) or event.type != xlib.KeyPress:
+            return ""
+        text, status = ctypes.create_string_buffer(256), ctypes.c_int()
+        length = xlib.Xutf8LookupString(window._x_ic, event.xkey, text, len(text), None, ctypes.byref(status))
+        has_text = status.value in (xlib.XLookupChars, xlib.XLookupBoth)
+        return text.raw[:length].decode(errors="ignore") if has_text else ""
+
+
 def listen(window: Any, listener: Callable[[int, str | None, bool], None]) -> None:
     """Take the window's key events in pyglet's place."""
+
+    typist = _Typist(window)
 
     def on_key(event: Any) -> None:
         code = event.xkey.keycode
         # Any other key goes by its plain symbol, so a Caps Lock that the player has made Escape or Ctrl is that.
         name = PLACES.get(code - _FIRST_CODE) or SYMBOL_NAMES.get(_look_up(code, 0)[0])
-        listener(code, name, event.type == xlib.KeyPress)
+        if code:  # a letter that dead keys have composed comes with none
+            listener(code, name, event.type == xlib.KeyPress)
+        if text := typist.text_of(event):
+            window.dispatch_event("on_text", text)
 
     for handlers in (window._event_handlers, window._view_event_handlers):
         handlers[xlib.KeyPress] = handlers[xlib.KeyRelease] = on_key
