@@ -6,29 +6,42 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate, chain, compress, pairwise, repeat, starmap
+from math import copysign
 from operator import is_, is_not
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from tain.core.immutable import Immutable
 from tain.core.state.forms import ATOMS, Form, Parts, by_key, form_of
+from tain.core.vector import Color, Vec3
 
 Group = tuple[Form | None, list[Any]]  # objects of one type
 
 _LARGE = 1024  # bytes of a text, or items of a container, from which it is accounted for by itself
 _VALUE_BYTES = 48  # about what a small value costs, such as a float
 _SMALL_ATOMS = ATOMS - {str, bytes}
+_FLOATS, _VECTORS = (float, np.float64), (Vec3, Color)
 _weights: WeakKeyDictionary[Immutable, dict[int, int]] = WeakKeyDictionary()
 
 
 def alike(first: Any, second: Any) -> bool:
-    """Whether two values are one object, or equal atoms of one type, or tuples of such."""
+    """Whether two values are one object, or equal atoms of one type, or tuples of such. -0.0 is not 0.0."""
     kind = type(first)
     if first is second or kind is not type(second):
         return first is second
     if kind is tuple:
         return all_alike(first, second)
-    return kind in ATOMS and (first == second or (first != first and second != second))
+    if kind not in ATOMS or first != second:
+        return kind in ATOMS and first != first and second != second
+    if kind in _VECTORS:
+        return 0 not in first or all(map(_same_sign, first, second))
+    return kind not in _FLOATS or bool(first) or _same_sign(first, second)
+
+
+def _same_sign(first: float, second: float) -> bool:
+    return copysign(1, first) == copysign(1, second)
 
 
 def all_alike(first: Parts, second: Parts) -> bool:

@@ -36,8 +36,8 @@ class _Line(Piece):
 
 
 def _bits(values: Array) -> Array:
-    """Equal where the very objects are."""
-    return np.frombuffer(values.tobytes(), np.intp) if values.dtype == object else values
+    """Equal where the very objects are, or where numbers are to the last bit, as 0.0 and -0.0 are not."""
+    return np.frombuffer(values.tobytes(), np.intp) if values.dtype == object else values.view(f"i{values.itemsize}")
 
 
 class TableCopy:

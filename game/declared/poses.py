@@ -10,6 +10,7 @@ from tain.components.motion import Bounce, Orbit
 from tain.components.transform import Transform
 from tain.core.record import Record
 from tain.core.rewrite import write_fields
+from tain.core.state.image import alike
 from tain.core.vector import Vec3
 from tain.declared.declaration import Declared
 
@@ -23,10 +24,10 @@ def edited(record: Record, was: Mapping[str, Any], now: Mapping[str, Any], value
         values |= {name: now[name] for name in _POSE} | {"position": now["position"] + lift}
     elif "position" in values:
         values["position"] = _by_axis(
-            live.position, now["position"] + lift, map(float.__ne__, was["position"], now["position"])
+            live.position, now["position"] + lift, _edited_axes(was["position"], now["position"])
         )
     if "scale" in values:
-        values["scale"] = _by_axis(live.scale, now["scale"], map(float.__ne__, was["scale"], now["scale"]))
+        values["scale"] = _by_axis(live.scale, now["scale"], _edited_axes(was["scale"], now["scale"]))
     return values
 
 
@@ -57,7 +58,11 @@ def _declared(declared: Declared) -> Vec3:
 
 
 def _lift(record: Record) -> tuple[float, float, float]:
-    return 0, record[Bounce].lift if Bounce in record else 0, 0
+    return -0.0, record[Bounce].lift if Bounce in record else -0.0, -0.0  # adding 0.0 would change a -0.0
+
+
+def _edited_axes(was: Vec3, now: Vec3) -> list[bool]:
+    return [not alike(*pair) for pair in zip(was, now, strict=True)]
 
 
 def _by_axis(live: Vec3, declared: Vec3, taken: Any) -> list[float]:

@@ -48,7 +48,7 @@ class Recorder:
         if index < len(self._ticks):  # a rewind stops short of undoing a load, so that still stands
             tick = tick._replace(before=self._ticks[index].before + tick.before)
         del self._ticks[index:]
-        self._ticks.append(self._ticks[-1] if self._ticks and self._ticks[-1] == tick else tick)
+        self._ticks.append(self._ticks[-1] if self._ticks and tick.repeats(self._ticks[-1]) else tick)
 
     def amend(self, index: int, frames: tuple[Between, ...]) -> None:
         """Change what led up to a step that has been noted, and keep those after it."""
@@ -58,7 +58,7 @@ class Recorder:
     def write(self, path: Path) -> None:
         """Write what there is so far."""
         writing = _Writing(self._world)
-        runs = [writing.run(tick, sum(1 for _ in same)) for tick, same in groupby(self._ticks)]
+        runs = [writing.run(next(same), 1 + sum(1 for _ in same)) for _, same in groupby(self._ticks, id)]
         loads = [b64encode(each).decode() for each in writing.loads]
         body = {"level": self._level, "seed": self._seed, "runs": runs, "loads": loads}
         write_file(path, pack(body | writing.writer.tables, path, "recording", VERSION))

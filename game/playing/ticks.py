@@ -15,6 +15,7 @@ from tain.core.input import Reading
 from tain.core.rewrite import write_fields
 from tain.core.schedule import System
 from tain.core.schema import ColumnComponent, Component, schema_of, state_of
+from tain.core.state.image import alike
 from tain.core.world import World
 from tain.playing.adjustments import Adjustment
 from tain.saving.games import give_answer
@@ -61,6 +62,11 @@ class Tick(NamedTuple):
     before: tuple[Answer, ...] = ()
     after: tuple[Answer, ...] = ()
     pace: tuple[bool, float] | None = None  # `paused` and `time_scale`, if they were set since the step before
+
+    def repeats(self, other: Tick) -> bool:
+        """`==`, but for writes that differ in the sign of a zero."""
+        pairs = zip(self.writes, other.writes, strict=False)
+        return self == other and all(alike((*ours.values.values(),), (*its.values.values(),)) for ours, its in pairs)
 
     def lead_up(self, world: World) -> None:
         """Do again what happened between the step before and this one."""
@@ -127,11 +133,11 @@ class WriteLog:
                 self._written.add(kind)
                 for entity in self._followed(kind):
                     before, now = self._before.get((entity, kind)), self._raw(entity, kind)
-                    if before != now:
-                        values = state_of(self._world.get(entity, kind))
-                        if isinstance(before, dict):
-                            values = {name: values[name] for name in now if (name, now[name]) not in before.items()}
-                        writes.append(Write(entity, kind, values))
+                    if isinstance(before, dict):
+                        values = {name: each for name, each in now.items() if not alike(before.get(name, self), each)}
+                        writes += [Write(entity, kind, values)] if values else []
+                    elif before != now:
+                        writes.append(Write(entity, kind, state_of(self._world.get(entity, kind))))
         return tuple(writes)
 
     def _followed(self, kind: type[Component]) -> Iterator[Entity]:

@@ -19,7 +19,7 @@ from tain.core.libraries import is_own
 from tain.core.schema import Component, schema_of, state_of
 from tain.core.state.classes import NOT_A_FIELD, field_names
 from tain.core.state.forms import LIBRARY_FORMS, MEMBER, Form, by_key, component_form, form_of
-from tain.core.state.image import Piece
+from tain.core.state.image import Piece, alike
 from tain.core.vector import Color, Vec3
 from tain.core.world import World
 from tain.declared.declaration import Declaration
@@ -244,4 +244,4 @@ def is_code(value: object) -> bool:
 
 
 def _is_default(value: Any, default: Any) -> bool:
-    return value is default or (type(value) is type(default) and bool(value == default))
+    return alike(value, default) or (type(value) is type(default) is frozenset and value == default)

@@ -18,7 +18,7 @@ from tain.components.model import Model
 from tain.components.transform import Parent, Transform
 from tain.core.columns import Rows, rows_of_sorted
 from tain.core.entity import Entity
-from tain.core.maths import Array
+from tain.core.maths import Array, bits_differ
 from tain.core.rigid import split
 from tain.core.world import World
 from tain.systems.collision.broad import BoxIndex
@@ -356,7 +356,7 @@ class Colliders:
             linear[..., upright] = np.eye(3)[..., None] * np.sqrt((linear[..., upright] ** 2).sum(0)).round(9)
         center = (linear * boxes[0]).sum(1) + matrices[:, 3]
         made_from = np.concatenate([linear.reshape(9, len(rows)), boxes[1], kind[None]])
-        reshaped, span = (made_from != self._made_from.take(rows, 1)).any(0), rows_of_sorted(rows)
+        reshaped, span = bits_differ(made_from, self._made_from.take(rows, 1)).any(0), rows_of_sorted(rows)
         if reshaped.any():
             self._made_from[:, span] = made_from
             self._shape(rows[reshaped], linear.compress(reshaped, 2), boxes[1].compress(reshaped, 1))

@@ -8,7 +8,7 @@ import numpy as np
 
 from tain.components.transform import Hidden, Parent, Transform
 from tain.core.columns import Rows, chunks, picked, rows_of
-from tain.core.maths import POSE, Array
+from tain.core.maths import POSE, Array, bits_differ
 from tain.core.table import Writes
 from tain.core.world import World
 
@@ -157,7 +157,7 @@ class Placements:
             fresh = fresh.copy()
             places = poses.rows - rows.start if isinstance(rows, slice) else rows.searchsorted(poses.rows)
             fresh[:, places] = poses.numbers
-        differs = fresh != picked(self._poses, rows)
+        differs = bits_differ(fresh, picked(self._poses, rows))
         mask[rows] = np.logical_or.reduce(differs)
         if fresh.shape[1] < _MANY:
             self._poses[:, rows] = fresh
