@@ -57,7 +57,11 @@ class Joint(Component):
         return own, own
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
-        if record is not None and self.to is not None:
+        if record is None or self.to is None:
+            return
+        # Play may since have hung `to` from this body. The joint stays fastened as it was, so its save must load.
+        is_fastened = self._record is record and self.holder not in (None, record.entity)
+        if not (is_fastened and self._places() == self.fastened_for):
             self._refuse_itself(record, record.world.find(self.to))
 
     def _changing(self, name: str, value: Any) -> None:

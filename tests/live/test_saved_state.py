@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from live.editing import every, in_a_new_process
+from live.editing import every, in_a_new_process, picture_of
 
 from tain import (
     Actions,
@@ -307,3 +307,18 @@ def test_an_array_and_its_views_still_share_their_numbers(editor, slot, made_in)
         world = reopened(world, slot)
     world.step()
     assert every(world, "Map")[0].cells.tolist() == [[0, 0, 0], [0, 0, 5], [0, 0, 0]]
+
+
+def test_a_save_loads_after_play_has_hung_a_joints_far_end_from_its_body(editor, slot):
+    script = """
+    def setup(world):
+        post = world.spawn(Transform(), name="post")
+        world.spawn(Mesh.cube(), Body(), Weld(post), name="crate")
+    """
+    world = editor.start(script)
+    world.add("post", Parent("crate"))
+    world.add("crate", Material("red"))
+    world.step()
+    save_game(world, slot)
+    load_game(loaded := load(editor.path), slot)
+    assert picture_of(loaded) == picture_of(world)
