@@ -117,7 +117,7 @@ def _uvs(rows: int, columns: int) -> Array:
 
 def _triangles(rows: int, columns: int) -> Array:
     firsts = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
-    return np.asarray(firsts + np.array([0, columns, 1, 1, columns, columns + 1], np.int32)).reshape(-1, 3)
+    return np.asarray((firsts + np.array([0, columns, 1, 1, columns, columns + 1], np.int32)).reshape(-1, 3))
 
 
 def _as_grid(geometry: Geometry) -> Array | None:

@@ -28,7 +28,7 @@ def ground() -> Mesh:
     """A bowl that grows rougher toward its rim, coloured by its height and its slope."""
     x, z = np.meshgrid(*[np.linspace(-SIZE / 2, SIZE / 2, POINTS)] * 2)
     rise = 1.4 * np.tanh((np.hypot(x, z - 2) / 62) ** 3)
-    ridges = 1.4 - np.abs(patterns.noise(POINTS, 2.5, 0.15, seed=7))
+    ridges = 1.55 - np.hypot(patterns.noise(POINTS, 2.5, 0.15, seed=7), 0.3)
     heights = 9 * rise * (1 + 0.6 * ridges) - 2.4 * np.exp(-12 * rise) + 0.5 * patterns.noise(POINTS, 7, 0.1, seed=2)
     slope, patches = np.hypot(*np.gradient(heights, SIZE / POINTS)), patterns.noise(POINTS, 12, 0.6)
     colors = np.broadcast_to(GRASS, (POINTS, POINTS, 3))
