@@ -5,7 +5,8 @@ from __future__ import annotations
 import string
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.limits import TEXT_LENGTH
@@ -100,6 +101,20 @@ class _Changes:
     mouse_delta: tuple[float, float] = (0.0, 0.0)
     wheel: float = 0.0
     strokes: list[Stroke] = field(default_factory=list)
+
+
+_NO_CHANGES = _Changes()
+
+
+def _partly_down(down: Iterable[tuple[str, float]]) -> tuple[tuple[str, float], ...]:
+    return tuple(sorted(item for item in down if item[1] != 1))
+
+
+@lru_cache(maxsize=4)
+def _steady(down: tuple[tuple[str, float], ...], mouse: Any, window_size: Any, viewpoint: Any) -> Reading:
+    """The reading while nothing happens, as in most steps."""
+    held, pressures = frozenset(dict(down)), _partly_down(down)
+    return Reading(held, pressures=pressures, mouse=mouse, window_size=window_size, viewpoint=viewpoint)
 
 
 def checked_key(key: str, actions: Iterable[str] = ()) -> str:
@@ -267,13 +282,15 @@ class Input:
     def take(self, clock: str) -> Reading:
         """Everything since the last reading for "step", or for "frame"."""
         changes, self._clock = self._changes[clock], clock
+        if changes == _NO_CHANGES:
+            return _steady(tuple(self._down.items()), self._mouse, tuple(self.window_size), tuple(self._viewpoint))
         brief = changes.pressed - self._down.keys()  # held for this reading, released in the next
         self._changes[clock] = _Changes(released=set(brief))
         return Reading(
             frozenset(self._down.keys() | brief),
             frozenset(changes.pressed),
             frozenset(changes.released - brief),
-            tuple(sorted(item for item in self._down.items() if item[1] != 1)),
+            _partly_down(self._down.items()),
             self._mouse,
             changes.mouse_delta,
             changes.wheel,

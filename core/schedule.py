@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, KeysView
 from operator import is_
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import esper
 
 from tain.core.errors import suggestion
 
+F = TypeVar("F", bound=Callable[..., object])
 SystemLike: TypeAlias = Callable[[Any, float], object] | esper.Processor
 
 # esper runs higher priorities first. A processor added through esper itself has 0, so it runs with "update".
@@ -32,6 +33,25 @@ def takes(function: Callable[..., object], *arguments: str) -> bool:
     return True
 
 
+def only_with(*kinds: type) -> Callable[[F], F]:
+    """Have steps pass over a system while no entity has a component of any of these types."""
+
+    def mark(system: F) -> F:
+        vars(system)["only_with"] = kinds
+        return system
+
+    return mark
+
+
+def awake(systems: Iterable[Any], in_use: KeysView[type]) -> Iterator[Any]:
+    """Those that have work, given the types of component that are `in_use` when the turn of each comes."""
+    for system in systems:
+        if type(system) is System and system.only_with and in_use.isdisjoint(system.only_with):
+            system.seconds = 0.0
+        else:
+            yield system
+
+
 class System(esper.Processor):
     """A function or processor as esper runs it, with its stage and the time that it last took."""
 
@@ -49,6 +69,7 @@ class System(esper.Processor):
         self.name: str = getattr(target, "__name__", type(target).__name__)
         if not isinstance(target, esper.Processor) and not takes(target, "world", "dt"):
             raise TypeError(f"a system is called with the world and the step's length: write `{self.name}(world, dt)`")
+        self.only_with: tuple[type, ...] = getattr(target, "only_with", ()) if inspect.isfunction(target) else ()
         self.seconds = 0.0
 
     def process(self, dt: float) -> None:

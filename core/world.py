@@ -20,7 +20,7 @@ from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
 from tain.core.registry import Registry
-from tain.core.schedule import Changes, System
+from tain.core.schedule import Changes, System, awake
 from tain.core.state.classes import Successors
 from tain.core.state.snapshot import Snapshot
 from tain.core.state.thaw import Thaw
@@ -198,7 +198,7 @@ class World(Store):
 
     def step(self, n: int = 1) -> None:
         """Run `n` fixed steps of 1/60 s."""
-        for _ in range(to_integer(n, low=0)):
+        for _ in range(n if type(n) is int and n >= 0 else to_integer(n, low=0)):
             self.step_with(self.input.take("step"))
 
     def step_with(self, reading: Reading) -> None:
@@ -215,12 +215,13 @@ class World(Store):
             self.input.begin(reading)
             try:
                 with self._registry.current(), relative_to(self.folder):
-                    if self.paused:
-                        for system in self._registry.schedule.in_pause():
+                    schedule, in_use = self._registry.schedule, self._registry.members.keys()
+                    if self.clock.paused:
+                        for system in awake(schedule.in_pause(), in_use):
                             system.process(STEP)
                     else:
                         esper.clear_dead_entities()
-                        for system in self._registry.schedule.processors.copy():  # which esper lets a system change
+                        for system in awake(schedule.processors.copy(), in_use):  # which esper lets a system change
                             system.process(STEP * self.clock.scale)
                     esper.clear_dead_entities()
             except BaseException:  # no system may see an event twice, or one from a step that never finished

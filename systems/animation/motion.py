@@ -7,6 +7,7 @@ from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.columns import Rows, chunks, picked, rows_of
 from tain.core.maths import Array
+from tain.core.schedule import only_with
 from tain.core.table import Writes
 from tain.core.world import World
 
@@ -50,10 +51,9 @@ class _Turns:
         self.rows = slice(spinning[0], spinning[-1] + 1) if dense else spinning
 
 
+@only_with(Spin)
 def spin(world: World, dt: float) -> None:
     """Turn everything that has a `Spin`."""
-    if not world.having(Spin):
-        return
     turns = world.derived(_Turns)
     turns.update(world, dt)
     quaternions, rows = world.table(Transform)["quaternion"], turns.rows
@@ -74,10 +74,9 @@ def _turned(quaternions: Array, turns: Array, axes: list[int]) -> Array:
     return product
 
 
+@only_with(Orbit)
 def orbit(world: World, dt: float) -> None:
     """Move everything that has an `Orbit` along its circle."""
-    if not world.having(Orbit):
-        return
     orbits, positions = world.table(Orbit), world.table(Transform)["position"]
     rows = rows_of(orbits.present)
     progress = orbits["progress"]
@@ -91,10 +90,9 @@ def orbit(world: World, dt: float) -> None:
     world.touch(Transform, rows)
 
 
+@only_with(Bounce)
 def bounce(world: World, dt: float) -> None:
     """Lift everything that has a `Bounce` to where it is at the world's time."""
-    if not world.having(Bounce):
-        return
     bounces = world.table(Bounce)
     rows = rows_of(bounces.present)
     lifts = bounces["height"][rows] * np.abs(np.sin(np.pi * world.time / bounces["period"][rows]))

@@ -8,6 +8,7 @@ from tain.core.easing import EASINGS
 from tain.core.fields import Number, Paint, Position, Size, Vector
 from tain.core.maths import Array
 from tain.core.record import Record
+from tain.core.schedule import only_with
 from tain.core.schema import ColumnComponent, reacts_to_writes, schema_of
 from tain.core.table import Table
 from tain.core.world import World
@@ -19,10 +20,9 @@ _CURVES = tuple(EASINGS.values())
 _BOUNDS: dict[type, tuple[float, float]] = dict.fromkeys((Vector, Position, Size), (-np.inf, np.inf)) | {Paint: (0, 1)}
 
 
+@only_with(Tween)
 def tweens(world: World, dt: float) -> None:
     """Move every tweened field on by a step."""
-    if not world.having(Tween):
-        return
     table, rows = world.table(Tween), advance(world, Tween, dt)
     rows = rows[table["elapsed"][rows] > table["delay"][rows] + SLACK]
     for record in records_in(world, rows[table["origin"][0, rows] == 0]):

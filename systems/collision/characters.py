@@ -12,6 +12,7 @@ from tain.components.game_cameras import FirstPersonCamera
 from tain.components.transform import Parent, Transform
 from tain.core import maths
 from tain.core.maths import Array
+from tain.core.schedule import only_with
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.changing_ground import changed_columns, is_other_thing, keep_on_ground, note_columns
@@ -26,10 +27,9 @@ from tain.systems.collision.walker import JUMP_GRACE, UP, Walker, capsule_of
 _BRAKING = 8.0  # how quickly a flung character stops, per second
 
 
+@only_with(Character)
 def move_characters(world: World, dt: float) -> None:
     """Move every character whose collider is enabled. Of those that may meet, the oldest goes first."""
-    if not world.having(Character):
-        return
     colliders = colliders_of(world)
     rows = colliders.in_order(np.flatnonzero(colliders.walking))
     world.table(Collider)["start"][:, rows] = colliders.origins(rows)  # wherever they were put, they walk from there

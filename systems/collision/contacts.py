@@ -14,6 +14,7 @@ from tain.components.collider import Collided, Collider, TriggerEntered, Trigger
 from tain.components.portal import Portal
 from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
+from tain.core.schedule import only_with
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.broad import overlapping
@@ -62,10 +63,9 @@ class _Known:
         self.ids = colliders.ids[self.rows]
 
 
+@only_with(Collider)
 def find_contacts(world: World, dt: float) -> None:
     """Emit `Collided`, `TriggerEntered` and `TriggerLeft`, in the order in which they happened within the step."""
-    if not world.having(Collider):
-        return
     colliders, known = colliders_in_play(world), world.derived(_Known)
     active = colliders.in_play(colliders.active)
     moving, _ = colliders.moving(active)

@@ -8,6 +8,7 @@ from tain.components.camera import Camera
 from tain.components.game_cameras import MOST_PITCH, FirstPersonCamera, FollowCamera
 from tain.components.transform import Transform
 from tain.core.record import Record
+from tain.core.schedule import only_with
 from tain.core.world import World
 from tain.systems.control.first_person import place_first_person, turn_first_person
 from tain.systems.control.follow_camera import place_follower
@@ -28,6 +29,7 @@ def wants_mouse(world: World) -> bool:
     return any(rig.enabled and rig.mouse_look and record[Camera].active for rig, record, _ in game_cameras(world))
 
 
+@only_with(FirstPersonCamera, FollowCamera)
 def look_around(world: World, dt: float) -> None:
     """Turn the game cameras by the mouse and the right stick, before anything aims by them."""
     keys = world.input
@@ -46,6 +48,7 @@ def look_around(world: World, dt: float) -> None:
                 turn_first_person(world, rig, record, target)
 
 
+@only_with(FirstPersonCamera, FollowCamera)
 def place_cameras(world: World, dt: float) -> None:
     """Bring the game cameras to where their targets have got."""
     for rig, record, target in game_cameras(world):

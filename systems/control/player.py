@@ -5,16 +5,16 @@ from tain.components.game_cameras import FollowCamera
 from tain.components.transform import Transform
 from tain.core import maths
 from tain.core.entity import Entity
+from tain.core.schedule import only_with
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.control.cameras import game_cameras
 from tain.systems.views.camera import active_cameras
 
 
+@only_with(PlayerControls)
 def steer_players(world: World, dt: float) -> None:
     """Set the `move` of each character with `PlayerControls`, before a game's own systems get to change it."""
-    if not world.having(PlayerControls):
-        return
     keys = world.input
     for entity, (controls, character) in world.query(PlayerControls, Character):
         if controls.enabled:

@@ -10,6 +10,7 @@ import numpy as np
 from tain.components.form import Control
 from tain.components.transform import Transform
 from tain.core.maths import Array
+from tain.core.schedule import only_with
 from tain.core.world import World
 from tain.systems.interface.box import Box
 from tain.systems.interface.layout import KINDS, full_layout
@@ -102,6 +103,7 @@ class _Swept:
         self.transforms: object = None
 
 
+@only_with(*KINDS)
 def despawn_orphans(world: World, dt: float) -> None:
     """Despawn the widgets that were made to follow an entity which has gone."""
     known, members = world.derived(_Swept), world.member_stamp(*KINDS)

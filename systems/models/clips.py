@@ -9,6 +9,7 @@ from tain.components.model import Model
 from tain.components.model_parts import ModelPart
 from tain.components.playback import clip_time, weights_of
 from tain.core.maths import Array
+from tain.core.schedule import only_with
 from tain.core.world import World
 from tain.systems.models.files import Files
 from tain.systems.models.poses import follow_cue, node_rows, write_poses
@@ -74,10 +75,9 @@ def _regroup(world: World, plan: _Plan, revisions: object) -> None:
     plan.groups = list(map(_Group, alike.values()))
 
 
+@only_with(Model)
 def play_clips(world: World, dt: float) -> None:
     """Advance every model's clips, and pose its parts."""
-    if not world.having(Model):
-        return
     plan, table, revisions = world.derived(_Plan), world.table(Model), world.derived(Files).revisions(world)
     if plan.groups_key != (world.stamp(Model, ModelPart), revisions):
         _regroup(world, plan, revisions)

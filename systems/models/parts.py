@@ -26,6 +26,7 @@ from tain.components.reflection import Attenuated, Mirror, Reflective
 from tain.components.transform import Parent
 from tain.core.entity import Entity
 from tain.core.record import Host
+from tain.core.schedule import only_with
 from tain.core.schema import record_of
 from tain.core.world import World
 from tain.systems.models.files import Files
@@ -39,10 +40,9 @@ class _Seen:
         self.state: object = None
 
 
+@only_with(Model)
 def update_models(world: World, dt: float) -> None:
     """Rebuild the models whose files have changed, and pass changed finishes on to their surfaces."""
-    if not world.having(Model):
-        return
     materials, rows = world.table(Material), np.flatnonzero(world.table(Model).present)
     rows = rows[materials.present[rows]]
     finishes = world.stamp(Mirror, Attenuated, Reflective), rows.tobytes(), materials.numbers.take(rows, 1).tobytes()

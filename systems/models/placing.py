@@ -15,6 +15,7 @@ from tain.components.model_parts import ModelPart
 from tain.components.transform import Parent, Transform
 from tain.core.maths import IDENTITY
 from tain.core.record import Record
+from tain.core.schedule import only_with
 from tain.core.schema import record_of
 from tain.core.vector import Vec3
 from tain.core.world import World
@@ -77,10 +78,11 @@ def aimed(record: Record) -> None:
             place_root(body[Model])
 
 
+@only_with(Model)
 def turn_characters(world: World, dt: float) -> None:
     """Turn the models that have become characters, or the bodies of characters, since they were spawned."""
     seen, stamp = world.derived(_Seen), (world.member_stamp(Character), world.stamp(Parent))
-    if stamp == seen.stamp or not (world.having(Model) and world.having(Character)):
+    if stamp == seen.stamp or not world.having(Character):
         return
     seen.stamp, models, walks = stamp, world.table(Model), world.table(Character).present
     rows = np.flatnonzero(models.present & (models["steered"] == 0))
@@ -95,10 +97,9 @@ def turn_characters(world: World, dt: float) -> None:
             place_root(record[Model])
 
 
+@only_with(ModelPart)
 def aim_suns(world: World, dt: float) -> None:
     """Keep the suns of models' files shining the way of their objects."""
-    if not world.having(ModelPart):
-        return
     parts = (world.try_get(entity, ModelPart) for entity in world.having(DirectionalLight))
     for entity in sorted({part.model for part in parts if part}):
         if model := world.try_get(entity, Model):

@@ -8,6 +8,7 @@ from tain.components.character import Character, PlayerControls
 from tain.components.portal import Teleported
 from tain.components.route import Route
 from tain.core.maths import Array
+from tain.core.schedule import only_with
 from tain.core.world import World
 from tain.systems.paths.giving_way import give_way
 from tain.systems.paths.planning import plan
@@ -25,9 +26,8 @@ def plugin(world: World) -> None:
     world.add_system(navigate, "builtin")
 
 
+@only_with(Route)
 def navigate(world: World, dt: float) -> None:
-    if not world.having(Route):
-        return
     rows = np.flatnonzero(world.table(Route)["active"])
     rows = rows[world.table(Character).present[rows]]
     if not len(rows):

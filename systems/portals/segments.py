@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.components.portal import Portal
+from tain.core.schedule import only_with
 from tain.core.vector import Vec3, VecLike
 from tain.core.world import World
 from tain.systems.portals.links import Link, portal_links
@@ -52,10 +53,9 @@ def swept_start(world: World, link: Link, start: Vec3) -> Vec3:
     return moved if moved.distance(start) <= MOST_SWEEP else start
 
 
+@only_with(Portal)
 def note_placements(world: World, dt: float) -> None:
     """Have portals remember where they are, once all that can cross them has moved."""
-    if not world.having(Portal):
-        return
     links = portal_links(world)
     for entity, (portal,) in world.query(Portal):
         placement = _numbers(links[entity]) if entity in links else ()

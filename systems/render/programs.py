@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ UNITS = {name: unit for unit, name in enumerate(SAMPLERS)}
 BLOCKS = {"ViewBlock": 0, "LightBlock": 1}
 
 FOLDER = Path(tain.shaders.__file__).resolve().parent
+_text_of = attrgetter("value")
 _VERSION = "#version 330 core\n"
 _INCLUDE = re.compile(r'^#include "(.+)"$')
 _MOST_USER_SAMPLERS = 16  # no more can work on every driver, even where the engine needs none
@@ -103,6 +105,8 @@ class Programs:
 
     def follow_edits(self) -> None:
         """Rebuild with the files that have changed. If one does not compile, its last good text stays in use."""
+        if not self._tried and list(map(_text_of, self._accepted)) == list(self._accepted.values()):
+            return
         edited = {source: source.value for source, text in self._accepted.items() if text != source.value}
         if edited == self._tried:
             return

@@ -14,6 +14,7 @@ from tain.components.window import WindowSettings
 from tain.core.entity import Entity
 from tain.core.folders import checked_game_name
 from tain.core.input import KEYS
+from tain.core.schedule import only_with
 from tain.core.store import newest
 from tain.core.vector import ColorLike
 from tain.core.world import World
@@ -94,10 +95,9 @@ def _follow_game(world: World, root: Entity, menu: SettingsMenu) -> None:
         known.stamp = stamp_of_settings(world)
 
 
+@only_with(SettingsMenu)
 def work_settings(world: World, dt: float) -> None:
     """Run the settings menu. It follows the controls, whose events of this same step it acts on."""
-    if not world.having(SettingsMenu):
-        return
     root, (menu,) = world.query(SettingsMenu)[-1]
     _follow_game(world, root, menu)
     if _take_requests(world) or (not menu.is_open and any(map(world.input.pressed, menu.key))):

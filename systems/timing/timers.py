@@ -3,6 +3,7 @@
 from tain.components.timing import Lifetime, Timer, TimerDone, emit_copy, retire
 from tain.core.maths import Array
 from tain.core.record import Record
+from tain.core.schedule import only_with
 from tain.core.schema import Component
 from tain.core.world import World
 
@@ -32,6 +33,7 @@ def _due(world: World, kind: type[Timer | Lifetime], dt: float) -> list[Record]:
     return records_in(world, rows[table["elapsed"][rows] + SLACK >= table["seconds"][rows]])
 
 
+@only_with(Timer, Lifetime)
 def timers(world: World, dt: float) -> None:
     """Emit the event of each `Timer` that has run out, then despawn what has outlived its `Lifetime`."""
     for record in _due(world, Timer, dt):
