@@ -96,7 +96,7 @@ class RunningLevel:
 
     def set_up(self) -> None:
         """Run the level on a world that has no entities yet."""
-        with self._trying():
+        with collector_paused(), self._world.all_or_nothing(), self._trying():
             run = self._run_here(self.program, IdPlan(), fresh=1)
             self._take_charge(Edition(run))
         for action in run.on_start:
@@ -106,7 +106,7 @@ class RunningLevel:
         """Run the level, and put it in place of all that the world holds but for `keep`. All or nothing."""
         world = self._world
         kept = set(world.family(filter(world.alive, keep)))
-        with world.all_or_nothing():
+        with collector_paused(), world.all_or_nothing():
             for entity in kept:
                 if (world.parent(entity) or entity) not in kept:  # it stays where it is in the world
                     transform = world.get(entity, Transform)
@@ -119,7 +119,10 @@ class RunningLevel:
             action()
 
     def begin(self, kept: Collection[Entity], plan: IdPlan, fresh: int, identify: Identify | None = None) -> SetupRun:
-        """`enter`, with ids as planned. An entity that gets the id of one that is kept gives way to that."""
+        """`enter`, with ids as planned. An entity that gets the id of one that is kept gives way to that.
+
+        It may raise with the world half changed, so the caller holds a snapshot.
+        """
         world = self._world
         with self._trying():
             run = self._run_aside(partial(Program, self.path, self.program, self._imported), plan, fresh, identify)
@@ -149,7 +152,8 @@ class RunningLevel:
     def reload(self) -> None:
         """Run the level's files again, and merge what they now declare into the world. All or nothing."""
         world, old = self._world, self.edition.declaration
-        with self._trying() as before:
+        with collector_paused(), world.all_or_nothing() as before, self._trying():
+            assert before is not None
             edited = partial(Program, self.path, self.program, self._imported, is_edit=True)
             identify = partial(self._identify_edited, self.texts() if self.retouched else {})
             run = self._run_aside(edited, IdPlan.repeating(old), self._unused_id, identify)
@@ -238,21 +242,19 @@ class RunningLevel:
         self._take_charge(edition)
 
     @contextmanager
-    def _trying(self) -> Iterator[Snapshot]:
-        """If the block raises, the classes and the world are put back as they were."""
+    def _trying(self) -> Iterator[None]:
+        """If the block raises, the classes and the code are put back as they were."""
         edition, program = vars(self).get("edition"), self.program
-        with collector_paused(), self._world.all_or_nothing() as before:
-            assert before is not None
-            try:
-                yield before
-            except BaseException as error:
-                self.attempt.undo()
-                self.program = program
-                if edition is not None:
-                    self.edition = edition
-                if isinstance(error, UpgradeError):
-                    raise LevelError(str(error), *self.attempt.place_of(error.kind)) from error
-                raise
+        try:
+            yield
+        except BaseException as error:
+            self.attempt.undo()
+            self.program = program
+            if edition is not None:
+                self.edition = edition
+            if isinstance(error, UpgradeError):
+                raise LevelError(str(error), *self.attempt.place_of(error.kind)) from error
+            raise
         self.attempt.keep()
 
     def _run_here(self, program: Program, plan: IdPlan, fresh: int) -> SetupRun:

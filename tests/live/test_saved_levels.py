@@ -86,3 +86,22 @@ def test_a_level_that_is_gone_is_named_and_no_other_is_taken_for_it(game, slot):
     with pytest.raises(SaveError, match=r"mine/main\.py"):
         load_game(world, slot)
     assert world.alive("menu")
+
+
+def test_a_change_of_level_or_a_load_that_runs_one_copies_the_old_game_once(editor, slot, monkeypatch):
+    editor.write("def setup(world):\n    world.spawn(name='new')\n", "other.py")
+    world = editor.start("def setup(world):\n    world.spawn(name='old')\n")
+    save_game(world, slot)
+    copied, snapshot = [], type(world).snapshot
+
+    def counting(self, *earlier):
+        copied.append(self.level is not None and self.alive(leaving))
+        return snapshot(self, *earlier)
+
+    monkeypatch.setattr(type(world), "snapshot", counting)
+    leaving = "old"
+    world.change_level("other.py")
+    assert world.alive("new") and sum(copied) == 1
+    leaving = "new"
+    load_game(world, slot)
+    assert world.alive("old") and sum(copied) == 2
