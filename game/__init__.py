@@ -68,6 +68,7 @@ from tain.systems.views.quality import QUALITIES, Quality
 from tain.systems.views.sources import add_subview_source
 from tain.systems.views.subview import Composite, Subview
 from tain.window import play
+from tain.writeback.answers import ValueSource
 
 __all__ = [
     "QUALITIES",
@@ -170,6 +171,7 @@ __all__ = [
     "TriggerLeft",
     "Tween",
     "Unsaved",
+    "ValueSource",
     "Vec3",
     "Vector",
     "Volume",
