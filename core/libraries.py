@@ -5,10 +5,16 @@ import site
 import sys
 from functools import cache
 from importlib.machinery import PathFinder
+from pathlib import Path
+
+BUNDLE: Path | None = Path(vars(sys)["_MEIPASS"]) if "_MEIPASS" in vars(sys) else None
+"""In a built game, the folder that holds Python, the engine and the libraries."""
 
 
 def package_folders() -> list[str]:
     """Where packages are installed. An environment that is layered on another has that one's folders too."""
+    if BUNDLE:
+        return [str(BUNDLE)]
     layered = [folder for folder in sys.path if os.path.basename(folder) in ("site-packages", "dist-packages")]
     return [*site.getsitepackages(), site.getusersitepackages(), *layered]
 

@@ -6,7 +6,6 @@ import argparse
 import io
 import math
 import os
-import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -27,6 +26,7 @@ from tain.systems.render.renderer import INSPECTIONS
 from tain.systems.views.quality import QUALITIES
 from tain.window import play
 from tain.window.ending import taking_signals
+from tain.window.options import WINDOW_OPTIONS, add_window_options, parse_count, parse_size
 
 MISTAKE, USAGE, INTERRUPTED = 1, 2, 130  # exit statuses
 _LEVEL = "a level's .py file, a model file, or a shipped level's name"
@@ -76,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     command("new", _new).add_argument("folder", metavar="DIR", type=_path, help="the project's folder")
     _play_options(command("play", _play))
     _render_options(command("render", _render, _wrong_output))
+    _build_options(command("build", _build))
     command("levels", _levels)
     add = command("copy", _copy).add_argument
     add("name", metavar="LEVEL", help="a shipped level's name")
@@ -98,11 +99,7 @@ def _new(options: argparse.Namespace) -> None:
 def _play_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", nargs="?", default="showroom", help=f"{_LEVEL} (default: showroom)")
-    add("--size", metavar="WxH", type=_size, help="the window's size in points (default: 1280x720)")
-    add("--fullscreen", action="store_true", help="fill the screen")
-    add("--screen", metavar="N", type=_count, default=1, help="which screen, from 1")
-    add("--quality", choices=QUALITIES, help="default: the best that is fast enough, or software with no GPU")
-    add("--samples", metavar="N", type=_count, help="for antialiasing (default: 4, or 1 with no GPU)")
+    add_window_options(parser)
     add("--record", metavar="FILE", type=_path, help="write the run's input to a file")
     add("--replay", metavar="FILE", type=_path, help="play recorded input back")
     add("--release", action="store_true", help="as a built game: no edits, history or developer's keys")
@@ -110,7 +107,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
 
 def _play(options: argparse.Namespace) -> None:
     """Play a level in a window. Saving its file changes the running game."""
-    passed = ("size", "fullscreen", "screen", "quality", "samples", "record", "replay", "release")
+    passed = (*WINDOW_OPTIONS, "record", "replay", "release")
     play(options.level, traceback="traceback" in options, **{name: getattr(options, name) for name in passed})
 
 
@@ -118,11 +115,11 @@ def _render_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help=_LEVEL)
     add("-o", "--output", metavar="FILE", type=_path, required=True, help="a picture, a video or a GIF, by its suffix")
-    add("--size", metavar="WxH", type=_size, default=(1280, 720), help="in pixels (default: 1280x720)")
+    add("--size", metavar="WxH", type=parse_size, default=(1280, 720), help="in pixels (default: 1280x720)")
     add("--time", metavar="SECONDS", type=_seconds, help="run the level for this long first")
     add("--seconds", metavar="SECONDS", type=_seconds, help="write a clip of this length")
     add("--fps", metavar="N", type=_rate, default="30", help="a clip's frames a second (default: 30)")
-    add("--samples", metavar="N", type=_count, default=4, help="for antialiasing (default: 4)")
+    add("--samples", metavar="N", type=parse_count, default=4, help="for antialiasing (default: 4)")
     add("--quality", choices=QUALITIES, default="traced", help="default: traced")
     add("--inspect", choices=INSPECTIONS, help="show one of the renderer's inner pictures")
     add("--replay", metavar="FILE", type=_path, help="give the level recorded input")
@@ -150,6 +147,30 @@ def _render(options: argparse.Namespace) -> None:
     print(f"Wrote {options.output}")
 
 
+def _build_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("level", metavar="LEVEL", help=f"the game's first level: {_LEVEL}")
+    add("-o", "--output", metavar="DIR", type=_path, required=True, help="a new folder, or an earlier build's")
+    add("--name", help="the program's name (default: the project's in pyproject.toml, or the level's)")
+    add("--version", help="the game's version (default: the project's)")
+    add("--icon", metavar="FILE", type=_path, help="a picture, best a square PNG")
+    add("--zip", action="store_true", help="also pack the folder as DIR.zip")
+
+
+def _build(options: argparse.Namespace) -> int:
+    """Make a folder in which the game runs on a machine with no Python."""
+    from tain.building.build import build
+    from tain.building.errors import BuildError
+
+    passed = {name: getattr(options, name) for name in ("name", "version", "icon")}
+    try:
+        build(options.level, options.output, zipped=options.zip, **passed)
+    except BuildError as error:
+        print(f"tain: {error}", file=sys.stderr)
+        return MISTAKE
+    return 0
+
+
 def _levels(options: argparse.Namespace) -> None:
     """List the shipped levels."""
     levels = shipped_levels()
@@ -174,19 +195,6 @@ def _quoted(path: Path) -> str:
 
 def _path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # Windows' shells leave ~ to the program, as all do in --output=~/a.png
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([1-9][0-9]*)[xX]([1-9][0-9]*)", text)
-    if match is None:
-        raise argparse.ArgumentTypeError(f"expected a width and a height such as 1280x720, not {text!r}")
-    return int(match[1]), int(match[2])
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch(r"[1-9][0-9]*", text):
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(text)
 
 
 def _seconds(text: str) -> float:

@@ -18,6 +18,7 @@ _FILES = {
     "pyproject.toml": "pyproject.toml.in",
     "README.md": "README.md.in",
     ".gitignore": "gitignore.in",
+    ".github/workflows/build.yml": "build.yml.in",
 }
 _UNKNOWN_ORIGIN = '# "tain[inspector] @ file:///path/to/tain",  # fill in where it comes from, or a git+https URL'
 
@@ -33,7 +34,8 @@ def new_project(folder: Path, origin: str | None) -> None:
     if taken := [name for name in _FILES if os.path.lexists(folder / name)]:
         raise FileExistsError(f"{folder} already has {', '.join(taken)}, so nothing was written. Give a new folder")
     engine = json.dumps(f"tain[inspector] @ {origin}", ensure_ascii=False) + "," if origin else _UNKNOWN_ORIGIN
-    folder.mkdir(parents=True, exist_ok=True)
+    for name in _FILES:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
     for name, source in _FILES.items():
         template = Template((_STARTER / source).read_text(encoding="utf-8"))
         with (folder / name).open("x", encoding="utf-8") as file:

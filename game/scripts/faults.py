@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from tain.core.errors import AssetError, LevelError, LimitError, NotFoundError, StateError, suggestion
-from tain.core.libraries import package_folders
+from tain.core.libraries import BUNDLE, package_folders
 from tain.core.schedule import System
 
 
@@ -85,6 +85,8 @@ def _library_folders() -> tuple[Path, ...]:
     """Python's folders and the engine's, but for its levels. An editable install links to them, so both ends count."""
     from tain import assets, components, core, systems
 
+    if BUNDLE:
+        return (BUNDLE,)
     files = [Path(package.__file__ or "") for package in (assets, components, core, systems)]
     engine = [file.parent for file in files] + [file.resolve().parent for file in files]
     engine += [Path(__file__).parents[1], Path(__file__).resolve().parents[1]]
@@ -95,6 +97,6 @@ def _library_folders() -> tuple[Path, ...]:
 def is_users(path: Path) -> bool:
     """Whether a source file is the user's or a shipped level, rather than the engine's or a library's."""
     if not path.is_absolute():
-        return not str(path).startswith("<")
+        return not (BUNDLE or str(path).startswith("<"))
     shipped = "levels" in path.parts[-3:-1]
     return shipped or not any(path.is_relative_to(folder) for folder in _library_folders())

@@ -8,13 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tain.core.folders import save_folder
 from tain.playing.fault_report import write_report
 from tain.playing.player_loop import PlayerLoop
-from tain.saving.games import save_folder
 from tain.scripts.faults import Fault
 from tain.systems.platform.advice import display_advice, graphics_advice
 from tain.systems.render.errors import GraphicsError, ShaderError
 from tain.window.alert import alert
+from tain.window.icon import read_icon
 
 if TYPE_CHECKING:
     from tain.window.app import App
@@ -26,11 +27,12 @@ class Release(NamedTuple):
     level: Path
     name: str
     version: str | None = None
+    icon: Path | None = None
 
-    @property
-    def folder(self) -> Path:
-        """This user's folder for the game."""
-        return save_folder(folder_name(self.name))
+
+def user_folder(name: str) -> Path:
+    """This user's folder for the game of that name."""
+    return save_folder(folder_name(name))
 
 
 def folder_name(name: str) -> str:
@@ -48,8 +50,10 @@ def play_release(game: Release, **window: Any) -> None:
             raise GraphicsError(f"there is no display to open a window on. {display_advice()}")
         from tain.window.app import App
 
-        with App(game.level, game.name, game.folder / "screenshots") as app:
+        with App(game.level, game.name, user_folder(game.name) / "screenshots") as app:
             app.open(**window)
+            if game.icon:
+                app.surface.set_icon(read_icon(game.icon))
             app.run()
     except KeyboardInterrupt:
         raise
@@ -70,7 +74,9 @@ def tell_of_fault(game: Release, error: BaseException, app: App | None = None) -
     else:
         text = "Sorry: something went wrong, and the game has had to close."
     with suppress(OSError):  # a full disk
-        report = write_report(game.folder / "faults", Fault.of(error), facts, game.level.name, loop and loop.tape)
+        report = write_report(
+            user_folder(game.name) / "faults", Fault.of(error), facts, game.level.name, loop and loop.tape
+        )
         text += f"\n\nTo help its author mend this, please send the files in this folder:\n\n{report}"
     heading = f"{game.name} has stopped"
     with suppress(OSError, UnicodeError):

@@ -10,10 +10,12 @@ import sys
 from typing import Any
 
 import pyglet
+from PIL import Image
 
 from tain.core.errors import NotFoundError
 from tain.systems.render.gl.context import open_window
 
+_ICON_SIDES = (16, 32, 64)
 _LEAST_RATE = 24  # drivers that do not know a screen's rate give 0 or 1
 
 
@@ -33,6 +35,7 @@ class Surface:
             raise NotFoundError(f"there is no screen {screen}; this display has {len(self.screens)}, counted from 1")
         self.screen, self.minimised, self.captured = screen, False, False
         self._windowed_size = size
+        self._icons: list[Any] = []
         self.window = open_window(
             width=size[0], height=size[1], caption=title, resizable=True, screen=self.screens[screen - 1]
         )
@@ -99,6 +102,14 @@ class Surface:
         )
         self.set_fullscreen(fullscreen)
 
+    def set_icon(self, picture: Image.Image) -> None:
+        """Show a square RGBA picture in the title bar and the task bar."""
+        from pyglet.image import ImageData
+
+        sized = (picture.resize((side, side), Image.Resampling.LANCZOS) for side in _ICON_SIDES)
+        self._icons = [ImageData(*each.size, "RGBA", each.tobytes("raw", "RGBA", 0, -1)) for each in sized]
+        self.window.set_icon(*self._icons)
+
     def capture_mouse(self, captured: bool) -> None:
         """Hide the pointer and keep it in the window, or let it go."""
         if captured != self.captured:
@@ -110,6 +121,8 @@ class Surface:
         if fullscreen != self.fullscreen:
             self.window.set_fullscreen(fullscreen, self.screens[self.screen - 1])
             self._wait_for_screen()
+            if self._icons:
+                self.window.set_icon(*self._icons)
             pyglet.clock.schedule_once(self._refocus, 0)
 
     def _refocus(self, _: float) -> None:

@@ -1,0 +1,43 @@
+"""What a built game knows of itself."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+MANIFEST, FILES, ICON = "game.json", "game-files", "game-icon.png"  # their names in the program's own folder
+
+
+class Manifest(NamedTuple):
+    """Paths have forward slashes, and start from the folder of the game's files.
+
+    Attributes:
+        level: The first level's path, or a shipped level's name.
+        working_folder: What `open` takes a relative path from.
+        import_folders: Where `importlib` finds the game's own modules.
+        files: The digest of each.
+    """
+
+    name: str
+    version: str | None
+    level: str
+    working_folder: str
+    import_folders: list[str]
+    files: dict[str, str]
+
+    @classmethod
+    def read(cls, folder: Path) -> Manifest:
+        """The one in a program's own folder."""
+        return cls(**json.loads((folder / MANIFEST).read_bytes()))
+
+    def write(self, folder: Path) -> None:
+        """Put it in a program's own folder."""
+        (folder / MANIFEST).write_text(json.dumps(self._asdict(), indent=1), encoding="ascii")
+
+
+def digest(path: Path) -> str:
+    """What tells one version of a file from another."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "blake2s").hexdigest()
