@@ -196,6 +196,22 @@ def world_matrices(world: World) -> Array:
     return placements_of(world).matrices[..., : world.row_count]
 
 
+def matrices_of_rows(world: World, rows: Array) -> Array:
+    """The world matrices of a few rows, at a cost that does not depend on how much else has moved."""
+    tree, poses = hierarchy(world), world.table(Transform).numbers[:POSE]
+    matrices, places = _compose(poses.take(rows, 1), np.empty((3, 4, len(rows)))), np.arange(len(rows))
+    for _ in tree.generations:
+        rows = widened(tree.parent_rows, world.row_count, -1)[rows]
+        places, rows = places[rows >= 0], rows[rows >= 0]
+        if not len(rows):
+            break
+        above = _compose(poses.take(rows, 1), np.empty((3, 4, len(rows))))
+        joined = np.einsum("ijn,jkn->ikn", above[:, :3], matrices[..., places])
+        joined[:, 3] += above[:, 3]
+        matrices[..., places] = joined
+    return matrices
+
+
 def _compose(poses: Array, matrices: Array) -> Array:
     """Fill `matrices`. They are the same to the last bit however many there are, or a replay would differ."""
     linear, scales = matrices[:, :3], poses[7:]
