@@ -108,7 +108,7 @@ def _checked(numbers: Array, height: float) -> Array:
     if not np.isfinite(heights).all():
         row, column = np.argwhere(~np.isfinite(heights))[0]
         raise ValueError(f"a terrain's height in row {row}, column {column} is NaN or infinite")
-    return heights
+    return np.asarray(heights)
 
 
 def _uvs(rows: int, columns: int) -> Array:
