@@ -174,7 +174,8 @@ class TextField(LetteredControl):
     scroll = internal(Number(0))  # ems
     touched_at = internal(Integer(0))  # the step from which the caret blinks
     blinking = internal(Flag(False))
-    clicked_at = internal(Integer(-1))
+    clicked_at = internal(Integer(0))
+    clicked_x = internal(Number(-1000))
     pad_key = internal(Integer(-1))  # the chosen key of the gamepad's keyboard, while that is up
     pad_page = internal(Integer(0))
 

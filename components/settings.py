@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,7 +40,8 @@ def to_options(value: Any) -> Options:
 
 
 def _labels(value: Any) -> tuple[tuple[str, str], ...]:
-    if isinstance(value, str) or not all(isinstance(each, str) for pair in dict(value).items() for each in pair):
+    pairs = value.items() if isinstance(value, Mapping) else value
+    if not all(isinstance(pair, tuple) and all(isinstance(each, str) for each in pair) for pair in pairs):
         raise TypeError(f"expected a dict of actions and what to call them, not {value!r}")
     return tuple(dict(value).items())
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import esper
 from imgui_bundle import imgui
 
+from tain.core.input import Clipboard
 from tain.inspector.backend import Backend
 from tain.inspector.changes import Changes
 from tain.inspector.feed import Feed
@@ -67,9 +67,9 @@ class Inspector(esper.Processor):
         """Whether time should stand still, so that what is dragged does not fall or walk out of the hand."""
         return self.stage.gizmo.dragging
 
-    def use_clipboard_of(self, window: Any) -> None:
-        """Cut and paste through a pyglet window."""
-        self._backend.use_clipboard(window.get_clipboard_text, window.set_clipboard_text)
+    def use_clipboard(self, clipboard: Clipboard) -> None:
+        """Cut and paste through the window's."""
+        self._backend.use_clipboard(clipboard.read, clipboard.write)
 
     def open(self) -> None:
         """Join the renderer. The selection and the free camera are as they were left."""

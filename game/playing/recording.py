@@ -11,6 +11,7 @@ from itertools import accumulate, groupby, starmap
 from pathlib import Path
 from typing import Any
 
+from tain.components.settings import SettingsMenu
 from tain.components.transform import Parent
 from tain.core import limits
 from tain.core.arguments import to_numbers
@@ -42,13 +43,30 @@ class Recorder:
         self._world, self._seed = world, seed
         self._level = world.level.path.name if world.level else None
         self._ticks: list[Tick] = []
+        self._settings: dict[int, tuple[Write, ...]] = {}  # for the steps before which they were read from disk
+        self._seen: object = None
+        self._note_settings(0)
 
     def put(self, index: int, tick: Tick) -> None:
         """Note a step. After a rewind, it takes the place of all from there on."""
         if index < len(self._ticks):  # a rewind stops short of undoing a load, so that still stands
             tick = tick._replace(before=self._ticks[index].before + tick.before)
         del self._ticks[index:]
+        if index in self._settings:
+            tick = tick._replace(writes=self._settings[index] + tick.writes)
+        self._note_settings(index + 1)
         self._ticks.append(self._ticks[-1] if self._ticks and tick.repeats(self._ticks[-1]) else tick)
+
+    def _note_settings(self, index: int) -> None:
+        """The keys mean what the player has bound them to, so a settings menu's choices are input too."""
+        world = self._world
+        self._settings.pop(index, None)  # of a future that a rewind has undone
+        if self._seen != (now := (world.jumps, world.member_stamp(SettingsMenu))):
+            self._seen = now
+            self._settings[index] = tuple(
+                Write(entity, SettingsMenu, {"options": menu.options, "bindings": menu.bindings})
+                for entity, (menu,) in world.query(SettingsMenu)
+            )
 
     def amend(self, index: int, frames: tuple[Between, ...]) -> None:
         """Change what led up to a step that has been noted, and keep those after it."""

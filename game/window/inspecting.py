@@ -75,7 +75,7 @@ class Inspecting:
         except Exception as error:  # such as an imgui-bundle that is too old
             self._give_up(error)
             return None
-        inspector.use_clipboard_of(self._surface.window)
+        inspector.use_clipboard(self._loop.world.input.clipboard)
         return inspector
 
     def _give_up(self, error: Exception) -> None:

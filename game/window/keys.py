@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
+import unicodedata
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from tain.core.input import Input
-from tain.systems.devices.keyboard import keyboard_driver
+from tain.systems.devices.keyboard import COMMAND, chord_of, keyboard_driver, system_clipboard
 from tain.window.surface import Surface
 
 # isort: split
@@ -48,6 +49,7 @@ class Events:
         self._kept_from_game: set[str] = set()
         surface.window.push_handlers(self)
         self._keyboard.listen(surface.window, self._on_key)
+        game.clipboard = system_clipboard(surface.window)
 
     def catch_up(self) -> None:
         """Pass on what followed a click. It waits for a step, so that a click lands where it was made."""
@@ -72,6 +74,9 @@ class Events:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         return EVENT_HANDLED  # or pyglet would close the window on Escape
+
+    def on_text(self, text: str) -> None:
+        self._tell(self._game.type, "".join(each for each in text if unicodedata.category(each) != "Cc"))
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.on_mouse_enter(x, y)
@@ -128,19 +133,21 @@ class Events:
     def _press(self, name: str | None) -> None:
         if name is not None:
             self.held.add(name)
-            if self._engine.take_key("alt+enter" if name == "enter" and "alt" in self.held else name):
+            meant = "alt+enter" if name == "enter" and "alt" in self.held else name
+            if name == COMMAND or self._engine.take_key(meant):
                 self._kept_from_game.add(name)
             else:
                 self._kept_from_game.discard(name)
-                self._tell(self._press_in_game, name)
+                self._tell(self._press_in_game, name, chord_of(name, self.held))
 
     def _release(self, name: str | None) -> None:
         if name is not None:
             self.held.discard(name)
-            self._tell(self._game.release, name)
+            if name != COMMAND:
+                self._tell(self._game.release, name)
 
-    def _press_in_game(self, name: str) -> None:
-        self._game.press(name)
+    def _press_in_game(self, name: str, chord: tuple[str, ...]) -> None:
+        self._game.press(name, chord=chord)
         if name in BUTTON_NAMES.values() and not self._surface.captured:
             self._after_click = []
 

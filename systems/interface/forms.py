@@ -25,6 +25,7 @@ _WORKING_KEYS = ("mouse_left", "tab", *_WAYS, "enter", *_PAD)
 _REPEATING = {*_WAYS, "backspace", "delete", "pad_x", "pad_left_shoulder", "pad_right_shoulder"}
 _NO_KEYS, _ALL_BUT_MOUSE = frozenset[str](), frozenset(key for key in KEYS if not key.startswith("mouse_"))
 _REPEAT_DELAY, _REPEAT_GAP, _PAD_REPEAT_GAP, _BLINK, _DOUBLE_CLICK = 24, 2, 5, 32, 24  # steps
+_SLIP = 4  # points that the pointer may move between the halves of a double click
 _KEY_MOVES = 20  # along a slider that has no step
 
 
@@ -144,13 +145,12 @@ class _Step:
         control, steps = self.usable[box], self.world.steps
         self.chosen = box if box in self.menu else self.chosen
         if isinstance(control, TextField):
-            before = control.caret
-            editing.point_at(box, control, self.reading.mouse[0], extend=stroke.shift and control.focused)
-            twice = control.clicked_at >= 0 and 0 <= steps - control.clicked_at <= _DOUBLE_CLICK
-            control.dragged = not (twice and before == control.caret)
+            x, soon = self.reading.mouse[0], control.focused and 0 <= steps - control.clicked_at <= _DOUBLE_CLICK
+            editing.point_at(box, control, x, extend=stroke.shift and control.focused)
+            control.dragged = not (soon and abs(x - control.clicked_x) <= _SLIP)
             if not control.dragged:
                 editing.select_word(control)
-            control.clicked_at = control.touched_at = steps
+            control.clicked_at, control.clicked_x = steps, x
         self._focus(box)
         if isinstance(control, Slider):
             control.dragged = True

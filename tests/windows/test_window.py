@@ -129,3 +129,27 @@ def test_a_recording_is_written_before_windows_ends_the_process(tmp_path, ending
     """
     done = play(tmp_path, script)
     assert "Traceback" not in done.stderr and len(Recording(tmp_path / "run.rec")) > 5
+
+
+def test_typed_text_and_the_clipboard(tmp_path):
+    script = """
+    user32.SetForegroundWindow(window()._hwnd)
+    world.spawn(field := TextField(focused=True))
+    yield from until(lambda: world.input.reading.captured)
+
+    def chord(*keys):
+        for key, up in [(key, 0) for key in keys] + [(key, 2) for key in keys[::-1]]:
+            user32.keybd_event(key, user32.MapVirtualKeyW(key, 0), up, 0)
+
+    CTRL, WM_CHAR = 0xA2, 0x102
+    chord(ord("H")), chord(ord("I"))
+    yield from until(lambda: field.text == "hi")
+    for unit in (0xE9, 0xD83D, 0xDC4B):  # what a dead key leaves, and the halves of an emoji
+        user32.PostMessageW(window()._hwnd, WM_CHAR, unit, 0)
+    yield from until(lambda: field.text == "hi\\xe9\\U0001f44b")
+    chord(CTRL, ord("A")), chord(CTRL, ord("X"))
+    yield from until(lambda: not field.text)
+    chord(CTRL, ord("V")), chord(CTRL, ord("V"))
+    yield from until(lambda: field.text == 2 * "hi\\xe9\\U0001f44b")
+    """
+    check(tmp_path, script)

@@ -1,0 +1,243 @@
+"""The settings menu, and the file that keeps its choices."""
+
+import json
+import os
+
+import pytest
+from widget_player import click, tap
+
+from tain import (
+    Actions,
+    Button,
+    Hidden,
+    LiveLevel,
+    Loop,
+    OpenSettings,
+    Panel,
+    PlayerControls,
+    Quit,
+    SettingsClosed,
+    Text,
+    Transform,
+    Volume,
+    WindowSettings,
+    load,
+    load_game,
+    new_world,
+    replay,
+    save_game,
+    settings_menu,
+    ui_box,
+)
+
+LEVEL = """
+from tain import *
+
+def setup(world):
+    settings_menu(world, "Test Game")
+    world.spawn(Volume(music=0.5), Actions(use=("e", "pad_x"), throw="q"))
+    world.spawn(PlayerControls(), name="player")
+    world.spawn(Transform(), name="uses")
+
+def update(world, dt):
+    world.get("uses", Transform).x += world.input.pressed("use")
+    if world.input.pressed("n"):
+        world.change_level("level.py")
+"""
+
+
+@pytest.fixture
+def level(tmp_path, monkeypatch):
+    monkeypatch.setenv("TAIN_SAVE_FOLDER", str(tmp_path))
+    (tmp_path / "level.py").write_text(LEVEL)
+    return tmp_path / "level.py"
+
+
+@pytest.fixture
+def file(level):
+    (level.parent / "Test Game").mkdir()
+    return level.parent / "Test Game" / "settings.json"
+
+
+def opened(level):
+    tap(world := load(level), "escape")
+    return world
+
+
+def rebind(world, control, key):
+    click(world, "settings.controls"), click(world, f"settings.{control}"), tap(world, key)
+    return world.get("settings.note", Text).text
+
+
+def test_it_pauses_the_game_and_keeps_the_keys_from_it(level):
+    world = opened(level)
+    tap(world, "e")
+    assert world.paused and not world.input.pressed("use") and world.single(WindowSettings).claims_escape
+    tap(world, "escape")
+    assert not world.paused and world.events(SettingsClosed) and world.has("settings_menu", Hidden)
+    tap(world, "e", "pad_start")
+    click(world, "settings.quit")
+    assert world.get("uses", Transform).x == 1 and world.events(Quit)
+
+
+@pytest.mark.parametrize("pad", ["", "pad_"])
+def test_keys_or_a_gamepad_reach_everything_and_the_next_run_has_it(level, pad):
+    world, use = opened(level), "pad_a" if pad else "enter"
+    up, down, left, right = (pad + way for way in ("up", "down", "left", "right"))
+    tap(world, left, down, right, right, down, right, use, down, use)
+    tap(world, up, up, up, up, right, use, down, use, "pad_y")
+    again = load(level)
+    volume, window = again.single(Volume), again.single(WindowSettings)
+    assert (volume.effects, volume.music, window.quality, window.fullscreen) == (0.95, 0.6, "software", True)
+    assert again.single(PlayerControls).forward == ("w", "pad_y")
+
+
+def test_defaults_are_the_games_own(level, file):
+    file.write_text(json.dumps({"music": 0.1, "keys": {"use": ["f"], "walk_left": ["j"]}}))
+    world = opened(level)
+    click(world, "settings.reset")
+    assert world.single(Volume).music == 0.5 and world.input.keys("use") == ("f",)
+    click(world, "settings.controls"), click(world, "settings.reset")
+    assert world.input.keys("use") == ("e", "pad_x") and world.single(PlayerControls) == PlayerControls()
+    assert json.loads(file.read_text()) == {"keys": {}}
+
+
+def test_a_key_that_is_taken_is_swapped(level):
+    world = opened(level)
+    assert rebind(world, "key.use", "w") == "W was for “Walk forward”, which now has E."
+    assert world.input.keys("use") == ("w", "pad_x") and world.single(PlayerControls).forward[0] == "e"
+    assert "has lost it" in rebind(world, "pad.throw", "pad_x") and world.input.keys("use") == ("w",)
+
+
+@pytest.mark.parametrize("key", ["enter", "down", "mouse_left"])
+def test_a_key_that_works_the_menu_can_be_bound(level, key):
+    world = opened(level)
+    rebind(world, "key.throw", key)
+    world.step(2)
+    assert world.input.keys("throw") == (key,) and not world.alive("settings.prompt")
+
+
+def test_a_rebinding_is_cancelled_or_refused_without_harm():
+    world = new_world()
+    world.spawn(Actions(use="e", pause="p"))
+    settings_menu(world, "Unkept", actions={"use": "Use", "jump": "Jump"})
+    tap(world, "escape")
+    assert rebind(world, "key.use", "escape") == "" and world.paused
+    assert rebind(world, "key.use", "p") == "P is needed for something else."
+    assert world.input.keys("use") == ("e",) and not world.alive("settings.key.pause")
+
+
+def test_choices_reach_what_is_spawned_later_and_outlast_a_load_and_an_edit(level, tmp_path):
+    with LiveLevel(level) as live:
+        world = live.world
+        save_game(world, tmp_path / "game.save")
+        tap(world, "escape")
+        rebind(world, "key.jump", "j"), click(world, "settings.back")
+        load_game(world, tmp_path / "game.save")
+        world.spawn(twin := PlayerControls())
+        world.step()
+        assert world.get("player", PlayerControls).jump == twin.jump == ("j", "pad_a")
+
+
+def test_two_players_keep_their_own_keys(level):
+    world = load(level)
+    world.spawn(second := PlayerControls(forward="i", back="k", left="j", right="l", jump="u"))
+    world.input.window_size = (1280, 1000)
+    tap(world, "escape")
+    rebind(world, "key.jump_2", "o")
+    assert second.jump == ("o",) and world.get("player", PlayerControls).jump == ("space", "pad_a")
+
+
+def test_a_games_own_pause_menu_opens_it_and_gets_the_keys_back():
+    world = new_world()
+    settings_menu(world, "Unkept", key=None)
+    world.spawn(Panel(), Button("Resume"))
+    world.spawn(Button("Settings", event=OpenSettings(), anchor="bottom"), name="open")
+    world.paused = True
+    click(world, "open")
+    assert world.alive("settings.back") and not world.alive("settings.quit")
+    tap(world, "pad_b", "x")
+    assert world.paused and not world.alive("settings.back") and world.get("open", Button).highlighted
+    world.paused = False
+    world.step(3)
+    assert not world.paused
+
+
+@pytest.mark.parametrize("size", [(320, 240), (960, 540), (1920, 1080)])
+def test_any_number_of_actions_fits_any_window(level, size):
+    world = load(level)
+    world.input.window_size = size
+    world.spawn(Actions(**{f"spell_{number}": "1" for number in range(30)}))
+    tap(world, "escape")
+    click(world, "settings.controls")
+    for _ in range(12):
+        card = ui_box(world, world.children("settings_menu")[0])
+        assert card.left >= 0 and card.top >= 0
+        if world.alive("settings.key.spell_29"):
+            return
+        click(world, "settings.more")
+    pytest.fail("the last action never showed")
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b'{"music": 0.', b"[1]", b'{"keys": 3}', b"\xff\x00\xfe", b"[" * 10**5, b" " * 2**21], ids=range(7)
+)
+def test_a_damaged_file_is_set_aside(level, file, content, caplog):
+    file.write_bytes(content)
+    world = opened(level)
+    assert world.single(Volume).music == 0.5 and str(file) in caplog.text
+    tap(world, "left")
+    assert load(level).single(Volume).effects == 0.95 and file.with_suffix(".damaged.json").read_bytes() == content
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_was_edited_by_hand_loses_only_what_is_wrong(level, file, encoding):
+    keys = {"use": "f", "throw": ["nokey"], "jump": [], "w": ["e"], "walk_left": [[]], "of_another_level": ["k"]}
+    file.write_text(json.dumps({"music": 0.2, "effects": 7, "quality": [], "who": 1, "keys": keys}), encoding)
+    world = opened(level)
+    assert world.single(Volume) == Volume(1, 0.2) and world.input.keys("use") + world.input.keys("throw") == ("f", "q")
+    tap(world, "left")
+    assert json.loads(file.read_text())["keys"] == {"use": ["f"], "of_another_level": ["k"]}
+
+
+@pytest.mark.parametrize("obstacle", ["read-only", "not a folder"])
+def test_settings_that_cannot_be_written_hold_for_the_run(level, file, obstacle):
+    if obstacle == "read-only":
+        file.write_text("{}"), file.chmod(0o444)
+        if os.access(file, os.W_OK):
+            pytest.skip("this user can write to any file")
+    else:
+        file.parent.rmdir(), file.parent.touch()
+    world = opened(level)
+    tap(world, "left")
+    assert "could not be saved" in world.get("settings.note", Text).text
+    tap(world, "escape", "n")
+    assert world.steps == 0 and world.single(Volume).effects == 0.95
+
+
+def test_without_a_window_the_users_own_folder_is_left_alone(level, tmp_path, monkeypatch):
+    monkeypatch.delenv("TAIN_SAVE_FOLDER")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *names, **options: tmp_path / "home")
+    world = opened(level)
+    tap(world, "left", "escape", "n")
+    assert world.single(Volume).effects == 0.95 and not (tmp_path / "home").exists()
+
+
+def test_a_recording_plays_with_the_keys_that_it_was_made_with(level, file, tmp_path):
+    file.write_text(json.dumps({"keys": {"use": ["f"]}}))
+    with LiveLevel(level) as live:
+        loop = Loop(live, record=tmp_path / "run.rec")
+        for key in ("f", "n", "f", "e", "f", "escape", "left"):
+            live.world.input.tap(key)
+            loop.advance(2 / 60)
+        loop.close()
+    file.write_text(theirs := json.dumps({"keys": {"use": ["g"]}}))
+    replay(world := load(level), tmp_path / "run.rec")
+    assert world.get("uses", Transform).x == live.world.get("uses", Transform).x == 2 and file.read_text() == theirs
+
+
+def test_mistakes_are_named():
+    with pytest.raises(ValueError, match="game's name"):
+        settings_menu(new_world(), "../elsewhere")
+    with pytest.raises(TypeError, match="dict of actions"):
+        settings_menu(new_world(), "Game", actions=["jump"])
