@@ -45,6 +45,7 @@ nav:
       - window.md
       - state.md
       - live-editing.md
+      - inspector.md
       - time.md
       - saves.md
       - testing.md

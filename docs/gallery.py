@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from inspector_picture import inspector_picture
 from PIL import Image
 
 from tain import QUALITIES, Camera, Renderer, load, new_world
@@ -92,6 +93,7 @@ if __name__ == "__main__":
     levels()
     fountain_by_tier()
     look()
+    save(inspector_picture(), "inspector.jpg")
     clip()
     beside_the_ray_tracer()
     scores()

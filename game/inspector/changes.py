@@ -139,7 +139,7 @@ class Changes:
     def _keep(self, fields: list[Place]) -> None:
         written, values, kept, refused = self._live.write_backs, [], [], []
         for field in fields:
-            name = f"{field.kind.__name__}.{field.path[0]} of {title_of(self._world, field.entity)}"
+            name = f"{title_of(self._world, field.entity)}'s {field.path[0]}"
             try:
                 kept.append(f"{name} in {_at(self._live.write_back(field.entity, field.kind, str(field.path[0])))}")
             except LevelError as error:

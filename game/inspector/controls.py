@@ -30,6 +30,7 @@ _HEX_COLOR = re.compile("#[0-9a-fA-F]{6}")
 _WIDEST_SLIDER = 400  # a longer range is a bound against mistakes, and a slider could not set a usual value in it
 _LARGEST_DRAGGED = 1 << 24  # ImGui's numbers have 32 bits
 _MOST_EDITED = 10_000  # letters
+_UNROUNDED = imgui.SliderFlags_.no_round_to_format
 _ANGLES = {"rotation", "spin"}
 
 Control = Callable[[Any, Spec, str], Any]
@@ -83,10 +84,11 @@ class Controls:
             return _if_changed(*imgui.drag_int("##value", int(value), 0.1, *ends))
         if is_slider:
             speed = (high - low) / 100
-            changed, number = imgui.slider_float("##value", value, low, high, "%g")
+            changed, number = imgui.slider_float("##value", value, low, high, _format(value), _UNROUNDED)
         else:
             speed = 0.5 if name in _ANGLES else max(0.01, abs(value) / 500)
-            changed, number = imgui.drag_float("##value", value, speed, max(low, -1e30), min(high, 1e30), "%g")
+            least, most = max(low, -1e30), min(high, 1e30)
+            changed, number = imgui.drag_float("##value", value, speed, least, most, _format(value), _UNROUNDED)
         if not changed:
             return UNCHANGED
         number = float(str(np.float32(number)))  # the shortest that means the same
@@ -199,6 +201,14 @@ def summary(value: Any) -> str:
 
 def _if_changed(changed: bool, value: Any) -> Any:
     return value if changed else UNCHANGED
+
+
+def _format(number: float) -> str:
+    """Short enough for a third of a row."""
+    if number and not 1e-3 <= abs(number) < 1e7:
+        return "%.2g"
+    shown = f"{number:.{3 if abs(number) < 10 else 2}f}".rstrip("0")
+    return f"%.{len(shown.partition('.')[2])}f"
 
 
 def _option(option: Any) -> str:

@@ -7,13 +7,14 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from tain.core.input import Input
+from tain.core.input import KEYS, Input
 from tain.systems.devices.keyboard import key_label
 
 _BUTTONS = {"mouse_left": 0, "mouse_right": 1, "mouse_middle": 2}
+_MODIFIERS = {"ctrl", "shift", "alt"}
 _KEYS = {
     **{way: imgui.Key[f"{way}_arrow"] for way in ("left", "right", "up", "down")},
-    **{name: imgui.Key[f"mod_{name}"] for name in ("ctrl", "shift", "alt")},
+    **{name: imgui.Key[f"mod_{name}"] for name in _MODIFIERS},
     **{name: imgui.Key[f"_{name}"] for name in "123"},
     **{
         name: imgui.Key[name]
@@ -36,6 +37,9 @@ class Feed(Input):
     def release(self, key: str) -> None:
         if self.held(key):
             super().release(key)
+            if key in _MODIFIERS:  # or in a slow frame ImGui would see a shortcut's letter go down without it
+                for other in filter(self.held, KEYS - _MODIFIERS - _BUTTONS.keys()):
+                    self._pass_on(other, False)
             self._pass_on(key, False)
 
     def place_mouse(self, x: float, y: float) -> None:

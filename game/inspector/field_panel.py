@@ -22,7 +22,7 @@ from tain.inspector.theme import ALARM, CHANGED, CHIP, DIM, INK, packed
 from tain.inspector.tree import title_of
 from tain.playing.adjustments import fields_in
 
-_LABEL_SHARE = 0.37  # of the panel's width
+_LABEL_SHARE = 0.39  # of the panel's width
 _PAGE = 50  # entries of a container that are listed at once
 _DEEPEST = 12  # objects inside each other, which may go round in a circle
 _CONTAINERS = (list, tuple, deque, dict, np.ndarray)

@@ -20,6 +20,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.rigid import split
 from tain.core.world import World
+from tain.inspector.caches import cached
 from tain.inspector.lines import Stroke
 from tain.inspector.viewport import Viewport
 from tain.systems.collision.colliders import Colliders
@@ -35,6 +36,7 @@ MARKER = 11  # points from the middle of a light's or a camera's marker to its e
 
 _SELECTED, _SOLID, _TRIGGER, _LIGHT, _CAMERA, _PATH = "#ffa63d", "#5ee08a", "#4fd6e8", "#ffe066", "#d6b3ff", "#ff7ac8"
 _MARKED = {"Lights": (PointLight, SpotLight, DirectionalLight), "Cameras": (Camera,)}
+_SUN_DISTANCE = 4  # metres
 _MOST_MESH_TRIANGLES = 2000  # of the selected mesh collider; a larger one shows its box
 
 
@@ -57,11 +59,6 @@ def _placed(shape: Array, linear: Array, centres: Array) -> Array:
     return np.asarray((np.einsum("nij,sej->nsei", linear, shape) + centres[:, None, None]).reshape(-1, 2, 3))
 
 
-def _own_colliders(world: World) -> Colliders:
-    """Apart from the game's, whose readers keep track of what has changed since their last step."""
-    return Colliders(world)
-
-
 class Outlines:
     """The strokes of one frame."""
 
@@ -81,9 +78,7 @@ class Outlines:
         world, eye, found = self._world, self._viewport.eye, dict[Entity, Array]()
         for sort, kinds in _MARKED.items():
             having = set[int]().union(*map(world.having, kinds)) - {self._viewport.shot.entity}
-            places = {
-                Entity(each): self._matrix(each)[:3, 3] for each in having if sort in sorts or each == self._selected
-            }
+            places = {Entity(each): self._marked_at(each) for each in having if sort in sorts or each == self._selected}
             found |= dict(sorted(places.items(), key=lambda pair: eye.distance(pair[1]))[:MOST_OUTLINED])
         return [(entity, place) for entity, place in found.items() if eye.distance(place) > 1e-3]
 
@@ -100,6 +95,11 @@ class Outlines:
         lows, highs = placed_boxes(local_boxes(world).take(rows, 2), turned_back)
         low, high = lows.min(1), highs.max(1)
         return turn @ (low + high) / 2, turn * (high - low) / 2
+
+    def _marked_at(self, entity: int) -> Array:
+        if not self._world.has(entity, Transform):  # a sun, which is marked where it shines at the origin from
+            return np.array(self._world.get(entity, DirectionalLight).direction.normalized()) * -_SUN_DISTANCE
+        return self._matrix(entity)[:, 3]
 
     def _matrix(self, entity: int) -> Array:
         record = self._world.record(entity)
@@ -126,7 +126,7 @@ class Outlines:
         world = self._world
         if not (world.having(Collider) if wanted else self._selected in world.having(Collider)):
             return
-        colliders = world.derived(_own_colliders).update()
+        colliders = cached(world, Colliders).update()
         outlined = self._nearest(colliders.active, wanted)
         for color, solid in ((_SOLID, True), (_TRIGGER, False)):
             rows = outlined[colliders.solid[outlined] == solid]
@@ -134,8 +134,8 @@ class Outlines:
             centres, halves = (colliders.center.take(rows, 1) + drawn_ahead).T, colliders.half.take(rows, 1).T
             axes, radii = colliders.axes.take(rows, 2).transpose(2, 1, 0), colliders.radius[rows]
             boxy = np.isin(colliders.kind[rows], (BOX, MESH))
-            yield Stroke(_placed(_CUBE, axes[boxy] * halves[boxy, None], centres[boxy]), color, 0.6)
-            yield Stroke(_capsules(centres[~boxy], axes[~boxy], halves[~boxy], radii[~boxy]), color, 0.6)
+            yield Stroke(_placed(_CUBE, axes[boxy] * halves[boxy, None], centres[boxy]), color, 0.45)
+            yield Stroke(_capsules(centres[~boxy], axes[~boxy], halves[~boxy], radii[~boxy]), color, 0.45)
         yield from self._collider_triangles(colliders)
 
     def _collider_triangles(self, colliders: Colliders) -> Iterator[Stroke]:

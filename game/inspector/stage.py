@@ -32,8 +32,6 @@ _HURRY = 4
 class Stage:
     """`camera` is the free one, while the picture is drawn with that."""
 
-    viewport: Viewport
-
     def __init__(self, world: World, changes: Changes, keys: Input) -> None:
         self._world, self._changes, self._keys = world, changes, keys
         self.selected: Entity | None = None
@@ -45,12 +43,17 @@ class Stage:
         self._travelled, self._is_drawn = 0.0, False
         self._last_click: Point = (math.inf, math.inf)
 
+    @property
+    def viewport(self) -> Viewport:
+        """The largest picture of this frame, which has the outlines and the gizmo."""
+        return self._viewports[0]
+
     def begin(self, frame: Frame) -> Array:
         """Take up a frame, and return the quads of its outlines."""
         self._viewports = [Viewport(frame, shot) for shot in frame.shots]
         if not self._world.alive(self.selected):
             self.selected = None
-        self.viewport, self._is_drawn = self._viewports[0], frame.world is self._world
+        self._is_drawn = frame.world is self._world
         if not self._is_drawn:  # a fault has left the picture blank, and only the panels can help
             return quads_of([], self.viewport)
         return quads_of(self._outlines(self.viewport).strokes(self.outlined), self.viewport)
@@ -71,6 +74,11 @@ class Stage:
         self._follow_button(io)
         if not (io.want_text_input or io.key_ctrl):
             self._follow_keys(min(seconds, 0.1))
+
+    def rest(self) -> None:
+        """End any drag, and let go of the last frame."""
+        self.gizmo.let_go()
+        self._button, self._viewports = None, []
 
     def switch_camera(self) -> None:
         """From the game's camera to a free one that starts where that is, or back."""

@@ -33,8 +33,7 @@ def apply_theme() -> None:
     shades = {
         (INK, 1.0): "text",
         (DIM, 1.0): "text_disabled",
-        (CARD, 0.96): "window_bg",
-        (CARD, 1.0): "popup_bg",
+        (CARD, 1.0): "window_bg popup_bg",
         (CARD, 0.0): "scrollbar_bg resize_grip resize_grip_hovered resize_grip_active",
         (WELL, 1.0): "frame_bg checkbox_selected_bg",
         (CHIP, 1.0): "button frame_bg_hovered frame_bg_active header_hovered border separator scrollbar_grab",

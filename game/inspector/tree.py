@@ -20,7 +20,7 @@ _COMMONPLACE = (Transform, Parent, Hidden, Material, Mesh, Collider)  # the last
 
 
 class Tree:
-    """The lines of the tree. It is only a cache, for `world.derived`.
+    """The lines of the tree. It is only a cache.
 
     Attributes:
         lines: The entity on each line.
@@ -116,7 +116,9 @@ def title_of(world: World, entity: int) -> str:
     if kind and Mesh in record and not is_own(kind):
         shape = (primitive_of(record[Mesh].geometry) or "mesh").capitalize()
         return shape if kind in _COMMONPLACE else f"{shape}, {kind.__name__}"
-    return kind.__name__ if kind else "Empty"
+    if kind is None or kind in (Transform, Parent):
+        return "Group" if record.was_parent else "Empty"
+    return kind.__name__
 
 
 def _telling(kind: type) -> int:

@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from tain.components.transform import Hidden
 from tain.core.entity import Entity
 from tain.core.world import World
+from tain.inspector.caches import cached
 from tain.inspector.lettering import Lettering
 from tain.inspector.theme import DIM, INK, packed
 from tain.inspector.tree import Tree, title_of
@@ -40,7 +41,7 @@ class TreePanel:
         imgui.set_next_item_width(-1)
         _, self._search = imgui.input_text_with_hint("##search", "Name, component or id", self._search)
         entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
-        tree = world.derived(Tree).update(self._search, self._unfolded)
+        tree = cached(world, Tree).update(self._search, self._unfolded)
         chosen = Entity(tree.lines[0]) if entered and len(tree.lines) else self._stepped_to(tree, selected)
         self._revealing = chosen or self._revealing
         self.double_clicked = False

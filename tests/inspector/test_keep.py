@@ -46,8 +46,12 @@ def test_ctrl_s_takes_a_number_that_is_still_being_typed(bench):
     bench.click(*bench.control("Transform", "position"))
     bench.frames()
     bench.input.type("7")
+    bench.input.press("ctrl")
     bench.frames()
-    bench.key("ctrl", "s")
+    bench.input.press("s")
+    bench.input.release("ctrl")  # all in one slow frame
+    bench.input.release("s")
+    bench.frames(2)
     assert "(1, 7, 3)" in bench.path.read_text()
 
 
@@ -92,4 +96,4 @@ def test_a_restart_and_a_despawn_forget_what_they_have_undone(bench):
     assert len(bench.changes.unkept) == 1
     bench.loop.restart()
     bench.frames()
-    assert not bench.changes.unkept and not bench.changes.can_undo and bench.stage.selected is None
+    assert not bench.changes.unkept and not bench.changes.can_undo
