@@ -38,6 +38,7 @@ nav:
       - input.md
       - timers.md
       - interface.md
+      - flow.md
       - shaders.md
       - plugins.md
   - Running it:

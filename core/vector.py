@@ -142,6 +142,11 @@ class Color(NamedTuple):
     g: float
     b: float
 
+    @staticmethod
+    def of(color: ColorLike) -> Color:
+        """From anything that a colour's field takes, such as `"#ffc070"` or `"navy"`."""
+        return to_color(color)
+
     @property
     def linear(self) -> tuple[float, ...]:
         """The same colour as linear light."""

@@ -1,6 +1,7 @@
 """tain: a Python game engine whose mirrors are right."""
 
 from tain.assets import patterns
+from tain.assets.melody import melody
 from tain.assets.models import load_model
 from tain.assets.models.data import ModelData
 from tain.assets.shader import Shader
@@ -12,6 +13,7 @@ from tain.components.camera import Camera, PostEffect
 from tain.components.character import Character, PlayerControls
 from tain.components.collider import Collided, Collider, TriggerEntered, TriggerLeft
 from tain.components.controls import FlyControls, OrbitControls
+from tain.components.flow import ChangeLevel, Fade
 from tain.components.form import Button, Changed, Checkbox, Clicked, Slider, Submitted, TextField
 from tain.components.game_cameras import FirstPersonCamera, FollowCamera
 from tain.components.joints import Hinge, Rope, Spring, Weld
@@ -47,12 +49,15 @@ from tain.playing.recording import replay
 from tain.playing.report import FrameReport, frame_report
 from tain.saving.document import SaveError
 from tain.saving.games import load_game, save_game
+from tain.saving.progress import read_progress, write_progress
 from tain.scripts.faults import Fault
 from tain.scripts.world import World, load, new_world
 from tain.systems.audio.sound import sounds_played
 from tain.systems.collision.contacts import collisions, touching
 from tain.systems.collision.overlaps import overlapping
 from tain.systems.devices.keyboard import key_label
+from tain.systems.flow.hints import key_labels
+from tain.systems.flow.menus import MenuStyle, menu, pause_menu
 from tain.systems.interface.focus import pointer_over_ui, ui_box
 from tain.systems.paths.finding import find_path
 from tain.systems.raycast.picking import Ray, mouse_ray, pick, to_screen
@@ -80,6 +85,7 @@ __all__ = [
     "Bounce",
     "Button",
     "Camera",
+    "ChangeLevel",
     "Changed",
     "Character",
     "Checkbox",
@@ -94,6 +100,7 @@ __all__ = [
     "DirectionalLight",
     "Entity",
     "Environment",
+    "Fade",
     "Fault",
     "FirstPersonCamera",
     "Flag",
@@ -116,6 +123,7 @@ __all__ = [
     "LiveLevel",
     "Loop",
     "Material",
+    "MenuStyle",
     "Mesh",
     "Mirror",
     "Model",
@@ -187,14 +195,18 @@ __all__ = [
     "formerly",
     "frame_report",
     "key_label",
+    "key_labels",
     "load",
     "load_game",
     "load_model",
+    "melody",
+    "menu",
     "mirror_planes",
     "mouse_ray",
     "new_world",
     "overlapping",
     "patterns",
+    "pause_menu",
     "pick",
     "plan_views",
     "play",
@@ -202,6 +214,7 @@ __all__ = [
     "ray_legs",
     "ray_path",
     "raycast",
+    "read_progress",
     "replay",
     "save_folder",
     "save_game",
@@ -212,4 +225,5 @@ __all__ = [
     "tone",
     "touching",
     "ui_box",
+    "write_progress",
 ]

@@ -1,0 +1,130 @@
+"""Ready-made menus: a heading over a column of buttons."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from tain.components.flow import PauseMenu
+from tain.components.form import Button, Clicked
+from tain.components.settings import OpenSettings
+from tain.components.transform import Hidden, Parent
+from tain.components.ui import Panel, Text
+from tain.components.window import WindowSettings
+from tain.core.entity import Entity
+from tain.core.store import newest
+from tain.core.vector import ColorLike
+from tain.core.world import World
+
+Choices = Mapping[str, object]
+
+_WIDTH = 300
+
+
+@dataclass(frozen=True)
+class MenuStyle:
+    """How a game's menus look.
+
+    Attributes:
+        anchor: Where in the window they are, as for any widget.
+        panel: The colour behind them.
+        opacity: Of that colour.
+        heading: The colour of the heading.
+        text: The colour of all other letters.
+        button: The colour of a button at rest.
+        accent: The colour of the one that is chosen.
+    """
+
+    anchor: str = "center"
+    panel: ColorLike = "#12151d"
+    opacity: float = 0.85
+    heading: ColorLike = "white"
+    text: ColorLike = "white"
+    button: ColorLike = "#3a4258"
+    accent: ColorLike = "#2f6fe4"
+
+    def add_button(self, world: World, panel: Entity, label: str, event: object, width: float = _WIDTH) -> Entity:
+        """One more button in a menu, or in a row of your own there. It is named by its label, in lower case."""
+        colors = {"color": self.text, "background": self.button, "highlight": self.accent}
+        return world.spawn(
+            Button(label, event=event, width=width, size=20, **colors), Parent(panel), name=label.lower()
+        )
+
+
+def menu(
+    world: World,
+    heading: str,
+    choices: Choices,
+    note: str = "",
+    *,
+    style: MenuStyle = MenuStyle(),  # noqa: B008 (it is immutable)
+    size: float = 44,
+) -> Entity:
+    """Show a panel named "menu", in place of any other menu. Despawn it to close it.
+
+    Args:
+        world: The one to show it in.
+        heading: Its large words.
+        choices: Each button's label, and the event that it emits. A button is named by its label, in lower case.
+        note: Small words under the heading.
+        style: Its place and its colours.
+        size: Of the heading, in points.
+    """
+    world.despawn("menu")
+    box = Panel(style.panel, style.opacity, anchor=style.anchor, margin=48, padding=30, radius=20)
+    panel = world.spawn(box, name="menu")
+    world.spawn(Text(heading, size, style.heading, bold=True), Parent(panel))
+    if note:
+        world.spawn(Text(note + "\n", 17, style.text, width=_WIDTH, fade=0.2), Parent(panel))
+    for label, event in choices.items():
+        style.add_button(world, panel, label, event)
+    return panel
+
+
+def pause_menu(
+    world: World,
+    choices: Choices,
+    note: str = "",
+    *,
+    style: MenuStyle = MenuStyle(),  # noqa: B008
+    key: str | Iterable[str] = ("escape", "pad_start"),
+) -> Entity:
+    """A `menu` that stays hidden until `key` pauses the game. Its first button is Resume.
+
+    The key ends the pause again, and so does any button but one that has `OpenSettings`.
+    """
+    pause = PauseMenu(key)
+    panel = menu(world, "Paused", {"Resume": None, **choices}, note, style=style)
+    for component in (pause, Hidden()):
+        world.add(panel, component)
+    return panel
+
+
+def work_pause_menu(world: World, dt: float) -> None:
+    """It follows the controls, so that a button's event arrives in a step in which the game runs."""
+    if not world.having(PauseMenu):
+        return
+    panel, (pause,) = world.query(PauseMenu)[-1]
+    if "escape" in pause.key and not ((window := newest(world, WindowSettings)) and window.claims_escape):
+        if window is None:
+            world.add(panel, window := WindowSettings())
+        window.claims_escape = True
+    is_open, pressed = not world.has(panel, Hidden), any(map(world.input.pressed, pause.key))
+    if is_open and (pressed or not world.paused or _was_left(world, panel)):
+        world.paused = False
+        world.add(panel, Hidden())
+    elif pressed and not world.paused:
+        world.paused = True
+        world.remove(panel, Hidden)
+        next(button for each in world.children(panel) if (button := world.try_get(each, Button))).choose()
+
+
+def _was_left(world: World, panel: Entity) -> bool:
+    clicked = (event.entity for event in world.emitted if isinstance(event, Clicked) and world.alive(event.entity))
+    buttons = (world.get(each, Button) for each in clicked if panel in world.lineage(each))
+    return any(not isinstance(button.event, OpenSettings) for button in buttons)
+
+
+def plugin(world: World) -> None:
+    """Open and close the pause menu."""
+    world.add_system(work_pause_menu, "input")

@@ -1,0 +1,178 @@
+import codecs
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from tain import (
+    SAMPLE_RATE,
+    Actions,
+    ChangeLevel,
+    Fade,
+    Hidden,
+    OpenSettings,
+    Panel,
+    PlayerControls,
+    SaveFailed,
+    WindowSettings,
+    key_labels,
+    load,
+    load_game,
+    melody,
+    menu,
+    pause_menu,
+    read_progress,
+    save_game,
+    settings_menu,
+    ui_box,
+    write_progress,
+)
+
+
+@dataclass
+class Ping:
+    pass
+
+
+def tap(world, key):
+    world.input.tap(key)
+    world.step(2)
+
+
+def click(world, name):
+    world.input.move_mouse(*ui_box(world, name).center)
+    tap(world, "mouse_left")
+
+
+def darkness(world):
+    return max((1 - panel.fade for _, (panel,) in world.query(Panel) if panel.fill), default=0)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_fade_emits_its_event_once_in_the_dark_and_lifts(world, paused):
+    world.paused, world.time_scale, seen = paused, 0.1, []
+    world.step()
+    for _ in range(2):
+        world.emit(Fade(Ping(), 0.5))
+        world.step()
+    for _ in range(70):
+        world.step()
+        seen += [darkness(world) for _ in world.events(Ping)]
+    assert seen == [1] and not world.entities()
+
+
+def test_a_fade_goes_on_into_the_next_level_and_through_a_save(tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.py").write_text(f"def setup(world):\n    world.spawn(name='{name}')\n")
+    world = load(tmp_path / "one.py")
+    world.emit(Fade(ChangeLevel("two.py", keep=world.spawn(name="bag")), 0.2))
+    world.step(5)
+    save_game(world, tmp_path / "half.save")
+    world = load(tmp_path / "one.py")
+    load_game(world, tmp_path / "half.save")
+    world.step(11)
+    assert world.alive("two") and world.alive("bag") and not world.alive("one") and darkness(world) == 1
+    world.run(0.3)
+    assert len(world.entities()) == 2
+
+
+def test_a_wrong_fade_is_refused_where_it_is_made():
+    with pytest.raises(TypeError, match=r"Fade\.then"):
+        Fade(print)
+    with pytest.raises(ValueError, match=r"Fade\.seconds"):
+        Fade(seconds=0)
+
+
+def test_a_menu_takes_the_place_of_the_last(world):
+    menu(world, "One", {"Go": Ping(), "Other": None})
+    menu(world, "Two", {"Go": Ping()}, "Some words")
+    world.input.tap("enter")
+    world.step()
+    assert world.events(Ping) and not world.alive("other")
+
+
+def test_the_pause_menu_pauses_and_hands_its_events_to_the_running_game(world):
+    heard = []
+    world.add_system(lambda world, dt: heard.extend(world.events(Ping)))
+    pause_menu(world, {"Ping": Ping()})
+    tap(world, "enter")
+    assert not heard and world.single(WindowSettings).claims_escape
+    for leave in (lambda: tap(world, "escape"), lambda: click(world, "ping"), lambda: tap(world, "enter")):
+        tap(world, "escape")
+        assert world.paused and not world.has("menu", Hidden)
+        leave()
+        assert not world.paused and world.has("menu", Hidden)
+    assert heard == [Ping()]
+
+
+def test_the_settings_open_over_the_pause_menu_and_go_back_to_it(world):
+    settings_menu(world, "Flow", key=None)
+    pause_menu(world, {"Settings": OpenSettings()})
+    tap(world, "escape")
+    click(world, "settings")
+    assert not world.has("settings_menu", Hidden)
+    tap(world, "escape")
+    assert world.paused and world.has("settings_menu", Hidden) and not world.has("menu", Hidden)
+    tap(world, "escape")
+    assert not world.paused
+
+
+def test_hints_follow_the_device_and_the_bindings(world):
+    world.spawn(Actions(use=("e", "pad_a"), aim="mouse_right", turn=("q", "pad_left_shoulder")), PlayerControls())
+    hint = "{walk} {look} {use} {aim} {turn}"
+    assert hint.format_map(key_labels(world)) == "WASD Mouse E Right click Q"
+    before = world.snapshot()
+    world.input.tap("pad_b")
+    for _ in range(2):
+        world.step()
+        assert hint.format_map(key_labels(world)) == "Left stick Right stick A Right click LB"
+    world.restore(before)
+    world.single(Actions).bind("use", "space")
+    assert key_labels(world)["use"] == "Space" and key_labels(world)["walk"] == "WASD"
+
+
+def test_progress_is_kept_value_by_value(world, tain_saves):
+    assert read_progress("Flow", "room", 1) == 1
+    write_progress(world, "Flow", room=3, name="Zoë")
+    write_progress(world, "Flow", best=12)
+    file = tain_saves / "Flow" / "progress.json"
+    file.write_bytes(codecs.BOM_UTF8 + file.read_bytes())
+    assert [read_progress("Flow", *each) for each in (("room", 1), ("name", ""), ("best", 0.0))] == [3, "Zoë", 12]
+    assert read_progress("Flow", "name", 0) == 0 and read_progress("Flow", "room", False) is False
+    with pytest.raises(TypeError, match="bag"):
+        write_progress(world, "Flow", bag=[1])
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b'{"best": 3', b"\xff\xfe\x00", b"[]", b'{"best": NaN}', pytest.param(b"[" * 50_000, id="deep")]
+)
+def test_damaged_progress_is_a_new_game(world, tain_saves, damage):
+    (tain_saves / "Flow").mkdir()
+    (tain_saves / "Flow" / "progress.json").write_bytes(damage)
+    assert read_progress("Flow", "best", 0.5) == 0.5
+    write_progress(world, "Flow", best=2.5)
+    assert read_progress("Flow", "best", 0.5) == 2.5
+
+
+def test_progress_that_cannot_be_written_is_reported(world, tain_saves):
+    (tain_saves / "Flow" / "progress.json").mkdir(parents=True)
+    write_progress(world, "Flow", room=2)
+    world.step()
+    assert world.events(SaveFailed)
+
+
+def test_a_melody_has_its_notes_in_turn():
+    beats = melody([9, None, 21], 0.5, 0.4, wave="sine").reshape(3, -1)
+    pitches = np.abs(np.fft.rfft(beats)).argmax(1) * 2
+    assert pitches.tolist() == [440, 0, 880] and np.abs(beats).max() == pytest.approx(0.8)
+
+
+def test_a_loop_rings_on_into_its_start():
+    looped = melody([None, 0], 0.25, 1, loop=True)
+    assert len(looped) == SAMPLE_RATE // 2 and np.abs(looped[:2000]).max() > 0.1
+
+
+@pytest.mark.parametrize("notes", [[], [None], [440], ["C"]])
+def test_wrong_notes_are_refused(notes):
+    with pytest.raises((ValueError, TypeError), match="melody"):
+        melody(notes)
