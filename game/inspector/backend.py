@@ -40,7 +40,7 @@ class Backend:
         self.io.set_ini_filename("")  # or it would write imgui.ini into the game's folder
         self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         self.io.config_drag_click_to_input_text = True
-        self.io.config_mac_osx_behaviors = False  # tain has no name for the Command key
+        self.io.config_mac_osx_behaviors = False  # the feed gives Command as Ctrl
         self._atlases: dict[int, Texture2D] = {}
         self._pictures: list[Array] = []
 

@@ -248,10 +248,11 @@ def _is_literal(value: Any, spec: Spec) -> bool:
 
 
 def _parsed(text: str) -> Any:
-    try:
-        return ast.literal_eval(text.strip() or "None")
-    except (ValueError, SyntaxError):
-        raise ValueError(f"{text!r} is not a plain value, such as 2.5, (0, 1) or 'text' in quotes") from None
+    with suppress(ValueError, TypeError, SyntaxError):
+        tree = ast.parse(text.strip() or "None", mode="eval")
+        if all(getattr(node, "value", None) is not ... for node in ast.walk(tree)):  # which no recording could hold
+            return ast.literal_eval(tree)
+    raise ValueError(f"{text!r} is not a plain value, such as 2.5, (0, 1) or 'text' in quotes")
 
 
 def _file_of(value: Any) -> Path | None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from imgui_bundle import imgui
 
@@ -30,14 +29,20 @@ class Feed(Input):
         self._io, self._prepare_text = io, prepare_text
         super().__init__()
 
-    def press(self, key: str, pressure: float = 1.0, **meaning: Any) -> None:
-        super().press(key)
-        self._pass_on(key, True)
+    def press(self, key: str, pressure: float = 1.0, *, chord: Iterable[str] | None = None) -> None:
+        has_ctrl = self.held("ctrl")
+        if len(key) == 1 and (has_ctrl or "ctrl" in (chord or ())):  # a Mac's Command is only in the chord
+            # A shortcut is one tap, or Ctrl+S would fly backward once Ctrl has come up.
+            for name, down in (("ctrl", True), (key, True), (key, False), ("ctrl", has_ctrl)):
+                self._pass_on(name, down)
+        else:
+            super().press(key)
+            self._pass_on(key, True)
 
     def release(self, key: str) -> None:
         if self.held(key):
             super().release(key)
-            if key in _MODIFIERS:  # or in a slow frame ImGui would see a shortcut's letter go down without it
+            if key in _MODIFIERS:  # or in a slow frame ImGui would see Shift+Tab's Tab go down without it
                 for other in filter(self.held, KEYS - _MODIFIERS - _BUTTONS.keys()):
                     self._pass_on(other, False)
             self._pass_on(key, False)

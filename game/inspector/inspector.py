@@ -10,6 +10,7 @@ from imgui_bundle import imgui
 
 from tain.core.input import Clipboard
 from tain.inspector.backend import Backend
+from tain.inspector.caches import drop_caches
 from tain.inspector.changes import Changes
 from tain.inspector.feed import Feed
 from tain.inspector.field_panel import FieldPanel
@@ -55,7 +56,7 @@ class Inspector(esper.Processor):
         self._sprites: Sequence[Sprite] = ()
         self._footer_height = 0.0
         self._was_busy = False
-        self._level = self._world.level
+        self._live, self._level = loop.live, loop.live.path
 
     @property
     def is_typing(self) -> bool:
@@ -79,8 +80,9 @@ class Inspector(esper.Processor):
         """Leave the renderer."""
         self._renderer.passes.remove(self)
         self._backend.drop_input()
-        self.stage.gizmo.let_go()
+        self.stage.rest()
         self._frame, self._sprites = None, ()
+        drop_caches(self._world)
 
     def destroy(self) -> None:
         """Free what ImGui holds."""
@@ -88,7 +90,7 @@ class Inspector(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         """Lend the frame the free camera, and hold back the engine's other panels, which go on top."""
-        camera = self.stage.camera if self._level is self._world.level else None
+        camera = self.stage.camera if self._level == self._live.path else None
         frame.stand_in = camera.placed if camera else None
         self._frame, self._sprites, frame.overlay = frame, frame.overlay, ()
 
@@ -96,8 +98,8 @@ class Inspector(esper.Processor):
         """Draw over the frame that has just been drawn, leaving some points free at the bottom, and act on input."""
         frame, stage = self._frame, self.stage
         assert frame is not None
-        if self._level is not self._world.level:
-            self._level, stage.selected, stage.camera = self._world.level, None, None
+        if self._level != self._live.path:
+            self._level, stage.selected, stage.camera = self._live.path, None, None
         self.changes.follow()
         self._lettering.load_fonts()
         self._backend.new_frame(frame, seconds)
@@ -181,13 +183,15 @@ class Inspector(esper.Processor):
             changes.keep()
         imgui.pop_style_color()
         imgui.end_disabled()
-        self._lettering.tooltip("Ctrl+S. Write the changed fields into the script")
+        if not changes.report.text:  # which it would cover
+            self._lettering.tooltip("Ctrl+S. Write the changed fields into the script")
         imgui.same_line()
         imgui.begin_disabled(not changes.can_undo)
         if imgui.button("Undo", (64, 0)):
             changes.undo()
         imgui.end_disabled()
-        self._lettering.tooltip("Ctrl+Z. Take back the last change, or the last Keep")
+        if not changes.report.text:
+            self._lettering.tooltip("Ctrl+Z. Take back the last change, or the last Keep")
         if count:
             imgui.same_line()
             self._lettering.label(f"{count} changed", CHANGED)

@@ -49,10 +49,9 @@ def test_ctrl_s_takes_a_number_that_is_still_being_typed(bench):
     bench.input.press("ctrl")
     bench.frames()
     bench.input.press("s")
-    bench.input.release("ctrl")  # all in one slow frame
-    bench.input.release("s")
-    bench.frames(2)
-    assert "(1, 7, 3)" in bench.path.read_text()
+    bench.input.release("ctrl")  # in the same frame, and before S comes up
+    bench.frames(3)
+    assert "(1, 7, 3)" in bench.path.read_text() and bench.stage.camera is None
 
 
 def test_what_cannot_be_kept_says_why_with_the_file_and_line(bench):

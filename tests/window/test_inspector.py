@@ -153,6 +153,37 @@ def test_it_frees_a_captured_mouse_and_leaves_no_key_stuck(display, tmp_path):
         game.until(lambda: game["camera"] != facing, "the mouse to turn the game's camera again")
 
 
+def test_typing_and_the_timeline_share_the_keys_while_rewound(display, tmp_path):
+    with Played(display, tmp_path) as game:
+        game.point(100, 200)
+        game.run_a_little()
+        game.open_inspector()
+        game.key("F8", "Home")
+        game.until(lambda: game["steps"] == 0, "the start")
+        game.key("ctrl+f")
+        game.until(lambda: game.picture()[26, 380:420].max() > 200, "the caret")
+        game.xdotool("type", "cub")
+        game.key("End", "Return")
+        game.until(lambda: game.shows(AXES[1]), "the gizmo")
+        assert game["steps"] == 0
+        game.key("Return")
+        game.run_a_little()
+        assert game["inputs"] == 0 and game.terminal == ""
+
+
+def test_a_class_that_trips_it_up_does_not_end_the_game(display, tmp_path):
+    rude = "class Rude(dict):\n    def __len__(self): return 1 // ('imgui_bundle' not in sys.modules)\n\n"
+    source = LEVEL.replace("def setup", rude + "def setup").replace("Mesh.cube(),", "Mesh.cube(), Rude(),")
+    with Played(display, tmp_path, source=source) as game:
+        game.point(100, 300)
+        game.open_inspector()
+        game.click(*CUBE.round().astype(int))
+        game.until(lambda: "ZeroDivisionError" in game.terminal, "the reason")
+        game.key("p")
+        game.until(lambda: game["points"] == 1, "the game to have its keys again")
+        game.open_inspector()
+
+
 def test_without_the_extra_f9_says_how_to_get_it(display, tmp_path):
     with Played(display, tmp_path, before="sys.modules['imgui_bundle'] = None; ") as game:
         game.point(100, 300)
