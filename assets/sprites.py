@@ -25,11 +25,11 @@ def shape_sprite(shape: str) -> Array:
     elif shape == "glow":
         alpha = np.exp(-5 * distance**2) * _step(1, 0.7, distance)
     elif shape == "puff":
-        lumps = _clouds(scale=4, seed=3)
-        alpha = _step(1, 0.1, distance + 0.3 * lumps * distance) * _step(1, 0.8, distance) * (1 - 0.55 * lumps)
-        light -= 0.35 * _clouds(scale=5, seed=8)
+        gaps = _clouds(scale=3, seed=3)
+        alpha = _step(1.15, 0.55, distance + 0.75 * gaps * np.sqrt(distance)) * _step(1, 0.8, distance) * (1 - 0.5 * gaps)
+        light -= 0.6 * _step(0.2, 0.9, gaps)
     elif shape == "flame":
-        height = (y + 1) / 2
+        height = np.maximum((y + 0.7) / 1.7, 0)
         bent = x + (_clouds(scale=3, seed=5) - 0.5) * 0.8 * height + 0.16 * np.sin(7 * height) * height
         width = 2.1 * np.sqrt(height) * (1 - height) + 1e-6
         alpha = _step(1, 0.2, np.abs(bent) / width) * _step(0, 0.3, height) * (1 - 0.5 * _clouds(scale=4, seed=2))
@@ -67,7 +67,7 @@ def _step(start: float, end: float, values: Array) -> Array:
 
 
 def _clouds(scale: float, seed: int) -> Array:
-    field = noise(SIDE, scale, seed=seed)
+    field = noise(SIDE, scale, detail=0.3, seed=seed)
     return np.asarray((field - field.min()) / np.ptp(field))
 
 

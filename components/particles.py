@@ -65,7 +65,7 @@ class Particles(ColumnComponent):
         gravity: Their acceleration in world space. One number pulls straight down.
         drag: How quickly the air slows them: after 1 / drag seconds they have lost 63% of their speed.
         swirl: The metres by which they wander from their course by the end.
-        variation: Each one's life, speed and size are less by up to this share.
+        variation: Each one's life, speed, size and light are less by up to this share.
         growth: Multiplies the size by the end of life.
         end_color: The colour by the end of life, if it is to change.
         brightness: Multiplies their light, which may then be brighter than white.
@@ -84,7 +84,7 @@ class Particles(ColumnComponent):
 
     _needs = (Transform,)
     _positional = 5
-    rate: Number = Number(20, low=0)
+    rate: Number = Number(20, low=0, high=1e7)
     life: Number = Number(1, above=0, high=3600)
     speed: Number = Number(1, low=0)
     size: Number = Number(0.1, low=0)
@@ -167,17 +167,17 @@ class Particles(ColumnComponent):
 _SCALING = {"size": 1, "radius": 1, "swirl": 1, "speed": 0.5, "life": 0.5, "stretch": 0.5, "rate": -0.5, "drag": -0.5}
 _SPARKS = {
     **{"rate": 120, "life": 1.1, "speed": 5.5, "spread": 55, "gravity": 7, "drag": 1.1, "variation": 0.7},
-    **{"size": 0.04, "growth": 0.45, "stretch": 0.04, "shape": "glow", "fade_out": 0.45},
-    **{"color": "#ffc470", "end_color": "#ff3c08", "brightness": 7, "additive": 0.7},
+    **{"size": 0.032, "growth": 0.5, "stretch": 0.04, "shape": "glow", "fade_out": 0.45},
+    **{"color": "#ffb85c", "end_color": "#ff3c08", "brightness": 8, "additive": 0.1},
 }
 _SMOKE = {
-    **{"rate": 16, "life": 4.5, "speed": 0.9, "spread": 16, "radius": 0.1, "gravity": -0.22, "drag": 0.45},
+    **{"rate": 13, "life": 4.5, "speed": 0.9, "spread": 16, "radius": 0.1, "gravity": -0.22, "drag": 0.45},
     **{"swirl": 0.45, "variation": 0.35, "size": 0.5, "growth": 4.2, "spin": 30, "shape": "puff", "lit": True},
-    **{"color": "#8a8a8e", "opacity": 0.5, "fade_in": 0.08, "fade_out": 0.85},
+    **{"color": "#aaaaae", "opacity": 0.55, "fade_in": 0.08, "fade_out": 0.85},
 }
 _FIRE = {
-    **{"rate": 90, "life": 0.85, "speed": 0.5, "spread": 18, "radius": 0.17, "gravity": -2.6, "drag": 0.6},
-    **{"swirl": 0.11, "variation": 0.45, "size": 0.5, "growth": 0.3, "stretch": 0.12, "shape": "flame"},
-    **{"color": "#ff9a30", "end_color": "#e02800", "brightness": 1.7, "additive": 0.7},
-    **{"opacity": 0.6, "fade_in": 0.18, "fade_out": 0.6},
+    **{"rate": 62, "life": 0.85, "speed": 0.6, "spread": 18, "radius": 0.2, "gravity": -2.6, "drag": 0.6},
+    **{"swirl": 0.11, "variation": 0.45, "size": 0.52, "growth": 0.3, "stretch": 0.12, "shape": "flame"},
+    **{"color": "#ffa844", "end_color": "#e02800", "brightness": 2.5, "additive": 0.6},
+    **{"opacity": 0.55, "fade_in": 0.28, "fade_out": 0.6},
 }

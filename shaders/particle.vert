@@ -63,7 +63,8 @@ void main() {
     v_to_eye = vec4(u_view.eye.xyz - v_position * u_view.eye.w, dot(u_view.front, position));
     v_uv = vec3(0.5 + 0.5 * corner * vec2(p.flipped ? -1.0 : 1.0, -1.0), p.sprite);
 
-    vec3 light = p.lit ? p.color * light_at(mix(p.centre, v_position, 0.5)) : p.color;
+    vec3 light = p.color, offset = v_position - p.centre;
+    if (p.lit) light *= light_at(p.centre + 0.5 * offset) * roundness(offset, radius + stretched);
     float cover = 1.0 - p.additive;
 #ifdef FOG
     float clear = clearness();

@@ -14,5 +14,5 @@ void main() {
     o_layers[0] = vec4(p.centre, p.opacity > 0.0 ? p.radius : 0.0);
     o_layers[1] = vec4(p.streak, p.angle);
     o_layers[2] = vec4(p.lit ? p.color * light : p.color, p.opacity);
-    o_layers[3] = vec4(p.sprite, p.flipped ? -1.0 : 1.0, p.additive, 0.0);
+    o_layers[3] = vec4(p.sprite, p.flipped ? -1.0 : 1.0, p.additive, float(p.lit));
 }

@@ -19,7 +19,9 @@ vec4 particle_texel(int address) {
 vec4 particle_seen(int leaf, Ray ray, vec4 ball, float distance, out float additive) {
     vec4 streak = particle_texel(leaf + 1), color = particle_texel(leaf + 2), picture = particle_texel(leaf + 3);
     mat2x3 halves = billboard(-ray.direction, vec3(0.0, 1.0, 0.0), 1.0, ball.w, streak.xyz, streak.w);
-    vec2 corner = (ray.origin + ray.direction * distance - ball.xyz) * halves;
+    vec3 offset = ray.origin + ray.direction * distance - ball.xyz;
+    color.rgb *= mix(1.0, roundness(offset, ball.w + 0.5 * length(streak.xyz)), picture.w);
+    vec2 corner = offset * halves;
     corner /= vec2(dot(halves[0], halves[0]), dot(halves[1], halves[1]));
     float pixel = u_pixel.x + u_pixel.y * (ray.travelled + distance);
     float level = log2(max(pixel * float(textureSize(u_sprites, 0).x) / (2.0 * ball.w), 1.0));

@@ -1,5 +1,5 @@
 // A particle as a function of its run and the time. systems/particles/emissions.py describes the texels.
-uniform isamplerBuffer u_particles;  // each one's run; after all those, each one's number in its run
+uniform isamplerBuffer u_particles;  // each one's run; after all those, each one's number in its run, less its place
 uniform samplerBuffer u_runs, u_looks;
 uniform int u_particle_count;
 uniform vec2 u_now;  // a multiple of ERA, and the rest
@@ -56,7 +56,8 @@ vec3 from_srgb(vec3 color) {
 }
 
 Particle particle(int listed, vec3 origin) {
-    int run = 9 * texelFetch(u_particles, listed).x, number = texelFetch(u_particles, u_particle_count + listed).x;
+    int run = 9 * texelFetch(u_particles, listed).x;
+    int number = listed + texelFetch(u_particles, u_particle_count + listed).x;
     vec4 start = texelFetch(u_runs, run), drift = texelFetch(u_runs, run + 1), aim = texelFetch(u_runs, run + 2);
     vec4 gravity = texelFetch(u_runs, run + 3), launch = texelFetch(u_runs, run + 4);
     mat3x4 area = mat3x4(texelFetch(u_runs, run + 5), texelFetch(u_runs, run + 6), texelFetch(u_runs, run + 7));
@@ -84,7 +85,7 @@ Particle particle(int listed, vec3 origin) {
     p.centre += cell.xyz - origin;
     p.radius = alive ? 0.5 * sizes.x * (1.0 - launch.w * place.w) * mix(1.0, sizes.y, share) : 0.0;
     p.angle = style.y > 0.0 ? TURN * more.w + radians(style.y) * (2.0 * own.w - 1.0) * age : 0.0;
-    p.color = style.w * from_srgb(last.r < 0.0 ? first.rgb : mix(first.rgb, last.rgb, share));
+    p.color = style.w * (1.0 - launch.w * course.z) * from_srgb(last.r < 0.0 ? first.rgb : mix(first.rgb, last.rgb, share));
     p.opacity = first.a * (sizes.z > 0.0 ? smoothstep(0.0, sizes.z, share) : 1.0)
         * (sizes.w > 0.0 ? smoothstep(0.0, sizes.w, 1.0 - share) : 1.0);
     p.additive = last.a;

@@ -12,8 +12,8 @@ from tain.components.particles import Particles
 from tain.components.transform import Hidden, Parent
 from tain.core.maths import Array
 from tain.core.world import World
-from tain.systems.particles.emissions import Cloud, Emissions, Reach, Run, looks_of
-from tain.systems.particles.emitters import are_hidden, clouds_of, emitter_rows
+from tain.systems.particles.emissions import Cloud, Emissions, Reach, Run, count_alive
+from tain.systems.particles.roster import clouds_as_they_look
 
 _LOOK_FLOATS = 20
 
@@ -24,7 +24,8 @@ class Clouds:
 
     Attributes:
         runs, edition: As `Emissions` has them.
-        particles: For each, its run and its number in that. A cloud's lie together, oldest first.
+        particles: For each, its run, and its number in that less its own place here. A cloud's lie together, oldest
+            first.
         looks: For every cloud, the floats that particles.glsl reads. Its shape is a place in `sprites`.
         firsts, counts: Where each one's particles are.
         boxes: Around each, as `Scene.clusters` has them: its centre, a one, and half of its size.
@@ -63,14 +64,7 @@ class CloudWatcher:
 
 
 def _clouds_at(world: World, emissions: Emissions, time: float) -> Clouds | None:
-    clouds, textures = emissions.clouds.copy(), emissions.textures.copy()
-    # An edit or the inspector may have changed their looks since the last step.
-    rows = emitter_rows(world)
-    numbers = clouds_of(world, emissions, rows)
-    rows, numbers = rows[numbers >= 0], numbers[numbers >= 0]
-    clouds[Cloud.LOOK, numbers], textures[numbers] = looks_of(world, rows)
-    clouds[Cloud.HIDDEN, numbers] = are_hidden(world, rows)
-
+    clouds, textures = clouds_as_they_look(world, emissions)
     particles, counts = _listed(emissions, time, clouds[Cloud.HIDDEN] == 0)
     showing = np.flatnonzero(counts)
     if not len(showing):
@@ -78,10 +72,10 @@ def _clouds_at(world: World, emissions: Emissions, time: float) -> Clouds | None
     counts = counts[showing]
     looks = np.zeros((clouds.shape[1], _LOOK_FLOATS), np.float32)
     looks[:, : Cloud.SEED + 1] = clouds[: Cloud.SEED + 1].T
-    clouds, textures = clouds.take(showing, 1), textures[showing].tolist()
-    places = {texture: place for place, texture in enumerate(filter(None, dict.fromkeys(textures)), len(SHAPES))}
+    clouds, own_textures = clouds.take(showing, 1), textures[showing].tolist()
+    places = {texture: place for place, texture in enumerate(filter(None, dict.fromkeys(own_textures)), len(SHAPES))}
     if places:
-        own = np.fromiter(map((places | {None: -1}).__getitem__, textures), int, len(textures))
+        own = np.fromiter(map((places | {None: -1}).__getitem__, own_textures), int, len(showing))
         looks[showing, Cloud.SHAPE] = np.where(own < 0, clouds[Cloud.SHAPE], own)
     return Clouds(
         time=time,
@@ -99,20 +93,17 @@ def _clouds_at(world: World, emissions: Emissions, time: float) -> Clouds | None
 
 def _listed(emissions: Emissions, time: float, shown: Array) -> tuple[Array, Array]:
     """The `particles` of the clouds that are shown, and how many each cloud has."""
-    skipped = emissions.first_alive(time)
-    owners = emissions.runs[Run.CLOUD].astype(np.uint16 if len(shown) <= 1 << 16 else int)  # which sorts in one pass
-    counts = (emissions.runs[Run.COUNT] - skipped).astype(np.int32)
+    runs = emissions.runs
+    counts = count_alive(runs, time).astype(np.int32)
+    owners = runs[Run.CLOUD].astype(np.uint16 if len(shown) <= 1 << 16 else int)  # which sorts in linear time
     if not shown.all():
-        counts *= shown[owners]
-    runs = np.flatnonzero(counts)
-    owners = owners[runs]
-    totals = np.bincount(owners, counts[runs], len(shown)).astype(np.int32)
-    runs = runs[np.argsort(owners, kind="stable")]
-    counts = counts[runs]
-    starts = counts.cumsum(dtype=np.int32) - counts
-    particles = np.stack([runs, skipped[runs] - starts], dtype=np.int32, casting="unsafe").repeat(counts, 1)
-    particles[1] += np.arange(particles.shape[1], dtype=np.int32)
-    return particles, totals
+        counts *= shown.take(owners)
+    totals = np.bincount(owners, counts, len(shown)).astype(np.int32)
+    order = np.argsort(owners, kind="stable")
+    counts = counts.take(order)
+    listed = np.empty((2, len(order)), np.int32)
+    listed[0], listed[1] = order, runs[Run.COUNT].take(order) - counts.cumsum()
+    return listed.repeat(counts, 1), totals
 
 
 def _boxes(clouds: Array) -> Array:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import numpy as np
 
 from tain.assets.texture import Texture
-from tain.components.particles import Particles
 from tain.core import limits
 from tain.core.maths import Array
 from tain.core.world import World
@@ -48,6 +47,7 @@ class Cloud:
     POSITION, TELEPORTS = slice(22, 25), 25  # the emitter's, after the last step
     LAST_RUN = 26
     EARLIER, LATELY = slice(27, 35), slice(35, 43)  # two `Reach`es, which between them hold all that lives
+    PROGRESS = slice(20, 43)  # what a step changes
     LINES = 43
 
 
@@ -107,19 +107,24 @@ class Emissions:
         self.textures = np.concatenate([self.textures, np.full(clouds.shape[1], None)])
         return np.arange(first, self.clouds.shape[1])
 
-    def first_alive(self, time: float) -> Array:
-        """For each run, the number of its first particle that may be alive at a time; its count if there is none."""
-        runs = self.runs
-        over = time - runs[Run.LIFE] - runs[Run.BIRTH]
-        return np.asarray(np.ceil(over / np.maximum(runs[Run.INTERVAL], 1e-12)).clip(0, runs[Run.COUNT]))
+    def runs_numbered(self, numbers: Array) -> Array:
+        """A copy of some runs. Any run stands for -1."""
+        return self._room.take(numbers, 1, mode="clip")
+
+    def check_room_for(self, runs: Array) -> None:
+        """Raise `LimitError` if there would be too many particles with these."""
+        if self.runs[Run.COUNT].sum() + runs[Run.COUNT].sum() > limits.PARTICLES.most:
+            alive = count_alive(self.runs, self.time).sum() + count_alive(runs, self.time).sum()
+            rounding = self.clouds.shape[1]
+            limits.PARTICLES.check(alive - rounding, "all Particles together")
 
     def deaths(self) -> Array:
         """When the last particle of each cloud is gone."""
         return np.asarray(np.maximum(*(self.clouds[part][Reach.DEATH] for part in (Cloud.EARLIER, Cloud.LATELY))))
 
     def _living(self) -> tuple[Array, Array, Array]:
-        alive = self.first_alive(self.time) < self.runs[Run.COUNT]
-        runs, wanted = self.runs.compress(alive, 1), self.clouds[Cloud.ENTITY] > 0
+        alive = count_alive(self.runs, self.time) > 0
+        runs, wanted = self.runs_numbered(np.flatnonzero(alive)), self.clouds[Cloud.ENTITY] > 0
         owners = runs[Run.CLOUD].astype(int)
         wanted[owners] = True
         runs[Run.CLOUD] = (wanted.cumsum() - 1)[owners]
@@ -146,7 +151,16 @@ class Emissions:
         self.time = float(time)
         known = [each if isinstance(each, Texture) else None for each in textures]
         self._hold(runs, clouds.astype(float), np.fromiter(known, object, len(known)))
-        limits.PARTICLES.check((runs[Run.COUNT] - self.first_alive(self.time)).sum())
+        self.check_room_for(runs[:, :0])
+
+
+def count_alive(runs: Array, time: float) -> Array:
+    """For each run, how many of its particles have not reached the end of `life`. They are its last ones."""
+    dead = time - runs[Run.LIFE]
+    dead -= runs[Run.BIRTH]
+    dead /= runs[Run.INTERVAL] + 1e-15  # which is 0 for a burst
+    np.maximum(np.ceil(dead, out=dead), 0, out=dead)
+    return np.asarray(np.maximum(runs[Run.COUNT] - dead, 0))
 
 
 def _is_sound(runs: Array, clouds: Array) -> bool:
@@ -154,16 +168,6 @@ def _is_sound(runs: Array, clouds: Array) -> bool:
         if not (isinstance(table, np.ndarray) and table.ndim == 2 and len(table) == lines and np.isfinite(table).all()):
             return False
     owners, last_runs = runs[Run.CLOUD], clouds[Cloud.LAST_RUN]
-    owned = (owners >= 0) & (owners < clouds.shape[1]) & (runs[Run.COUNT] >= 0)
+    owned = (owners >= 0) & (owners < clouds.shape[1]) & (runs[Run.INTERVAL] >= 0)
+    owned &= (runs[Run.COUNT] >= 0) & (runs[Run.COUNT] < 2**31)
     return bool(owned.all() and ((last_runs >= -1) & (last_runs < runs.shape[1])).all())
-
-
-def looks_of(world: World, rows: Array) -> tuple[Array, Array]:
-    """The `Cloud.LOOK` and the textures of the emitters in some rows."""
-    table = world.table(Particles)
-    return table.numbers[_LOOK_LINES[:, None], rows], table.objects[Particles.texture.object_column, rows]
-
-
-_LOOK_LINES = np.concatenate(
-    [(field := getattr(Particles, name)).column + np.arange(field.width) for name in LOOK_FIELDS]
-)

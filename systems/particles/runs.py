@@ -13,12 +13,13 @@ _LONGEST = 4.0  # seconds of births in one run, so that 32 bits tell their ages 
 _ON_TIME, _ON_COURSE = 1e-6, 1e-4  # seconds and metres
 
 
-def blank_runs(settings: Mapping[str, Array], matrices: Array, clouds: Array) -> Array:
-    """A run with no particles yet for each emitter, from its fields and its world matrix."""
+def blank_runs(settings: Mapping[str, Array], axes: Array, clouds: Array) -> Array:
+    """A run with no particles yet for each emitter, from its fields and the axes of its world matrix."""
     runs = np.zeros((Run.LINES, len(clouds)))
-    axes = matrices[:, :3] / np.maximum(np.sqrt((matrices[:, :3] ** 2).sum(0)), 1e-30)
+    axes = axes / np.maximum(np.sqrt((axes * axes).sum(0)), 1e-30)
     aim = (axes * settings["direction"]).sum(1)
-    runs[Run.ORIGIN], runs[Run.AIM] = matrices[:, 3], aim / np.maximum(np.sqrt((aim * aim).sum(0)), 1e-30)
+    aim[1] += ~aim.any(0)  # an entity that is scaled to nothing has no axes
+    runs[Run.AIM] = aim / np.maximum(np.sqrt((aim * aim).sum(0)), 1e-30)
     for number, lines in enumerate(Run.AREA):
         runs[lines] = axes[:, number] * (settings["area"][number] / 2)
     for name in ("gravity", "drag", "life", "speed", "variation", "radius", "swirl"):
@@ -38,8 +39,8 @@ def continues(earlier: Array, later: Array) -> Array:
     return np.asarray(fits & (astray.max(0) < _ON_COURSE))
 
 
-def reach_of(runs: Array) -> Array:
-    """For each run, a `Reach` that holds all of its particles for all of their lives."""
+def envelopes(runs: Array) -> Array:
+    """For each run, the `Reach` of any particle that it might send out from the world's origin at time 0."""
     life, speed, gravity = runs[Run.LIFE], runs[Run.SPEED], runs[Run.GRAVITY]
     drag = np.maximum(runs[Run.DRAG], 1e-6 / life)
     coasting = -np.expm1(-drag * life) / drag  # metres for each metre a second of launch
@@ -47,12 +48,21 @@ def reach_of(runs: Array) -> Array:
     angles = np.arccos(runs[Run.AIM].clip(-1, 1))
     launch = np.cos(np.maximum(np.concatenate([angles, np.pi - angles]) - runs[Run.SPREAD], 0)) * (speed * coasting)
     scatter = sum(np.abs(runs[lines]) for lines in Run.AREA) + runs[Run.RADIUS] + runs[Run.SWIRL] + _ON_COURSE
-    duration = _duration(runs)
     reach = np.empty((8, len(life)))
-    reach[:6] = _both_ways(runs[Run.ORIGIN]) + np.concatenate([scatter, scatter]) + np.maximum(launch, 0)
-    reach[:6] += np.maximum(_both_ways(gravity * falling), 0) + np.maximum(_both_ways(runs[Run.DRIFT] * duration), 0)
+    reach[:6] = np.concatenate([scatter, scatter]) + np.maximum(launch, 0)
+    reach[:6] += np.maximum(_both_ways(gravity * falling), 0)
     reach[Reach.SPEED] = speed + np.abs(gravity).sum(0) * coasting
-    reach[Reach.DEATH] = runs[Run.BIRTH] + duration + life
+    reach[Reach.DEATH] = life
+    return reach
+
+
+def reach_of(runs: Array, envelopes: Array) -> Array:
+    """For each run, a `Reach` that holds all of its particles for all of their lives."""
+    duration, reach = _duration(runs), envelopes.copy()
+    start, end = runs[Run.ORIGIN], runs[Run.ORIGIN] + runs[Run.DRIFT] * duration
+    reach[Reach.MOST] += np.maximum(start, end)
+    reach[Reach.NEGATED_LEAST] -= np.minimum(start, end)
+    reach[Reach.DEATH] += runs[Run.BIRTH] + duration
     return reach
 
 

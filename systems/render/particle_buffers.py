@@ -6,12 +6,11 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tain.assets.sprites import shape_sprite, texture_sprite
+from tain.assets.sprites import SHAPES, shape_sprite, texture_sprite
 from tain.assets.texture import Texture
-from tain.core import limits
 from tain.core.maths import Array
 from tain.systems.particles.clouds import Clouds
-from tain.systems.particles.emissions import Run
+from tain.systems.particles.emissions import Cloud, Run
 from tain.systems.render.gl.billboards import Pictures, Quads
 from tain.systems.render.gl.buffers import StagingBuffer, TexelBuffer
 from tain.systems.render.gl.device import Device
@@ -22,6 +21,7 @@ from tain.systems.render.programs import UNITS
 _ERA = 64.0  # as in particles.glsl
 _CELL = np.array([[256.0], [256.0], [256.0], [_ERA]])
 _RUN_FLOATS = 36
+_MOST_KEPT = 32  # pictures
 # Particles have no material, so they borrow the units that each batch binds anew.
 BORROWED_UNITS = {
     "u_sprites": UNITS["u_texture"],
@@ -42,7 +42,7 @@ class ParticleBuffers:
         self._staging = StagingBuffer(device)
         self._runs: Array = np.zeros((0, _RUN_FLOATS), np.float32)
         self._edition: object = None
-        self._uploaded = 0
+        self._uploaded = self.nbytes = 0
         self._sprites: dict[Hashable, Array] = {}
         self._pictures: Pictures | None = None
 
@@ -50,9 +50,12 @@ class ParticleBuffers:
         """Catch up."""
         self.clouds = clouds
         self._buffers["u_particles"].hold(clouds.particles)
-        self._buffers["u_looks"].hold(clouds.looks)
         self._hold_runs(clouds)
-        self._hold_sprites(clouds.sprites)
+        layers, looks = self._hold_sprites(clouds.sprites), clouds.looks
+        if len(layers) > len(SHAPES):  # which always come first
+            looks = looks.copy()
+            looks[:, Cloud.SHAPE] = layers.take(looks[:, Cloud.SHAPE].astype(int), mode="clip")
+        self._buffers["u_looks"].hold(looks)
 
     @property
     def revision(self) -> object:
@@ -74,20 +77,21 @@ class ParticleBuffers:
             texels[:4], texels[4 : Run.COUNT], texels[Run.COUNT :] = runs[:4] - cells, runs[4 : Run.COUNT], cells
             buffer.fill(self._runs) if anew else buffer.patch(self._runs, [fresh], self._staging)
 
-    def _hold_sprites(self, sprites: tuple[str | Texture, ...]) -> None:
-        keys = [each if isinstance(each, str) else (each, each.image.revision) for each in sprites]
-        if keys == list(self._sprites):
-            return
-        limits.PARTICLE_TEXTURES.check(sum(isinstance(each, Texture) for each in sprites))
-        self._sprites = {key: self._sprite(key, each) for key, each in zip(keys, sprites, strict=True)}
-        if self._pictures:
-            self._pictures.delete()
-        self._pictures = Pictures(self.device, list(self._sprites.values()))
-
-    def _sprite(self, key: Hashable, sprite: str | Texture) -> Array:
-        if key in self._sprites:
-            return self._sprites[key]
-        return shape_sprite(sprite) if isinstance(sprite, str) else texture_sprite(sprite)
+    def _hold_sprites(self, sprites: tuple[str | Texture, ...]) -> Array:
+        """Returns the layer of each. Some that are not in use stay, as a burst's soon comes again."""
+        wanted = {each if isinstance(each, str) else (each, each.image.revision): each for each in sprites}
+        if missing := [key for key in wanted if key not in self._sprites]:
+            if len(self._sprites) + len(missing) > _MOST_KEPT:
+                self._sprites = {key: pixels for key, pixels in self._sprites.items() if key in wanted}
+            for key in missing:
+                sprite = wanted[key]
+                self._sprites[key] = shape_sprite(sprite) if isinstance(sprite, str) else texture_sprite(sprite)
+            if self._pictures:
+                self._pictures.delete()
+            self._pictures = Pictures(self.device, list(self._sprites.values()))
+            self.nbytes = self._pictures.nbytes * len(self._sprites)
+        layers = {key: layer for layer, key in enumerate(self._sprites)}
+        return np.array([layers[key] for key in wanted], np.float32)
 
     def ready(self, program: Program, sampler: Sampler) -> None:
         """Use a program, and let it read all of this."""

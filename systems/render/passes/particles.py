@@ -19,5 +19,5 @@ class ParticlePass(esper.Processor):
         painter, clouds = frame.painter, self._watcher.follow(frame.world)
         painter.particles = None
         if clouds is not None and frame.inspect != "stencil":
-            painter.particles = frame.targets.get(("particles",), lambda: ParticleBuffers(painter.device))
+            painter.particles = painter.uploaded.get(("particles",), lambda: ParticleBuffers(painter.device))
             painter.particles.hold(clouds)
