@@ -26,7 +26,9 @@ def shape_sprite(shape: str) -> Array:
         alpha = np.exp(-5 * distance**2) * _step(1, 0.7, distance)
     elif shape == "puff":
         gaps = _clouds(scale=3, seed=3)
-        alpha = _step(1.15, 0.55, distance + 0.75 * gaps * np.sqrt(distance)) * _step(1, 0.8, distance) * (1 - 0.5 * gaps)
+        alpha = (
+            _step(1.15, 0.55, distance + 0.75 * gaps * np.sqrt(distance)) * _step(1, 0.8, distance) * (1 - 0.5 * gaps)
+        )
         light -= 0.6 * _step(0.2, 0.9, gaps)
     elif shape == "flame":
         height = np.maximum((y + 0.7) / 1.7, 0)

@@ -18,7 +18,7 @@ from tain.core.clock import STEPS_PER_SECOND
 from tain.core.maths import Array
 from tain.playing.recording import Recording
 from tain.scripts.world import load
-from tain.systems.portals.interpolation import PortalInterpolation
+from tain.systems.particles.interpolation import FrameInterpolation
 from tain.systems.render.renderer import Renderer
 
 
@@ -69,7 +69,7 @@ def _frames(shot: Shot, recording: Recording | None, moments: Sequence[Fraction]
     """The picture at each moment, counted in steps. A moment inside a step is drawn part of the way through it."""
     with Renderer(shot.size, shot.samples, shot.quality) as renderer:
         renderer.inspect = shot.inspect
-        world, between, played = load(shot.level), PortalInterpolation(), 0
+        world, between, played = load(shot.level), FrameInterpolation(), 0
         world.input.window_size = shot.size
         for moment in moments:
             for index in range(played, math.ceil(moment)):

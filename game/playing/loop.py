@@ -35,7 +35,7 @@ from tain.saving.journal import Answer
 from tain.scripts.faults import Fault, failed_system
 from tain.scripts.running_level import in_the_past
 from tain.scripts.world import World
-from tain.systems.portals.interpolation import PortalInterpolation
+from tain.systems.particles.interpolation import FrameInterpolation
 from tain.systems.spatial.transforms import Poses
 
 STEP_SECONDS = 5.0
@@ -59,7 +59,7 @@ class Loop:
         self._script = None if replay is None else Recording(replay)
         self._record_to = None if record is None else Path(record).absolute()
         self._seed = secrets.randbits(32) if self._script is None else self._script.seed
-        self._interpolation = PortalInterpolation()
+        self._interpolation = FrameInterpolation()
         self._paused = False
         self._owed = 0.0  # seconds that have passed and have not been stepped yet
         self._fault: Fault | None = None

@@ -15,7 +15,7 @@ from tain.playing.ticks import Frame, Tick, WriteLog, has_own_frame_systems, jou
 from tain.scripts.finding import find_level
 from tain.scripts.running_level import RunningLevel
 from tain.scripts.world import World, new_world
-from tain.systems.portals.interpolation import PortalInterpolation
+from tain.systems.particles.interpolation import FrameInterpolation
 from tain.systems.spatial.transforms import Poses
 
 STUCK_SECONDS = 60.0
@@ -37,7 +37,7 @@ class PlayerLoop:
         self._first = RunningLevel(world, find_level(level))
         self._first.set_up()
         self.tape = Tape(world)
-        self._guard, self._interpolation = Guard(), PortalInterpolation()
+        self._guard, self._interpolation = Guard(), FrameInterpolation()
         self._writes, self._frames = WriteLog(world), deque[Frame](maxlen=_MOST_FRAMES)
         self._pace, self._owed = (world.paused, world.time_scale), 0.0
 

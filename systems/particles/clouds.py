@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from tain.systems.particles.emissions import Cloud, Emissions, Reach, Run, count
 from tain.systems.particles.roster import clouds_as_they_look
 
 _LOOK_FLOATS = 20
+_FAR = 1e12  # metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,16 @@ class CloudWatcher:
         if state != self._state:
             self._state, self._clouds = state, _clouds_at(world, emissions, time)
         return self._clouds
+
+
+def particles_reach(world: World, point: list[float]) -> float:
+    """A power of two above twice the distance from a point to any particle; 0 if there are none."""
+    emissions = world.derived(Emissions)
+    if not emissions.runs.size:
+        return 0.0
+    reach = np.maximum(emissions.clouds[Cloud.EARLIER], emissions.clouds[Cloud.LATELY]).max(1)
+    furthest = np.maximum(reach[Reach.MOST] - point, reach[Reach.NEGATED_LEAST] + point).clip(0, _FAR)
+    return float(2.0 ** int(2 * math.hypot(*furthest.tolist())).bit_length())
 
 
 def _clouds_at(world: World, emissions: Emissions, time: float) -> Clouds | None:

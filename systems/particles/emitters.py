@@ -39,6 +39,7 @@ class _Step:
     def __init__(self, world: World, emissions: Emissions, emitters: Emitters, seconds: float) -> None:
         self.world, self.emissions, self.emitters, self.seconds = world, emissions, emitters, seconds
         self.settings, self.clouds = emitters.settings, emissions.clouds.take(emitters.clouds, 1)
+        self.deaths_before = emissions.deaths()
 
     def send_out(self) -> None:
         """Add this step's births to the runs."""
@@ -104,8 +105,8 @@ class _Step:
         once = (self.settings["rate"] == 0) & (self.settings["burst"] > 0)
         if not once.any():
             return
-        since = world.time - self.emissions.deaths()[emitters.clouds]
-        just_over = once & (since > 0) & (emitters.is_new | (since <= self.seconds + _SLACK))
+        had_any = emitters.is_new | (self.deaths_before[emitters.clouds] > Reach.NOTHING)
+        just_over = once & had_any & (self.emissions.deaths()[emitters.clouds] < world.time)
         for entity in world.row_entities[emitters.rows[just_over]].tolist():
             record = world.find(entity)
             if record is not None and record.name is None and record.keys() <= _BARE and not world.children(entity):

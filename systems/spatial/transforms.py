@@ -99,6 +99,7 @@ class Poses(NamedTuple):
 
     rows: Array  # in order
     numbers: Array
+    behind: float = 0.0  # the seconds by which they are earlier than the world's time
 
 
 class Placements:

@@ -16,7 +16,7 @@ class ParticlePass(esper.Processor):
         self._watcher = CloudWatcher()
 
     def process(self, frame: Frame) -> None:
-        painter, clouds = frame.painter, self._watcher.follow(frame.world)
+        painter, clouds = frame.painter, self._watcher.follow(frame.world, frame.poses.behind if frame.poses else 0.0)
         painter.particles = None
         if clouds is not None and frame.inspect != "stencil":
             painter.particles = painter.uploaded.get(("particles",), lambda: ParticleBuffers(painter.device))
