@@ -12,6 +12,7 @@ from tain.components.screen import Screen, camera_of
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
+from tain.systems.particles.clouds import particles_reach
 from tain.systems.scene.cuts import cutter_of
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.spatial.transforms import Poses
@@ -82,7 +83,8 @@ class ShotPlanner:
             offered += () if traces and kind is Water else source(world, scene)
         if (offered, settings) != (self.subviews.offered, self.subviews.settings):
             self.subviews = SubviewSet(offered, settings)
-        inputs = (self.subviews, scene.solo_alphas, scene.reach)
+        reach = max(scene.reach, particles_reach(world, scene.centre)) if offered else scene.reach
+        inputs = (self.subviews, scene.solo_alphas, reach)
         if inputs != (planner.offered, planner.alphas, planner.reach):
             self.planner = Planner(*inputs)
 
