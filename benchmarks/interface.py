@@ -7,7 +7,7 @@ import itertools
 import timeit
 from collections.abc import Callable
 
-from tain import Button, Lifetime, Panel, Parent, Renderer, Text, Timer, Transform, Tween, World, new_world
+from tain import Button, Camera, Lifetime, Orbit, Panel, Parent, Renderer, Text, Timer, Transform, Tween, World, new_world
 
 SIZE = (1280, 720)
 
@@ -47,6 +47,19 @@ def labels(renderer: Renderer, count: int) -> None:
     report(f"frame, {count:,} labels, one spawned", one_more, 3)
 
 
+def tags(renderer: Renderer, count: int) -> None:
+    """Name tags over things that all move, beside the same things without them."""
+    for tagged in (False, True):
+        world = new_world()
+        world.spawn(Camera(), Transform((0, 8, 30), look_at=(0, 0, 0)))
+        for number in range(count):
+            guard = world.spawn(Transform(), Orbit(radius=2 + number % 13, speed=20 + number % 41))
+            if tagged:
+                world.spawn(Text(f"Guard {number}", 14, follow=guard))
+        what = f"step and frame, {count:,} things " + ("with name tags" if tagged else "alone")
+        report(what, lambda world=world: (world.step(), renderer.draw(world)))
+
+
 def main() -> None:
     world = new_world()
     report("step, empty world", world.step)
@@ -66,6 +79,7 @@ def main() -> None:
         report("frame, that menu and a score", lambda: renderer.draw(world))
         for count in (20, 200, 2000):
             labels(renderer, count)
+        tags(renderer, 200)
 
 
 if __name__ == "__main__":
