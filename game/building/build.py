@@ -142,4 +142,5 @@ def _some(paths: list[Path], root: Path) -> str:
 
 
 def _size(paths: Iterable[Path]) -> str:
-    return f"{sum(path.lstat().st_size for path in paths if not path.is_dir()) / 1e6:.1f} MB"
+    size = sum(path.lstat().st_size for path in paths if not path.is_dir())
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -80,7 +81,7 @@ def _copy_engine(into: Path, unwanted: Iterable[str], with_levels: bool) -> Iter
     """Lay tain out as a wheel does, however it was installed, and list the modules that a game may come to need."""
     for package in _ENGINE:
         folder = Path(import_module(package).__file__ or "").parent
-        for file in sorted(folder.rglob("*")):
+        for file in sorted(Path(above, name) for above, _, names in os.walk(folder, followlinks=True) for name in names):
             inside = Path(*package.split("."), file.relative_to(folder))
             module = ".".join(inside.with_suffix("").parts).removesuffix(".__init__")
             is_level = module.startswith("tain.levels.")

@@ -21,6 +21,7 @@ from PyInstaller.utils.hooks import collect_data_files
 from tain.building.freezing import BUNDLE_FOLDER, Frozen, Order
 from tain.building.libraries import distributions_of, imports_by_name, modules_of
 from tain.building.system_libraries import is_the_players
+from tain.core.libraries import package_folders
 
 Entry = tuple[str, str, str]  # a path in the program's folder, the file that it comes from, and its kind
 _NOT_DATA = re.compile(r"(^|/)(tests?|__pycache__|\.\.)/|\.(py[cidx]?|pxd|[ch](pp)?|a|lib|so(\.\d+)*|dll|dylib|pth)$")
@@ -40,8 +41,8 @@ def assemble(folder: str) -> None:
         datas=[*collect_data_files("fontpkg_inter"), *_tain_metadata(work)],
         module_collection_mode={"bidi": "py"},  # the LGPL asks that it can be replaced
     )
-    binaries = [_stripped(entry) for entry in analysis.binaries if not is_the_players(entry[0])]
-    packages = sorted({re.split(r"[./\\]", entry[0])[0] for entry in (*analysis.pure, *binaries, *analysis.datas)})
+    kept = [entry for entry in analysis.binaries if not is_the_players(entry[0])]
+    packages = sorted({re.split(r"[./\\]", entry[0])[0] for entry in (*analysis.pure, *kept, *analysis.datas)})
     datas = [entry for entry in analysis.datas if not _is_needless_link(entry) and not _is_record(entry)]
     datas += _engine_data(engine)
     if order.foreign:
@@ -57,9 +58,9 @@ def assemble(folder: str) -> None:
         contents_directory=BUNDLE_FOLDER,
         **_windows_details(order),
     )
-    COLLECT(program, binaries, normalize_toc(datas), name=order.folder_name)
-    system = [source for path, source, kind in analysis.binaries if kind == "BINARY" and len(PurePath(path).parts) == 1]
-    frozen = Frozen(packages, [source for source in system if not is_the_players(Path(source).name)])
+    COLLECT(program, list(map(_stripped, kept)), normalize_toc(datas), name=order.folder_name)
+    libraries = [Path(source) for path, source, kind in kept if kind == "BINARY"]
+    frozen = Frozen(packages, [str(path) for path in libraries if not any(map(path.is_relative_to, package_folders()))])
     (work / "frozen.json").write_text(json.dumps(frozen), encoding="ascii")
 
 
@@ -108,7 +109,7 @@ def _is_needless_link(entry: Entry) -> bool:
 def _stripped(entry: Entry) -> Entry:
     """Without its debugging symbols. `strip` breaks a file whose wheel has been patched to carry libraries along."""
     path, source, kind = entry
-    if sys.platform != "linux" or kind == "SYMLINK" or ".libs" in path or b".libs" in Path(source).read_bytes():
+    if sys.platform != "linux" or kind == "SYMLINK" or ".libs" in source or b".libs" in Path(source).read_bytes():
         return entry
     return path, process_collected_binary(source, path, use_strip=True), kind
 

@@ -3,10 +3,10 @@
 import re
 
 # A program's own copy of a library is also the one that its GL driver gets, and a newer driver fails on an older copy.
-# So these are left to the machine: the drivers, and what they link to. Every Linux desktop has them.
+# So these are left to the machine: the drivers, what they link to, and the C library. Every Linux desktop has them.
 _LINUX = re.compile(
-    r"lib(stdc\+\+|gcc_s|z|zstd|lzma|expat|tinfow?|edit|elf|xml2|bsd|md|udev"
-    r"|X\w*(-xcb)?|xcb.*|xkb.*|xshmfence|wayland.*|fontconfig|freetype"
+    r"lib(stdc\+\+|gcc_s|z|zstd|lzma|expat|tinfow?|edit|elf|xml2|bsd|md|udev|mvec"
+    r"|X[a-z0-9A-Z]*(-xcb)?|xcb(-[a-z]+[0-9]?)*|xkb[a-z]*(-x11)?|xshmfence|wayland.*|fontconfig|freetype"
     r"|E?GL\w*|OpenGL|glapi|gallium.*|gbm|drm\w*|LLVM.*|vulkan\w*|nvidia.*"
     r"|asound|pulse.*|pipewire.*|openal)\.so(\.\d+)*"
 )
