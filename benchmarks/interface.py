@@ -7,7 +7,21 @@ import itertools
 import timeit
 from collections.abc import Callable
 
-from tain import Button, Camera, Lifetime, Orbit, Panel, Parent, Renderer, Text, Timer, Transform, Tween, World, new_world
+from tain import (
+    Button,
+    Camera,
+    Lifetime,
+    Orbit,
+    Panel,
+    Parent,
+    Renderer,
+    Text,
+    Timer,
+    Transform,
+    Tween,
+    World,
+    new_world,
+)
 
 SIZE = (1280, 720)
 

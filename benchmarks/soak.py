@@ -1,6 +1,7 @@
-"""Plays a level in a real window under random input, edits, faults, rewinds, resizes and level changes.
+"""Plays in a real window under random input, edits, faults, rewinds, resizes, level changes, tiers and the inspector.
 
-It passes if the game outlasts them, and memory, GL objects and threads are level. On Linux, with no desktop:
+It passes if the game outlasts them, and memory, GL objects and threads are level. It needs Linux and xdotool, and a
+screen of its own, since its keys are real:
 
     xvfb-run -s "-screen 0 1280x800x24" python benchmarks/soak.py --minutes 30
 """
@@ -10,6 +11,7 @@ import contextlib
 import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import threading
@@ -21,15 +23,16 @@ import numpy as np
 import pyglet
 from PIL import Image
 
-from tain import QUALITIES, Lesson, Transform
+from tain import Lesson, Transform
+from tain.inspector.changes import Place
 from tain.window.developer import DeveloperApp
-from tain.window.keys import BUTTON_NAMES, KEY_NAMES
 
 ACTIONS_A_SECOND = 12
 READINGS = 30
 MOST_GROWTH = {"MB": 1.05, "GL objects": 1.05, "threads": 1.0}  # from the run's middle third to its last
 PATIENCE = 20  # seconds for a mended fault to go
 USUAL_SIZE = (640, 360)
+TIERS = {"software": 6, "medium": 1, "full": 1, "traced": 2}  # how often each is chosen
 
 LEVEL = '''\
 """Room {room}."""
@@ -43,10 +46,19 @@ class Shot:
     age: float = 0{field}
 
 def setup(world):
-    world.spawn(Camera(), Transform((0, 3, 8), look_at=(0, 1, 0)), OrbitControls(furthest=15), name="camera")
+    eye = Transform((0, 3, 8), look_at=(0, 1, 0))
+    world.spawn(Camera(bloom=0.3, occlusion=0.5, bounces=3), eye, OrbitControls(furthest=15), name="camera")
     world.spawn(DirectionalLight((-1, -2, -1)), Lesson(), name="sun")
     world.spawn(PointLight(intensity=6), Transform((2, 3, 2)), name="lamp")
     world.spawn(Mesh.plane(12, 12), Material(texture="floor.png"), Mirror(0.5), Attenuated(3), name="floor")
+    world.spawn(Mesh.plane(40, 40), Transform((0, -0.01, 0)), Collider(), name="ground")
+    world.spawn(Mesh.quad(1.5, 2.5), Transform((-4, 1.25, 0), (0, 60, 0)), Portal("east"), name="west")
+    world.spawn(Mesh.quad(1.5, 2.5), Transform((4, 1.25, 0), (0, -60, 0)), Portal("west"), name="east")
+    world.spawn(Mesh.cube(0.8), Transform((1.5, 0.4, 3)), Glass(), Collider(), name="block")
+    world.spawn(Particles.fire(scale={radius}), Transform((-2, 0, -2)), name="fire")
+    world.spawn(Slider(0.5), name="slider")
+    for level in range(3):
+        world.spawn(Mesh.cube(0.6), Transform((-1.5, 0.3 + 0.6 * level, 3)), Body())
     world.spawn(Mesh.quad(5, 3), Transform((0, 1.5, -4)), Mirror(), name="wall")
     world.spawn(Mesh.sphere({radius}, 24), Transform((0, 1, 0)), Reflective(resolution=64), Bounce(), name="ball")
     for i in range({cubes}):
@@ -56,7 +68,9 @@ def setup(world):
 
 def update(world, dt):
     if world.input.pressed("x"):
-        world.spawn(Mesh.cube(0.2), Transform((world.random.uniform(-3, 3), 1, 2)), Spin(), Shot())
+        start = (world.random.uniform(-3, 3), 1, 2)
+        world.spawn(Mesh.cube(0.2), Transform(start), Body(velocity=(-6, 2, -3)), Shot())
+        world.spawn(Particles.sparks(burst=30), Transform(start))
     for entity, (shot,) in world.query(Shot):
         shot.age += dt
         if shot.age > 2:
@@ -74,8 +88,15 @@ LEVEL_FAULTS = [
     {"in_update": "world.get('nobody', Transform)"},
     {"in_update": "while True: pass"},
 ]
-SYMBOLS = {name: symbol for symbol, name in KEY_NAMES.items()}
-KEYS = [*"sagcxxx", "left", "right", "up", "down", "shift", "space", "f4", "f7", "f12"]
+KEYS = [*"sagcxxx123f", "Left", "Right", "Up", "Down", "Shift_L", "space", "F4", "F7", "F12"]
+
+
+def xdotool(*arguments):
+    subprocess.run(["xdotool", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+
+
+def tap(*keys):
+    xdotool("key", "--delay", 0, *keys)
 
 
 class Files:
@@ -116,43 +137,59 @@ class Files:
 
 
 class Player:
-    """Does something at random each time that it is called, through the window's own events."""
+    """Does something at random each time that it is called, with the real keyboard and mouse."""
 
     def __init__(self, app, files, chance):
         self.app, self.files, self.chance = app, files, chance
-        self.done, self.open_panels = Counter(), set()
+        self.done, self.keys, self.buttons = Counter(), set(), set()
         self.weights = {self.key: 30, self.mouse: 20, self.edit: 6, self.fault: 1, self.rewind: 2, self.resize: 1.5}
-        self.weights |= {self.change_level: 1, self.quality: 0.5, self.fullscreen: 0.2, self.restart: 0.1}
-        self.weights |= {self.panel: 2, self.go: 6}
+        self.weights |= {self.change_level: 1, self.quality: 1.5, self.fullscreen: 0.2, self.restart: 0.2}
+        self.weights |= {self.panel: 2, self.go: 6, self.inspector: 1.5, self.drag_and_keep: 2}
 
     def __call__(self):
         (action,) = self.chance.choices(list(self.weights), list(self.weights.values()))
         self.done[action.__name__] += 1
+        self.done[f"on {self.app.renderer.quality.name}"] += 1
+        self.done["with the inspector open"] += self.inspecting is not None
+        xdotool("windowfocus", self.window)
         action()
 
-    def send(self, *event):
-        self.app.surface.window.dispatch_event(*event)
+    @property
+    def window(self):
+        return self.app.surface.window._window
 
-    def tap(self, *names, modifiers=0):
-        for name in names:
-            self.send("on_key_press", SYMBOLS[name], modifiers)
-            self.send("on_key_release", SYMBOLS[name], modifiers)
+    @property
+    def inspecting(self):
+        return self.app._inspecting.inspector
 
     def key(self):
         name = self.chance.choice(KEYS)
-        self.send("on_key_release" if name in self.app.events.held else "on_key_press", SYMBOLS[name], 0)
+        self.keys ^= {name}
+        xdotool("keydown" if name in self.keys else "keyup", name)
 
     def mouse(self):
-        chance = self.chance
-        x, y = (chance.randrange(side) for side in self.app.surface.pixels)
-        self.send("on_mouse_motion", x, y, 0, 0)
-        self.send(chance.choice(["on_mouse_press", "on_mouse_release"]), x, y, chance.choice(list(BUTTON_NAMES)), 0)
-        self.send("on_mouse_scroll", x, y, 0, chance.choice([-1, 0, 1]))
+        x, y = (self.chance.randrange(side) for side in self.app.surface.pixels)
+        button = self.chance.choice([1, 1, 2, 3])
+        self.buttons ^= {button}
+        xdotool(
+            "mousemove", "--window", self.window, x, y, "mousedown" if button in self.buttons else "mouseup", button
+        )
+        if self.chance.random() < 0.5:
+            xdotool("click", "--delay", 0, self.chance.choice([4, 5]))
 
     def panel(self):
-        name = self.chance.choice(["f1", "f3"])
-        self.open_panels ^= {name}
-        self.tap(name)
+        tap(self.chance.choice(["F1", "F3"]))
+
+    def inspector(self):
+        tap("F9")
+
+    def drag_and_keep(self):
+        """A gizmo's handle is too small to hit by chance, so this makes the change that dragging one makes."""
+        if self.inspecting and self.app.world.alive("block"):
+            block = self.app.world.entity("block")
+            self.inspecting.stage.selected = block
+            self.inspecting.changes.set(Place(block, Transform, ("position",)), (self.chance.uniform(1, 2), 0.4, 3))
+            tap(self.chance.choice(["ctrl+s", "ctrl+z"]))
 
     def edit(self):
         self.files.mend()
@@ -162,41 +199,50 @@ class Player:
 
     def rewind(self):
         if not self.app.overlay.timeline.open:
-            self.tap("f8")
-        self.tap(*["left"] * self.chance.randrange(1, 90))
+            tap("F8")
+        tap(*["Left"] * self.chance.randrange(1, 90))
 
     def go(self):
         if self.app.overlay.timeline.open:
-            self.tap("enter")
+            tap("Return")
         elif self.app.loop.paused:
-            self.tap("f6")
+            tap("F6")
 
     def resize(self):
         self.app.surface.resize((self.chance.randrange(1, 900), self.chance.randrange(1, 600)))
 
     def change_level(self):
-        self.tap("n")
+        tap("n")
 
     def quality(self):
-        self.tap("f2", "right", "f2")
-        self.open_panels.discard("f1")  # which F2 has closed
+        self.app.tuner.choose(*self.chance.choices(list(TIERS), list(TIERS.values())))
 
     def fullscreen(self):
-        self.tap("enter", modifiers=pyglet.window.key.MOD_ALT)
+        tap("alt+Return")
 
     def restart(self):
-        self.tap("f5")
+        tap("F5")
 
     def tidy(self):
-        """Put the window as it is at every reading, so that readings can be compared."""
+        """Put the window as it is at every reading, so that readings can be compared. It yields to let keys arrive."""
         app = self.app
-        self.send("on_deactivate")  # lets go of every key
+        for name in self.keys:
+            xdotool("keyup", name)
+        for button in self.buttons:
+            xdotool("mouseup", button)
+        self.keys, self.buttons = set(), set()
         self.files.mend()
+        app.tuner.choose("software")
+        yield from [0.1] * 5
+        if self.inspecting:
+            self.inspector()
         self.go()
-        self.tap(*self.open_panels)
-        self.open_panels.clear()
+        for key, panel in ("F1", app.overlay._help), ("F3", app.overlay._stats):
+            if panel:
+                tap(key)
+        yield from [0.1] * 5
         app.surface.resize(USUAL_SIZE)
-        app.renderer.quality, app.renderer.inspect = QUALITIES["software"], None
+        app.renderer.inspect = None
         app.world.add("camera", Transform((0, 3, 8), look_at=(0, 1, 0)))
         app.world.add("sun", Lesson())
         for screenshot in Path().glob("?-*.png"):
@@ -215,7 +261,7 @@ def script(app, player, seconds, readings):
         while time.monotonic() - start < seconds * number / READINGS - 1:
             player()
             yield 1 / ACTIONS_A_SECOND
-        player.tidy()
+        yield from player.tidy()
         deadline = time.monotonic() + PATIENCE
         while app.fault and time.monotonic() < deadline:
             yield 0.1
