@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 SETUP_SECONDS = 10.0
 """How long a level's files and `setup` may run before they are taken to be stuck."""
+WATCHED_SECONDS = 30.0
+"""The same for a write back, which follows each of their calls and so slows them."""
 
 
 class LiveLevel:
@@ -44,6 +46,7 @@ class LiveLevel:
         self._awaited: set[Path] = set()  # files that the last attempt failed to read
         self._held_back: list[Path] = []  # shaders whose last good text is in use; any edit may be what they need
         self._closed = False
+        self._is_watched = False
         self._watcher, self.guard = Watcher(self._files), Guard()
         self.reloads = 0
         """How many edits the world has taken."""
@@ -139,8 +142,12 @@ class LiveLevel:
         return Writer(self.world, self.path, self._attempt_aside)
 
     def _attempt_aside(self, action: Callable[[], object]) -> BaseException | None:
-        with self.setting_up():  # a system that asks is being timed itself
-            return self.guard.run(SETUP_SECONDS, action)
+        self._is_watched = True
+        try:
+            with self.setting_up():  # a system that asks is being timed itself
+                return self.guard.run(SETUP_SECONDS, action)
+        finally:
+            self._is_watched = False
 
     def close(self) -> None:
         """Stop watching. The world stays usable."""
@@ -157,7 +164,7 @@ class LiveLevel:
 
     def setting_up(self) -> AbstractContextManager[object]:
         """Give a `setup` its time, even where it is a step that starts it."""
-        return self.guard.allow(SETUP_SECONDS)
+        return self.guard.allow(WATCHED_SECONDS if self._is_watched else SETUP_SECONDS)
 
     def check(self, world: Any) -> None:
         """Raise if what a `setup` has just declared cannot be drawn."""

@@ -78,25 +78,24 @@ class Plan:
         given = trace.given.get((self._entity, type(self._declared)), self._declared)
         if self.name == "position" and self._rehearsal.component(self._entity, Orbit) and self._kind is Transform:
             raise self._refusal("its Orbit sets its position. Keep the orbit's center instead")
-        if (self._entity, type(given)) not in trace.given:
+        if (self._entity, type(given)) not in trace.given and isinstance(given, Component):
             return self._name_it()
         if (made := trace.made.get(id(given))) is None:
-            raise self._refusal(f"this {self._kind.__name__} is made outside the level's files")
+            raise self._refusal(f"this {self._kind.__name__} is made by no call in the level's files")
         if (count := len(self._rehearsal.takers(given))) > 1:
             script, call = self._rehearsal.call(made.calls[0])
             raise script.refusal(call, f"{script.shown(call)} is shared by several entities: {count} have it")
         self._check_not_set_later(given, made)
         argument = find_argument(self._rehearsal, made.calls, self.name)
         revision = self._revision(argument.script)
-        if isinstance(given, Transform) and self.name in ("rotation", "look_at"):
+        if isinstance(given, Transform) and self.name == "rotation":
             return revision, self._turn(revision, made.calls, argument)
         revision.set(argument, self.change)
         return revision, argument.line
 
     def _turn(self, revision: Revision, calls: Calls, argument: Argument) -> int:
-        """`look_at` overrules `rotation`, so the one that is kept takes the other's place."""
-        keeps_rotation = self.name == "rotation"
-        if keeps_rotation and self._declared.look_at is not None:
+        """`look_at` overrules `rotation`, so it must give way to a rotation that is kept."""
+        if self._declared.look_at is not None:
             aim = find_argument(self._rehearsal, calls, "look_at")
             if argument.node is None and aim.keyword and aim.call is argument.call:
                 revision.exchange(aim, argument.name, self.change)

@@ -84,9 +84,15 @@ def agree(first: Any, second: Any, roughly: bool = False, is_axis: bool = False,
         if isinstance(first, Integral) and isinstance(second, Integral):
             return int(first) == int(second)
         ours, theirs = float(first), float(second)
-        return short(ours, is_axis) == short(theirs, is_axis) or (is_axis and abs(ours - theirs) < _NOISE)
+        return (
+            ours == theirs
+            or short(ours, is_axis) == short(theirs, is_axis)
+            or (is_axis and abs(ours - theirs) < _NOISE)
+        )
     if roughly and isinstance(first, Color) and isinstance(second, Color):
         return max(abs(ours - theirs) for ours, theirs in zip(first, second, strict=True)) < _HALF_A_SHADE
+    if isinstance(first, np.ndarray) and isinstance(second, np.ndarray) and np.array_equal(first, second):
+        return True
     if is_sequence(first) and is_sequence(second):
         is_axis = isinstance(first, Vec3) or isinstance(second, Vec3)
         pairs = zip(first, second, strict=False)

@@ -286,6 +286,27 @@ def test_one_of_thousands_is_refused_with_no_run_of_setup(editor, capsys):
     assert capsys.readouterr().out.count("setting up") == 1
 
 
+def test_a_watched_setup_has_a_time_limit_of_its_own(editor, monkeypatch):
+    start(editor, "world.spawn(spin := Spin(1), name='it')\nimport time; time.sleep(0.2)\nwhile spin.speed > 5: pass")
+    monkeypatch.setattr("tain.live.live_level.SETUP_SECONDS", 0.01)
+    assert editor.live.source_of("it", Spin, "speed").problem is None
+    monkeypatch.setattr("tain.live.live_level.WATCHED_SECONDS", 0.01)
+    with pytest.raises(LevelError, match="ran for too long"):
+        keep(editor, Spin, "speed", 6)
+    assert "Spin(1)" in editor.path.read_text()
+
+
+def test_a_models_part_is_refused_and_the_model_itself_is_kept(editor):
+    (editor.folder / "sail.obj").write_text("o Sail\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    world = start(editor, "world.spawn(Model('sail.obj'), Material('red'), name='it')")
+    entities = world.entities()
+    assert "part of a model" in editor.live.source_of(entities[-1], Transform, "position").problem
+    keep(editor, Material, "color", "blue")
+    keep(editor, "Model", "fit", 2)
+    assert "Model('sail.obj', fit=2), Material('blue')," in editor.path.read_text()
+    assert editor.live.poll() and world.entities() == entities
+
+
 def test_what_play_made_has_no_line(editor):
     world = start(editor, "world.spawn(Mesh.cube(), name='it')")
     world.add("it", Spin())
