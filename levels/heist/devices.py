@@ -1,0 +1,96 @@
+"""What a room's puzzle is made of: turning mirrors, crates, enchanted doors, cameras and the teapot."""
+
+import math
+
+from tain import (
+    Body,
+    Camera,
+    Collider,
+    Glass,
+    Material,
+    Mesh,
+    Mirror,
+    Parent,
+    Portal,
+    Screen,
+    Spin,
+    Transform,
+    Vec3,
+    World,
+    patterns,
+)
+
+import guards
+from architecture import Hall, moved
+from carving import arch, ball, box, picture_frame, rectangle, rod, sheet
+from figures import SHADOW
+from palette import CLOTH, GILT, GOLD, NIGHT, SLATE, SPELL, WALNUT, glowing
+from roles import SIGHT_HEIGHT, Lens, Pivot, Prize
+
+GLASS = arch(2.4, 0.45, 3.3)
+CHEVAL = Mesh.joined(
+    [
+        picture_frame(GLASS, 0.15),
+        (picture_frame(GLASS, 0.15), Transform((0, 0, -0.02), (0, 180, 0))),
+        ball((0, 3.52, 0), (0.3, 0.2, 0.08), sides=8),
+        Mesh.lathe([(0.62, 0), (0.55, 0.07), (0.14, 0.14), (0.1, 0.34)], 12),
+        *(box((0, 1.9, -0.04), (1.5, 0.05, 0.03), turn=(0, 0, turn)) for turn in range(0, 180, 30)),
+    ]
+)
+DOORWAY = arch(2.4, 0, 3.6)
+CRATE = Material(texture=patterns.planks("#c8904c", framed=True, size=256))
+
+
+def pivot(hall: Hall, x: float, z: float, turn: float, notch: float) -> None:
+    """A mirror on a turning foot. At a `turn` of 0 it faces south."""
+    world, foot = hall.world, Collider("capsule", size=(1.1, 5, 1.1), center=(0, 1, 0))
+    stand = world.spawn(CHEVAL, GILT, Transform((x, 0, z), (0, turn, 0)), foot, Pivot(turn, notch))
+    world.spawn(sheet(GLASS), Material(NIGHT, unlit=True), Mirror(tint="#e4eeff"), Parent(stand))
+    world.spawn(sheet(GLASS), Material("#7a1c2c"), Transform((0, 0, -0.02), (0, 180, 0)), Parent(stand))
+    ring = Mesh.lathe([(1.45, 0.015), (1.4, 0.015)], 32)
+    world.spawn(ring, glowing(SPELL, 0.2), Parent(stand))
+    hall.lamp(Transform((x, 0, z)), Vec3(0, 3.5, 0), 5, Vec3())
+
+
+def crate(world: World, x: float, z: float) -> None:
+    heavy = Body(mass=70, friction=0.25, drag=4, spin_drag=60)
+    wood = world.spawn(Mesh.box(1.6, 1.45, 1.6), CRATE, Transform((x, 0.725, z)), heavy, name="crate")
+    world.spawn(*SHADOW, Transform((0, -0.71, 0), scale=2.2), Collider(enabled=False), Parent(wood))
+
+
+def enchanted_door(hall: Hall, name: str, to: str, x: float, z: float, turn: float) -> None:
+    """It hangs on a wall. At a `turn` of 0 it faces south."""
+    place = Transform((x, 0, z), (0, turn, 0))
+    hall.world.spawn(sheet(DOORWAY), Material("#123a44", unlit=True), Portal(to), moved(place, 0), name=name)
+    hall.world.spawn(picture_frame(DOORWAY, 0.05, False), glowing(SPELL), moved(place, 0, 0.01))
+    hall.add("gilt", place, picture_frame(arch(2.5, 0, 3.65), 0.26, False))
+    hall.add(SLATE, moved(place, 0, -0.02), (sheet(arch(3, 0, 3.9)), Transform(rotation=(0, 180, 0))))
+    hall.lamp(place, Vec3(0, 1.6, 1), 3, color=SPELL)
+
+
+def camera_and_monitor(hall: Hall, camera: Transform, monitor: Transform, fov: float = 36) -> None:
+    """A camera on a tripod, and the great screen that shows what it sees."""
+    world, width, height = hall.world, 2.4, 1.5
+    legs = [
+        rod((0, 1.05, 0.35), (0.45 * math.sin(turn), 0, 0.35 + 0.45 * math.cos(turn)), 0.05, WALNUT)
+        for turn in (0, 2.1, 4.2)
+    ]
+    barrel = rod((0, SIGHT_HEIGHT, 0.2), (0, SIGHT_HEIGHT, 0.02), 0.14, GOLD, taper=1.7, sides=10)
+    reels = [(Mesh.cylinder(0.17, 0.08, 10), Transform((0, 1.54, z), (0, 0, 90)), GOLD) for z in (0.24, 0.58)]
+    body = Mesh.joined([box((0, SIGHT_HEIGHT, 0.42), (0.26, 0.34, 0.5), "#4a4f6a"), barrel, *reels, *legs])
+    tripod = world.spawn(body, CLOTH, camera, Collider("capsule", size=(0.6, 3, 0.6), center=(0, 0.5, 0.35)))
+    lens = world.spawn(
+        Camera(fov, bounces=0, active=False, exposure=2.2), Transform((0, SIGHT_HEIGHT, 0)), Parent(tripod)
+    )
+    world.spawn(Mesh.sphere(0.04, 6), glowing("red", 5), Transform((0.1, 1.4, 0.16)), Parent(tripod))
+    face = moved(monitor, 0, 0.06)
+    face.y = 1.45
+    screen = world.spawn(Mesh.quad(width, height), Material("black", shader="monitor.glsl"), Screen(lens), face)
+    hall.add("gilt", face, picture_frame(rectangle(width, -height / 2, height / 2), 0.14))
+    hall.lamp(monitor, Vec3(0, 1.5, 1), 2, color="#a8ffe0")
+    across = 2 * math.degrees(math.atan(math.tan(math.radians(fov / 2)) * width / height))
+    world.add(lens, Lens(screen, guards.gaze(world), across))
+
+
+def teapot(world: World, at: Vec3) -> None:
+    world.spawn(Mesh.teapot(0.85, 24), Glass(tint="#b8fff0"), Transform(at), Spin(14), Prize(), name="teapot")

@@ -1,0 +1,29 @@
+"""The first room: a guard who looks into a mirror sees what is behind the wall."""
+
+from tain import World
+
+import exhibits
+import guards
+import story
+from architecture import Hall
+from roles import Stop
+
+
+def setup(world: World) -> None:
+    story.begin(
+        world,
+        "portraits",
+        "Keep out of the guard's light, even where a mirror throws it. Reach the green door.",
+        (-3, 4.5),
+    )
+    hall = Hall(world, 12, 20, silk="#a01e30", marbles=("#b9aa98", "#2c2430"))
+    hall.walls(north="EMP", east="PPPPP", south="PDP", west="WWWWW")
+    hall.partition(0, 0.2, 5.6, turn=90, hung=("PP", "PP"))
+    exhibits.bust(hall, 0, 4)
+    exhibits.urn(hall, 4.7, -8.7)
+    exhibits.bench(hall, -5, 0, turn=90)
+    exhibits.rope(hall, (4.9, -6), (4.9, -4), (4.9, -2), (4.9, 0), (4.9, 2))
+    for z in (-5, 5):
+        exhibits.chandelier(hall, 0, z)
+    hall.finish()
+    guards.hire(world, Stop((2.6, -5), (0, -10), 5), Stop((3, 1.5), (6, 3), 4), reach=13)

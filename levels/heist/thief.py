@@ -1,0 +1,134 @@
+"""The player: what they can reach, and the coins that they throw."""
+
+import math
+
+from tain import (
+    Body,
+    Camera,
+    Character,
+    Collider,
+    Entity,
+    FollowCamera,
+    Hidden,
+    Lifetime,
+    Mesh,
+    Parent,
+    PlayerControls,
+    Spin,
+    Transform,
+    Tween,
+    Vec3,
+    World,
+    collisions,
+    raycast,
+)
+
+import figures
+import score
+from guards import EARSHOT, people
+from palette import GILT, SPELL, glowing, haze
+from roles import Coin, Gait, Job, Noise, Pivot, Prize
+
+SPEED, REACH = 3.4, 2.1
+THROW_SPEED, GRAVITY = 10.5, Vec3(0, -9.81, 0)
+RING = Mesh.lathe([(1, 0.03), (0.96, 0.03)], 40)
+
+
+def lens(fov: float, shift: tuple[float, float] = (0, 0)) -> Camera:
+    return Camera(fov, far=400, shift=shift, bounces=2, bloom=0.3)
+
+
+def enter(world: World, x: float, z: float) -> None:
+    shape = Collider(size=(0.6, 1.6, 0.6), center=(0, 0.8, 0))
+    thief = world.spawn(
+        Transform((x, 0, z)), PlayerControls(jump=()), Character(SPEED, step_height=0.2), shape, name="thief"
+    )
+    figures.dress_thief(world, thief)
+    world.spawn(FollowCamera(thief, height=1.9, distance=4.8, pitch=-13), lens(fov=54), name="view")
+    world.spawn(Mesh.line([(0, 0, 0), (0, 1, 0)]), haze(SPELL, 0.8), Hidden(), name="arc")
+
+
+def within_reach(world: World) -> Entity | None:
+    """The mirror or the teapot that the thief is beside."""
+    here = world.get("thief", Transform).position
+    things = [*world.query(Transform, Pivot), *world.query(Transform, Prize, without=Parent)]
+    return next((thing for thing, (place, _) in things if place.position.replace(y=0).distance(here) < REACH), None)
+
+
+def use_hands(world: World, dt: float) -> None:
+    if world.input.pressed("use") and (thing := within_reach(world)):
+        (turn if world.has(thing, Pivot) else take)(world, thing)
+    ready = world.single(Job).has_coins and not world.having(Coin)
+    if ready and world.input.held("throw"):
+        world.add("arc", Mesh.line(flight(world), 0.025))
+        world.remove("arc", Hidden)
+    elif not world.has("arc", Hidden):
+        world.add("arc", Hidden())
+    if ready and world.input.released("throw"):
+        throw(world)
+    for coin, _ in collisions(world, Coin):
+        ring_out(world, coin)
+
+
+def turn(world: World, mirror: Entity) -> None:
+    pivot = world.get(mirror, Pivot)
+    start, pivot.turn = pivot.turn, pivot.turn + pivot.notch
+    world.add(mirror, Tween(Transform, "rotation", (0, pivot.turn, 0), 0.6, start=(0, start, 0)))
+    world.emit(score.CREAK)
+
+
+def take(world: World, teapot: Entity) -> None:
+    world.get(teapot, Prize).taken = True
+    world.remove(teapot, Spin)
+    world.add(teapot, Parent(world.get("thief", Gait).body))
+    world.add(teapot, Transform((0, 1.72, 0), scale=0.5))
+    world.single(Job).goal = "You have it. Now walk out of the green door, and mind your head."
+    world.emit(score.TAKEN)
+
+
+def aim(world: World) -> tuple[Vec3, Vec3]:
+    """Where a coin would start, and its velocity: the higher the player looks, the further it goes."""
+    view = world.get("view", Transform)
+    ahead, pitch = view.forward.replace(y=0).normalized(), world.get("view", FollowCamera).pitch
+    rise = math.radians(min(max(1.5 * pitch + 42, -20), 45))
+    hand = world.get("thief", Transform).position + Vec3(0, 1.3, 0) + view.right * 0.25
+    return hand, (ahead * math.cos(rise) + Vec3(0, math.sin(rise), 0)) * THROW_SPEED
+
+
+def flight(world: World) -> list[Vec3]:
+    """The way that it would fly, as far as the first thing that it would hit."""
+    hand, velocity = aim(world)
+    points, passed = [hand], ["arc", *people(world)]
+    for tenth in range(1, 20):
+        point = hand + velocity * (tenth / 10) + GRAVITY * (tenth**2 / 200)
+        hit = raycast(world, points[-1], point - points[-1], max_distance=point.distance(points[-1]), ignore=passed)
+        points.append(hit.point if hit else point)
+        if hit:
+            break
+    return points
+
+
+def throw(world: World) -> None:
+    hand, velocity = aim(world)
+    flying = Body(0.05, bounciness=0.3, velocity=velocity, spin=(700, 0, 300))
+    world.spawn(
+        Mesh.cylinder(0.09, 0.025, 12),
+        GILT,
+        Transform(hand),
+        flying,
+        Collider("auto", passes=Character),
+        Coin(),
+        Lifetime(3),
+    )
+    world.emit(score.THROW)
+
+
+def ring_out(world: World, coin: Entity) -> None:
+    """A coin has struck something. A ring shows how far that is heard."""
+    at = world.get(coin, Transform).position.replace(y=0)
+    world.remove(coin, Coin)
+    world.get(coin, Body).drag = 5
+    world.emit(Noise(at))
+    world.add(coin, score.CLINK)
+    spreading = Tween(Transform, "scale", (EARSHOT, 1, EARSHOT), 0.7, ease="out")
+    world.spawn(RING, glowing(SPELL, 0), Transform(at, scale=(0.2, 1, 0.2)), spreading, Lifetime(0.6))
