@@ -29,6 +29,7 @@ nav:
       - glass.md
       - portals.md
       - look.md
+      - particles.md
       - models.md
       - terrain.md
       - moving.md
@@ -38,6 +39,8 @@ nav:
       - input.md
       - timers.md
       - interface.md
+      - forms.md
+      - settings.md
       - flow.md
       - shaders.md
       - plugins.md

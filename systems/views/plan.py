@@ -67,7 +67,7 @@ class ShotPlanner:
 
     def __init__(self) -> None:
         self.scene = Scene()
-        self._cameras: list[tuple[Entity, Camera]] = []
+        self._cameras: list[Entity] = []  # a component would keep its world alive
         self._hidden_bodies: list[Entity] = []
         self.subviews = SubviewSet([], FrameSettings())
         self.planner = Planner(self.subviews, {}, 0.0)
@@ -75,8 +75,8 @@ class ShotPlanner:
     def update(self, world: World, settings: FrameSettings, poses: Poses | None = None, traces: bool = False) -> None:
         """Catch up with a world, drawn at `poses` if they are given. A tier that `traces` needs no views in water."""
         scene, planner, sources = self.scene, self.planner, subview_sources(world)
-        self._cameras = active_cameras(world)
-        self._hidden_bodies = _hidden_bodies(world, [camera for _, camera in self._cameras])
+        cameras = dict(active_cameras(world))
+        self._cameras, self._hidden_bodies = list(cameras), _hidden_bodies(world, list(cameras.values()))
         scene.update(world, poses, tuple(sources), self._hidden_bodies)
         offered: list[Subview] = []
         for kind, source in sources.items():
@@ -90,7 +90,7 @@ class ShotPlanner:
 
     def camera_shots(self, world: World, size: tuple[int, int], quality: Quality) -> list[Shot]:
         """A shot for each active camera, or for one that frames the scene."""
-        cameras = [self.placed(world, entity) for entity, _ in self._cameras]
+        cameras = [self.placed(world, entity) for entity in self._cameras]
         if not cameras:
             camera, transform = default_camera(world, size[0] / size[1])
             cameras = [PlacedCamera(None, camera, transform.world_matrix)]

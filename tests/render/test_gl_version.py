@@ -20,7 +20,7 @@ GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexImag
 GetUniformLocation LinkProgram PixelStorei PolygonOffset ReadBuffer ReadPixels SamplerParameterf SamplerParameteri
 Scissor ShaderSource StencilFunc StencilMask StencilOp TexBuffer TexImage2D TexImage2DMultisample TexImage3D
 TexParameteri Uniform1fv Uniform1i Uniform1iv Uniform2fv Uniform2iv Uniform3fv Uniform3iv Uniform4fv Uniform4iv
-BlendEquationSeparate DrawBuffers GetError GetMultisamplefv PointSize SampleMaski
+BlendEquationSeparate DrawBuffers GetError GetMultisamplefv MultiDrawArrays PointSize SampleMaski
 UniformBlockBinding UniformMatrix3fv UseProgram VertexAttribPointer Viewport
 """
 ROOT = Path(__file__).resolve().parents[2]
