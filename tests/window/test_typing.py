@@ -1,4 +1,4 @@
-"""Typing into a text field, and the settings menu, in a real window. xdotool takes X11's key codes, which are places."""
+"""A text field and the settings menu in a real window. xdotool takes X11 key codes, which are places."""
 
 import json
 import os

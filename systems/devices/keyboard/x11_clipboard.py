@@ -1,4 +1,4 @@
-"""The clipboard under X11. pyglet's waits for ever on a program that has hung, and cuts short text that is not ASCII."""
+"""The clipboard under X11. That of pyglet waits for ever on a hung program, and cuts short text that is not ASCII."""
 
 from __future__ import annotations
 
