@@ -120,6 +120,14 @@ class TestOnlyWhatIsNeeded:
         renderer.draw(world)
         assert renderer.stats.cube_faces == 1
 
+    def test_one_capture_serves_a_ball_and_its_reflection_where_it_shows_no_mirrors(self, renderer, shoot):
+        renderer.quality, world = "software", ball_and_cube(bounces=2)
+        world.spawn(Mesh.plane(20, 20), Mirror(), Transform((0, -1, 0)))
+        shared = shoot(world)
+        assert renderer.stats.cube_faces == 6
+        world.spawn(Mesh.sphere(0.001), Reflective(), Transform((0, -50, 0)))  # out of sight, but the ball is not alone
+        assert differing(shared, shoot(world)) == 0 and renderer.stats.cube_faces >= 6
+
     def test_chrome_out_of_sight_is_not_captured(self, renderer):
         renderer.draw(ball_and_cube(target=(0, 0, 9)))
         assert renderer.stats.cube_faces == 0

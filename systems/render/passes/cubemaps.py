@@ -111,6 +111,8 @@ class _Captures:
 
     def bounces_left(self, level: int) -> int:
         """How many more a ray has after it leaves chrome in a view of this level, as far as a capture shows them."""
+        if len(self.chromes) == 1 and not self.frame.quality.capture_bounces:
+            return 0  # nothing in its capture reflects, so one serves every level
         return max(min(self._bounces - level - 1, self.frame.quality.capture_bounces + 1), 0)
 
     def blurs(self, chrome: Chrome) -> bool:
