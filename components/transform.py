@@ -18,6 +18,8 @@ from tain.core.schema import ColumnComponent, schema_of
 from tain.core.table import Table, next_stamp
 from tain.core.vector import Vec3, VecLike, to_vector
 
+_FACING = 1e-3  # degrees
+
 
 class _Rotation(Numbers[Quaternion, Quaternion]):
     width = 4
@@ -172,6 +174,17 @@ class Transform(ColumnComponent):
         turn = maths.from_axis(axis, to_number(degrees))
         self.quaternion = maths.multiply(turn, self.quaternion)
 
+    def turn_toward(self, point: VecLike, degrees: float) -> bool:
+        """Turn about +Y, by at most `degrees`, toward a point in world space. Says whether it now faces that way."""
+        way = (checked("Transform.turn_toward", to_vector, point) - self.world_position).replace(y=0)
+        most, ahead = checked("Transform.turn_toward", to_number, degrees), self.forward
+        if most < 0:
+            raise ValueError(f"Transform.turn_toward: it cannot turn by at most {most:g} degrees; give 0 or more")
+        left = atan2(ahead.cross(way).y, ahead.dot(way)) * DEGREES if any(way) else 0
+        if most and abs(left) > _FACING:
+            self.rotate(min(max(left, -most), most))
+        return abs(left) <= most + _FACING
+
     def teleport(self, point: VecLike) -> None:
         """Set `position` without the window drawing the way there."""
         self.position = point
@@ -188,6 +201,10 @@ class Transform(ColumnComponent):
         """Where it is in the world, as of now."""
         above = self._parent_matrix()
         return self.position if above is None else Vec3(*(above @ (*self.position, 1))[:3].tolist())
+
+    def world_point(self, point: VecLike) -> Vec3:
+        """Where a point of its own space is in the world, such as the muzzle of a gun."""
+        return Vec3(*(self.world_matrix @ (*checked("Transform.world_point", to_vector, point), 1))[:3].tolist())
 
     @property
     def right(self) -> Vec3:

@@ -177,3 +177,20 @@ def test_interpolation_has_nothing_to_say_once_things_stand_still():
             transform.x += 1
         interpolation.after(world)
         assert (interpolation.poses(world, 0.5) is not None) == moves
+
+
+def test_a_point_of_a_childs_own_space_is_found_in_the_world():
+    world, generator = World(), np.random.default_rng(0)
+    child = world.spawn(random_transform(generator), Parent(world.spawn(random_transform(generator))))
+    expected = expected_matrix(world, child) @ (1, 2, 3, 1)
+    assert world.get(child, Transform).world_point((1, 2, 3)) == pytest.approx(expected[:3], abs=1e-4)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_turning_toward_a_point_takes_the_shorter_way_a_little_at_a_time(side):
+    place = Transform((1, 0, 0))
+    assert [place.turn_toward((1 + side, 7, 0), 40) for _ in range(4)] == [False, False, True, True]
+    assert place.forward == pytest.approx((side, 0, 0), abs=1e-5)
+    assert place.turn_toward((1, 5, 0), 40) and place.forward == pytest.approx((side, 0, 0), abs=1e-5)
+    with pytest.raises(ValueError, match="0 or more"):
+        place.turn_toward((0, 0, 1), -1)
