@@ -58,6 +58,7 @@ from tain.systems.collision.overlaps import overlapping
 from tain.systems.devices.keyboard import key_label
 from tain.systems.flow.hints import key_labels
 from tain.systems.flow.menus import MenuStyle, menu, pause_menu
+from tain.systems.flow.showing import set_shown, show_text
 from tain.systems.interface.focus import pointer_over_ui, ui_box
 from tain.systems.paths.finding import find_path
 from tain.systems.raycast.picking import Ray, mouse_ray, pick, to_screen
@@ -218,7 +219,9 @@ __all__ = [
     "replay",
     "save_folder",
     "save_game",
+    "set_shown",
     "settings_menu",
+    "show_text",
     "sound_clip",
     "sounds_played",
     "to_screen",

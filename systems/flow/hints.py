@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from tain.components.character import PlayerControls
+from tain.components.flow import PauseMenu
 from tain.core.store import newest
 from tain.core.world import World
 from tain.systems.devices.keyboard import key_label
@@ -24,8 +25,8 @@ class _Hands:
 def key_labels(world: World) -> dict[str, str]:
     """For each action, the label of its first key on the device that was used last: `"{use}: open".format_map(...)`.
 
-    It follows the keyboard's layout and the player's own bindings. "walk" and "look" are there too, unless they are
-    actions. Call it in each step in which hints show, which is when it notices a change of device.
+    It follows the keyboard's layout and the player's own bindings. "walk", "look" and a pause menu's "pause" are there
+    too, unless they are actions. Call it in each step in which hints show, which is when it notices a change of device.
     """
     hands, reading = world.service(_Hands) or _Hands(), world.input.offered
     if used := reading.pressed or (["mouse"] if any(reading.mouse_delta) else []):
@@ -39,6 +40,8 @@ def key_labels(world: World) -> dict[str, str]:
     ways = [label(keys) for keys in (controls.forward, controls.left, controls.back, controls.right)]
     walk = "Left stick" if ways[0] == "Left Stick Up" else ("" if max(map(len, ways)) == 1 else " ").join(ways)
     labels = {"walk": walk, "look": "Right stick" if hands.on_gamepad else "Mouse"}
+    if pause := newest(world, PauseMenu):
+        labels["pause"] = label(pause.key)
     return labels | {action: label(keys) for action, keys in world.input.actions().items()}
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tain.components.flow import PauseMenu
@@ -18,7 +18,7 @@ from tain.core.world import World
 
 Choices = Mapping[str, object]
 
-_WIDTH = 300
+_WIDTH, _NARROWEST, _GAP = 300, 36, 4
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,13 @@ class MenuStyle:
             Button(label, event=event, width=width, size=20, **colors), Parent(panel), name=label.lower()
         )
 
+    def add_numbers(self, world: World, panel: Entity, events: Sequence[object], unlocked: int) -> None:
+        """A row of buttons from "1" up, one for each event, to choose a level by. The first `unlocked` can be used."""
+        row = world.spawn(Panel(opacity=0, direction="row", padding=0, gap=_GAP), Parent(panel))
+        for number, event in enumerate(events, 1):
+            width = max((_WIDTH + _GAP) / len(events) - _GAP, _NARROWEST)
+            world.get(self.add_button(world, row, str(number), event, width), Button).enabled = number <= unlocked
+
 
 def menu(
     world: World,
@@ -57,7 +64,7 @@ def menu(
     choices: Choices,
     note: str = "",
     *,
-    style: MenuStyle = MenuStyle(),  # noqa: B008 (it is immutable)
+    style: MenuStyle = MenuStyle(),
     size: float = 44,
 ) -> Entity:
     """Show a panel named "menu", in place of any other menu. Despawn it to close it.
@@ -86,7 +93,7 @@ def pause_menu(
     choices: Choices,
     note: str = "",
     *,
-    style: MenuStyle = MenuStyle(),  # noqa: B008
+    style: MenuStyle = MenuStyle(),
     key: str | Iterable[str] = ("escape", "pad_start"),
 ) -> Entity:
     """A `menu` that stays hidden until `key` pauses the game. Its first button is Resume.

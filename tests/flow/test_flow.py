@@ -7,13 +7,16 @@ import pytest
 from tain import (
     SAMPLE_RATE,
     Actions,
+    Button,
     ChangeLevel,
     Fade,
     Hidden,
+    MenuStyle,
     OpenSettings,
     Panel,
     PlayerControls,
     SaveFailed,
+    Text,
     WindowSettings,
     key_labels,
     load,
@@ -24,9 +27,11 @@ from tain import (
     read_progress,
     save_game,
     settings_menu,
+    show_text,
     ui_box,
     write_progress,
 )
+from tain.testing import run_until
 
 
 @dataclass
@@ -176,3 +181,26 @@ def test_a_loop_rings_on_into_its_start():
 def test_wrong_notes_are_refused(notes):
     with pytest.raises((ValueError, TypeError), match="melody"):
         melody(notes)
+
+
+def test_a_prompt_is_hidden_while_it_has_no_words(world):
+    prompt = world.spawn(Panel(), Text("old"))
+    for words in ("", "{use}: open", ""):
+        show_text(world, prompt, words)
+        stamp = world.stamp(Text, Hidden)
+        show_text(world, prompt, words)
+        assert (world.get(prompt, Text).text, world.has(prompt, Hidden)) == (words, not words)
+        assert world.stamp(Text, Hidden) == stamp
+
+
+def test_only_the_unlocked_numbers_can_be_chosen(world):
+    MenuStyle().add_numbers(world, menu(world, "Levels", {"Back": None}), [None, Ping(), Ping()], unlocked=2)
+    assert [world.get(name, Button).enabled for name in "123"] == [True, True, False]
+    world.input.move_mouse(*ui_box(world, "2").center)
+    world.input.tap("mouse_left")
+    run_until(world, lambda: world.events(Ping), seconds=0.1)
+
+
+def test_the_pause_key_has_a_label(world):
+    pause_menu(world, {}, key=("p", "pad_start"))
+    assert key_labels(world)["pause"] == "P"
