@@ -13,18 +13,17 @@ from tain import (
     Environment,
     FirstPersonCamera,
     Hidden,
-    Lifetime,
-    Panel,
     PlayerControls,
     PointLight,
-    Text,
     Transform,
-    Tween,
-    Volume,
     WindowSettings,
     World,
     patterns,
+    read_progress,
+    set_shown,
+    settings_menu,
     touching,
+    write_progress,
 )
 
 import court
@@ -33,12 +32,11 @@ import hud
 import light
 import menus
 import pieces
-import progress
 import sounds
 import terrace
 from rooms import ROOMS
 from state import Beams, Enter, Exit, Game, Hands, Show
-from style import CREAM, DAYLIGHT, NIGHT, shining
+from style import CREAM, NIGHT, shining
 
 SUNLIGHT = (0.8, -0.55, 0.3)
 ACTIONS = Actions(
@@ -47,13 +45,12 @@ ACTIONS = Actions(
     carry=("e", "space", "pad_a", "pad_x"),
     zoom=("z", "shift", "mouse_middle", "pad_left_trigger", "pad_right_trigger"),
     hint=("h", "pad_y"),
-    pause=("escape", "pad_start"),
-    uses_gamepad=("pad_a", "pad_left_stick_up", "pad_right_stick_left", "pad_right_stick_right"),
 )
 
 
 def setup(world: World) -> None:
-    world.spawn(Game(progress.read()), Hands(), ACTIONS, Volume(), sounds.MUSIC, name="game")
+    world.spawn(Game(solved()), Hands(), ACTIONS, sounds.MUSIC, name="game")
+    settings_menu(world, "beams", key=None, accent=menus.STYLE.accent)
     world.spawn(WindowSettings(title="Beams", claims_escape=True), name="window")
     dusk = patterns.sky("#171a4a", "#b8688a", NIGHT, sun=(0.8, -0.04, 0.3), glow="#ffa060", clouds=0.3, hills=3)
     world.spawn(Environment(sky=dusk, ambient=0.1), name="sky")
@@ -71,10 +68,13 @@ def setup(world: World) -> None:
     world.spawn(Camera(fov=40, far=600, bounces=2, shift=(-0.15, 0)), name="onlooker")
 
     hud.spawn(world)
-    world.spawn(Panel(DAYLIGHT, 1, fill=True, order=9, fade=1), name="curtain")
-    show(world, "title")
+    change_screen(world, "title")
     light.shine(world)
     light.charge(world, light.CHARGE_SECONDS)  # so that the very first frame is lit
+
+
+def solved() -> int:
+    return min(max(read_progress("beams", "solved", 0), 0), len(ROOMS))
 
 
 def update(world: World, dt: float) -> None:
@@ -88,40 +88,30 @@ def update(world: World, dt: float) -> None:
     light.charge(world, dt)
 
 
-def paused(world: World, dt: float) -> None:
-    follow_menus(world, world.single(Game))
-
-
 def play(world: World, game: Game, dt: float) -> None:
     hands.zoom(world, dt)
     hands.use_hands(world)
     if light.unlock(world) and not game.won:
         game.won, game.solved = True, max(game.solved, game.room + 1)
-        if not world.replaying and not progress.write(game.solved):
-            world.spawn(Panel(anchor="top_right"), Text("Your progress could not be saved.", 17), Lifetime(6))
+        write_progress(world, "beams", solved=max(game.solved, solved()))
     hud.update(world)
     if touching(world, "player", Exit):
-        show(world, "leaving")
-        world.add("curtain", Tween(Panel, "fade", 0, seconds=0.3, event=Enter(game.room + 1)))
+        change_screen(world, "leaving")
+        world.emit(menus.go_to(game.room + 1))
 
 
 def follow_menus(world: World, game: Game) -> None:
-    if world.input.pressed("pause") and game.screen in ("playing", "paused"):
-        show(world, "paused" if game.screen == "playing" else "playing")
-    for click in world.events(Clicked):
+    if world.events(Clicked):
         world.emit(sounds.CLICK)
-        if click.name == "sound" and world.alive(click.entity):
-            menus.switch_sound(world)
     for asked in world.events(Show):
-        show(world, asked.screen)
+        change_screen(world, asked.screen)
     for entered in world.events(Enter):
         enter(world, game, entered.room)
 
 
 def enter(world: World, game: Game, room: int) -> None:
-    world.add("curtain", Tween(Panel, "fade", 1, seconds=0.6, start=0))
     if room == len(ROOMS):
-        show(world, "ending")
+        change_screen(world, "ending")
         terrace.release_lanterns(world)
         world.emit(sounds.FANFARE)
         return
@@ -129,14 +119,14 @@ def enter(world: World, game: Game, room: int) -> None:
     let_go(world)
     court.build(world, ROOMS[room])
     world.get("eyes", FirstPersonCamera).pitch = -4
-    show(world, "playing")
+    change_screen(world, "playing")
     hud.update(world)
 
 
-def show(world: World, screen: str) -> None:
-    """Change to a screen: its scene, its camera, its menu, and whether the player can move."""
+def change_screen(world: World, screen: str) -> None:
+    """A screen has its scene, its camera, its menu, and whether the player can move."""
     game, outside = world.single(Game), screen in ("title", "ending")
-    game.screen, world.paused = screen, screen == "paused"
+    game.screen = screen
     if outside:
         let_go(world)
         terrace.build(world)
@@ -145,10 +135,7 @@ def show(world: World, screen: str) -> None:
     world.despawn("menu")
     if screen in menus.PAGES:
         menus.PAGES[screen](world, game)
-    if screen == "playing":
-        world.remove("hud", Hidden)
-    else:
-        world.add("hud", Hidden())
+    set_shown(world, "hud", screen == "playing")
 
 
 def let_go(world: World) -> None:

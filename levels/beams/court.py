@@ -73,9 +73,8 @@ def side(room: Room, cell: Cell, turn: int) -> list[tuple[str, Part]]:
 def on_side(part: Part, at: Vec3, turn: int) -> Part:
     """Move a part from the origin to one side of a cell."""
     mesh, place = part
-    pose = Transform(at, (0, turn, 0), place.scale)
-    pose.position += pose.right * place.x + pose.up * place.y - pose.forward * (place.z + CELL / 2)
-    return mesh, pose
+    moved = Transform(at, (0, turn, 0)).world_point(place.position + Vec3(0, 0, CELL / 2))
+    return mesh, Transform(moved, (0, turn, 0), place.scale)
 
 
 def furnish(world: World, room: Room, cell: Cell, turn: int) -> None:

@@ -5,7 +5,6 @@ from tain import (
     Collider,
     Entity,
     FirstPersonCamera,
-    Hidden,
     Material,
     Parent,
     Transform,
@@ -14,6 +13,7 @@ from tain import (
     World,
     pick,
     raycast,
+    set_shown,
 )
 
 import sounds
@@ -146,6 +146,4 @@ def show_marker(world: World, hands: Hands) -> None:
     """A ghost of the carried mirror, where it would be put down."""
     if hands.held and hands.spot:
         set_pose(world, world.entity("marker"), hands.spot, world.get(hands.held, Stand).turn * NOTCH, scale=1)
-        world.remove("marker", Hidden)
-    elif not world.has("marker", Hidden):
-        world.add("marker", Hidden())
+    set_shown(world, "marker", hands.held and hands.spot)

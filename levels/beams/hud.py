@@ -1,6 +1,6 @@
 """What is on the screen during play: the room's goal, its hints, the crosshair and what the keys would do."""
 
-from tain import Hidden, Panel, Parent, Text, World, key_label
+from tain import Hidden, Panel, Parent, Text, World, key_labels, show_text
 
 import sounds
 from hands import can_lift
@@ -8,15 +8,7 @@ from rooms import ROOMS
 from state import Crystal, Game, Hands, Stand
 from style import CREAM, LIGHT, MIST, NIGHT
 
-KEYS = {  # on the keyboard, where braces stand for the label of the key in that place, and on a gamepad
-    "walk": ("{w}{a}{s}{d}", "Left stick"),
-    "look": ("Mouse", "Right stick"),
-    "turn": ("Left / right click", "LB / RB"),
-    "carry": ("{e}", "A"),
-    "zoom": ("{z}", "LT"),
-    "hint": ("{h}", "Y"),
-    "pause": ("Esc", "Start"),
-}
+TURN = "{turn_left} / {turn_right}: turn"
 ALWAYS = "{walk}: walk      {look}: look      {zoom}: look closer      {hint}: hint      {pause}: pause"
 
 
@@ -34,21 +26,18 @@ def spawn(world: World) -> None:
 def update(world: World) -> None:
     game, keys, hands = world.single(Game), world.input, world.single(Hands)
     room = ROOMS[game.room]
-    if keys.pressed("uses_gamepad") or any(keys.mouse_delta):
-        game.gamepad = keys.pressed("uses_gamepad")
     if keys.pressed("hint"):
         game.hints = (game.hints + 1) % (len(room.hints) + 1)
         world.emit(sounds.CLICK)
-    labels = {key: key_label(key) for key in "wasdezh"}
-    names = {action: both[game.gamepad].format_map(labels) for action, both in KEYS.items()}
+    names = key_labels(world)
     crystals = [crystal.lit for _, (crystal,) in world.query(Crystal) if crystal.color != "green"]
     dots = "●" * sum(crystals) + "○" * crystals.count(False)
-    say(world, "room name", f"{game.room + 1}  {room.name}  {dots}")
-    say(world, "goal", "The door is open. Walk into the light." if game.won else room.goal)
+    show_text(world, "room name", f"{game.room + 1}  {room.name}  {dots}")
+    show_text(world, "goal", "The door is open. Walk into the light." if game.won else room.goal)
     hint = f"Hint {game.hints} of {len(room.hints)}: {room.hints[game.hints - 1]}"
-    say(world, "hint", hint if game.hints and not game.won else "")
-    say(world, "keys", ALWAYS.format_map(names))
-    say(world, "prompt", prompt(world, hands).format_map(names))
+    show_text(world, "hint", hint if game.hints and not game.won else "")
+    show_text(world, "keys", ALWAYS.format_map(names))
+    show_text(world, "prompt", prompt(world, hands).format_map(names))
     crosshair, size = world.get("crosshair", Panel), 12 if hands.aimed else 6
     if crosshair.width != size:
         crosshair.width = crosshair.height = size
@@ -56,20 +45,9 @@ def update(world: World) -> None:
 
 def prompt(world: World, hands: Hands) -> str:
     if hands.held:
-        return "{turn}: turn      {carry}: put down" if hands.spot else "Face a free slab to put it down"
+        return TURN + "      {carry}: put down" if hands.spot else "Face a free slab to put it down"
     if not hands.aimed:
         return ""
     if not world.get(hands.aimed, Stand).portable:
-        return "{turn}: turn"
-    return "{turn}: turn      " + ("{carry}: pick up" if can_lift(world, hands.aimed) else "Go closer to pick it up")
-
-
-def say(world: World, name: str, words: str) -> None:
-    """Set a text, which is hidden while it has nothing to say."""
-    text = world.get(name, Text)
-    if text.text != words:
-        text.text = words
-    if words:
-        world.remove(name, Hidden)
-    elif not world.has(name, Hidden):
-        world.add(name, Hidden())
+        return TURN
+    return TURN + "      " + ("{carry}: pick up" if can_lift(world, hands.aimed) else "Go closer to pick it up")

@@ -8,11 +8,10 @@ from tain import Entity, Vec3
 @dataclass
 class Game:
     solved: int  # how many rooms have ever been solved
-    screen: str = "title"  # or "playing", "paused", "leaving" or "ending"
+    screen: str = "title"  # or "playing", "leaving" or "ending"
     room: int = 0
     won: bool = False  # whether this room's door has opened
     hints: int = 0  # how many of this room's hints have been asked for
-    gamepad: bool = False  # whether prompts name its buttons, and not keys
 
 
 @dataclass

@@ -1,8 +1,6 @@
-"""The palette and the materials, and a way to make one mesh of many."""
+"""The palette and the materials, and the shapes that all is built from."""
 
-from collections.abc import Iterable
-
-import numpy as np
+from functools import partial
 
 from tain import Material, Mesh, Transform
 
@@ -17,6 +15,7 @@ BRASS, SILVER = "#eab04c", "#c8d8f0"
 GLEAM = 0.14  # what `gleaming` gives out by itself, so that things can be told apart in the shade
 
 Part = tuple[Mesh, Transform]
+joined = partial(Mesh.joined, flat=True)
 
 
 def gleaming(color: str) -> Material:
@@ -38,14 +37,3 @@ def block(x: float, y: float, z: float, size: tuple[float, float, float]) -> Par
 
 def drum(radius: float, bottom: float, top: float) -> Part:
     return Mesh.cylinder(radius, top - bottom, 8), Transform((0, (bottom + top) / 2, 0), (0, 22.5, 0))
-
-
-def joined(parts: Iterable[Part]) -> Mesh:
-    """One flat-shaded mesh, which is quicker to draw and to aim at than its parts."""
-    vertices, triangles, count = [], [], 0
-    for mesh, place in parts:
-        matrix = place.world_matrix
-        vertices.append(mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3])
-        triangles.append(mesh.triangles + count)
-        count += len(mesh.vertices)
-    return Mesh(np.concatenate(vertices), np.concatenate(triangles))

@@ -23,7 +23,7 @@ def start_in(launch, progress_file):
     def start_in(number):
         progress_file.write_text(json.dumps({"solved": number - 1}))
         player = launch()
-        player.click("play")
+        player.start()
         assert (player.game.screen, player.game.room) == ("playing", number - 1)
         return player
 

@@ -6,7 +6,7 @@ from collections import deque
 from pathlib import Path
 from unittest.mock import patch
 
-from tain import FirstPersonCamera, Hidden, Parent, Text, Transform, Vec3, levels, ui_box
+from tain import Button, FirstPersonCamera, Hidden, Parent, Text, Transform, Vec3, levels, ui_box
 from tain.testing import run_until
 
 with patch.object(sys, "path", [str(Path(levels.__file__).parent / "beams"), *sys.path]):
@@ -57,6 +57,18 @@ class Player:
         self.world.input.move_mouse(*ui_box(self.world, button).center)
         self.tap("mouse_left")
         self.world.step()
+
+    def choose(self, button):
+        """Click a button that leads to a room, and wait for the fade."""
+        self.click(button)
+        self.wait(0.4)
+
+    def start(self):
+        self.choose(self.first_button().lower())
+
+    def first_button(self):
+        buttons = (self.world.try_get(each, Button) for each in self.world.children("menu"))
+        return next(filter(None, buttons)).text
 
     def swing(self, right, down):
         self.world.input.turn_mouse(right, down)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from beams.player import first_light, rooms, state
 
-from tain import Button, Quit, Renderer, Text, Transform, Vec3, Volume, load_game, save_game
+from tain import Hidden, Quit, Renderer, SaveFailed, Text, Transform, Vec3, load_game, save_game
 from tain.systems.control.cameras import wants_mouse
 
 
@@ -19,13 +19,14 @@ def test_the_title_waits_and_leaves_the_mouse_free(launch, progress_file):
     assert player.position.distance(start) < 0.01 and not wants_mouse(player.world)
     assert not progress_file.exists()
     player.tap("enter")
+    player.wait(0.4)
     assert (player.game.screen, player.game.room) == ("playing", 0)
 
 
 def test_quit_ends_the_game(launch):
     player = launch()
-    player.tap("down")
-    player.tap("down")
+    for _ in range(3):
+        player.tap("down")
     player.world.input.tap("enter")
     player.world.step()
     assert player.world.events(Quit)
@@ -41,28 +42,27 @@ def test_the_pause_menu_holds_the_game_still(start_in):
     player.swing(200, 0)
     player.wait(1)
     player.world.input.release("w")
-    assert player.game.screen == "paused" and not player.game.won
+    assert player.world.paused and not player.game.won
     assert (eyes.position, eyes.forward) == before
     player.click("resume")
     player.until(lambda: player.game.won)  # so the click turned no mirror
 
 
-def test_the_sound_can_be_switched_off(start_in):
+def test_the_settings_open_from_the_pause_menu(start_in):
     player = start_in(1)
     player.tap("escape")
-    volume, settings = player.world.single(Volume), []
-    for _ in range(3):
-        player.click("sound")
-        settings.append((volume.music, volume.effects, player.world.get("sound", Button).text))
-    assert settings == [(0, 1, "Sound: no music"), (0, 0, "Sound: off"), (1, 1, "Sound: on")]
+    player.click("settings")
+    assert not player.world.has("settings_menu", Hidden)
 
 
 def test_restarting_puts_a_carried_mirror_back(start_in):
     player = start_in(2)
+    player.wait(0.4)
     count = len(player.world.entities())
     player.pick_up((3, 4))
     player.tap("escape")
-    player.click("restart")
+    player.choose("restart this room")
+    player.wait(0.4)
     assert player.hands.held is None and list(player.stands()) == [(3, 4)]
     assert len(player.world.entities()) == count
 
@@ -80,13 +80,13 @@ def test_hints_come_one_at_a_time(start_in):
 def test_replaying_an_early_room_loses_no_progress(start_in, launch):
     player = start_in(4)
     player.tap("escape")
-    player.click("title")
-    player.click("room 5")
+    player.click("back to the title")
+    player.choose("5")
     assert player.game.screen == "title"
-    player.click("room 1")
+    player.choose("1")
     first_light(player)
     player.until(lambda: player.game.won)
-    assert launch().world.get("play", Button).text == "Continue: room 4"
+    assert launch().first_button() == "Continue: room 4"
 
 
 @pytest.mark.parametrize(
@@ -94,16 +94,16 @@ def test_replaying_an_early_room_loses_no_progress(start_in, launch):
 )
 def test_a_damaged_progress_file_is_a_new_game(launch, progress_file, damage):
     progress_file.write_bytes(damage)
-    assert launch().world.get("play", Button).text == "Begin"
+    assert launch().first_button() == "Begin"
 
 
 def test_progress_that_cannot_be_saved_is_reported(launch, progress_file):
     progress_file.mkdir()
     player = launch()
-    player.click("play")
+    player.start()
     first_light(player)
-    player.until(lambda: player.game.won)
-    assert "could not be saved" in words(player)
+    player.until(lambda: player.world.events(SaveFailed))
+    assert player.game.won
 
 
 def test_all_of_the_games_state_is_in_the_world(start_in, launch, tmp_path):

@@ -25,7 +25,7 @@ def test_a_room_is_won_through_input_alone(start_in, launch, number):
         assert rooms.ROOMS[number].name in player.reads("room name")
     else:
         assert player.game.screen == "ending" and "fanfare" in heard(player)
-        player.click("title")
+        player.click("back to the title")
         assert player.game.screen == "title"
 
 
@@ -158,6 +158,7 @@ def test_a_gamepad_plays_from_the_title(launch):
     player = launch()
     keys = player.world.input
     player.tap("pad_a")
+    player.wait(0.4)
     keys.press("pad_right_stick_right", 0.3)
     player.until(lambda: player.hands.aimed)
     keys.release("pad_right_stick_right")
@@ -168,5 +169,6 @@ def test_a_gamepad_plays_from_the_title(launch):
     player.tap("pad_start")
     player.tap("pad_down")
     player.tap("pad_a")
+    player.wait(0.4)
     assert (player.game.screen, player.game.won) == ("playing", False)
     assert player.world.get("player", Transform).rotation == (0, 0, 0)
