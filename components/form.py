@@ -93,6 +93,15 @@ class LetteredControl(Control, kw_only=True):
     bold: Flag = Flag(False)
 
 
+class ValueControl(Control, kw_only=True):
+    """A control that holds something which the player can change."""
+
+    @property
+    def changed(self) -> bool:
+        """Whether the player changed it in the last finished step."""
+        return self._emitted(Changed)
+
+
 class Button(LetteredControl):
     """Emits `Clicked`, and its own `event`, when it is used. It has the lettering of `Text`; see also `Control`."""
 
@@ -104,16 +113,11 @@ class Button(LetteredControl):
         return self._emitted(Clicked)
 
 
-class Checkbox(LetteredControl):
+class Checkbox(LetteredControl, ValueControl):
     """A box to tick, with a `label` beside it. It emits `Changed`, and its own `event`. See also `Control`."""
 
     label: Field[str, str | float] = Field("", to_words)
     checked: Flag = Flag(False)
-
-    @property
-    def changed(self) -> bool:
-        """Whether the player changed it in the last finished step."""
-        return self._emitted(Changed)
 
 
 class _WithinRange(Number):
@@ -126,7 +130,7 @@ class _WithinRange(Number):
             return value if slider is None else min(max(value, slider.low), slider.high)
 
 
-class Slider(Control):
+class Slider(ValueControl):
     """A knob to drag, or to move with left and right. It emits `Changed`, and its own `event`. See also `Control`.
 
     Attributes:
@@ -140,11 +144,6 @@ class Slider(Control):
     high: Number = Number(1)
     step: Number = Number(0, low=0)
 
-    @property
-    def changed(self) -> bool:
-        """Whether the player changed it in the last finished step."""
-        return self._emitted(Changed)
-
     def _check(self, siblings: Any, record: Any) -> None:
         self._changing("high", self.high)
 
@@ -154,7 +153,7 @@ class Slider(Control):
             raise ValueError(f"Slider.high ({high:g}) must be at least Slider.low ({low:g})")
 
 
-class TextField(LetteredControl):
+class TextField(LetteredControl, ValueControl):
     """One line for the player to type in. It emits `Changed` with each edit, and `Submitted` at Enter. See `Control`.
 
     Attributes:
@@ -178,11 +177,6 @@ class TextField(LetteredControl):
     clicked_x = internal(Number(-1000))
     pad_key = internal(Integer(-1))  # the chosen key of the gamepad's keyboard, while that is up
     pad_page = internal(Integer(0))
-
-    @property
-    def changed(self) -> bool:
-        """Whether the player changed it in the last finished step."""
-        return self._emitted(Changed)
 
     @property
     def submitted(self) -> bool:

@@ -59,9 +59,12 @@ class SettingsMenu(Component):
     applied = internal(Field[Applied, Applied](()))  # by entity, type and setting: the game's value and the player's
     unkept = internal(Flag(False))  # whether those have changed since the file was written
     is_open = internal(Flag(False))
-    was_paused = internal(Flag(False))
     came_from = internal(Field[Entity | None, Entity | None](None))  # the control that was chosen before it opened
     page = internal(Integer(0))  # 0 is the general one, and the rest have keys
     built_for = internal(Field[tuple[int, int], tuple[int, int]]((0, 0)))  # a size of window
     awaited = internal(Field[tuple[str, bool] | None, tuple[str, bool] | None](None))  # an action, and if for the pad
     note = internal(Field[str, str](""))
+
+
+class PausedBySettings(Component):
+    """Marks a pause as the menu's. A save holds this and not the menu, so the loaded game knows to go on."""

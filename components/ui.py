@@ -126,6 +126,7 @@ class Panel(Widget):
     padding: Number = Number(20, low=0, high=PICTURE_SIDE.most)
     gap: Number = Number(10, low=0, high=PICTURE_SIDE.most)
     radius: Number = Number(14, low=0)
+    scroll = internal(Number(0))  # points by which it has been moved up, if it is taller than the window
 
 
 class Image(Widget):

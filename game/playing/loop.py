@@ -36,6 +36,7 @@ from tain.scripts.faults import Fault, failed_system
 from tain.scripts.running_level import in_the_past
 from tain.scripts.world import World
 from tain.systems.particles.interpolation import FrameInterpolation
+from tain.systems.settings.menu import recall_choices
 from tain.systems.spatial.transforms import Poses
 
 STEP_SECONDS = 5.0
@@ -282,6 +283,8 @@ class Loop:
         if world.steps < history.last:
             history.cut()
             self._absorb()
+        if not self._is_scripted():
+            recall_choices(world)
         tick = Tick(world.input.take("step"), self._writes.since(), tuple(self._frames), self._journal.take())
         tick = tick._replace(pace=self._new_pace())
         recorded = tick._replace(frames=tuple(self._recorded_frames))

@@ -12,6 +12,7 @@ from tain.core.schedule import only_with
 from tain.core.world import World
 from tain.systems.control.first_person import place_first_person, turn_first_person
 from tain.systems.control.follow_camera import place_follower
+from tain.systems.interface.layout import shows_menu
 
 
 def game_cameras(world: World) -> Iterator[tuple[FirstPersonCamera | FollowCamera, Record, Record]]:
@@ -25,8 +26,9 @@ def game_cameras(world: World) -> Iterator[tuple[FirstPersonCamera | FollowCamer
 
 
 def wants_mouse(world: World) -> bool:
-    """Whether the window should capture the mouse, because an active camera is turned by it."""
-    return any(rig.enabled and rig.mouse_look and record[Camera].active for rig, record, _ in game_cameras(world))
+    """Whether the window should capture the mouse, because an active camera is turned by it and no menu needs it."""
+    turned = any(rig.enabled and rig.mouse_look and record[Camera].active for rig, record, _ in game_cameras(world))
+    return turned and not shows_menu(world)
 
 
 @only_with(FirstPersonCamera, FollowCamera)
@@ -36,7 +38,8 @@ def look_around(world: World, dt: float) -> None:
     for rig, record, target in game_cameras(world):
         if not (rig.enabled and record[Camera].active):
             continue
-        mouse, stick = rig.sensitivity * rig.mouse_look, rig.stick_speed * dt
+        by_mouse = rig.mouse_look and any(keys.mouse_delta) and not shows_menu(world)
+        mouse, stick = rig.sensitivity * by_mouse, rig.stick_speed * dt
         right = keys.mouse_delta[0] * mouse + keys.axis("pad_right_stick_left", "pad_right_stick_right") * stick
         down = keys.mouse_delta[1] * mouse + keys.axis("pad_right_stick_up", "pad_right_stick_down") * stick
         if right or down:

@@ -15,6 +15,7 @@ from tain.core import maths
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.interface.focus import pointer_over_ui
+from tain.systems.interface.layout import shows_menu
 from tain.systems.portals.links import portal_links
 from tain.systems.portals.segments import first_crossing
 from tain.systems.views.camera import active_cameras, default_viewpoint
@@ -82,7 +83,7 @@ def fly_controls(world: World, dt: float) -> None:
     """Turn and move each camera that has `FlyControls`."""
     keys = world.input
     for controls, transform, _ in _steered(world, FlyControls):
-        right, down = keys.mouse_delta if controls.captures_mouse else _drag(world)
+        right, down = keys.mouse_delta if controls.captures_mouse and not shows_menu(world) else _drag(world)
         turn = keys.axis("right", "left") * controls.turn_speed * dt - right * controls.sensitivity
         tilt = keys.axis("down", "up") * controls.turn_speed * dt - down * controls.sensitivity
         if turn or tilt:
@@ -108,7 +109,7 @@ def _fly(world: World, transform: Transform, motion: Vec3) -> None:
 
 def flies_by_mouse(world: World) -> bool:
     """Whether some `FlyControls` want the window to capture the mouse."""
-    return any(controls.captures_mouse for controls, _, _ in _steered(world, FlyControls))
+    return any(controls.captures_mouse for controls, _, _ in _steered(world, FlyControls)) and not shows_menu(world)
 
 
 def _steered(world: World, kind: type[Controls]) -> Iterator[tuple[Controls, Transform, Camera | None]]:

@@ -16,6 +16,13 @@ TICK_BOX, TICK_GAP, CHECKBOX_PADDING = 1.1, 0.5, 0.2
 KNOB, SLIDER_HEIGHT = 0.9, 1.6
 SLIDER_WIDTH, FIELD_WIDTH = 10.0, 12.0
 
+WAYS = {
+    f"{device}{name}": way
+    for name, way in {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}.items()
+    for device in ("", "pad_", "pad_left_stick_")
+}
+"""The keys that go from one box to the next, and which way: right and down."""
+
 Size = tuple[float, float]
 
 
@@ -34,6 +41,7 @@ class Box:
     text: TextLayout | None = None  # in ems, so that it wraps alike at every pixel ratio
     align: str = "start"
     shown: float = 1.0  # what its own fade and its panels' leave of it
+    scroll_range: tuple[float, float] = (0.0, 0.0)  # of an outermost panel that is taller than the window
 
     @property
     def center(self) -> tuple[float, float]:

@@ -10,19 +10,15 @@ from tain.components.timing import emit_copy
 from tain.core.input import KEYBOARD, KEYS, Stroke
 from tain.core.world import World
 from tain.systems.interface import editing
-from tain.systems.interface.box import KNOB, Box
+from tain.systems.interface.box import KNOB, WAYS, Box
 from tain.systems.interface.focus import menu_of, neighbour, solid_at
 from tain.systems.interface.pad_keyboard import FIRST_KEY, press_pad
+from tain.systems.interface.scrolling import scroll_by_wheel, scroll_to
 from tain.systems.interface.tags import boxes_in_reach, despawn_orphans
 
-_WAYS = {
-    f"{device}{name}": way
-    for name, way in {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}.items()
-    for device in ("", "pad_", "pad_left_stick_")
-}
 _PAD = ("pad_a", "pad_b", "pad_x", "pad_y", "pad_start", "pad_left_shoulder", "pad_right_shoulder")
-_WORKING_KEYS = ("mouse_left", "tab", *_WAYS, "enter", *_PAD)
-_REPEATING = {*_WAYS, "backspace", "delete", "pad_x", "pad_left_shoulder", "pad_right_shoulder"}
+_WORKING_KEYS = ("mouse_left", "tab", *WAYS, "enter", *_PAD)
+_REPEATING = {*WAYS, "backspace", "delete", "pad_x", "pad_left_shoulder", "pad_right_shoulder"}
 _NO_KEYS, _ALL_BUT_MOUSE = frozenset[str](), frozenset(key for key in KEYS if not key.startswith("mouse_"))
 _REPEAT_DELAY, _REPEAT_GAP, _PAD_REPEAT_GAP, _BLINK, _DOUBLE_CLICK = 24, 2, 5, 32, 24  # steps
 _SLIP = 4  # points that the pointer may move between the halves of a double click
@@ -59,11 +55,12 @@ class _Step:
         self.chosen = self.chosen or next(iter(self.menu), None)
         self.typing = self._focused_field(boxes)
         self.captured = _NO_KEYS
+        self.keyed = False  # whether a key, and not the mouse, has done something
         self.values: dict[Box, object] = {}  # of the controls that have been touched, as the step began
 
     def run(self) -> frozenset[str]:
         """Returns the keys to keep from the game."""
-        self.world.input.used.update(("mouse_left", "enter", "pad_a"), _WAYS if self.menu else ())
+        self.world.input.used.update(("mouse_left", "enter", "pad_a"), WAYS if self.menu else ())
         dragged = next((box for box, control in self.usable.items() if control.dragged), None)
         if self.typing in self.menu:
             self.chosen = self.typing
@@ -74,7 +71,9 @@ class _Step:
             self._drag(dragged)
         for stroke in self._strokes():
             self._take(stroke)
+            self.keyed |= stroke.key != "mouse_left"
             self._note_capture()
+        self._scroll()
         self._finish()
         return self.captured
 
@@ -122,7 +121,7 @@ class _Step:
             self._navigate(stroke)
 
     def _navigate(self, stroke: Stroke) -> None:
-        start, way = self.chosen, _WAYS.get(stroke.key)
+        start, way = self.chosen, WAYS.get(stroke.key)
         if start is None or not (way or stroke.key == "tab"):
             return
         control = self.usable[start]
@@ -212,11 +211,19 @@ class _Step:
             emit_copy(world, field.event)
         if stroke.key in ("enter", "escape", "pad_b"):
             self._focus(None)
-        elif stroke.key in ("tab", *_WAYS) and stroke.key not in ("left", "right"):
+        elif stroke.key in ("tab", *WAYS) and stroke.key not in ("left", "right"):
             if box in self.menu:
                 self._navigate(stroke)
         else:
             editing.edit(field, stroke)
+
+    def _scroll(self) -> None:
+        if self.chosen is None:
+            return
+        if self.reading.wheel:
+            scroll_by_wheel(self.chosen, self.reading.wheel)
+        elif self.just_opened or self.keyed:
+            scroll_to(self.chosen, self.reading.window_size[1])
 
     def _finish(self) -> None:
         world, held = self.world, self.reading.held

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple, TypeVar
 
 from tain.assets.cache import Reloads
-from tain.components.form import CONTROLS, Lettered, TextField
+from tain.components.form import CONTROLS, Control, Lettered, TextField
 from tain.components.transform import Hidden, Parent
 from tain.components.ui import Image, Panel, Text, Widget
 from tain.core.entity import Entity
@@ -127,6 +127,14 @@ def full_layout(world: World, size: Size) -> Layout:
 def layout(world: World, size: Size) -> list[Box]:
     """The boxes that keep their places in the window, back to front."""
     return full_layout(world, size).boxes
+
+
+def shows_menu(world: World) -> bool:
+    """Whether a panel in the window has a control for the player to choose, so that they need the pointer."""
+    return any(map(world.having, CONTROLS)) and any(
+        box.parent and isinstance(box.widget, Control) and box.widget.enabled and box.widget.focusable
+        for box in layout(world, world.input.window_size)
+    )
 
 
 def _keep(by_size: dict[Size, T], size: Size, value: T) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tain.components.form import Button, TextField
 from tain.components.ui import Panel, Text, Widget
 from tain.core.input import Stroke
-from tain.systems.interface.box import Box, Size
+from tain.systems.interface.box import WAYS, Box, Size
 from tain.systems.interface.placing import place
 
 _COLUMNS, _ROWS = 10, 5
@@ -14,7 +14,6 @@ _SIGNS = "!?@#$%&*()" '+=/\\:;"_<>' "[]{}^~|`€£" "¡¿«»°§¥×÷…"  # f
 _ACCENTED = "áàâäãåæçčď" "éèêëěęíìîï" "łñóòôöõøřš" "ßúùûüýžąćż"  # fmt: skip
 _PAGES = (_SMALL, _SMALL.upper(), _SIGNS, _SIGNS, _ACCENTED, _ACCENTED.replace("ß", "ẞ").upper())  # each, and shifted
 _BOTTOM = ("Shift", "More", "Space", "Delete", "Done")  # each two columns wide
-_WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _SHORTCUTS = {"pad_x": "Delete", "pad_y": "Space", "pad_start": "Done"}
 _STROKES = {
     **{"Space": Stroke(text=" "), "Delete": Stroke("backspace"), "Done": Stroke("enter"), "pad_b": Stroke("escape")},
@@ -27,7 +26,7 @@ def press_pad(field: TextField, key: str) -> Stroke | None:
     """Act on a key of the gamepad. Returns what that types, if anything."""
     row, column = divmod(field.pad_key, _COLUMNS)
     bottom = row == _ROWS - 1
-    if way := _WAYS.get(key.removeprefix("pad_left_stick_").removeprefix("pad_")):
+    if way := WAYS.get(key):
         field.pad_key = (row + way[1]) % _ROWS * _COLUMNS + (column + way[0] * (1 + bottom)) % _COLUMNS
         return None
     if key == "pad_a" and not bottom:

@@ -10,6 +10,7 @@ from tain.components.ui import ANCHORS, Image, Panel, Text
 from tain.systems.interface import box as parts
 from tain.systems.interface.box import Box, Size
 from tain.systems.interface.editing import one_line
+from tain.systems.interface.scrolling import shift_by_scroll
 
 _ALIGNED_AT = {0.0: "start", 0.5: "center", 1.0: "right"}  # "start" is the left, but for a right-to-left paragraph
 
@@ -26,6 +27,8 @@ def place(root: Box, size: Size) -> list[Box]:
         across, down = ANCHORS.get(widget.anchor, ANCHORS["center"])
         root.left, root.top, root.align = root.width * (across - 1), root.height * (down - 1), _ALIGNED_AT[1 - across]
     _arrange(root, boxes)
+    if boxes and widget.follow is None:
+        shift_by_scroll(boxes, size[1])
     return boxes
 
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
+from tain.assets.sounds import tone
+from tain.components.flow import PauseMenu
 from tain.components.form import CONTROLS, Changed, Checkbox, Clicked
 from tain.components.saving import Unsaved
 from tain.components.settings import OpenSettings, SettingsClosed, SettingsMenu
-from tain.components.sound import Volume
+from tain.components.sound import Sound, Volume
 from tain.components.transform import Hidden
 from tain.components.ui import Panel, Text
 from tain.components.window import WindowSettings
@@ -20,6 +22,7 @@ from tain.core.vector import ColorLike
 from tain.core.world import World
 from tain.systems.settings.choices import apply_choices, choose_option, option, stamp_of_settings
 from tain.systems.settings.pages import PREFIX, VOLUMES, Pages, Rebind, percent
+from tain.systems.settings.pausing import hold_pause
 from tain.systems.settings.rebinding import give_key, is_pad
 from tain.systems.settings.store import Choices, SettingsStore
 
@@ -75,6 +78,14 @@ def show_fullscreen(world: World, fullscreen: bool) -> None:
         window.fullscreen = fullscreen
 
 
+def recall_choices(world: World) -> None:
+    """For the loop, between steps: give back the player's choices if a rewind or a `restore` has undone them."""
+    menu, store = newest(world, SettingsMenu), world.service(SettingsStore)
+    if menu and store and not menu.unkept and (latest := store.read(menu.game_name)) != (menu.options, menu.bindings):
+        menu.options, menu.bindings = latest
+        menu.built_for = (0, 0)
+
+
 class _Followed:
     def __init__(self, world: World) -> None:
         self.stamp: object = None
@@ -100,7 +111,7 @@ def work_settings(world: World, dt: float) -> None:
     """Run the settings menu. It follows the controls, whose events of this same step it acts on."""
     root, (menu,) = world.query(SettingsMenu)[-1]
     _follow_game(world, root, menu)
-    if _take_requests(world) or (not menu.is_open and any(map(world.input.pressed, menu.key))):
+    if _take_requests(world) or (not menu.is_open and any(map(world.input.pressed, _opening_keys(world, menu)))):
         world.remove(root, Hidden)
     if menu.is_open or not world.has(root, Hidden):
         world.input.capture(KEYS)
@@ -110,6 +121,12 @@ def work_settings(world: World, dt: float) -> None:
             _close(world, root, menu)
         else:
             _work(world, root, menu)
+
+
+def _opening_keys(world: World, menu: SettingsMenu) -> list[str]:
+    """A pause menu has the first claim on a key."""
+    pause = newest(world, PauseMenu)
+    return [key for key in menu.key if not (pause and key in pause.key)]
 
 
 def _take_requests(world: World) -> bool:
@@ -127,8 +144,8 @@ def _take_requests(world: World) -> bool:
 
 
 def _open(world: World, root: Entity, menu: SettingsMenu) -> None:
-    menu.is_open, menu.was_paused, menu.came_from = True, world.paused, _chosen(world)
-    menu.page, menu.note, menu.awaited, world.paused = 0, "", None, True
+    menu.is_open, menu.came_from = True, _chosen(world)
+    menu.page, menu.note, menu.awaited = 0, "", None
     _build(world, root, menu, "effects")
 
 
@@ -138,7 +155,7 @@ def _close(world: World, root: Entity, menu: SettingsMenu) -> None:
         world.despawn(child)
     if not world.has(root, Hidden):
         world.add(root, Hidden())
-    menu.is_open, world.paused = False, menu.was_paused
+    menu.is_open = False
     for kind in CONTROLS:
         if menu.came_from is not None and (control := world.try_get(menu.came_from, kind)):
             control.choose()
@@ -191,6 +208,8 @@ def _use(world: World, root: Entity, menu: SettingsMenu, name: str, value: objec
         choose_option(world, menu, name, value)
         if label := world.try_get(f"{PREFIX}{name}.value", Text):
             label.text = percent(option(world, name))
+        if name == "effects":  # nothing else sounds in a pause
+            world.emit(Sound(tone(660, 0.08), volume=0.5, name="settings"))
         return None
     menu.note = ""
     if name.startswith("quality."):
@@ -237,3 +256,4 @@ def plugin(world: World) -> None:
     """Run a level's settings menu, if it has one."""
     world.provide(SettingsStore, SettingsStore())
     world.add_system(work_settings, "input")
+    world.add_system(hold_pause, "input")

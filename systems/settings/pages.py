@@ -22,6 +22,7 @@ VOLUMES = {"effects": "Sounds", "music": "Music"}
 
 # In points, in a window that is large enough.
 _WIDTH, _LABEL, _PADDING, _GAP, _ROW = 620, 170, 24, 6, 34
+_OPTION_ROWS, _OPTION_ROW, _HEADING_ROW = 4, 42, 22
 _LEAST_WINDOW = (700, 470)
 _BESIDE_ROWS = 320  # the height of all that is not a row of keys
 _DIM, _QUIET, _WARM = "#9aa3b8", "#262c3c", "#f0c674"
@@ -53,7 +54,8 @@ class Pages:
         for child in world.children(self._root):
             world.despawn(child)
         menu.page = min(menu.page, self.key_pages)
-        card = self._add(self._root, Panel(opacity=1, padding=_PADDING * scale, gap=_GAP * scale, radius=18 * scale))
+        look: dict[str, Any] = {"padding": _PADDING * scale, "gap": _GAP * scale, "radius": 18 * scale}
+        card = self._add(self._root, Panel(opacity=1, offset=(0, -self._shortfall() * scale / 2), **look))
         self._add(card, Text("Settings", 30 * scale, bold=True))
         if self.key_pages:
             tabs = self._row(card, 48)
@@ -70,22 +72,28 @@ class Pages:
         elif chosen and (record := world.find(PREFIX + chosen)):
             next(each for each in record.values() if isinstance(each, Control)).choose()
 
+    def _shortfall(self) -> float:
+        """How much shorter this page is than the other kind. It lies higher for that, so that the tabs hold still."""
+        general = _OPTION_ROWS * (_OPTION_ROW + _GAP)
+        keys = _HEADING_ROW + _GAP + self._rows * (_ROW + _GAP)
+        return max(general, keys) - (keys if self._menu.page else general)
+
     def _general(self, card: Entity) -> None:
         world, room = self._world, _WIDTH - _LABEL - _GAP
         for name, label in VOLUMES.items():
-            row, value = self._labelled(card, label, 42), option(world, name)
+            row, value = self._labelled(card, label, _OPTION_ROW), option(world, name)
             self._add(row, Slider(value, step=0.05, **self._look(room - 60 - _GAP, 20)), name)
             self._text(row, percent(value), 60, 16, _DIM, "right", name=f"{name}.value")
-        row, widths = self._labelled(card, "Quality", 42), {"medium": 1.25}
+        row, widths = self._labelled(card, "Quality", _OPTION_ROW), {"medium": 1.25}
         for tier, label in TIERS.items():
             width = (room - _GAP * (len(TIERS) - 1)) * widths.get(tier, 1) / (len(TIERS) + 0.25)
             self._button(row, f"quality.{tier}", label, width, 15, selected=tier == option(world, "quality"))
-        row = self._labelled(card, "Display", 42)
+        row = self._labelled(card, "Display", _OPTION_ROW)
         self._add(row, Checkbox("Fullscreen", option(world, "fullscreen"), **self._look(room, 18)), "fullscreen")
 
     def _keys(self, card: Entity) -> None:
         bound, page, width = bound_keys(self._world, self._menu), self._menu.page, (_WIDTH - _LABEL) / 2 - _GAP
-        heading = self._labelled(card, "", 22)
+        heading = self._labelled(card, "", _HEADING_ROW)
         for device in ("Keyboard and mouse", "Gamepad"):
             self._text(heading, device, width, 14, _DIM, "center")
         shown = list(self._labels)[(page - 1) * self._rows : page * self._rows]

@@ -5,7 +5,27 @@ from dataclasses import dataclass
 import pytest
 from widget_player import click, point, tap, write
 
-from tain import Button, Changed, Checkbox, Panel, Parent, Slider, TextField, load_game, new_world, save_game, ui_box
+from tain import (
+    Button,
+    Camera,
+    Changed,
+    Checkbox,
+    FirstPersonCamera,
+    FlyControls,
+    FollowCamera,
+    Hidden,
+    Panel,
+    Parent,
+    Slider,
+    TextField,
+    Transform,
+    load_game,
+    new_world,
+    save_game,
+    ui_box,
+)
+from tain.systems.control.cameras import wants_mouse
+from tain.systems.control.controls import flies_by_mouse
 
 
 @dataclass
@@ -121,3 +141,61 @@ def test_controls_work_in_a_pause_and_are_saved(world, tmp_path):
     load_game(other := new_world(), tmp_path / "game.save")
     values = other.get("speed", Slider).value, other.get("hard", Checkbox).checked, other.get("name", TextField).text
     assert values == (4.5, True, "Zoë {0} %s")
+
+
+def tall_menu(veiled, **more):
+    world = new_world()
+    world.input.window_size = (400, 300)
+    veil = [Parent(world.spawn(Panel(fill=True), name="veil"))] if veiled else []
+    panel = world.spawn(Panel(**more), *veil, name="panel")
+    for number in range(12):
+        world.spawn(Button(number), Parent(panel), name=f"choice {number}")
+    world.step()
+    return world
+
+
+def in_sight(world, name):
+    box = ui_box(world, name)
+    return box.top >= 0 and box.top + box.height <= 300
+
+
+@pytest.mark.parametrize(("veiled", "anchor"), [(False, "center"), (False, "bottom"), (False, "top"), (True, "auto")])
+def test_a_menu_that_is_taller_than_the_window_follows_the_choice(veiled, anchor):
+    world = tall_menu(veiled, anchor=anchor)
+    for number in [*range(12), 0]:
+        assert chosen(world) == [f"choice {number}"] and in_sight(world, f"choice {number}")
+        tap(world, "pad_down")
+    assert not veiled or ui_box(world, "veil").top == 0
+
+
+def test_the_wheel_scrolls_it_as_far_as_its_ends_and_a_larger_window_shows_it_whole():
+    world = tall_menu(veiled=False)
+    world.input.scroll(-100)
+    world.step()
+    panel = ui_box(world, "panel")
+    assert panel.top + panel.height == pytest.approx(280) and not in_sight(world, "choice 0")
+    click(world, "choice 11")
+    assert world.get("choice 11", Button).clicked
+    world.input.window_size = (400, 900)
+    world.input.scroll(3)
+    world.step()
+    assert ui_box(world, "panel").center == pytest.approx((200, 450))
+
+
+@pytest.mark.parametrize("rig", [FirstPersonCamera, FollowCamera, FlyControls])
+def test_a_menu_takes_the_mouse_from_a_camera_and_a_lone_control_does_not(world, rig):
+    def steers():
+        before = world.get("camera", Transform).rotation
+        world.input.turn_mouse(30, 0)
+        world.step(), world.frame(0.01)
+        turned = world.get("camera", Transform).rotation != before
+        assert (wants_mouse(world) or flies_by_mouse(world)) == turned
+        return turned
+
+    player = world.spawn(Transform())
+    world.spawn(Camera(), Transform(), rig() if rig is FlyControls else rig(player), name="camera")
+    world.spawn(Slider(anchor="bottom"))
+    world.step()
+    assert not steers()
+    world.add(world.parent(world.entity("go")), Hidden())
+    assert steers()

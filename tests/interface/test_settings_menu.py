@@ -24,9 +24,11 @@ from tain import (
     load,
     load_game,
     new_world,
+    pause_menu,
     replay,
     save_game,
     settings_menu,
+    sounds_played,
     ui_box,
 )
 
@@ -43,6 +45,15 @@ def update(world, dt):
     world.get("uses", Transform).x += world.input.pressed("use")
     if world.input.pressed("n"):
         world.change_level("level.py")
+"""
+
+CHECKPOINT = """
+    if world.input.pressed("k"):
+        world.after_step(lambda: MARKS.append(world.snapshot()))
+    if world.input.pressed("r"):
+        world.restore(MARKS[-1])
+
+MARKS = []
 """
 
 
@@ -241,3 +252,92 @@ def test_mistakes_are_named():
         settings_menu(new_world(), "../elsewhere")
     with pytest.raises(TypeError, match="dict of actions"):
         settings_menu(new_world(), "Game", actions=["jump"])
+
+
+@pytest.mark.parametrize("paused_by_game", [False, True])
+def test_a_game_that_is_saved_under_the_menu_loads_as_it_was_before(level, tmp_path, paused_by_game):
+    world = load(level)
+    world.paused = paused_by_game
+    tap(world, "escape")
+    save_game(world, tmp_path / "game.save")
+    load_game(again := load(level), tmp_path / "game.save")
+    again.step()
+    assert again.paused == paused_by_game and again.has("settings_menu", Hidden)
+
+
+def test_the_pause_lasts_as_long_as_the_menu_through_a_load_and_its_removal(level, tmp_path):
+    save_game(load(level), tmp_path / "game.save")
+    load_game(world := opened(level), tmp_path / "game.save")
+    world.step()
+    assert world.paused and ui_box(world, "settings.back")
+    world.despawn("settings_menu")
+    world.step()
+    assert not world.paused
+
+
+def test_a_game_that_sets_paused_in_every_step_stands_still_and_goes_on():
+    settings_menu(world := new_world(), "Game")
+    world.add_system(lambda world, dt: setattr(world, "paused", world.input.pressed("p")))
+    world.add_system(lambda world, dt: setattr(world, "paused", not world.input.pressed("p")), "paused")
+    tap(world, "escape")
+    opened_at = world.time
+    world.step(5)
+    assert world.time == opened_at
+    tap(world, "escape")
+    assert not world.paused
+
+
+def test_a_pause_menu_has_the_first_claim_on_a_key():
+    settings_menu(world := new_world(), "Game")
+    pause_menu(world, {"Settings": OpenSettings()})
+    tap(world, "escape")
+    assert world.has("settings_menu", Hidden) and not world.has("menu", Hidden)
+    click(world, "settings")
+    assert not world.has("settings_menu", Hidden)
+    tap(world, "escape")
+    assert world.paused and world.has("settings_menu", Hidden) and not world.has("menu", Hidden)
+
+
+@pytest.mark.parametrize("back", ["restore", "rewind"])
+def test_choices_outlast_going_back_in_time_and_the_recording_knows(level, file, tmp_path, back):
+    def play(*keys):
+        for key in keys:
+            world.input.tap(key)
+            loop.advance(2 / 60)
+
+    level.write_text(LEVEL + CHECKPOINT)
+    with LiveLevel(level) as live:
+        loop, world = Loop(live, record=tmp_path / "run.rec"), live.world
+        play("k", "e", "escape", "left", "up", "right", "enter")
+        world.input.move_mouse(*ui_box(world, "settings.key.use").center)
+        play("mouse_left", "f", "escape")
+        if back == "restore":
+            play("r")
+        else:
+            loop.seek(2)
+            loop.paused = False
+        play("f", "e", "f", "escape", "down", "left", "escape")
+        assert world.get("uses", Transform).x == 2 and world.single(Volume) == Volume(0.95, 0.45)
+        loop.seek(world.steps - 7)
+        assert world.get("uses", Transform).x == 2 and world.input.keys("use") == ("f", "pad_x")
+        loop.close()
+    assert json.loads(file.read_text()) == {"effects": 0.95, "music": 0.45, "keys": {"use": ["f", "pad_x"]}}
+    file.unlink()
+    replay(again := load(level), tmp_path / "run.rec")
+    assert again.get("uses", Transform).x == 2
+
+
+@pytest.mark.parametrize("actions", [1, 12])
+def test_the_tabs_hold_still_between_pages(actions):
+    world = new_world()
+    world.spawn(Actions(**{f"act_{number}": "e" for number in range(actions)}))
+    settings_menu(world, "Game")
+    tap(world, "escape")
+    before = ui_box(world, "settings.general").center
+    click(world, "settings.controls")
+    assert ui_box(world, "settings.general").center == pytest.approx(before)
+
+
+def test_the_player_hears_how_loud_sounds_now_are(level):
+    tap(world := opened(level), "left", "down", "left")
+    assert [sound.name for sound in sounds_played(world)] == ["settings"]
