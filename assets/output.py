@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -31,8 +31,8 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A new file to write, which takes the place of `path` only if the block ends well."""
+def replacing(path: Path, last_check: Callable[[], object] = lambda: None) -> Iterator[Path]:
+    """A new file to write, which takes the place of `path` only if the block and then `last_check` end well."""
     draft = _new_draft(path)
     try:
         with draft.open("rb") as claim:
@@ -40,7 +40,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 _lock(claim)
             _clear_drafts(draft)
             yield draft
-        _take_place(draft, path)
+        _take_place(draft, path, last_check)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -63,11 +63,13 @@ def _clear_drafts(own: Path) -> None:
                 draft.unlink()
 
 
-def _take_place(draft: Path, path: Path) -> None:
+def _take_place(draft: Path, path: Path, last_check: Callable[[], object]) -> None:
     with suppress(OSError):  # there is no old file, or the disk keeps no permissions
         shutil.copymode(path, draft)
+    target = path.resolve()
+    last_check()
     try:
-        draft.replace(path.resolve())
+        draft.replace(target)
     except PermissionError as error:
         raise PermissionError(f"cannot replace {path}: {error.strerror}. Close any program that has it open") from None
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from tain.components.body import Body
 from tain.components.model_parts import ModelPart
 from tain.components.motion import Bounce, Orbit
 from tain.components.transform import Transform
 from tain.core.entity import Entity
 from tain.core.fields import Size
 from tain.core.schema import Component, schema_of
+from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.writeback.answers import RefusalError
 from tain.writeback.arguments import Argument, check_runs_once, find_argument
@@ -19,12 +21,13 @@ from tain.writeback.rehearsal import Rehearsal
 from tain.writeback.revision import Change, Revision
 from tain.writeback.script import Script
 from tain.writeback.trace import Calls, Made
-from tain.writeback.values import agree, parameters_of
+from tain.writeback.values import agree, parameters_of, settled
 
 _AXES = ("x", "y", "z")
 _TURN = ("rotation", "quaternion", "look_at", "rotate", "face")
 _SET_BY = {"position": ("position", *_AXES, "teleport"), "rotation": _TURN, "look_at": _TURN}
 _SAME_AIM = 1e-4  # between two unit vectors
+_JITTER = {"position": 0.001, "rotation": 0.05}  # metres and degrees, of a body at rest
 _UNSET = object()
 _NOT_SPAWNED = "no call of `spawn` in the level's files makes this entity"
 
@@ -46,6 +49,8 @@ class Plan:
             raise self._refusal(f"setup gives this entity no {kind.__name__}: it was added in play")
         self.name, new = self._live_value(field)
         old = getattr(self._declared, self.name, _UNSET)
+        if kind is Transform and self.name in _JITTER and world.has(entity, Body):
+            new = settled(new, cast(Vec3, old), _JITTER[self.name])
         spreads = isinstance(self._live, Component) and isinstance(schema_of(type(self._live)).get(self.name), Size)
         self.change = Change(old, new, is_converting(type(self._live)), spreads)
         self.changed = not agree(old, new)

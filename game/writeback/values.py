@@ -38,6 +38,19 @@ def short(number: float, is_axis: bool = False) -> float:
     return round(number, _DECIMALS) if abs(number) >= 0.1 else float(f"{number:.{_DECIMALS}g}")
 
 
+def settled(live: Vec3, declared: Vec3, jitter: float) -> Vec3:
+    """A body's position or rotation, without what resting on others has added. Typed numbers stay."""
+
+    def axis(now: float, was: float) -> float:
+        if short(now) == now:
+            return now
+        if abs(now - was) < jitter:
+            return was
+        return round(now, 3) if abs(round(now, 3) - now) < 10**-_DECIMALS else round(now, _DECIMALS)
+
+    return Vec3(*map(axis, live, declared))
+
+
 def is_number(value: object) -> bool:
     """Whether a value is written with digits."""
     return isinstance(value, Real) and not isinstance(value, bool | Enum)

@@ -153,11 +153,10 @@ class Writer:
 
     def _replace(self, old: Script, new: Script) -> None:
         try:
-            with replacing(old.path) as draft, draft.open("wb") as file:
+            with replacing(old.path, partial(_check_unedited, old, None)) as draft, draft.open("wb") as file:
                 file.write(new.data)
                 file.flush()
                 os.fsync(file.fileno())
-                _check_unedited(old, None)  # as late as can be
         except OSError as error:
             raise RefusalError(str(error), old.path) from error
         self.unread.append(old.path)
@@ -189,7 +188,7 @@ def _read(path: Path) -> bytes:
 
 def _still_there(texts: Mapping[Path, bytes]) -> dict[Path, bytes]:
     """Those that are what their files hold."""
-    found = {}
+    found: dict[Path, bytes] = {}
     for path, text in texts.items():
         with suppress(OSError):
             found |= {path: text} if path.read_bytes() == text else {}

@@ -123,9 +123,10 @@ def test_what_the_editor_has_written_since_is_never_overwritten(editor, edit):
         assert "has been edited since" in editor.live.source_of("cube", Spin, "speed").problem
 
 
-def test_an_edit_that_comes_during_the_write_wins(editor, monkeypatch):
+@pytest.mark.parametrize("moment", ["os.fsync", "shutil.copymode"])
+def test_an_edit_that_comes_during_the_write_wins(editor, monkeypatch, moment):
     editor.start(LEVEL)
-    monkeypatch.setattr(os, "fsync", lambda descriptor: editor.change("red", "blue"))
+    monkeypatch.setattr(moment, lambda *arguments: editor.change("red", "blue"))
     with pytest.raises(LevelError, match="has been edited since"):
         keep(editor.live, "cube", Spin, "speed", 20)
     assert "blue" in editor.path.read_text() and "Spin(10)" in editor.path.read_text()
@@ -221,6 +222,24 @@ def test_a_bouncing_or_aimed_thing_does_not_jump(editor):
     assert (
         editor.live.poll() and eye.look_at is None and load(editor.path).get("eye", Transform).rotation == (10, 20, 0)
     )
+
+
+def test_a_body_at_rest_is_kept_in_short_numbers(editor):
+    script = """
+    def setup(world):
+        world.spawn(Mesh.box(20, 1, 20), Transform((0, -0.5, 0)), Collider())
+        world.spawn(Mesh.cube(), Transform((-1, 0.5, 0)), Body(), name="crate")
+    """
+    world = editor.start(script)
+    before, crate = editor.path.read_text(), world.get("crate", Transform)
+    crate.x = 2.25
+    world.run(1)
+    assert crate.position != (2.25, 0.5, 0)
+    for field in ("position", "rotation"):
+        editor.live.write_back("crate", Transform, field)
+    assert editor.path.read_text() == before.replace("(-1, 0.5, 0)", "(2.25, 0.5, 0)")
+    keep(editor.live, "crate", Transform, "position", (2.25, 0.5005, 0))
+    assert "(2.25, 0.5005, 0)" in editor.path.read_text()
 
 
 def test_the_game_goes_on_and_rewinds_replays_and_loads(editor, slot):
