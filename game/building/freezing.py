@@ -81,7 +81,9 @@ def _copy_engine(into: Path, unwanted: Iterable[str], with_levels: bool) -> Iter
     """Lay tain out as a wheel does, however it was installed, and list the modules that a game may come to need."""
     for package in _ENGINE:
         folder = Path(import_module(package).__file__ or "").parent
-        for file in sorted(Path(above, name) for above, _, names in os.walk(folder, followlinks=True) for name in names):
+        for file in sorted(
+            Path(above, name) for above, _, names in os.walk(folder, followlinks=True) for name in names
+        ):
             inside = Path(*package.split("."), file.relative_to(folder))
             module = ".".join(inside.with_suffix("").parts).removesuffix(".__init__")
             is_level = module.startswith("tain.levels.")

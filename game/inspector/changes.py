@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from tain.core.entity import Entity
 from tain.core.errors import LevelError, NotFoundError
-from tain.inspector.tree import title_of
 from tain.playing.adjustments import Adjustment, Path, part_of
 from tain.playing.loop import STEP_SECONDS, Loop
+from tain.writeback.answers import ValueSource
 
 
 class Place(NamedTuple):
@@ -43,10 +43,10 @@ class _Kept(NamedTuple):
 
 
 class Report(NamedTuple):
-    """How the last thing that was asked for went."""
+    """How something that was asked for went: what was `done`, and a line for each part that was `refused`."""
 
-    text: str = ""
-    failed: bool = False
+    done: str = ""
+    refused: tuple[str, ...] = ()
 
 
 class Changes:
@@ -64,8 +64,8 @@ class Changes:
 
     @property
     def unkept(self) -> list[Place]:
-        """The fields that have been changed, and not kept."""
-        return list(dict.fromkeys(place.field for place in self._originals if self._world.has(*place[:2])))
+        """The fields that have been changed, and neither kept nor rewound to what they were."""
+        return list(dict.fromkeys(place.field for place in self._originals if self._differs(place)))
 
     @property
     def can_undo(self) -> bool:
@@ -74,7 +74,7 @@ class Changes:
 
     def is_changed(self, place: Place) -> bool:
         """Whether a value, or a part of it, has been changed and not kept."""
-        return bool(self._changed_in(place))
+        return any(map(self._differs, self._changed_in(place)))
 
     def trouble(self, place: Place) -> str | None:
         """Why a value was refused, or could not be kept."""
@@ -83,7 +83,7 @@ class Changes:
     def whereabouts(self, place: Place) -> Report:
         """Where the script declares a field, and why it could not be kept there."""
         source = self._live.source_of(place.entity, place.kind, str(place.path[0]))
-        return Report(_at(source) + (f": {source.problem}" if source.problem else ""), bool(source.problem))
+        return Report(refused=(f"{_at(source)}: {source.problem}",)) if source.problem else Report(_at(source))
 
     def follow(self) -> None:
         """Before each frame: catch up with edits and changes of level."""
@@ -139,12 +139,13 @@ class Changes:
     def _keep(self, fields: list[Place]) -> None:
         written, values, kept, refused = self._live.write_backs, [], [], []
         for field in fields:
-            name = f"{title_of(self._world, field.entity)}'s {field.path[0]}"
+            owner = self._world.name(field.entity) or f"entity {field.entity}"
+            name = f"{owner}'s {field.path[0]}"
             try:
                 kept.append(f"{name} in {_at(self._live.write_back(field.entity, field.kind, str(field.path[0])))}")
             except LevelError as error:
                 self._troubles[field] = f"Not kept. {error}"
-                refused.append(f"{name} was not kept. {error}")
+                refused.append(f"Did not keep {name}. {error}")
                 continue
             self._troubles.pop(field, None)
             for place in self._changed_in(field):
@@ -153,9 +154,8 @@ class Changes:
         if self._live.write_backs > written:
             self._done.append(_Kept(self._live.write_backs - written, values))
         self._loop.take_write_backs()
-        lines = [f"Kept {kept[0]}" if len(kept) == 1 else f"Kept {len(kept)} fields"] if kept else []
-        lines += refused[:2] + [f"Nor were {len(refused) - 2} more."] * (len(refused) > 2)
-        self.report = Report("\n".join(lines) or "Nothing has been changed", bool(refused))
+        done = f"Kept {kept[0]}" if len(kept) == 1 else f"Kept {len(kept)} fields" if kept else ""
+        self.report = Report(done, tuple(refused)) if fields else Report("Nothing has been changed")
 
     def _undo(self) -> None:
         self._gesture, self.report = None, Report()
@@ -176,7 +176,7 @@ class Changes:
             try:
                 self.report = Report(f"Undid the Keep in {_at(self._live.undo_write_back())}")
             except LevelError as error:
-                self.report = Report(f"The Keep was not undone. {error}", failed=True)
+                self.report = Report(refused=(f"The Keep was not undone. {error}",))
                 self._done.append(kept._replace(write_backs=left))
                 return
         self._loop.take_write_backs()
@@ -196,6 +196,11 @@ class Changes:
     def _value(self, place: Place) -> Any:
         return reduce(part_of, place.path, self._world.get(place.entity, place.kind))
 
+    def _differs(self, place: Place) -> bool:
+        with suppress(NotFoundError):  # it has been despawned, or has yet to be spawned
+            return not _same(self._originals[place], self._value(place))
+        return False
+
     def _changed_in(self, place: Place) -> list[Place]:
         return [
             each for each in self._originals if each[:2] == place[:2] and each.path[: len(place.path)] == place.path
@@ -205,8 +210,8 @@ class Changes:
         return place._replace(kind=self._world.successors.current(place.kind))
 
 
-def _at(source: Any) -> str:
-    return f"{source.path.name}, line {source.line}" if source.line else str(source.path.name)
+def _at(source: ValueSource) -> str:
+    return f"{source.path.name}, line {source.line}" if source.line else source.path.name
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -32,6 +32,9 @@ _LARGEST_DRAGGED = 1 << 24  # ImGui's numbers have 32 bits
 _MOST_EDITED = 10_000  # letters
 _UNROUNDED = imgui.SliderFlags_.no_round_to_format
 _ANGLES = {"rotation", "spin"}
+_MOTIONS = {"position", "velocity", *_ANGLES}  # in which a body at rest has traces, shown as 0
+_TRACE = 5e-4
+_COMBO_ARROW = 30  # points, with the padding
 
 Control = Callable[[Any, Spec, str], Any]
 
@@ -44,7 +47,9 @@ class Controls:
 
     def control_for(self, value: Any, spec: Spec) -> Control | None:
         """The one that a value calls for; None if it is made of parts, or cannot be set."""
-        if spec.options or (isinstance(value, Enum) and not isinstance(value, Flag)):
+        if isinstance(value, Flag):
+            return self._flags
+        if spec.options or isinstance(value, Enum):
             return self._choice
         if isinstance(value, Entity) or (spec.kind is Entity and isinstance(value, int | str | None)):
             return self._entity
@@ -105,7 +110,8 @@ class Controls:
             imgui.push_id(axis)
             imgui.set_next_item_width(width)
             item = spec.of_item(axis)
-            number = self._number(part, item if whole else item._replace(kind=float), name)
+            shown = 0.0 if name in _MOTIONS and not whole and abs(part) < _TRACE else part
+            number = self._number(shown, item if whole else item._replace(kind=float), name)
             imgui.pop_id()
             if len(value) == 3:
                 top, bottom = imgui.get_item_rect_min(), imgui.get_item_rect_max()
@@ -133,7 +139,7 @@ class Controls:
 
     def _choice(self, value: Any, spec: Spec, name: str) -> Any:
         at, chosen = imgui.get_cursor_screen_pos(), UNCHANGED
-        padding = imgui.get_style().frame_padding
+        padding, room = imgui.get_style().frame_padding, imgui.calc_item_width() - _COMBO_ARROW
         if imgui.begin_combo("##value", ""):
             for number, option in enumerate(spec.options or value.__class__):
                 line = imgui.get_cursor_screen_pos()
@@ -141,7 +147,21 @@ class Controls:
                     chosen = option
                 self._lettering.paint(line.x, line.y, _option(option))
             imgui.end_combo()
-        self._lettering.paint(at.x + padding.x, at.y + padding.y, _option(value))
+        self._lettering.paint(at.x + padding.x, at.y + padding.y, self._lettering.shortened(_option(value), room))
+        return chosen
+
+    def _flags(self, value: Any, spec: Spec, name: str) -> Any:
+        at, chosen = imgui.get_cursor_screen_pos(), UNCHANGED
+        padding, room = imgui.get_style().frame_padding, imgui.calc_item_width() - _COMBO_ARROW
+        if imgui.begin_combo("##value", ""):
+            for number, member in enumerate(value.__class__):
+                if imgui.checkbox(f"##{number}", member in value)[0]:
+                    chosen = value ^ member
+                imgui.same_line()
+                self._lettering.label(_option(member))
+            imgui.end_combo()
+        shown = ", ".join(map(_option, value)) or "None"
+        self._lettering.paint(at.x + padding.x, at.y + padding.y, self._lettering.shortened(shown, room))
         return chosen
 
     def _entity(self, value: Any, spec: Spec, name: str) -> Any:

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from imgui_bundle import imgui
 
+from tain.components.material import Material
 from tain.components.transform import Transform
 from tain.core.entity import Entity
+from tain.core.libraries import is_own
 from tain.core.schema import Component, schema_of
 from tain.core.world import World
 from tain.inspector.changes import Changes, Place, Report
@@ -22,7 +24,8 @@ from tain.inspector.theme import ALARM, CHANGED, CHIP, DIM, INK, packed
 from tain.inspector.tree import title_of
 from tain.playing.adjustments import fields_in
 
-_LABEL_SHARE = 0.39  # of the panel's width
+_LABEL_SHARE = 0.42  # of the panel's width
+_ARROW = 26  # points before the name of what unfolds
 _PAGE = 50  # entries of a container that are listed at once
 _DEEPEST = 12  # objects inside each other, which may go round in a circle
 _CONTAINERS = (list, tuple, deque, dict, np.ndarray)
@@ -35,6 +38,7 @@ class FieldPanel:
         self._world, self._changes, self._lettering = world, changes, lettering
         self._controls = Controls(world, lettering)
         self._pages: dict[int, int] = {}  # by ImGui's id of a container's row: its first entry that is listed
+        self._folded: set[tuple[str, str]] = set()  # kinds of component, for every entity
         self._column, self._whereabouts = 0.0, Report()
 
     def draw(self, entity: Entity) -> None:
@@ -46,7 +50,7 @@ class FieldPanel:
         imgui.push_id(entity)
         if imgui.begin_child("components"):
             self._column = imgui.get_content_region_avail().x * _LABEL_SHARE
-            for kind, component in sorted(world.record(entity).items(), key=lambda pair: pair[0] is not Transform):
+            for kind, component in sorted(world.record(entity).items(), key=lambda pair: _rank(pair[0])):
                 imgui.push_id(ascii((kind.__module__, kind.__qualname__)))
                 if self._heading(kind):
                     self._component(Place(entity, kind, ()), component)
@@ -57,11 +61,14 @@ class FieldPanel:
     def _heading(self, kind: type) -> bool:
         at = imgui.get_cursor_screen_pos()
         imgui.push_style_color(imgui.Col_.header, packed(CHIP))
-        is_open = imgui.collapsing_header("##heading", imgui.TreeNodeFlags_.default_open)
+        name = kind.__module__, kind.__qualname__
+        imgui.set_next_item_open(name not in self._folded)
+        is_open = imgui.collapsing_header("##heading")
+        (self._folded.discard if is_open else self._folded.add)(name)
         imgui.pop_style_color()
         if about := (kind.__doc__ or "").strip():
-            self._lettering.tooltip(" ".join(about.partition("\n\n")[0].split())[:400])
-        self._lettering.paint(at.x + 26, at.y + imgui.get_style().frame_padding.y, kind.__name__)
+            self._lettering.tooltip(_plain(about.partition("\n\n")[0])[:400])
+        self._lettering.paint(at.x + _ARROW, at.y + imgui.get_style().frame_padding.y, kind.__name__)
         return is_open
 
     def _component(self, place: Place, component: Any) -> None:
@@ -77,7 +84,7 @@ class FieldPanel:
         imgui.spacing()
 
     def _parts(self, place: Place, holder: Any, spec: Spec) -> None:
-        if names := fields_in(holder):
+        if names := _listed(holder):
             for name in names:
                 self._row(place.inside(name), name, getattr(holder, name), spec_of(holder.__class__, name))
         elif isinstance(holder, _CONTAINERS):
@@ -100,7 +107,8 @@ class FieldPanel:
         control = self._controls.control_for(value, spec)
         color = CHANGED if self._changes.is_changed(place) else DIM
         if control is None and _has_parts(value) and len(place.path) < _DEEPEST:
-            is_open = self._branch("##parts", name, color)
+            room = self._column - imgui.get_cursor_pos_x() - _ARROW
+            is_open = self._branch("##parts", self._lettering.shortened(name, room), color)
             self._menu(place, name)
             imgui.same_line(self._column)
             self._lettering.label(_contents(value), DIM)
@@ -127,8 +135,9 @@ class FieldPanel:
         at, height = imgui.get_cursor_screen_pos(), imgui.get_frame_height()
         width = max(self._column - imgui.get_cursor_pos_x() - 4, 1)
         imgui.invisible_button("##name", (width, height))
+        shown = self._lettering.shortened(name, width - 2)
         imgui.push_clip_rect(at, (at.x + width, at.y + height), True)
-        self._lettering.paint(at.x + 2, at.y + imgui.get_style().frame_padding.y, name, color)
+        self._lettering.paint(at.x + 2, at.y + imgui.get_style().frame_padding.y, shown, color)
         imgui.pop_clip_rect()
 
     def _branch(self, key: str, name: str, color: str) -> bool:
@@ -136,7 +145,7 @@ class FieldPanel:
         imgui.push_style_color(imgui.Col_.text, packed(DIM, 0.6))
         is_open = imgui.tree_node_ex(key, imgui.TreeNodeFlags_.frame_padding | imgui.TreeNodeFlags_.span_avail_width)
         imgui.pop_style_color()
-        self._lettering.paint(at.x + 26, at.y + imgui.get_style().frame_padding.y, name, color)
+        self._lettering.paint(at.x + _ARROW, at.y + imgui.get_style().frame_padding.y, name, color)
         return is_open
 
     def _clear_button(self) -> bool:
@@ -160,9 +169,10 @@ class FieldPanel:
         if imgui.begin_popup_context_item("menu"):
             if imgui.is_window_appearing():
                 self._whereabouts = changes.whereabouts(place)
-            self._lettering.paragraph(self._whereabouts.text, ALARM if self._whereabouts.failed else DIM, 320)
+            line, refused = self._whereabouts
+            self._lettering.paragraph(refused[0] if refused else line, ALARM if refused else DIM, 320)
             imgui.separator()
-            if imgui.menu_item_simple("Keep this field", enabled=not self._whereabouts.failed):
+            if imgui.menu_item_simple("Keep this field", enabled=not refused):
                 changes.keep([place.field])
             if imgui.menu_item_simple("Put it back", enabled=changes.is_changed(place)):
                 changes.put_back(place)
@@ -173,11 +183,29 @@ class FieldPanel:
             self._lettering.paragraph(trouble, ALARM)
 
 
+def _rank(kind: type) -> int:
+    """The game's own components come before the engine's, and the long list of a material's fields comes last."""
+    return 0 if kind is Transform else 1 if is_own(kind) else 3 if kind is Material else 2
+
+
+def _listed(holder: Any) -> list[str]:
+    """An object's fields. A component's own come before those that it inherits: a `Text`'s words, then its place."""
+    names = fields_in(holder)
+    if isinstance(holder, Component):
+        bases = [schema_of(base) for base in type(holder).__mro__ if issubclass(base, Component)]
+        names.sort(key=lambda name: sum(name in schema for schema in bases[1:]))
+    return names
+
+
+def _plain(docstring: str) -> str:
+    return " ".join(docstring.replace("`", "").split())
+
+
 def _about(place: Place) -> str:
     """What the docstrings of a component's class and its bases say of a field, under "Attributes"."""
     entry = re.compile(rf"^( +){re.escape(str(place.path[0]))}: (.*(?:\n\1 .*)*)", re.MULTILINE)
     found = (entry.search(base.__doc__ or "") for base in place.kind.__mro__)
-    return next((" ".join(each[2].split()) for each in found if each), "")
+    return next((_plain(each[2]) for each in found if each), "")
 
 
 def _has_parts(value: Any) -> bool:

@@ -32,7 +32,8 @@ class Gizmo:
     def __init__(self) -> None:
         self.tool, self.local, self.snaps = "Move", False, False
         self.steps = {"Move": 0.25, "Turn": 15.0, "Scale": 0.25}
-        handles.get_style().translation_line_arrow_size = 8
+        style = handles.get_style()
+        style.translation_line_arrow_size, style.rotation_line_thickness, style.rotation_outer_line_thickness = 8, 3, 2
         self._drag: Drag | None = None
         self._axes: Array = np.eye(3)
         self._pressed_at: tuple[float, ...] = ()
@@ -58,10 +59,8 @@ class Gizmo:
         is_flipped = imgui.get_io().key_ctrl
         step = self.steps[self.tool] if self.snaps != is_flipped else None
         result = self._manipulate(viewport, drag.origin, place, step)
-        was_held, self._drag = (
-            self.dragging,
-            drag if handles.is_using() else None,
-        )  # the last move comes with the release
+        was_held = self.dragging  # the last move comes with the release
+        self._drag = drag if handles.is_using() else None
         self._has_moved |= tuple(imgui.get_mouse_pos()) != self._pressed_at
         if not (was_held and self._has_moved and np.isfinite(result).all()):
             return None

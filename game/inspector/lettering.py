@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from pathlib import Path
 
 from fontpkg_inter import ROOT
@@ -64,6 +65,14 @@ class Lettering:
         x, y = (round(each * ratio) / ratio for each in (x, y + (imgui.get_text_line_height() - height) / 2))
         canvas.add_image(self._backend.picture(pixels), (x, y), (x + width, y + height), col=packed(color))
         return float(width)
+
+    def shortened(self, text: str, width: float) -> str:
+        """As much of a line as fits, with an ellipsis if that is not all."""
+        text = printable(text)
+        if _NEEDS_SHAPING.search(text) or imgui.calc_text_size(text).x <= width:
+            return text
+        too_long = bisect(range(len(text)), width, key=lambda count: imgui.calc_text_size(text[:count] + "…").x)
+        return text[: max(too_long - 1, 0)] + "…"
 
     def label(self, text: str, color: str = INK) -> None:
         """One line as an item, level with the controls beside it."""

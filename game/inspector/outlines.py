@@ -1,4 +1,4 @@
-"""Wire shapes for what the picture does not show: colliders, lights, cameras, paths, and the selection."""
+"""Wire shapes for what the picture does not show: colliders, lights, cameras, emitters, paths, and the selection."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from tain.components.collider import Collider
 from tain.components.lighting import DirectionalLight, PointLight, SpotLight
 from tain.components.mesh import Mesh
 from tain.components.motion import Orbit
+from tain.components.particles import Particles
 from tain.components.route import Route
 from tain.components.transform import Parent, Transform
 from tain.core import maths
@@ -22,6 +23,7 @@ from tain.core.rigid import split
 from tain.core.world import World
 from tain.inspector.caches import cached
 from tain.inspector.lines import Stroke
+from tain.inspector.theme import SELECTED
 from tain.inspector.viewport import Viewport
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import BOX, MESH
@@ -29,13 +31,14 @@ from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
 from tain.systems.spatial.transforms import hierarchy
 from tain.systems.views.camera import projection
 
-SORTS = ("Colliders", "Lights", "Cameras", "Paths")
+SORTS = ("Colliders", "Lights", "Cameras", "Emitters", "Paths")
 MOST_OUTLINED = 200
 """Of each sort. The nearest are chosen, since more could not be told apart."""
-MARKER = 11  # points from the middle of a light's or a camera's marker to its edge
+MARKER = 11  # points from the middle of a marker to its edge
 
-_SELECTED, _SOLID, _TRIGGER, _LIGHT, _CAMERA, _PATH = "#ffa63d", "#5ee08a", "#4fd6e8", "#ffe066", "#d6b3ff", "#ff7ac8"
-_MARKED = {"Lights": (PointLight, SpotLight, DirectionalLight), "Cameras": (Camera,)}
+_SOLID, _TRIGGER, _LIGHT, _CAMERA, _PATH = "#5ee08a", "#4fd6e8", "#ffe066", "#d6b3ff", "#ff7ac8"
+_EMITTER = "#ffffff"
+_MARKED = {"Lights": (PointLight, SpotLight, DirectionalLight), "Cameras": (Camera,), "Emitters": (Particles,)}
 _SUN_DISTANCE = 4  # metres
 _MOST_MESH_TRIANGLES = 2000  # of the selected mesh collider; a larger one shows its box
 
@@ -52,6 +55,7 @@ _BALL = np.concatenate([np.roll(_RING, turn, 2) for turn in range(3)])
 _BALL_SIDES = np.sign(_BALL.mean(1, keepdims=True).round(9))  # the end of a capsule that each segment goes to
 _SPOKES = _RING[::4, :1] * np.array([[0.65], [1.0]])
 _BULB = np.concatenate([_RING * 0.4, _SPOKES])
+_DIAMOND = _joined(np.array([(0.7, 0, 0), (0, 0.7, 0), (-0.7, 0, 0), (0, -0.7, 0), (0.7, 0, 0)]))
 
 
 def _placed(shape: Array, linear: Array, centres: Array) -> Array:
@@ -74,7 +78,7 @@ class Outlines:
         return _merged(strokes) + list(self._selection())
 
     def markers(self, sorts: Set[str]) -> list[tuple[Entity, Array]]:
-        """The lights and cameras that are marked, each with its place."""
+        """The lights, cameras and emitters that are marked, each with its place."""
         world, eye, found = self._world, self._viewport.eye, dict[Entity, Array]()
         for sort, kinds in _MARKED.items():
             having = set[int]().union(*map(world.having, kinds)) - {self._viewport.shot.entity}
@@ -98,7 +102,7 @@ class Outlines:
 
     def _marked_at(self, entity: int) -> Array:
         if not self._world.has(entity, Transform):  # a sun, which is marked where it shines at the origin from
-            return np.array(self._world.get(entity, DirectionalLight).direction.normalized()) * -_SUN_DISTANCE
+            return np.array(self._world.get(entity, DirectionalLight).direction.normalized() * -_SUN_DISTANCE)
         return self._matrix(entity)[:, 3]
 
     def _matrix(self, entity: int) -> Array:
@@ -111,7 +115,7 @@ class Outlines:
     def _selection(self) -> Iterator[Stroke]:
         if self._selected is not None and (bounds := self.bounds(self._selected)) is not None:
             centre, edges = bounds
-            yield Stroke(_CUBE @ edges.T + centre, _SELECTED, 1, 1.8, reflected=True)
+            yield Stroke(_CUBE @ edges.T + centre, SELECTED, 1, 1.8, reflected=True)
 
     def _nearest(self, marks: Array, wanted: bool) -> Array:
         """The rows to outline among those marked: the nearest if `wanted`, and the selection's."""
@@ -169,6 +173,9 @@ class Outlines:
             camera = record[Camera]
             pyramid = _frustum(camera, viewport, min(camera.far, 8) if is_selected else 4 * size)
             yield Stroke(pyramid @ self._turn(entity).T + place, _CAMERA)
+            return
+        if not any(kind in record for kind in _MARKED["Lights"]):
+            yield Stroke(_DIAMOND @ viewport.placement[:3, :3].T * size + place, _EMITTER, 0.9, 1.5)
             return
         yield Stroke(_BULB @ viewport.placement[:3, :3].T * size + place, _LIGHT, 0.95, 1.5)
         if SpotLight in record:

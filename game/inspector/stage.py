@@ -18,8 +18,11 @@ from tain.inspector.free_camera import FreeCamera
 from tain.inspector.gizmo import TOOLS, Gizmo
 from tain.inspector.lines import quads_of
 from tain.inspector.outlines import SORTS, Outlines
-from tain.inspector.selecting import entities_at
+from tain.inspector.selecting import entities_at, widgets_at
+from tain.inspector.theme import SELECTED, packed
 from tain.inspector.viewport import Point, Viewport
+from tain.systems.interface.box import Box
+from tain.systems.interface.layout import layout
 from tain.systems.raycast.rays import family, raycast
 from tain.systems.render.frame import Frame
 
@@ -56,6 +59,7 @@ class Stage:
         self._is_drawn = frame.world is self._world
         if not self._is_drawn:  # a fault has left the picture blank, and only the panels can help
             return quads_of([], self.viewport)
+        self._outline_widget()
         return quads_of(self._outlines(self.viewport).strokes(self.outlined), self.viewport)
 
     def interact(self, seconds: float) -> None:
@@ -93,6 +97,15 @@ class Stage:
 
     def _outlines(self, viewport: Viewport) -> Outlines:
         return Outlines(self._world, viewport, self.selected)
+
+    def _widgets(self) -> list[Box]:
+        width, height = imgui.get_io().display_size
+        return layout(self._world, (width, height))
+
+    def _outline_widget(self) -> None:
+        if self.selected is not None and (box := next((b for b in self._widgets() if b.entity == self.selected), None)):
+            corners = (box.left - 3, box.top - 3), (box.left + box.width + 3, box.top + box.height + 3)
+            imgui.get_background_draw_list().add_rect(*corners, packed(SELECTED), rounding=4, thickness=1.8)
 
     def _free(self) -> FreeCamera:
         if self.camera is None:
@@ -132,6 +145,7 @@ class Stage:
             if viewport.covers(point):
                 markers = self._outlines(viewport).markers(self.outlined) if viewport is self.viewport else []
                 found = entities_at(self._world, viewport, point, markers)
+        found = list(dict.fromkeys(widgets_at(self._widgets(), point) + found))
         is_again = math.dist(point, self._last_click) <= _CLICK and self.selected in found
         place = found.index(self.selected) + 1 if is_again and self.selected is not None else 0
         self.selected, self._last_click = found[place % len(found)] if found else None, point

@@ -8,6 +8,7 @@ from tain.core.vector import to_color
 
 CARD, INK, DIM, CHIP, ACCENT, ALARM = "#11151c", "#eef1f6", "#9aa5b5", "#2c3442", "#6cb6ff", "#ff8a80"
 WELL, LIT, CHOSEN, CHANGED, GOOD = "#1d232e", "#3a4558", "#27507d", "#ffc266", "#7fd99a"
+SELECTED = "#ffa63d"
 AXES = ("#f0616b", "#7fcf62", "#5c9dff")
 MARGIN = 8  # points around a panel
 TEXT_SIZE = 13.0  # points to the em

@@ -1,4 +1,4 @@
-"""The row of tools over the picture, and the help behind it."""
+"""The row of tools over the picture."""
 
 from __future__ import annotations
 
@@ -7,34 +7,24 @@ from collections.abc import Callable
 from imgui_bundle import imgui
 
 from tain.inspector.gizmo import TOOLS
+from tain.inspector.key_help import draw_key_help
 from tain.inspector.lettering import Lettering
 from tain.inspector.outlines import SORTS
 from tain.inspector.stage import Stage
-from tain.inspector.theme import CHIP, CHOSEN, LIT, packed
+from tain.inspector.theme import CHIP, CHOSEN, LIT, MARGIN, packed
 from tain.playing.loop import Loop
-from tain.systems.devices.keyboard import key_label
 
+_HELP_WIDTH = 380  # points
 _STEP_UNITS = {"Move": ("%g m", 0.01), "Turn": ("%g°", 1), "Scale": ("%g", 0.01)}
-_KEYS = (
-    ("Click", "Select. Again: the part of a model, or the mirror"),
-    ("1, 2, 3", "Move, turn, scale. Ctrl switches snapping"),
-    ("Right drag", "Look around"),
-    ("{w} {a} {s} {d}, {q} {e}", "Fly; faster with Shift"),
-    ("Drag, middle drag, wheel", "Orbit, pan, zoom"),
-    ("F", "Go to the selection"),
-    ("C", "The game's camera, or the free one"),
-    ("Ctrl+S, Ctrl+Z, Ctrl+F", "Keep, undo, search"),
-    ("Right click on a field", "Its line in the script; keep it alone"),
-    ("Esc", "Select nothing"),
-)
 
 
 class Toolbar:
-    """Wraps where the window is narrow."""
+    """Wraps where the window is narrow. `shows_panels` is its switch for the tree and the fields."""
 
     def __init__(self, loop: Loop, stage: Stage, lettering: Lettering) -> None:
         self._loop, self._stage, self._lettering = loop, stage, lettering
         self._width = self._used = 0.0
+        self.shows_panels = True
 
     def draw(self, width: float) -> None:
         """Fill the current window, with rows of at most this many points."""
@@ -56,7 +46,8 @@ class Toolbar:
             stage.switch_camera()
         self._menu("Outlines", self._outlines)
         loop.paused ^= self._button("Pause", loop.paused, "F6. F7 takes one step, and F8 rewinds")
-        self._menu("?", self._help)
+        self.shows_panels ^= self._button("Panels", self.shows_panels, "Key H. Hide them to see what is behind")
+        self._menu("?", lambda: draw_key_help(self._lettering, _HELP_WIDTH), _HELP_WIDTH)
 
     def _button(self, words: str, is_on: bool, about: str = "", gap: float = 8) -> bool:
         self._make_room(imgui.calc_text_size(words).x + 2 * imgui.get_style().frame_padding.x, gap)
@@ -75,9 +66,12 @@ class Toolbar:
         else:
             self._used = width
 
-    def _menu(self, words: str, fill: Callable[[], None]) -> None:
+    def _menu(self, words: str, fill: Callable[[], None], width: float = 100) -> None:
         if self._button(words, imgui.is_popup_open(words)):
             imgui.open_popup(words)
+        if imgui.is_popup_open(words):
+            left = min(imgui.get_item_rect_min().x, imgui.get_io().display_size.x - width - 3 * MARGIN)
+            imgui.set_next_window_pos((max(left, 0), imgui.get_item_rect_max().y + 1.5 * MARGIN))
         if imgui.begin_popup(words):
             fill()
             imgui.end_popup()
@@ -86,11 +80,3 @@ class Toolbar:
         for sort in SORTS:
             if imgui.checkbox(sort, sort in self._stage.outlined)[0]:
                 self._stage.outlined ^= {sort}
-
-    def _help(self) -> None:
-        labels = {key: key_label(key) for key in "wasdqe"}
-        for keys, meaning in _KEYS:
-            self._lettering.label(keys.format_map(labels))
-            imgui.same_line(190)
-            imgui.align_text_to_frame_padding()
-            imgui.text_disabled(meaning)

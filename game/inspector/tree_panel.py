@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+
 import numpy as np
 from imgui_bundle import imgui
 
@@ -10,7 +12,7 @@ from tain.core.entity import Entity
 from tain.core.world import World
 from tain.inspector.caches import cached
 from tain.inspector.lettering import Lettering
-from tain.inspector.theme import DIM, INK, packed
+from tain.inspector.theme import CHANGED, CHIP, CHOSEN, DIM, INK, packed
 from tain.inspector.tree import Tree, title_of
 
 _INDENT, _ARROW = 12, 16  # points
@@ -25,6 +27,7 @@ class TreePanel:
         self._search = ""
         self._unfolded: set[int] = set()
         self._revealing: Entity | None = None
+        self._changed: Set[Entity] = frozenset()
         self.wants_focus = False
         self.double_clicked = False
 
@@ -33,8 +36,9 @@ class TreePanel:
         self._unfolded.update(world.lineage(entity)[1:])
         self._revealing = entity
 
-    def draw(self, world: World, selected: Entity | None) -> Entity | None:
-        """Returns the entity that has been chosen in it, if one has."""
+    def draw(self, world: World, selected: Entity | None, changed: Set[Entity]) -> Entity | None:
+        """Returns the entity that has been chosen in it, if one has. Those that are `changed` stand out."""
+        self._changed = changed
         if self.wants_focus:
             self.wants_focus = False
             imgui.set_keyboard_focus_here()
@@ -77,7 +81,9 @@ class TreePanel:
 
     def _line(self, world: World, tree: Tree, entity: Entity, depth: int, is_selected: bool) -> bool:
         at, right = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        imgui.push_style_color(imgui.Col_.header_hovered, packed(CHOSEN if is_selected else CHIP))
         clicked, _ = imgui.selectable(f"##{entity}", is_selected)
+        imgui.pop_style_color()
         left, middle = at.x + _INDENT * min(depth, _MOST_INDENTS), at.y + imgui.get_text_line_height() / 2
         on_arrow = tree.has_children(entity) and imgui.get_mouse_pos().x < left + _ARROW
         self.double_clicked |= imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0) and not on_arrow
@@ -90,7 +96,9 @@ class TreePanel:
         canvas.add_text((number_at, at.y), packed(DIM, 0.6), str(entity))
         imgui.push_clip_rect((at.x, at.y - 2), (number_at - 4, middle * 2 - at.y + 2), True)
         plain = world.name(entity) and not world.has(entity, Hidden)
-        self._lettering.paint(left + _ARROW, at.y, title_of(world, entity), INK if plain or is_selected else DIM)
+        color = CHANGED if entity in self._changed else INK if plain or is_selected else DIM
+        title = self._lettering.shortened(title_of(world, entity), number_at - 4 - left - _ARROW)
+        self._lettering.paint(left + _ARROW, at.y, title, color)
         imgui.pop_clip_rect()
         if clicked and on_arrow:
             self._unfolded ^= {entity}

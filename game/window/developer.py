@@ -48,7 +48,7 @@ class DeveloperApp(App):
 
     @cached_property
     def _inspecting(self) -> Inspecting:
-        inspecting = Inspecting(self.loop, self.renderer, self.surface, self.events, self.overlay)
+        inspecting = Inspecting(self.loop, self.renderer, self.events, self.overlay)
         return self._resources.enter_context(closing(inspecting))
 
     def take_key(self, name: str) -> bool:

@@ -38,7 +38,7 @@ class Bench:
 
     def _note_rows(self):
         """Keep where each field's control is drawn, so that tests can point at it."""
-        panel = self.inspector._fields
+        panel = self.inspector.panels.fields
 
         def row(place, name, value, spec):
             at, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x

@@ -9,6 +9,7 @@ import tain
 from tain import Camera, Collider, Component, Material, Parent, Text, Transform, Vec3
 from tain.inspector.changes import Place
 from tain.inspector.controls import Controls
+from tain.inspector.lettering import Lettering
 from tain.inspector.specs import spec_of
 from tain.playing.adjustments import fields_in
 
@@ -193,3 +194,63 @@ def test_awkward_values_are_shown_without_a_fault(bench):
     assert ("Plain", "big", 49) in bench.rows and ("Plain", "big", 50) not in bench.rows
     bench.enter("4", "Plain", "me", "nan")
     assert every(bench.world, "Plain")[0].nan == 4
+
+
+def test_flags_are_ticked_one_by_one(bench):
+    source = """
+        import enum
+        class Can(enum.Flag):
+            SWIM, FLY = 1, 2
+        @dataclass
+        class Duck:
+            can: Can = Can.SWIM
+        def setup(world): world.spawn(Duck())
+    """
+    bench = bench(source, **TALL)
+    bench.select(1)
+    (duck,), (x, y) = every(bench.world, "Duck"), bench.control("Duck", "can", share=0.12)
+    bench.click(x, y)
+    bench.frames()
+    bench.click(x, y + 56)
+    assert duck.can.value == 3
+    bench.click(x, y + 30)
+    bench.key("ctrl", "s")
+    assert "Duck(can=Can.FLY)" in bench.path.read_text()
+
+
+def test_what_is_most_often_tuned_is_listed_first_and_a_folded_kind_stays_folded(bench):
+    bench = bench(
+        OWN.replace("Stats(), name", "Material(), Text('hi'), Stats(), Transform(), name").replace(
+            "Enemy(), ", "Transform(), "
+        ),
+        **TALL,
+    )
+    bench.select("elf")
+    assert list(dict.fromkeys(row[0] for row in bench.rows)) == ["Transform", "Stats", "Text", "Material"]
+    assert next(row for row in bench.rows if row[0] == "Text") == ("Text", "text")
+    x, y = bench.control("Transform", "position")
+    bench.click(x, y - 26)
+    bench.rows.clear()
+    bench.select("orc")
+    assert not bench.rows
+
+
+def test_a_name_that_is_too_long_ends_in_an_ellipsis(bench, monkeypatch):
+    painted = set()
+    monkeypatch.setattr(Lettering, "paint", lambda self, x, y, text, color=None: painted.add(text) or 1)
+    bench = bench(OWN.replace("luck", "luck" * 12), **TALL)
+    bench.select("elf")
+    (shown,) = (text for text in painted if text.startswith("luck"))
+    assert shown.endswith("…") and 10 < len(shown) < 30
+
+
+def test_the_traces_of_a_resting_body_look_like_zero_and_stay(bench):
+    bench = bench("def setup(world): world.spawn(Transform())", **TALL)
+    bench.select(1)
+    _, _, y = bench.rows["Transform", "position"]
+    row, pose = (slice(int(y) - 9, int(y) + 9), slice(400, None)), bench.world.get(1, Transform)
+    zero = bench.picture()[row]
+    pose.z = -1.3e-5
+    assert (bench.picture()[row] == zero).all()
+    bench.enter("2", "Transform", "position")
+    assert pose.position == (0, 2, -1.3e-5)

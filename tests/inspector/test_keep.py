@@ -1,9 +1,12 @@
 """Keep and Undo."""
 
+import numpy as np
 from live.editing import every, picture_of
+from PIL.ImageColor import getrgb
 
 from tain import Material, Transform
 from tain.inspector.changes import Place
+from tain.inspector.theme import ALARM, CHANGED, GOOD
 
 TALL = {"size": (600, 800)}
 LEVEL = """
@@ -31,7 +34,7 @@ def test_keep_writes_what_has_changed_and_undo_goes_back_a_step_at_a_time(bench)
     changed = picture_of(bench.world)
     bench.key("ctrl", "s")
     assert bench.path.read_text() == source.replace("(1, 2, 3)", "(1, 2.5, 3)").replace("Clock(),", "Clock(rate=4),")
-    assert picture_of(bench.world) == changed and not bench.changes.unkept and not bench.changes.report.failed
+    assert picture_of(bench.world) == changed and not bench.changes.unkept and not bench.changes.report.refused
     bench.key("ctrl", "z")
     assert bench.path.read_text() == source and picture_of(bench.world) == changed and len(bench.changes.unkept) == 2
     bench.key("ctrl", "z")
@@ -62,7 +65,11 @@ def test_what_cannot_be_kept_says_why_with_the_file_and_line(bench):
     bench.enter("5", "Transform", "position")
     bench.key("ctrl", "s")
     place = Place(bench.stage.selected, Transform, ("position",))
-    for words in (bench.changes.report.text, bench.changes.trouble(place), bench.changes.whereabouts(place).text):
+    for words in (
+        bench.changes.report.refused[0],
+        bench.changes.trouble(place),
+        *bench.changes.whereabouts(place).refused,
+    ):
         assert f"level.py, line {line}: " in words
     assert bench.path.read_text() == source and bench.changes.unkept == [place]
     bench.click(*bench.control("Transform", "position", share=-0.3), button="mouse_right")
@@ -96,3 +103,37 @@ def test_a_restart_and_a_despawn_forget_what_they_have_undone(bench):
     bench.loop.restart()
     bench.frames()
     assert not bench.changes.unkept and not bench.changes.can_undo
+
+
+def test_a_change_that_is_rewound_past_is_not_kept(bench):
+    bench = bench(LEVEL, **TALL)
+    source = bench.path.read_text()
+    for _ in range(2):
+        bench.loop.single_step()
+    bench.select("cube")
+    bench.enter("3", "Clock", "rate")
+    bench.loop.single_step()
+    bench.loop.seek(1)
+    assert not bench.changes.unkept
+    bench.loop.seek(3)
+    assert len(bench.changes.unkept) == 1 and bench.path.read_text() == source
+
+
+def test_what_is_kept_is_green_what_is_not_is_red_and_the_tree_shows_what_is_left(bench):
+    bench = bench(LEVEL, **TALL)
+
+    def colors(rows):
+        picture = bench.picture()[rows]
+        return {each for each in (GOOD, ALARM, CHANGED) if (np.abs(picture - getrgb(each)).max(2) < 24).sum() > 10}
+
+    tree, footer = slice(0, 270), slice(620, 760)
+    assert colors(tree) == set()
+    for name in ("post 1", "cube"):
+        bench.select(name)
+        bench.enter("5", "Transform", "position")
+    bench.key("ctrl", "s")
+    bench.frames()
+    assert colors(footer) == {GOOD, ALARM} and colors(tree) == {CHANGED}
+    bench.key("escape")
+    bench.frames()
+    assert colors(footer) == set()

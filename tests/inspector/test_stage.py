@@ -5,7 +5,7 @@ import pytest
 from live.editing import picture_of
 from scipy.spatial.transform import Rotation
 
-from tain import Character, Transform, new_world
+from tain import Character, Parent, Renderer, Transform, load, new_world, ui_box
 from tain.inspector.dragging import Drag
 from tain.inspector.gizmo import LENGTH
 
@@ -58,6 +58,39 @@ def test_a_click_selects_through_a_portal_and_a_lamp_by_its_marker(bench):
     assert name_selected(bench) == "lamp"
 
 
+def test_a_click_selects_a_widget_then_what_is_behind_it_and_an_emitter_by_its_marker(bench):
+    bench = bench(f"""
+    def setup(world):
+        {EYE}
+        world.spawn(Mesh.quad(30, 30), Material("black"), Transform((0, 0, -1)), name="wall")
+        world.spawn(Button("Quit", anchor="bottom_left"), name="quit")
+        world.spawn(Particles(), Transform((-2, 0, 0)), name="fire")
+    """)
+    spot = ui_box(bench.world, "quit").center
+    bench.click(*spot)
+    assert name_selected(bench) == "quit" and count(bench.picture()[200:, :200], (255, 166, 61)) > 100
+    bench.click(*spot)
+    assert name_selected(bench) == "wall"
+    x, y = bench.seen_at((-2, 0, 0)).astype(int)
+    assert bench.picture()[y - 9 : y + 9, x - 9 : x + 9].max() > 200
+    bench.click(x + 3, y)
+    assert name_selected(bench) == "fire"
+
+
+def test_h_hides_the_panels_and_a_search_brings_them_back(bench):
+    bench = bench(CUBE.replace("(-1, 0, 0)", "(4, -2, 0)"))
+    spot = bench.seen_at((4, -2, 0))
+    bench.click(*spot)
+    assert name_selected(bench) is None
+    bench.key("h")
+    bench.click(*spot)
+    assert name_selected(bench) == "cube"
+    bench.key("ctrl", "f")
+    bench.frames()
+    bench.key("h")
+    assert bench.inspector.is_typing and bench.inspector.free_area[2] < spot[0]
+
+
 @pytest.mark.parametrize(("ratio", "lens"), [(1, ""), (2, ""), (1, "ortho_height=8")])
 def test_an_arrow_moves_along_its_axis_and_snaps(bench, ratio, lens):
     bench = bench(CUBE.replace("Camera()", f"Camera({lens})"), ratio=ratio, **SIZE)
@@ -88,15 +121,13 @@ def test_rings_turn_and_handles_scale(bench):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_child_of_turned_and_scaled_parents_follows_the_gizmo(seed):
-    import tain
-
     random, world = np.random.default_rng(seed), new_world()
     is_even = seed % 2  # under an uneven scale, no turn of a child is a turn in the world
     parent = None
     for _ in range(3):
         scale = random.uniform(0.3, 4, 1 if is_even else 3) * random.choice([-1, 1], 3)
         pose = Transform(random.uniform(-9, 9, 3), random.uniform(-180, 180, 3), scale)
-        parent = world.spawn(pose, *[tain.Parent(parent)] if parent else [])
+        parent = world.spawn(pose, *[Parent(parent)] if parent else [])
     drag = Drag(world, parent, local=seed % 4 < 2)
     goal = drag.origin + drag.axes[:, 1] * 2.5
     pose.position = drag.moved_to(goal, None)
@@ -159,8 +190,6 @@ def test_each_sort_of_outline_is_drawn_in_its_colour_while_it_is_on(bench):
 
 
 def test_looking_changes_no_run(bench):
-    from tain import load
-
     bench = bench(BUSY, size=(240, 160))
     bench.loop.paused = False
     for entity in bench.world.entities():
@@ -173,8 +202,6 @@ def test_looking_changes_no_run(bench):
 
 
 def test_closed_it_leaves_the_renderer_as_it_was(bench):
-    from tain import Renderer
-
     bench = bench(CUBE)
     bench.select("cube")
     bench.key("f")
