@@ -81,6 +81,12 @@ def test_keys_go_by_place_and_show_their_labels(display, tmp_path, layout, label
         assert game.terminal.splitlines()[:2] == [f"setup {labels}", f"help {labels[:7]}"]
 
 
+def test_keys_work_in_a_locale_that_is_not_utf8(display, tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    with Typist(display, tmp_path, "us") as game:
+        game.tap(W, "w")
+
+
 def test_a_change_of_layout_under_a_held_key(display, tmp_path):
     with Typist(display, tmp_path, "us") as game:
         game.do("keydown", W, "+w")

@@ -30,12 +30,14 @@ class _Typist:
 
     def text_of(self, event: Any) -> str:
         window = self._window
+        is_shortcut = event.xkey.state & (xlib.ControlMask | xlib.Mod1Mask | xlib.Mod4Mask)
+        if not window._x_ic:  # pyglet makes an input context only in a UTF-8 locale
+            return "" if is_shortcut or event.type != xlib.KeyPress else _symbol_and_text(event.xkey)[1]
         if self._served != window._window:  # pyglet makes a new one for fullscreen, and leaves the context on the old
             self._served = window._window
             xlib.XUnsetICFocus(window._x_ic)
             xlib._lib["XSetICValues"](window._x_ic, b"focusWindow", ctypes.c_ulong(self._served), None)
             xlib.XSetICFocus(window._x_ic)
-        is_shortcut = event.xkey.state & (xlib.ControlMask | xlib.Mod1Mask | xlib.Mod4Mask)
         if is_shortcut or xlib.XFilterEvent(event, self._served) or event.type != xlib.KeyPress:
             return ""
         text, status = ctypes.create_string_buffer(256), ctypes.c_int()
@@ -86,6 +88,10 @@ def _display() -> Any:
 def _look_up(code: int, layout: int) -> tuple[int, str]:
     """A key's symbol and text, with no modifier down."""
     event = xlib.XKeyEvent(type=xlib.KeyPress, display=_display(), keycode=code, state=layout << _GROUP_SHIFT)
+    return _symbol_and_text(event)
+
+
+def _symbol_and_text(event: Any) -> tuple[int, str]:
     symbol, text = xlib.KeySym(), ctypes.create_string_buffer(16)
     xlib.XLookupString(event, text, len(text) - 1, ctypes.byref(symbol), None)
     return symbol.value, text.value.decode(locale.getencoding(), errors="ignore")
