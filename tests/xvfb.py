@@ -96,13 +96,13 @@ class X11Window:
 class Game:
     """`python ARGUMENTS` running in `folder`, once its window shows the game. Use it in a `with`."""
 
-    def __init__(self, display, folder, *arguments, waits_for_game=True):
+    def __init__(self, display, folder, *arguments, waits_for_game=True, program=sys.executable):
         self.display, self.folder, self._waits_for_game = display, folder, waits_for_game
         self._environment = {**os.environ, "DISPLAY": display, "PYGLET_AUDIO": "silent", "PYTHONUTF8": "1"}
         self._environment.pop("PYGLET_HEADLESS", None)
         if ON_WINDOWS:
             self._environment["PYTHONPATH"] = win32_desktop.STARTUP
-        self._arguments, self._log = [sys.executable, *map(str, arguments)], folder / "terminal.log"
+        self._arguments, self._log = list(map(str, [program, *arguments])), folder / "terminal.log"
         (folder / "frame.npy").unlink(missing_ok=True)
         self.window = win32_desktop.Window() if ON_WINDOWS else X11Window(self.xdotool)
 

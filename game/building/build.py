@@ -130,10 +130,13 @@ def _tell_contents(contents: Contents, source: Outcome) -> None:
     for reason, paths in by_reason.items():
         _note(f"Left out, {reason}: {_some(paths, root)}")
     untried = [level for level in contents.levels if str(level) in source.faults]
-    warnings = [f"{_some([level], root)} does not start by itself: {source.faults[str(level)]}" for level in untried]
+    warnings = [
+        f"{_some([level], root)} fails when it is started alone, so play it in the build. {source.faults[str(level)]}"
+        for level in untried
+    ]
     warnings += ["There is no OpenGL here, so the game is tried without drawing it"] * (DRAWING in source.faults)
     for warning in (*contents.warnings, *warnings):
-        _note("Warning: " + warning.replace("\n", "\n        "))
+        _note("Warning: " + warning.replace(f"{root}{os.sep}", "").replace("\n", "\n        "))
 
 
 def _some(paths: list[Path], root: Path) -> str:

@@ -68,11 +68,10 @@ class Contents:
         unreached = self.files.offered_code - self.scripts.keys()
         return self.files.left_out | {path: "a test" if is_test(path) else "unused code" for path in unreached}
 
-    def add_used(self, paths: Iterable[str]) -> None:
+    def add_used(self, paths: Iterable[Path]) -> None:
         """Add files that the game was seen to use."""
-        for path in map(plain, paths):
-            if path.is_file() and not is_shipped(path):
-                self._add_named(path, certain=False)
+        for path in filter(Path.is_file, paths):
+            self._add_named(path, certain=False)
         self._follow_all()
 
     def _follow_all(self) -> None:
@@ -109,11 +108,17 @@ class Contents:
                 self.files.add(path, named=False)
             elif path.is_file() or "/" in guess or not re.fullmatch("build|dist|tests?", guess):  # or it is just a word
                 self._add_named(path, script.path in self._certain)
-        is_relative = HERE not in guess and self.project.folder != self.home
-        if is_relative and "/" in guess and not self._exists(guess, self.home, script.path.parent):
-            self.working_folder = (
-                self.project.folder if self._exists(guess, self.project.folder) else self.working_folder
-            )
+        if holder := os.path.dirname(guess.partition(ANY)[0]):
+            places = (path for path in self._matching(script, holder) if path.is_relative_to(self.project.folder))
+            self.files.folders.update(filter(Path.is_dir, places))
+        if self._starts_from_project(script, guess):
+            self.working_folder = self.project.folder
+
+    def _starts_from_project(self, script: Script, guess: str) -> bool:
+        """Whether a path works only if the game is run from its project's folder."""
+        if HERE in guess or guess.startswith(ANY) or not re.search("[./]", guess):
+            return False
+        return self._exists(guess, self.project.folder) and not self._exists(guess, self.home, script.path.parent)
 
     def _follow_level(self, script: Script, guess: str) -> None:
         for form in (f"{guess}.py", f"{guess}/main.py", f"{guess}/{os.path.basename(guess)}.py"):
@@ -191,7 +196,8 @@ class Contents:
     def _matching(self, script: Script, guess: str) -> Iterator[Path]:
         """The game's own files that a guess may mean."""
         if not os.path.isabs(guess) and not is_shipped(script.path):
-            folders = [self.home] if HERE in guess else {self.home, script.path.parent, self.project.folder}
+            above = [] if guess.startswith(ANY) and "/" not in guess else [self.project.folder]  # not for any *.json
+            folders = [self.home] if HERE in guess else {self.home, script.path.parent, *above}
             yield from self.files.matching(guess.rpartition(HERE)[2], folders)
 
     def _exists(self, guess: str, *folders: Path) -> bool:

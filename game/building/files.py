@@ -29,6 +29,8 @@ class Files:
     def __init__(self, home: Path, project: Project) -> None:
         self.data: set[Path] = set()
         self.offered_code: set[Path] = set()
+        self.folders: set[Path] = set()
+        """Those that a build has even if they are empty, since the game may list them or write to them."""
         self.left_out: dict[Path, str] = {}
         self._home, self._walked = home, set[Path]()
         self._excluded = {plain(path) for pattern in project.exclude for path in _glob(project.folder, pattern)}
@@ -53,6 +55,7 @@ class Files:
         """Add what a folder holds."""
         if folder not in self._walked and not any(folder.resolve() == above.resolve() for above in folder.parents):
             self._walked.add(folder)
+            self.folders.add(folder)
             for path in sorted(folder.iterdir()):
                 if reason := self._why_not(path, named=False):
                     self.left_out[path] = reason

@@ -18,7 +18,7 @@ HERE = "\1"
 _MOST = 500  # guesses for one expression
 _DEEPEST = 12  # names that are followed to their values, one within another
 _UNCHANGING = {"str", "fspath", "abspath", "realpath", "normpath", "expanduser", "sorted", "list", "tuple", "choice"}
-_UNCHANGING_METHODS = {"resolve", "absolute", "expanduser", "as_posix", "values", "get"}
+_UNCHANGING_METHODS = {"resolve", "absolute", "expanduser", "as_posix", "keys", "values", "items", "get"}
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+0-9.]*[sdif]")
 
 
@@ -71,8 +71,10 @@ class Guesser:
                 return {_PLACEHOLDER.sub(ANY, each) for each in self.guess(node.left, file)}
             case ast.IfExp():
                 return self._either([node.body, node.orelse], file)
-            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items) | ast.Dict(values=items) if items:
+            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items) if items:
                 return self._either(items, file)
+            case ast.Dict(keys=keys, values=items) if items:
+                return self._either([*filter(None, keys), *items], file)
             case ast.Call():
                 return self._call(node, file)
         return {ANY}

@@ -43,6 +43,8 @@ def write_game(contents: Contents, name: str, version: str | None, bundle: Path)
         copy.parent.mkdir(parents=True, exist_ok=True)
         digests[place] = digest(shutil.copyfile(path, copy))
     level, working_folder = (place_of(path, contents) for path in (contents.level, contents.working_folder))
-    (bundle / FILES / working_folder).mkdir(parents=True, exist_ok=True)
-    folders = [place_of(folder, contents) for folder in import_folders(contents)]
-    Manifest(name, version, level, working_folder, folders, digests).write(bundle)
+    folders = sorted({working_folder, *(place_of(folder, contents) for folder in contents.files.folders)})
+    for folder in folders:
+        (bundle / FILES / folder).mkdir(parents=True, exist_ok=True)
+    importable = [place_of(folder, contents) for folder in import_folders(contents)]
+    Manifest(name, version, level, working_folder, importable, folders, digests).write(bundle)

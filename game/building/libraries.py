@@ -32,9 +32,10 @@ _ON_DEMAND = {
         "_hashlib",
     ): rb"\b(ssl|hashlib|hmac|urllib|http|asyncio|\w+lib|xmlrpc|handlers)\b(?<!pathlib)(?<!importlib)(?<!contextlib)",
 }
+_UNDER_THE_GPL = ("readline", "_gdbm")  # parts of Python that its shells would take along
 # What the engine's libraries would take along if it happens to be installed, or for their own tests and shells.
 _INCIDENTAL = (
-    *("gi", "IPython", "matplotlib", "psutil", "pytest", "readline", "scipy", "setuptools", "tkinter", "yaml"),
+    *("gi", "IPython", "matplotlib", "psutil", "pytest", "scipy", "setuptools", "tkinter", "yaml"),
     *("PIL.ImageFont", "PIL._imagingft", "PIL.ImageTk", "PIL._imagingtk", "numpy.f2py", "numpy.testing"),
 )
 
@@ -64,7 +65,7 @@ def unwanted_modules(contents: Contents) -> list[str]:
         unneeded = [name for name in unneeded if name not in sys.stdlib_module_names]
     elif not any(name.startswith("PIL") for name in asked):
         unneeded += _INCIDENTAL
-    return [name for name in (*TOOLS, *unneeded) if not any(is_within(each, name) for each in asked)]
+    return [name for name in (*TOOLS, *_UNDER_THE_GPL, *unneeded) if not any(is_within(each, name) for each in asked)]
 
 
 def is_within(module: str, package: str) -> bool:
@@ -90,6 +91,12 @@ def distributions_of(packages: Iterable[str]) -> list[Distribution]:
     """What was installed to give these top-level packages, in the order of their names."""
     names = {name for package in packages for name in _owners().get(package, ())}
     return [next(iter(distributions(name=name))) for name in sorted(names, key=str.lower)]
+
+
+def packages_of(library: str) -> list[str]:
+    """The top-level packages that an installed library gives."""
+    names = [each.name for each in distributions(name=library)]
+    return [package for package, owners in _owners().items() if package.isidentifier() and set(owners) & set(names)]
 
 
 @cache

@@ -18,6 +18,7 @@ FOLDER = "licences"
 _LICENCE_FILE = re.compile(
     r"(?i)(^|/)(licen[cs]e|copying|copyright|notice|authors|ofl)[^/]*(?<!\.py)(?<!\.pyc)$|\.dist-info/licenses/"
 )
+_APACHE = ("Apache-2.0", "Apache 2.0", "Apache License 2.0", "Apache Software License")
 _OPENSSL = re.compile(r"lib(crypto|ssl)")
 _HEADING = f"""\
 This game is built on the software below. Each has its licence in the file of its name in this folder.
@@ -47,7 +48,7 @@ def write_licences(frozen: Frozen, folder: Path) -> list[str]:
     folder.mkdir()
     missing = []
     for part in parts:
-        texts = part.texts or ({"Apache-2.0": apache} if apache and part.licence == "Apache-2.0" else {})
+        texts = part.texts or ({"Apache-2.0": apache} if apache and part.licence in _APACHE else {})
         missing += [] if texts else [part.name]
         sections = [_line(part), *(f"---- {name} ----\n\n{text}" for name, text in texts.items())]
         (folder / f"{part.name}.txt").write_text("\n\n".join(sections), encoding="utf-8")
@@ -76,7 +77,10 @@ def _library(library: Distribution) -> Part:
     licence = str(facts.get("license_expression") or "; ".join(classified) or facts.get("license", "")).split("\n")[0]
     address = facts.get("home_page") or next(iter(facts.get("project_url", ())), "").rpartition(" ")[2]
     files = [Path(file.locate()) for file in library.files or () if _LICENCE_FILE.search(file.as_posix())]
-    return Part(library.name, library.version, licence, str(address), _read(files))
+    # An installer need not list what it has installed, and the metadata names these too.
+    names = library.metadata.get_all("License-File", [])
+    declared = {name: text for name in names if (text := library.read_text(f"licenses/{name}"))}
+    return Part(library.name, library.version, licence, str(address), _read(files) or declared)
 
 
 def _system(libraries: Iterable[str]) -> Iterable[Part]:

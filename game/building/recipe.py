@@ -12,15 +12,17 @@ from pathlib import Path, PurePath
 from typing import Any
 
 import PyInstaller
+from packaging.requirements import Requirement  # which comes with PyInstaller
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis, discover_hook_directories
 from PyInstaller.building.datastruct import normalize_toc
 from PyInstaller.building.utils import process_collected_binary
+from PyInstaller.depend import bindepend
 from PyInstaller.utils.hooks import collect_data_files
 
 from tain.building.freezing import BUNDLE_FOLDER, Frozen, Order
-from tain.building.libraries import distributions_of, imports_by_name, modules_of
-from tain.building.system_libraries import is_the_players
+from tain.building.libraries import distributions_of, imports_by_name, modules_of, packages_of
+from tain.building.system_libraries import is_the_players, linked_libraries
 from tain.core.libraries import package_folders
 
 Entry = tuple[str, str, str]  # a path in the program's folder, the file that it comes from, and its kind
@@ -31,11 +33,14 @@ def assemble(folder: str) -> None:
     """Make the program that a folder's `order.json` asks for."""
     work = Path(folder)
     order, engine = Order(*json.loads((work / "order.json").read_bytes())), work / "engine"
-    by_name = ["pyglet", *(name for name in order.foreign if not _has_hook(name) and imports_by_name(name))]
+    if sys.platform == "linux":
+        bindepend.get_imports = linked_libraries
+    by_name = [name for name in order.foreign if not _has_hook(name) and imports_by_name(name)]
+    parts = [module for package in ("pyglet", *by_name) for module in modules_of(package)]
     analysis = Analysis(
         [str(work / "start.py")],
         pathex=[str(engine)],
-        hiddenimports=[*order.modules, *(module for package in by_name for module in modules_of(package))],
+        hiddenimports=[*order.modules, *parts, *_required_by(by_name)],
         hookspath=[str(work / "hooks")],
         excludes=order.unwanted,
         datas=[*collect_data_files("fontpkg_inter"), *_tain_metadata(work)],
@@ -62,6 +67,14 @@ def assemble(folder: str) -> None:
     libraries = [Path(source) for path, source, kind in kept if kind == "BINARY"]
     frozen = Frozen(packages, [str(path) for path in libraries if not any(map(path.is_relative_to, package_folders()))])
     (work / "frozen.json").write_text(json.dumps(frozen), encoding="ascii")
+
+
+def _required_by(packages: Iterable[str]) -> Iterator[str]:
+    """The packages of the libraries that these were installed with."""
+    for library in distributions_of(packages):
+        for needed in map(Requirement, library.requires or ()):
+            if needed.name != "tain" and (needed.marker is None or needed.marker.evaluate()):
+                yield from packages_of(needed.name)
 
 
 def _has_hook(package: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import builtins
 import io
+import locale
 import multiprocessing
 import os
 import signal
@@ -36,7 +37,7 @@ def main() -> int:
     options, _ = parser.parse_known_args()  # a launcher may add its own, and the game may read them
     files = _enter_files(BUNDLE, manifest)
     if TRIAL in os.environ:
-        return run_trial(Path(os.environ[TRIAL]), files)
+        run_trial(Path(os.environ[TRIAL]), files)
     level, icon = shipped_levels().get(manifest.level, files / manifest.level), BUNDLE / ICON
     game = Release(level, manifest.name, manifest.version, icon if icon.exists() else None)
     try:
@@ -59,6 +60,9 @@ def _be_like_python() -> None:
         setattr(sys, name, stream)
     if sys.platform == "linux":  # a program that the game starts, such as a browser, needs the system's libraries
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+        if locale.setlocale(locale.LC_CTYPE) == "C":  # as under Steam, where the title and typing would be ASCII
+            with suppress(locale.Error):
+                locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
 
 
 def _enter_files(bundle: Path, manifest: Manifest) -> Path:
@@ -67,7 +71,8 @@ def _enter_files(bundle: Path, manifest: Manifest) -> Path:
     with suppress(OSError):
         copy = user_folder(manifest.name).absolute() / FILES
         unpack(files, manifest.files, copy)
-        (copy / manifest.working_folder).mkdir(parents=True, exist_ok=True)
+        for folder in manifest.folders:
+            (copy / folder).mkdir(parents=True, exist_ok=True)
         files = copy
     os.chdir(files / manifest.working_folder)
     sys.path += [str(files / folder) for folder in manifest.import_folders]

@@ -17,6 +17,7 @@ class Manifest(NamedTuple):
         level: The first level's path, or a shipped level's name.
         working_folder: What `open` takes a relative path from.
         import_folders: Where `importlib` finds the game's own modules.
+        folders: Those to make even if no file lies in them.
         files: The digest of each.
     """
 
@@ -25,6 +26,7 @@ class Manifest(NamedTuple):
     level: str
     working_folder: str
     import_folders: list[str]
+    folders: list[str]
     files: dict[str, str]
 
     @classmethod

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from tain.assets.cache import file_assets
 from tain.scripts.faults import Fault
@@ -21,6 +21,7 @@ TRIAL = "TAIN_TRIAL"
 """The variable that has a built game try itself. It names a file of `Tasks`, which the `Outcome` replaces."""
 DRAWING = "drawing"
 STEPS = 30
+_WINDOW_MODULES = ("tain.window.app", "pyglet.app", "pyglet.input", "pyglet.media")  # which only a window would import
 
 
 class Tasks(NamedTuple):
@@ -37,7 +38,7 @@ class Outcome(NamedTuple):
         faults: By level, by module, and for `DRAWING`.
         assets: The files that the engine read for the levels.
         opened: Every file that was opened meanwhile.
-        imported: The modules that the levels imported, each with its file.
+        imported: The modules that the levels and those modules imported, each with its file.
     """
 
     faults: dict[str, str]
@@ -57,9 +58,13 @@ class _Trial:
         sys.addaudithook(self._note_opening)
         for level in tasks.levels:
             self._attempt(level, partial(self._play, shipped_levels().get(level, files / level)))
+        self._import(tasks.modules)
         for name in sys.modules.keys() - before:
             self.outcome.imported[name] = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-        for module in tasks.modules:
+        self._import(_WINDOW_MODULES)
+
+    def _import(self, modules: Iterable[str]) -> None:
+        for module in modules:
             self._attempt(module, partial(import_module, module))
 
     def _attempt(self, task: str, action: Callable[[], object]) -> None:
@@ -88,14 +93,14 @@ class _Trial:
             self.outcome.opened.append(os.path.abspath(details[0]))
 
 
-def run_trial(file: Path, files: Path) -> int:
+def run_trial(file: Path, files: Path) -> NoReturn:
     """Do the `Tasks` in a file, whose paths start from `files`, and write the `Outcome` in their place."""
     trial = _Trial()
     trial.run(Tasks(*json.loads(file.read_bytes())), files)
     file.write_text(json.dumps(trial.outcome), encoding="ascii")
-    return 0
+    os._exit(0)  # without waiting for threads that the game has started
 
 
 if __name__ == "__main__":
     sys.path += sys.argv[1:]
-    sys.exit(run_trial(Path(os.environ[TRIAL]), Path()))
+    run_trial(Path(os.environ[TRIAL]), Path())

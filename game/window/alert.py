@@ -46,7 +46,10 @@ def _show_on_x11(heading: str, card: Image.Image) -> None:
         left = (xlib.XDisplayWidth(display, screen) - card.width) // 2
         top = (xlib.XDisplayHeight(display, screen) - card.height) // 2
         window = xlib.XCreateSimpleWindow(display, xlib.XDefaultRootWindow(display), left, top, *card.size, 0, 0, 0)
-        xlib.XStoreName(display, window, heading.encode("latin-1", "replace"))
+        xlib.XStoreName(display, window, heading.encode("ascii", "replace"))
+        name, utf8 = (xlib.XInternAtom(display, atom, False) for atom in (b"_NET_WM_NAME", b"UTF8_STRING"))
+        letters = (ctypes.c_ubyte * len(heading.encode()))(*heading.encode())
+        xlib.XChangeProperty(display, window, name, utf8, 8, xlib.PropModeReplace, letters, len(letters))
         closing = xlib.Atom(xlib.XInternAtom(display, b"WM_DELETE_WINDOW", False))
         xlib.XSetWMProtocols(display, window, ctypes.byref(closing), 1)
         xlib.XSelectInput(display, window, xlib.ExposureMask | xlib.KeyPressMask)
