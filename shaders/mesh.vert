@@ -93,10 +93,20 @@ void main() {
 #ifdef LIGHTS
     v_weight = vec4(u_view.weight, u_lights.background.w);
 #ifdef CARRIES_SUN
+#ifdef CARRIES_COSINES
+    v_sun_on_eye = dot(u_lights.suns[0].toward.xyz, v_to_eye.xyz);
+#else
     v_sun_toward = u_lights.suns[0].toward.xyz;
+#endif
     v_sun_color = u_lights.suns[0].color.rgb;
-    v_sun_shadow = position * u_lights.suns[0].wide;
-    v_sun_lift = v_normal * mat3(u_lights.suns[0].wide) * (SHADOW_LIFT * u_lights.suns[0].color.w);
+    vec4 lift = vec4(v_normal * (SHADOW_LIFT * u_lights.suns[0].color.w), 0.0);
+#ifdef FLAT
+    v_sun_unlifted = position * u_lights.suns[0].wide;
+    v_sun_lookup.xyz = lift * u_lights.suns[0].wide;
+#else
+    v_sun_lookup.xyz = (position + lift) * u_lights.suns[0].wide;
+#endif
+    v_sun_lookup.w = dot(u_lights.suns[0].toward.xyz, v_normal);
 #endif
 #ifdef CARRIES_LAMP
     v_lamp_position = u_lights.lamps[0].position;

@@ -9,22 +9,40 @@ vec3 shade(Surface s) {
 
 vec3 g_diffuse, g_highlight;
 
-void add_light(Surface s, vec3 toward, vec3 color) {
+// `cosines` are those of the way to the light with the normal and with the way to the eye.
+void add_light_at(Surface s, vec2 cosines, vec3 color) {
 #ifdef SCATTERS
     vec3 light = color * 0.6;  // a particle has no side that faces away
 #else
-    vec3 light = color * max(dot(s.normal, toward), 0.0);
+    vec3 light = color * max(cosines.x, 0.0);
 #endif
     g_diffuse += light;
 #ifdef GLOSSY
-    // GGX, with visibility and Fresnel taken together as 1 / (l·h)². `halfway` is left at length 2 (l·h).
-    vec3 halfway = toward + s.to_eye;
-    float length2 = dot(halfway, halfway) + 1e-9, along = dot(s.normal, halfway);
+    // GGX, with visibility and Fresnel taken together as 1 / (l·h)². The halfway vector is left at length 2 (l·h).
+    float length2 = 2.0 + 2.0 * cosines.y, along = cosines.x + dot(s.normal, s.to_eye), along2 = along * along;
     float width = max(s.roughness * s.roughness, 0.004), width2 = width * width;
-    float spread = along * along * (width2 - 1.0) + length2;
-    g_highlight += light * (width2 * length2 * length2 / (spread * spread * max(length2, 0.4) * (s.roughness + 0.5) + 1e-12));
+    float spread = along2 * width2 + max(length2 - along2, 0.0);
+    float damping = max(length2, 0.4) * (s.roughness + 0.5);
+    g_highlight += light * (width2 * (length2 * length2) / (spread * spread * damping + 1e-12));
 #endif
 }
+
+void add_light(Surface s, vec3 toward, vec3 color) {
+    add_light_at(s, vec2(dot(toward, s.normal), dot(toward, s.to_eye)), color);
+}
+
+#ifdef CARRIES_COSINES
+vec2 sun_cosines() {
+    vec2 cosines = vec2(v_sun_lookup.w, v_sun_on_eye * inversesqrt(dot(v_to_eye.xyz, v_to_eye.xyz)));
+#ifndef FLAT
+    cosines.x *= inversesqrt(dot(v_normal, v_normal) + 1e-20);
+#endif
+#ifdef TWO_SIDED
+    cosines.x *= FRONT_FACING ? 1.0 : -1.0;
+#endif
+    return cosines;
+}
+#endif
 
 // The flags are constants at each call, so a lamp pays only for the kind of shadow that it has.
 void add_lamp(Surface s, vec3 normal, Lamp lamp, bool all_round_shadows, bool shadows) {
@@ -88,7 +106,9 @@ vec3 shade(Surface s) {
 #if SUNS + THROWN > 0
 #if SUNS > 0
     LIGHT_SHARE sunlit = SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : LIGHT_SHARE(1.0);
-#ifdef CARRIES_SUN
+#if defined(CARRIES_COSINES)
+    add_light_at(s, sun_cosines(), v_sun_color * sunlit);
+#elif defined(CARRIES_SUN)
     add_light(s, v_sun_toward, v_sun_color * sunlit);
 #else
     add_light(s, u_lights.suns[0].toward.xyz, u_lights.suns[0].color.rgb * sunlit);

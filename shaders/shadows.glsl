@@ -42,7 +42,11 @@ vec3 passing_taps(sampler2DArray passing, sampler2DArrayShadow map, vec3 at, flo
 
 LIGHT_SHARE sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
 #if defined(CARRIES_SUN) && !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
-    if (first) return SUN_TAPS(v_sun_shadow + v_sun_lift, 0.0);
+#ifdef FLAT
+    if (first) return SUN_TAPS(v_sun_unlifted + v_sun_lookup.xyz, 0.0);
+#else
+    if (first) return SUN_TAPS(v_sun_lookup.xyz, 0.0);
+#endif
 #endif
     vec3 lift = normal * SHADOW_LIFT;
     vec3 at = vec4(position + lift * sun.color.w, 1.0) * sun.wide;

@@ -53,9 +53,18 @@ flat VARYING vec4 v_lamp_position, v_lamp_color;
 #endif
 #if SUNS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(BLOCKY_MAPS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 3
 #define CARRIES_SUN
-flat VARYING vec3 v_sun_toward, v_sun_color;
-VARYING vec3 v_sun_shadow;
-AS_NORMAL VARYING vec3 v_sun_lift;
+flat VARYING vec3 v_sun_color;
+#if defined(NORMAL_MAP) || defined(USER) || (defined(FLAT) && (defined(MORPHS) || defined(SKINNED)))
+flat VARYING vec3 v_sun_toward;
+#else
+// Each number costs software GL time for every triangle, so the way to the sun comes only as two products.
+#define CARRIES_COSINES
+VARYING float v_sun_on_eye;
+#endif
+AS_NORMAL VARYING vec4 v_sun_lookup;  // the place in its shadow map, or if flat only the lift; w: its product with the normal
+#ifdef FLAT
+VARYING vec3 v_sun_unlifted;
+#endif
 #endif
 #endif
 #endif

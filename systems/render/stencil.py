@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.core.entity import Entity
-from tain.core.maths import Array
+from tain.core.maths import Array, to_srgb
 from tain.systems.render.blur import blurred
 from tain.systems.render.canvas import Canvas
 from tain.systems.render.composite import SKY_DISTANCE, composite_key, set_composite
@@ -39,6 +39,7 @@ Entered = Mapping[Entity | None, list[View]]  # a view's children, by the entity
 _SKY_VARIANT = Variant("sky.vert", "sky.frag")
 _PLAIN_KEYS: dict[Stores, ShadeKey] = {stores: ShadeKey(stores) for stores in (None, "light", "height", "distance")}
 _OUTSIDE = (0.0, 0.0, 0.0, -1.0)  # what a layer holds outside its aperture
+_WORTH_ENCODING = 100_000  # pixels of one colour, which software GL would turn into sRGB one by one
 
 
 def _at_any_level(**state: object) -> tuple[Pipeline, Pipeline]:
@@ -54,6 +55,7 @@ _FAR_SIDE = _at_any_level(bias=_GLASS_BIAS)
 _NEAR_SIDE = _at_any_level(writes_depth=False, blend="keep", bias=_GLASS_BIAS)
 # The bias lets an aperture win over the wall that it lies on.
 _MARK = Pipeline("less_equal", writes_depth=False, stencil="raise", bias=(-0.02, -4))
+_MARK_ENCODED = replace(_MARK, encodes=False)
 _MARK_ONLY = replace(_MARK, writes_color=False)
 _COVER = Pipeline("always", stencil="lower")
 _COVER_BLENDED = replace(_COVER, blend="keep")
@@ -63,6 +65,11 @@ _UNMARK_ONLY = replace(_COVER, writes_color=False)
 @lru_cache
 def _clamped(pipeline: Pipeline) -> Pipeline:
     return replace(pipeline, clamps_depth=True)
+
+
+@lru_cache
+def _encoded(light: tuple[float, ...]) -> tuple[float, ...]:
+    return *to_srgb(np.array(light[:3])).tolist(), 1.0
 
 
 @lru_cache(maxsize=16)
@@ -317,7 +324,7 @@ class StencilRenderer:
             self._draw_water(parent, face, into)
             return
         layer = self._open_layer(view, into.layers) if self.uses_layer(view) else None
-        self._mark(face)
+        self._mark(face, layer or into.target)
         if layer:
             self._draw_from_nearby(view, Destination(layer, "height", into.layers + 1))
             layer = self._close_layer(view, layer)
@@ -347,7 +354,7 @@ class StencilRenderer:
         layer.bind()
         self.device.scissor(view.scissor)
         self.device.clear(_OUTSIDE, depth=1.0, level=parent.level)
-        self._mark(face)
+        self._mark(face, layer)
         self.draw_view(view, Destination(layer, "height", 1))
         self._close_layer(view, layer)
         self.canvas = canvas
@@ -385,12 +392,15 @@ class StencilRenderer:
         layer.color.bind(UNITS["u_layer"], self.painter.images.sampler("nearest"))
         return layer
 
-    def _mark(self, face: _Face) -> None:
-        backdrop = self.backdrop(face.view)
-        program = self.painter.program_for(face.batch, MASK)
-        if backdrop:
+    def _mark(self, face: _Face, target: Target) -> None:
+        program, pipeline = self.painter.program_for(face.batch, MASK), _MARK_ONLY
+        if backdrop := self.backdrop(face.view):
+            pipeline, (_, _, width, height) = _MARK, face.view.scissor
+            is_srgb = target.color is not None and target.color.format == "srgb"
+            if is_srgb and self.device.info.software and width * height >= _WORTH_ENCODING:
+                pipeline, backdrop = _MARK_ENCODED, _encoded(backdrop)
             program.set("u_constants", backdrop)
-        self._draw_aperture(face, _MARK if backdrop else _MARK_ONLY, face.view.level - 1)
+        self._draw_aperture(face, pipeline, face.view.level - 1)
 
     def _cover(self, face: _Face, key: ShadeKey | MaskKey) -> None:
         program = self.painter.program_for(face.batch, key)

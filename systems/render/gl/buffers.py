@@ -13,7 +13,7 @@ from tain.systems.render.gl.device import Device, Resource
 from tain.systems.render.gl.textures import Texture
 from tain.systems.scene.texels import Texels
 
-_WORTH_STARTING = 20_000  # triangles
+_WORTH_STARTING = 8_000  # triangles
 _FEW_BYTES = 32_768  # which are quicker to copy than to find the address of
 
 
@@ -127,7 +127,9 @@ class VertexArray(Resource):
         device.gl.glDrawElementsInstanced(
             gl.GL_TRIANGLES, int(3 * triangles), gl.GL_UNSIGNED_INT, start, int(instances)
         )
-        if triangles * instances >= _WORTH_STARTING and device.info.software:
+        device.waiting_triangles += triangles * instances
+        if device.waiting_triangles >= _WORTH_STARTING and device.info.software:
+            device.waiting_triangles = 0
             device.gl.glFlush()  # its threads fill these triangles while this one sorts the next
 
     def draw_strip(self, corners: int) -> None:

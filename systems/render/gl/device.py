@@ -102,6 +102,7 @@ class Device:
     Attributes:
         gl: What state, bindings, uniforms and draws go through, so that a `Recording` can note them.
         uniforms: For each program, the values that it is known to have.
+        waiting_triangles: About how many have been drawn since the driver was last told to start on them.
     """
 
     def __init__(self, window: Any = None) -> None:
@@ -141,6 +142,7 @@ class Device:
     def forget(self) -> None:
         """Assume nothing about what is bound, as after an object has been deleted."""
         self.pipeline: Pipeline | None = None
+        self.waiting_triangles = 0
         self._level = -1
         self._faces: tuple[str | None, bool] | None = None
         self._scissor: Box | None = None
