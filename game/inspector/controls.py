@@ -183,7 +183,7 @@ class Controls:
 
     def _literal(self, value: Any, spec: Spec, name: str) -> Any:
         text = self._entered("" if value is None else repr(value), "None")
-        return UNCHANGED if text is UNCHANGED else Unresolved(lambda: _parsed(text))
+        return UNCHANGED if text is UNCHANGED else Unresolved(lambda: _parsed(text, takes_words=spec.checked))
 
     def _entered(self, shown: str, hint: str) -> Any:
         """A box whose text counts only once it is whole."""
@@ -267,11 +267,14 @@ def _is_literal(value: Any, spec: Spec) -> bool:
     return False
 
 
-def _parsed(text: str) -> Any:
+def _parsed(text: str, takes_words: bool) -> Any:
+    """A field that checks what it is given `takes_words`, such as a layer's name, with no quotes."""
     with suppress(ValueError, TypeError, SyntaxError):
         tree = ast.parse(text.strip() or "None", mode="eval")
         if all(getattr(node, "value", None) is not ... for node in ast.walk(tree)):  # which no recording could hold
             return ast.literal_eval(tree)
+    if takes_words and text.strip().isidentifier():
+        return text.strip()
     raise ValueError(f"{text!r} is not a plain value, such as 2.5, (0, 1) or 'text' in quotes")
 
 

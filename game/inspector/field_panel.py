@@ -19,7 +19,7 @@ from tain.core.world import World
 from tain.inspector.changes import Changes, Place, Report
 from tain.inspector.controls import UNCHANGED, Controls, Unresolved, summary
 from tain.inspector.lettering import Lettering
-from tain.inspector.specs import Spec, spec_of
+from tain.inspector.specs import Spec, spec_in
 from tain.inspector.theme import ALARM, CHANGED, CHIP, DIM, INK, packed
 from tain.inspector.tree import title_of
 from tain.playing.adjustments import fields_in
@@ -86,7 +86,7 @@ class FieldPanel:
     def _parts(self, place: Place, holder: Any, spec: Spec) -> None:
         if names := _listed(holder):
             for name in names:
-                self._row(place.inside(name), name, getattr(holder, name), spec_of(holder.__class__, name))
+                self._row(place.inside(name), name, getattr(holder, name), spec_in(holder, name))
         elif isinstance(holder, _CONTAINERS):
             first = self._page(len(holder))
             entries = holder.items() if isinstance(holder, dict) else enumerate(holder)

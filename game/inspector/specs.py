@@ -12,6 +12,7 @@ from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
+from tain.components.model import Model
 from tain.core.entity import Entity
 from tain.core.fields import Choice, Field, Integer, Number, Reference
 from tain.core.schema import Component, schema_of
@@ -42,6 +43,13 @@ class Spec(NamedTuple):
         if self.kind is tuple and isinstance(place, int) and ... not in self.items and place < len(self.items):
             return _from_annotation(self.items[place])
         return _from_annotation(self.items[-1 if self.kind is dict else 0]) if self.items else Spec()
+
+
+def spec_in(holder: Any, name: str) -> Spec:
+    """That of an object's field: its class's, but for a model's clip, which is one of those in its file."""
+    if isinstance(holder, Model) and name == "clip" and isinstance(holder.clip, str | None):
+        return Spec(options=(None, *holder.data.clips), checked=True)
+    return spec_of(holder.__class__, name)
 
 
 @lru_cache(maxsize=512)

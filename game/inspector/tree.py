@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Set
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from tain.core.maths import Array
 from tain.core.world import World
 
 _COMMONPLACE = (Transform, Parent, Hidden, Material, Mesh, Collider)  # the last says most
+_FEW = 8
 
 
 class Tree:
@@ -110,10 +112,10 @@ def title_of(world: World, entity: int) -> str:
     record = world.record(entity)
     if record.name:
         return record.name
-    kind = max(record, key=_telling, default=None)
+    kind = max(record, key=partial(_telling, world), default=None)
     if kind is Model and record[Model].path.path:
         return str(record[Model].path.path.name)
-    if kind and Mesh in record and not is_own(kind):
+    if kind and Mesh in record and not _sets_apart(world, kind):
         shape = (primitive_of(record[Mesh].geometry) or "mesh").capitalize()
         return shape if kind in _COMMONPLACE else f"{shape}, {kind.__name__}"
     if kind is None or kind in (Transform, Parent):
@@ -121,7 +123,13 @@ def title_of(world: World, entity: int) -> str:
     return kind.__name__
 
 
-def _telling(kind: type) -> int:
+def _telling(world: World, kind: type) -> tuple[int, int]:
+    """Of two kinds that rank alike, the rarer says more."""
     if kind in _COMMONPLACE:
-        return _COMMONPLACE.index(kind)
-    return len(_COMMONPLACE) + (kind is Model) + 2 * is_own(kind)
+        return _COMMONPLACE.index(kind), 0
+    return len(_COMMONPLACE) + (kind is Model) + 2 * _sets_apart(world, kind), -len(world.having(kind))
+
+
+def _sets_apart(world: World, kind: type) -> bool:
+    """Whether it is one of the game's own, and not a tag that it puts on most of what it draws."""
+    return is_own(kind) and len(world.having(kind)) <= max(len(world.having(Mesh)) / 2, _FEW)

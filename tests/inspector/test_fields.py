@@ -1,5 +1,8 @@
 """The controls of fields, worked with the mouse and the keys."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 from live.editing import every, picture_of
@@ -254,3 +257,16 @@ def test_the_traces_of_a_resting_body_look_like_zero_and_stay(bench):
     assert (bench.picture()[row] == zero).all()
     bench.enter("2", "Transform", "position")
     assert pose.position == (0, 2, -1.3e-5)
+
+
+def test_a_models_clip_is_chosen_from_its_own_and_a_layer_needs_no_quotes(bench, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "live/formats/yard/vane.gltf", tmp_path)
+    bench = bench("def setup(world): world.spawn(Model('vane.gltf'), Collider(size=1))", size=(700, 1300))
+    bench.select(1)
+    x, y = bench.control("Model", "clip")
+    bench.click(x, y)
+    bench.frames()
+    bench.click(x, y + 46)
+    bench.enter("ghosts", "Collider", "passes")
+    bench.key("ctrl", "s")
+    assert "Model('vane.gltf', clip='Turn'), Collider(size=1, passes=('ghosts',))" in bench.path.read_text()

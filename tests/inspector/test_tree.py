@@ -57,6 +57,17 @@ def test_an_unnamed_entity_goes_by_what_it_is():
     assert titles == ["Box", "Coin", "PointLight", "Sphere, PointLight", "Empty"]
 
 
+def test_a_tag_on_nearly_everything_does_not_name_it_all():
+    @dataclass
+    class InRoom:
+        pass
+
+    world = new_world()
+    walls = [world.spawn(InRoom(), Mesh.cube()) for _ in range(20)]
+    coin, lamp = world.spawn(InRoom(), Mesh.sphere(), Coin()), world.spawn(InRoom(), PointLight())
+    assert [title_of(world, each) for each in (walls[0], coin, lamp)] == ["Box, InRoom", "Coin", "PointLight"]
+
+
 def test_typing_a_search_and_enter_selects_and_only_lines_in_sight_are_looked_at(bench, monkeypatch):
     bench = bench("def setup(world):\n    for n in range(3000): world.spawn(name=f'thing {n}')")
     looked_at = []
