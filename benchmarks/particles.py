@@ -15,13 +15,20 @@ CASES = {
     "500 emitters": {"emitters": 500},
     "500 emitters that fly straight": {"emitters": 500, "motion": "straight"},
     "500 emitters that circle": {"emitters": 500, "motion": "circle"},
+    "a burst of 416 in each step": {"emitters": 0, "bursts": True},
     "one emitter, and chrome at full": {"emitters": 1, "chrome": True, "quality": "full"},
 }
 
 
-def scene(emits, emitters, motion=None, chrome=False):
+def scene(emits, camera_moves, emitters, motion=None, chrome=False, bursts=False):
+    def strike(world, dt):
+        hit = Particles(burst=TOTAL // (60 * LIFE), life=LIFE, speed=3, size=0.05, gravity=2)
+        world.spawn(hit, Transform((world.steps % 25 - 12, 1, world.steps % 20 - 10)))
+
     world = new_world()
-    world.spawn(Camera(), Transform((0, 12, 34), look_at=(0, 0, 0)))
+    world.spawn(Camera(), Transform((0, 12, 34), look_at=(0, 0, 0)), *[Orbit(speed=10)] * camera_moves)
+    if emits and bursts:
+        world.add_system(strike)
     world.spawn(Mesh.plane(60, 60), Material("grey"), Mirror(0.4))
     if chrome:
         world.spawn(Mesh.sphere(2), Reflective(), Transform((5, 2, 0)))
@@ -49,8 +56,13 @@ def milliseconds(world, renderer):
     return statistics.mean(times[20:])
 
 
+def added(renderer, camera_moves, case):
+    without, whole = (milliseconds(scene(emits, camera_moves, **case), renderer) for emits in (False, True))
+    return whole - without
+
+
 if __name__ == "__main__":
     for name, case in CASES.items():
         with Renderer((1280, 720), quality=case.pop("quality", "traced")) as renderer:
-            without, whole = (milliseconds(scene(emits, **case), renderer) for emits in (False, True))
-        print(f"{name:34} {whole - without:6.2f} ms more, {whole:6.2f} ms in all")
+            still, moving = (added(renderer, camera_moves, case) for camera_moves in (False, True))
+        print(f"{name:34} {still:6.2f} ms with a still camera, {moving:6.2f} ms with a moving one")

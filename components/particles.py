@@ -20,11 +20,32 @@ UNSET = -1.0  # what a table holds for None
 _CROWDING = ("rate", "life", "burst")
 
 
+class _Measure(Number):
+    """From 0 up to what the device's 32 bits can still multiply."""
+
+    def __init__(self, default: float) -> None:
+        super().__init__(default, low=0)
+
+    def convert(self, value: Any) -> float:
+        limits.PARTICLE_MEASURE.check(number := super().convert(value))
+        return number
+
+
+class _Area(Size):
+    def convert(self, value: Any) -> Vec3:
+        return _within_limit(super().convert(value))
+
+
+def _within_limit(vector: Vec3) -> Vec3:
+    limits.PARTICLE_MEASURE.check(max(map(abs, vector)))
+    return vector
+
+
 class _Gravity(Vector):
     """A vector, or one number for straight down."""
 
     def convert(self, value: Any) -> Vec3:
-        return to_vector((0, 0 - float(value), 0) if isinstance(value, Real) else value)
+        return _within_limit(to_vector((0, 0 - float(value), 0) if isinstance(value, Real) else value))
 
 
 class _EndColor(Paint):
@@ -86,19 +107,19 @@ class Particles(ColumnComponent):
     _positional = 5
     rate: Number = Number(20, low=0, high=1e7)
     life: Number = Number(1, above=0, high=3600)
-    speed: Number = Number(1, low=0)
-    size: Number = Number(0.1, low=0)
+    speed: Number = _Measure(1)
+    size: Number = _Measure(0.1)
     color: Paint = Paint((1, 1, 1))
     burst: Integer = Integer(0, low=0)
     direction: Direction = Direction((0, 1, 0))
     spread: Number = Number(30, low=0, high=180)
-    radius: Number = Number(0, low=0)
-    area: Size = Size(0)
+    radius: Number = _Measure(0)
+    area: Size = _Area(0)
     gravity: _Gravity = _Gravity((0, 0, 0))
-    drag: Number = Number(0, low=0)
-    swirl: Number = Number(0, low=0)
+    drag: Number = _Measure(0)
+    swirl: Number = _Measure(0)
     variation: Number = Number(0, low=0, high=1)
-    growth: Number = Number(1, low=0)
+    growth: Number = _Measure(1)
     end_color: _EndColor = _EndColor(None)
     brightness: Number = Number(1, low=0, high=10_000)
     opacity: Number = Number(1, low=0, high=1)
@@ -108,8 +129,8 @@ class Particles(ColumnComponent):
     lit: Flag = Flag(False)
     shape: Choice = Choice(*SHAPES)
     texture: Map = Map()
-    spin: Number = Number(0, low=0)
-    stretch: Number = Number(0, low=0)
+    spin: Number = _Measure(0)
+    stretch: Number = _Measure(0)
     warm: Flag = Flag(False)
     seed: _Seed = _Seed(None)  # type: ignore[arg-type]
     started = internal(Flag(False))

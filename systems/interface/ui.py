@@ -98,7 +98,7 @@ class WidgetQuads:
 
     def _show(self, quads: Array) -> None:
         self._quads, self.stretches = quads, [Stretch(0, len(quads), None)]
-        pictures = np.flatnonzero(quads[:, _KIND] <= PICTURE) if self._textures else ()
+        pictures = np.flatnonzero(quads[:, _KIND] <= PICTURE) if self._textures else np.zeros(0, int)
         if len(pictures):
             numbers = (PICTURE - quads[pictures, _KIND]).astype(int)
             changes = np.flatnonzero(np.diff(numbers, prepend=-1))

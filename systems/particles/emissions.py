@@ -80,18 +80,20 @@ class Emissions:
         """Forget everything."""
         self._hold(np.zeros((Run.LINES, 0)), np.zeros((Cloud.LINES, 0)), np.zeros(0, object))
 
-    def _hold(self, runs: Array, clouds: Array, textures: Array, room: int = 0) -> None:
-        self._room = np.empty((Run.LINES, runs.shape[1] + room))
-        self.runs: Array = self._room[:, : runs.shape[1]]
-        self.runs[...] = runs
-        self.clouds, self.textures = clouds, textures
+    def _hold(self, runs: Array, clouds: Array, textures: Array, room: Array | None = None) -> None:
+        """`runs` are the first columns of `room`, if there is any."""
+        self.runs, self.clouds, self.textures = runs, clouds, textures
+        self._room = runs if room is None else room
         self.edition = object()
 
     def make_room(self, runs: int) -> None:
         """See that so many runs can be added, by dropping what is over. That renumbers runs and clouds."""
         if self.runs.shape[1] + runs > self._room.shape[1]:
-            living = self._living()
-            self._hold(*living, room=living[0].shape[1] // 2 + 4 * runs + 64)
+            alive, room = count_alive(self.runs, self.time) > 0, self._room
+            needed = np.count_nonzero(alive) * 3 // 2 + 4 * runs + 64
+            if not needed <= room.shape[1] <= 2 * needed:  # fresh memory takes longer to fill than a frame has
+                room = np.empty((Run.LINES, needed * 9 // 8))
+            self._hold(*self._living(alive, room), room)
 
     def add_runs(self, runs: Array) -> Array:
         """Returns their numbers. There must be room."""
@@ -122,9 +124,12 @@ class Emissions:
         """When the last particle of each cloud is gone."""
         return np.asarray(np.maximum(*(self.clouds[part][Reach.DEATH] for part in (Cloud.EARLIER, Cloud.LATELY))))
 
-    def _living(self) -> tuple[Array, Array, Array]:
-        alive = count_alive(self.runs, self.time) > 0
-        runs, wanted = self.runs_numbered(np.flatnonzero(alive)), self.clouds[Cloud.ENTITY] > 0
+    def _living(self, alive: Array, room: Array) -> tuple[Array, Array, Array]:
+        """The runs that are alive, at the start of `room`, with the clouds that still matter and their textures."""
+        living, wanted = np.flatnonzero(alive), self.clouds[Cloud.ENTITY] > 0
+        runs = room[:, : len(living)]
+        for line, earlier in zip(runs, self.runs, strict=True):
+            line[:] = earlier.take(living)
         owners = runs[Run.CLOUD].astype(int)
         wanted[owners] = True
         runs[Run.CLOUD] = (wanted.cumsum() - 1)[owners]
@@ -137,7 +142,8 @@ class Emissions:
         """All that still matters, as data."""
         if not self.clouds.size:
             return None
-        runs, clouds, textures = self._living()
+        alive = count_alive(self.runs, self.time) > 0
+        runs, clouds, textures = self._living(alive, np.empty((Run.LINES, np.count_nonzero(alive))))
         return self.time, runs, clouds, tuple(textures.tolist())
 
     def restore(self, kept: Kept) -> None:
@@ -150,7 +156,7 @@ class Emissions:
             raise ValueError("its particles are damaged")
         self.time = float(time)
         known = [each if isinstance(each, Texture) else None for each in textures]
-        self._hold(runs, clouds.astype(float), np.fromiter(known, object, len(known)))
+        self._hold(runs.astype(float, "C"), clouds.astype(float), np.fromiter(known, object, len(known)))
         self.check_room_for(runs[:, :0])
 
 

@@ -67,7 +67,8 @@ class ParticleBuffers:
         anew = clouds.edition is not self._edition or count > len(self._runs)
         if anew:
             self._edition, self._uploaded = clouds.edition, 0
-            self._runs = np.zeros((2 * count + 64, _RUN_FLOATS), np.float32)
+            if not 3 * count // 2 + 64 <= len(self._runs) <= 4 * count + 64:
+                self._runs = np.zeros((2 * count + 64, _RUN_FLOATS), np.float32)
         fresh = slice(self._uploaded, count)
         if fresh.start < count:
             self._uploaded, runs = count, clouds.runs[:, fresh]

@@ -292,6 +292,17 @@ def test_too_many_are_refused_before_any_is_made():
         world.step()
 
 
+@pytest.mark.parametrize("field", ["speed", "size", "radius", "area", "gravity", "drag", "swirl", "growth", "stretch"])
+def test_a_measure_is_drawn_at_its_limit_and_refused_past_it(shoot, field):
+    world = new_world()
+    world.spawn(Particles(**{field: 1e9}))
+    world.step(5)
+    with np.errstate(over="raise", invalid="raise"):
+        shoot(world)
+    with pytest.raises(LimitError, match=f"Particles.{field}"):
+        Particles(**{field: 1e40})
+
+
 def test_ready_made_ones_take_changes():
     assert Particles.smoke(color="white").color == (1, 1, 1)
     assert Particles.fire(color="blue").end_color is None

@@ -42,4 +42,4 @@ class Quads(VertexArray):
 
 
 def _pointer(integers: Array) -> Any:
-    return gl.GLint.from_buffer(integers)  # which ctypes passes by reference
+    return gl.GLint.from_buffer(integers.data)  # which ctypes passes by reference
