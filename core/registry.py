@@ -139,6 +139,11 @@ class _Ids:
         return Entity(self.upcoming - 1)
 
 
+def current_owner() -> Any:
+    """The world whose registry is esper's current one, if any is."""
+    return getattr(esper._entities, "world", None)
+
+
 class Registry:
     """The storage behind a `World`. It checks nothing and runs no component's hooks."""
 

@@ -19,7 +19,7 @@ from tain.core.features import Additions, Features, Keeper
 from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
-from tain.core.registry import Registry
+from tain.core.registry import Registry, current_owner
 from tain.core.schedule import Changes, System, awake
 from tain.core.state.classes import Successors
 from tain.core.state.snapshot import Snapshot
@@ -416,3 +416,9 @@ class World(Store):
         """Drop all that was derived, after entities have been put back or replaced wholesale."""
         self._derived.clear()
         self._queries.clear()  # which keep their component classes alive
+
+
+def active_world() -> World | None:
+    """The one that is setting up or stepping, or is in its `active` block."""
+    world: World | None = current_owner()
+    return world

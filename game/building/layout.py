@@ -47,4 +47,5 @@ def write_game(contents: Contents, name: str, version: str | None, bundle: Path)
     for folder in folders:
         (bundle / FILES / folder).mkdir(parents=True, exist_ok=True)
     importable = [place_of(folder, contents) for folder in import_folders(contents)]
-    Manifest(name, version, level, working_folder, importable, folders, digests).write(bundle)
+    source = contents.project.name_of(contents.level)
+    Manifest(name, version, level, source, working_folder, importable, folders, digests).write(bundle)

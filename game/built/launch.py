@@ -39,7 +39,7 @@ def main() -> int:
     if TRIAL in os.environ:
         run_trial(Path(os.environ[TRIAL]), files)
     level, icon = shipped_levels().get(manifest.level, files / manifest.level), BUNDLE / ICON
-    game = Release(level, manifest.name, manifest.version, icon if icon.exists() else None)
+    game = Release(level, manifest.source, manifest.name, manifest.version, icon if icon.exists() else None)
     try:
         with taking_signals(signal.default_int_handler):
             play_release(game, **{name: getattr(options, name) for name in WINDOW_OPTIONS})

@@ -15,6 +15,7 @@ class Manifest(NamedTuple):
 
     Attributes:
         level: The first level's path, or a shipped level's name.
+        source: What its author calls that level.
         working_folder: What `open` takes a relative path from.
         import_folders: Where `importlib` finds the game's own modules.
         folders: Those to make even if no file lies in them.
@@ -24,6 +25,7 @@ class Manifest(NamedTuple):
     name: str
     version: str | None
     level: str
+    source: str
     working_folder: str
     import_folders: list[str]
     folders: list[str]

@@ -15,6 +15,7 @@ from tain.core.folders import PathLike
 from tain.live.guard import Guard
 from tain.live.shaders import try_edits, try_shaders
 from tain.live.watch import Watcher
+from tain.saving.progress import progress_log
 from tain.scripts.faults import Fault
 from tain.scripts.finding import find_level
 from tain.scripts.running_level import RunningLevel
@@ -50,6 +51,7 @@ class LiveLevel:
         self._watcher, self.guard = Watcher(self._files), Guard()
         self.reloads = 0
         """How many edits the world has taken."""
+        progress_log(self.world)  # before `setup`, which may read the progress
         self._attempt(self._level.set_up)
 
     @property

@@ -18,7 +18,8 @@ KEPT_REPORTS = 20
 RECORDING = "fault.rec"
 
 _TEST = """\
-To see it again, put {recording} beside the game and run `tain play {level} --replay {recording}`, or this test:
+To see it again, put {recording} in the project's folder.
+There, run `tain play {quoted} --replay {recording}`, or this test:
 
     from tain import replay
 
@@ -51,4 +52,5 @@ def _record(tape: Tape | None, folder: Path, level: str) -> str:
     except Exception as error:  # the account above is still worth having
         return f"There is no recording: {error}"
     length = f"The recording holds {tape.steps / STEPS_PER_SECOND:.1f} seconds of play.\n"
-    return length + _FROM_A_SAVE * tape.from_a_save + _TEST.format(level=level, recording=RECORDING)
+    quoted = f'"{level}"' if " " in level else level
+    return length + _FROM_A_SAVE * tape.from_a_save + _TEST.format(level=level, quoted=quoted, recording=RECORDING)

@@ -32,6 +32,7 @@ from tain.playing.ticks import (
 )
 from tain.saving.games import saved_bytes
 from tain.saving.journal import Answer
+from tain.saving.progress import progress_log
 from tain.scripts.faults import Fault, failed_system
 from tain.scripts.running_level import in_the_past
 from tain.scripts.world import World
@@ -182,6 +183,7 @@ class Loop:
     def restart(self) -> None:
         """Start the level again, and with it the recording or the replay."""
         jumps = self._world.jumps
+        progress_log(self._world).catch_up()
         self.live.restart()
         if self._world.jumps != jumps:
             self.paused = self._paused and not self._resume_when_mended
@@ -197,6 +199,8 @@ class Loop:
             logging.getLogger("tain").warning("Could not write the recording: %s", error)
 
     def _begin_run(self) -> None:
+        if self._script is not None:
+            self._script.give_progress(self._world, self.live.restart)
         self._recorder = Recorder(self._world, self._seed)
         self._played = 0  # steps since the run began, whatever a change of level did to the clock
         self._recorded_frames: list[Between] = []

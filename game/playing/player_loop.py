@@ -12,10 +12,12 @@ from tain.live.guard import Guard
 from tain.playing.pace import steps_due
 from tain.playing.tape import Tape
 from tain.playing.ticks import Frame, Tick, WriteLog, has_own_frame_systems, journal_of
+from tain.saving.progress import progress_log
 from tain.scripts.finding import find_level
 from tain.scripts.running_level import RunningLevel
 from tain.scripts.world import World, new_world
 from tain.systems.particles.interpolation import FrameInterpolation
+from tain.systems.settings.menu import recall_choices
 from tain.systems.spatial.transforms import Poses
 
 STUCK_SECONDS = 60.0
@@ -33,7 +35,8 @@ class PlayerLoop:
         self.world = world = new_world()
         self.after_live_step: list[Callable[[World], object]] = []
         self.paused = False
-        self._journal = journal_of(world)  # before `setup`, which may load a game
+        self._journal = journal_of(world)  # before `setup`, which may load a game or read the progress
+        progress_log(world)
         self._first = RunningLevel(world, find_level(level))
         self._first.set_up()
         self.tape = Tape(world)
@@ -69,6 +72,7 @@ class PlayerLoop:
         self._guard.close()
 
     def _step(self, drawn: bool) -> None:
+        recall_choices(self.world)
         world, jumps, tick = self.world, self.world.jumps, self._next_tick()
         if drawn:
             self._interpolation.before(world)

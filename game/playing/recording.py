@@ -5,13 +5,12 @@ from __future__ import annotations
 import dataclasses
 from base64 import b64decode, b64encode
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate, groupby, starmap
 from pathlib import Path
 from typing import Any
 
-from tain.components.settings import SettingsMenu
 from tain.components.transform import Parent
 from tain.core import limits
 from tain.core.arguments import to_numbers
@@ -23,14 +22,15 @@ from tain.core.process import generators, set_generators
 from tain.core.schema import Component, schema_of
 from tain.core.world import World
 from tain.playing.adjustments import Adjustment
-from tain.playing.ticks import Between, Frame, Tick, Write, journal_of
+from tain.playing.ticks import Between, ChoiceLog, Frame, Tick, Write, journal_of
 from tain.saving.document import SaveError, pack, read_file, reading, typed, unpack, write_file
 from tain.saving.journal import Answer
+from tain.saving.progress import progress_log
 from tain.saving.reader import LOST, Reader
 from tain.saving.version_1 import migrate_recording
 from tain.saving.writer import Writer
 from tain.scripts.names import Names
-from tain.scripts.running_level import names_of
+from tain.scripts.running_level import RunningLevel, level_of, names_of
 
 VERSION = 2
 _IDLE = Reading()
@@ -44,7 +44,7 @@ class Recorder:
         self._level = world.level.path.name if world.level else None
         self._ticks: list[Tick] = []
         self._settings: dict[int, tuple[Write, ...]] = {}  # for the steps before which they were read from disk
-        self._seen: object = None
+        self._choices = ChoiceLog(world)
         self._note_settings(0)
 
     def put(self, index: int, tick: Tick) -> None:
@@ -58,15 +58,9 @@ class Recorder:
         self._ticks.append(self._ticks[-1] if self._ticks and tick.repeats(self._ticks[-1]) else tick)
 
     def _note_settings(self, index: int) -> None:
-        """The keys mean what the player has bound them to, so a settings menu's choices are input too."""
-        world = self._world
         self._settings.pop(index, None)  # of a future that a rewind has undone
-        if self._seen != (now := (world.jumps, world.member_stamp(SettingsMenu))):
-            self._seen = now
-            self._settings[index] = tuple(
-                Write(entity, SettingsMenu, {"options": menu.options, "bindings": menu.bindings})
-                for entity, (menu,) in world.query(SettingsMenu)
-            )
+        if writes := self._choices.take():
+            self._settings[index] = writes
 
     def amend(self, index: int, frames: tuple[Between, ...]) -> None:
         """Change what led up to a step that has been noted, and keep those after it."""
@@ -78,7 +72,8 @@ class Recorder:
         writing = _Writing(self._world)
         runs = [writing.run(next(same), 1 + sum(1 for _ in same)) for _, same in groupby(self._ticks, id)]
         loads = [b64encode(each).decode() for each in writing.loads]
-        body = {"level": self._level, "seed": self._seed, "runs": runs, "loads": loads}
+        body: dict[str, Any] = {"level": self._level, "seed": self._seed, "runs": runs, "loads": loads}
+        body["progress"] = progress_log(self._world).first
         write_file(path, pack(body | writing.writer.tables, path, "recording", VERSION))
 
 
@@ -134,6 +129,8 @@ class Recording:
             self._ends = list(accumulate(to_integer(typed(run["steps"], int), low=1) for run in runs))
             limits.RECORDED_STEPS.check(len(self))
             self._loads = [b64decode(each, validate=True) for each in document["loads"] or ()]
+            progress = typed(document.get("progress", {}), dict)
+            self._progress = {name: typed(values, dict) for name, values in progress.items()}
             self._runs = [(self._tick(run), typed(run.get("writes", []), list), _adjustments(run)) for run in runs]
         self._reader: tuple[object, Names, Reader] | None = None
 
@@ -144,6 +141,11 @@ class Recording:
     def begins_with_a_load(self) -> bool:
         """Whether the run began with a saved game."""
         return bool(self._runs) and any(isinstance(each.content, bytes) for each in self._runs[0][0].before)
+
+    def give_progress(self, world: World, restart: Callable[[], object]) -> None:
+        """If the run read the player's progress, set the level up again with that in place of this machine's."""
+        if self._progress:
+            progress_log(world).replay(self._progress, restart)
 
     def tick(self, index: int, world: World) -> Tick:
         """One step's tick, for the world that is about to run it."""
@@ -165,6 +167,8 @@ class Recording:
     def play(self, world: World, start: int = 0, stop: int | None = None) -> None:
         """Run these steps of it. From the start, that seeds `random` and `numpy.random` as the run did."""
         if start == 0:
+            if level := level_of(world):
+                self.give_progress(world, lambda: RunningLevel(world, level.first_path, level).enter())
             set_generators(self.seed)
         world.replaying = True
         try:

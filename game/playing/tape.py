@@ -12,10 +12,11 @@ from tain.core.clock import STEPS_PER_SECOND
 from tain.core.process import set_generators
 from tain.core.world import World
 from tain.playing.recording import VERSION, _Writing
-from tain.playing.ticks import Tick
+from tain.playing.ticks import ChoiceLog, Tick
 from tain.saving.document import SaveError, pack, write_file
 from tain.saving.games import saved_bytes
 from tain.saving.journal import Answer
+from tain.saving.progress import progress_log
 
 MOST_STEPS = 2 * 3600 * STEPS_PER_SECOND
 MOST_BYTES = 32 << 20
@@ -36,6 +37,8 @@ class Tape:
         self._repeats = 0
         self._start: tuple[Answer, ...] = ()
         self._trouble: str | None = None
+        self._choices = ChoiceLog(world)
+        self._chosen = self._choices.take()  # for the next step
         set_generators(self._seed)
 
     @property
@@ -47,6 +50,7 @@ class Tape:
         """A tape that starts from the game as it is now, between two steps."""
         tape = Tape(self._world)
         tape.from_a_save = True
+        progress_log(self._world).catch_up()
         try:
             tape._start = (Answer(True, _START, saved_bytes(self._world, _START)),)
         except Exception as error:  # a game that never saves must not end over this
@@ -57,6 +61,9 @@ class Tape:
         """Note the next step."""
         if self._start:
             tick, self._start = tick._replace(before=self._start + tick.before), ()
+        if self._chosen:
+            tick = tick._replace(writes=self._chosen + tick.writes)
+        self._chosen = self._choices.take()
         if self._last is not None and (tick.writes or self._last.writes or tick != self._last):
             self._pack_last()
         self._last, self._repeats, self.steps = tick, self._repeats + 1, self.steps + 1
@@ -69,7 +76,8 @@ class Tape:
         lines = zlib.decompress(self._packed + self._packer.copy().flush()).splitlines()
         loads = [b64encode(each).decode() for each in self._writer.loads]
         body = {"level": None, "seed": self._seed, "runs": list(map(json.loads, lines)), "loads": loads}
-        write_file(path, pack(body | self._writer.writer.tables, path, "recording", VERSION))
+        progress = {"progress": progress_log(self._world).first}
+        write_file(path, pack(body | progress | self._writer.writer.tables, path, "recording", VERSION))
 
     def _pack_last(self) -> None:
         if self._last is not None:

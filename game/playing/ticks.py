@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tain.components.camera import Camera
+from tain.components.settings import SettingsMenu
 from tain.components.transform import Parent, Transform
 from tain.core.entity import Entity
 from tain.core.errors import NotFoundError
@@ -108,6 +109,24 @@ def built_in_frame_systems(world: World) -> list[System]:
 def has_own_frame_systems(world: World) -> bool:
     """Whether a game has "frame" systems, which are run again with the steps."""
     return sum(getattr(each, "stage", None) == "frame" for each in world.systems()) > len(built_in_frame_systems(world))
+
+
+class ChoiceLog:
+    """The keys mean what the player has bound them to, so a settings menu's choices are input too."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._seen: object = None
+
+    def take(self) -> tuple[Write, ...]:
+        """The choices, if they may have been read from the disk since the last call."""
+        world, seen = self._world, self._seen
+        self._seen = world.jumps, world.member_stamp(SettingsMenu)
+        menus = world.query(SettingsMenu) if self._seen != seen else ()
+        return tuple(
+            Write(entity, SettingsMenu, {"options": menu.options, "bindings": menu.bindings})
+            for entity, (menu,) in menus
+        )
 
 
 class WriteLog:

@@ -5,21 +5,49 @@ from __future__ import annotations
 import json
 import logging
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tain.components.saving import SaveFailed
 from tain.core.folders import save_folder
 from tain.core.limits import SETTINGS_BYTES
-from tain.core.world import World
+from tain.core.world import World, active_world
 from tain.saving.document import write_file
 
 Value = TypeVar("Value", bool, int, float, str)
+Values = dict[str, Any]
+
+
+class ProgressLog:
+    """A world's service while it is played or replayed, since a recording must hold the progress that it began with."""
+
+    def __init__(self) -> None:
+        self.first: dict[str, Values] = {}
+        """By the game's name, what the run found when it first looked."""
+        self._stand_ins: dict[str, Values] | None = None  # for the files, in the replay of a recording
+        self._is_starting = False
+
+    def catch_up(self) -> None:
+        """Take the progress as it is now for that of a new recording."""
+        self.first = {name: _read(_file(name)) for name in self.first}
+
+    def replay(self, recorded: dict[str, Values], restart: Callable[[], object]) -> None:
+        """Start the level again with a recording's progress, which replayed steps then read and write."""
+        self.first, self._stand_ins, self._is_starting = {}, dict(recorded), True
+        try:
+            restart()
+        finally:
+            self._is_starting = False
+
+    def stand_ins(self, world: World) -> dict[str, Values] | None:
+        """What takes the place of the files just now, if anything does."""
+        return self._stand_ins if world.replaying or self._is_starting else None
 
 
 def read_progress(game_name: str, name: str, default: Value) -> Value:
     """What `write_progress` last kept under a name. It is `default` if that is missing, damaged or of another type."""
-    value = _read(_file(game_name)).get(name)
+    value = _values(active_world(), game_name).get(name)
     if type(default) is float and type(value) is int and abs(value) < 1e300:
         value = float(value)
     return value if type(value) is type(default) else default
@@ -31,27 +59,49 @@ def write_progress(world: World, game_name: str, **values: bool | int | float | 
     If the file cannot be written, it emits `SaveFailed`, which the window shows. A replay writes nothing.
     """
     for name, value in values.items():
-        if type(value) not in (bool, int, float, str) or (type(value) is float and not math.isfinite(value)):
+        if not _is_plain(value):
             raise TypeError(f"progress is a flag, a finite number or a string, and {name} is {value!r}; see save_game")
-    file = _file(game_name)
-    data = json.dumps(_read(file) | values).encode()
+    file, kept, log = _file(game_name), _values(world, game_name) | values, world.service(ProgressLog)
+    data = json.dumps(kept).encode()
     SETTINGS_BYTES.check(len(data), str(file))
     try:
-        if not world.replaying:
+        if log and (stand_ins := log.stand_ins(world)) is not None:
+            stand_ins[game_name] = kept
+        elif not world.replaying:
             write_file(file, data)
     except OSError as error:
         logging.getLogger("tain").warning("Could not keep the progress: %s", error)
         world.emit(SaveFailed(file, str(error)))
 
 
+def _values(world: World | None, game_name: str) -> Values:
+    if world is None or (log := world.service(ProgressLog)) is None:
+        return _read(_file(game_name))
+    stand_ins = log.stand_ins(world)
+    values = _read(_file(game_name)) if stand_ins is None else stand_ins.get(game_name, {})
+    log.first.setdefault(game_name, values)
+    return values
+
+
+def progress_log(world: World) -> ProgressLog:
+    """A world's, which is begun if it has none."""
+    if (log := world.service(ProgressLog)) is None:
+        world.provide(ProgressLog, log := ProgressLog())
+    return log
+
+
 def _file(game_name: str) -> Path:
     return save_folder(game_name) / "progress.json"
 
 
-def _read(file: Path) -> dict[str, Any]:
+def _read(file: Path) -> Values:
     try:
         SETTINGS_BYTES.check(file.stat().st_size)
-        values = json.loads(file.read_bytes(), parse_constant=lambda _: None)
+        values = json.loads(file.read_bytes())
     except (OSError, ValueError, RecursionError):
         return {}
-    return values if isinstance(values, dict) else {}
+    return {name: value for name, value in values.items() if _is_plain(value)} if isinstance(values, dict) else {}
+
+
+def _is_plain(value: object) -> bool:
+    return type(value) in (bool, int, str) or (type(value) is float and math.isfinite(value))

@@ -26,6 +26,11 @@ class Project(NamedTuple):
     exclude: Sequence[str] = ()
     imports: Sequence[str] = ()
 
+    def name_of(self, level: Path) -> str:
+        """A level as it is given to `tain play` in this folder."""
+        path = level.parent.resolve() / level.name
+        return level.stem if path.is_relative_to(SHIPPED) else path.relative_to(self.folder).as_posix()
+
 
 def project_of(level: Path) -> Project:
     """With no name in a pyproject.toml, a game goes by its level's, or by its folder's if that says more."""

@@ -58,7 +58,8 @@ def play(
         from tain.window.release import Release, play_release
 
         project = project_of(path)
-        return play_release(Release(path, project.name, project.version, project.icon), **window)
+        game = Release(path, project.name_of(path), project.name, project.version, project.icon)
+        return play_release(game, **window)
     if record is not None:
         _check_record(Path(record))
     from tain.systems.render.errors import GraphicsError

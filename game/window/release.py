@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 
 
 class Release(NamedTuple):
-    """A game, by the name and the version that its players know."""
+    """A game, by the name and the version that its players know. `source` is what its author calls the level."""
 
     level: Path
+    source: str
     name: str
     version: str | None = None
     icon: Path | None = None
@@ -75,7 +76,7 @@ def tell_of_fault(game: Release, error: BaseException, app: App | None = None) -
         text = "Sorry: something went wrong, and the game has had to close."
     with suppress(OSError):  # a full disk
         report = write_report(
-            user_folder(game.name) / "faults", Fault.of(error), facts, game.level.name, loop and loop.tape
+            user_folder(game.name) / "faults", Fault.of(error), facts, game.source, loop and loop.tape
         )
         text += f"\n\nTo help its author mend this, please send the files in this folder:\n\n{report}"
     heading = f"{game.name} has stopped"

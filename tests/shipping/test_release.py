@@ -12,7 +12,7 @@ import pytest
 from PIL import ImageColor
 from xvfb import ON_WINDOWS, Game, virtual_display
 
-from tain import SaveError, Transform, load, replay, save_folder, save_game
+from tain import LiveLevel, Loop, SaveError, Transform, load, replay, save_folder, save_game
 from tain.playing import tape
 from tain.playing.fault_report import KEPT_REPORTS, write_report
 from tain.playing.player_loop import PlayerLoop
@@ -96,6 +96,57 @@ def test_a_fault_comes_again_from_its_recording_without_the_players_save(level, 
     save.unlink()
     recorded.write(tmp_path / "fault.rec")
     assert_replays(level, tmp_path / "fault.rec", error)
+
+
+VETERAN = """
+from tain import *
+
+def setup(world):
+    world.spawn(Transform((read_progress("Lucky", "room", 0), 0, 0)), Actions(use="e"), name="hero")
+    settings_menu(world, "Lucky")
+
+def update(world, dt):
+    if world.input.pressed("use"):
+        write_progress(world, "Lucky", room=read_progress("Lucky", "room", 0) + 1)
+    if world.input.pressed("n"):
+        world.change_level("main.py")
+    if world.input.pressed("x"):
+        raise ValueError(f"in a room {world.get('hero', Transform).x, read_progress('Lucky', 'room', 0)}")
+"""
+
+
+@pytest.mark.parametrize("most_steps", [1000, 15])
+def test_a_fault_comes_again_with_the_players_progress_and_keys(level, tmp_path, monkeypatch, most_steps):
+    monkeypatch.setattr(tape, "MOST_STEPS", most_steps)
+    level.write_text(VETERAN)
+    progress, settings = save_folder("Lucky") / "progress.json", save_folder("Lucky") / "settings.json"
+    recording = tmp_path / "fault.rec"
+    progress.write_text('{"room": 100}')
+    settings.write_text('{"keys": {"use": ["d"]}}')
+    recorded, error = play_into_a_fault(level, frames=25)
+    assert json.loads(progress.read_text())["room"] > 110
+    recorded.write(recording)
+    settings.unlink()
+    progress.write_text('{"room": 5}')
+    assert_replays(level, recording, error)
+    with LiveLevel(level) as live:  # as `tain play --replay` does
+        loop = Loop(live, replay=recording)
+        for _ in range(recorded.steps + 1):
+            loop.advance(1 / 60)
+        assert str(error) in str(loop.error)
+    assert progress.read_text() == '{"room": 5}'
+
+
+def test_a_developers_recording_holds_the_progress_too(level, tmp_path):
+    level.write_text(VETERAN)
+    (progress := save_folder("Lucky") / "progress.json").write_text('{"room": 100}')
+    with LiveLevel(level) as live, closing(Loop(live, record=tmp_path / "run.rec")) as loop:
+        for key in "een":
+            live.world.input.tap(key)
+            loop.advance(2 / 60)
+    progress.unlink()
+    replay(world := load(level), tmp_path / "run.rec")
+    assert world.get("hero", Transform).x == 102 and not progress.exists()
 
 
 def test_a_long_game_is_recorded_from_a_save(level, tmp_path, monkeypatch):
