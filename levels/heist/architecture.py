@@ -30,7 +30,7 @@ CORNICE = (0, 0), (0, 0.42), (0.1, 0.42), (0.26, 0.2), (0.62, 0.16), (0.7, 0)
 ARCHITRAVE = (0, -0.02), (0, 0.12), (0.2, 0.12), (0.24, 0.2), (0.34, 0.2), (0.34, 0)
 COLUMN = Mesh.lathe([(0.36, 1.1), (0.27, 1.28), (0.27, 2.4), (0.26, 3.3), (0.245, 4.2), (0.22, 5.2)], 10)
 CAPITAL = Mesh.lathe([(0.28, 5.12), (0.23, 5.22), (0.28, 5.48), (0.45, 5.7)], 8)
-FLAME = Mesh.lathe([(0, -0.09), (0.07, -0.02), (0, 0.13)], 5)
+FLAME = Mesh.lathe([(0, -0.09), (0.055, -0.04), (0.04, 0.04), (0, 0.15)], 5)
 HALO = Mesh.sphere(1, 8)
 
 
@@ -55,7 +55,7 @@ class Hall:
     def lamp(
         self, place: Transform, at: Vec3, power: float, toward: Vec3 | None = None, color: str = CANDLELIGHT
     ) -> None:
-        self.light.lamps.append(Lamp(placed(place, at), color, power, toward and placed(place, toward)))
+        self.light.lamps.append(Lamp(place.world_point(at), color, power, toward and place.world_point(toward)))
 
     def solid(self, x: float, z: float, width: float, height: float, depth: float) -> None:
         """Something that stops people, and shades the floor."""
@@ -149,7 +149,7 @@ class Hall:
         self.add(IVORY, place, moulding(outline, ARCHITRAVE))
         self.add("gilt", place, (picture_frame(arch(DOOR_WIDTH + 0.68, 0, DOOR_HEIGHT + 0.34), 0.12, False),))
         if is_exit:
-            beyond, way_out = Material(unlit=True, shader="passage.glsl"), Collider(size=(1.9, 3, 0.9), trigger=True)
+            beyond, way_out = Material(unlit=True, shader="passage.glsl"), Collider(size=(1.5, 3, 0.9), trigger=True)
             self.world.spawn(sheet(outline), beyond, moved(place, 0, 0.02), way_out, Exit(), name="exit")
             self.lamp(place, Vec3(0, 1.8, 0.9), 3, color="#9cffd8")
         else:
@@ -216,14 +216,10 @@ class Hall:
         pale, dark = self.marbles
         marble = Shader("floor.glsl", pale=pale, dark=dark, edge=tuple(size / 2), brightest=BRIGHTEST)
         stone = Material(texture=Texture(light_map(light), wrap="clamp"), unlit=True, shader=marble)
-        self.world.spawn(floor, stone, Mirror(0.24, fresnel=True), name="floor")
+        self.world.spawn(floor, stone, Mirror(0.2, fresnel=True), name="floor")
         self.world.spawn(Collider(size=(self.width, 1, self.length), center=(0, -0.5, 0)), name="ground")
-
-
-def placed(place: Transform, point: Vec3) -> Vec3:
-    return place.position + place.right * point.x + place.up * point.y - place.forward * point.z
 
 
 def moved(place: Transform, right: float, out: float = 0) -> Transform:
     """A place further along a wall, or out from it."""
-    return Transform(placed(place, Vec3(right, 0, out)), place.rotation)
+    return Transform(place.world_point((right, 0, out)), place.rotation)

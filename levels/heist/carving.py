@@ -33,7 +33,7 @@ def rectangle(width: float, bottom: float, top: float) -> Points:
     return (-width / 2, bottom), (width / 2, bottom), (width / 2, top), (-width / 2, top)
 
 
-def arch(width: float, bottom: float, top: float, steps: int = 8) -> Points:
+def arch(width: float, bottom: float, top: float, steps: int = 12) -> Points:
     """Up the right side of a round-headed opening, and down its left."""
     turns = np.linspace(0, np.pi, steps + 1)
     curve = zip(width / 2 * np.cos(turns), top - width / 2 * (1 - np.sin(turns)), strict=True)

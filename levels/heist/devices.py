@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from tain import (
     Body,
     Camera,
     Collider,
+    Entity,
     Glass,
     Material,
     Mesh,
@@ -21,40 +24,50 @@ from tain import (
 )
 
 import guards
-from architecture import Hall, moved
+from architecture import HALO, Hall, moved
 from carving import arch, ball, box, picture_frame, rectangle, rod, sheet
 from figures import SHADOW
-from palette import CLOTH, GILT, GOLD, NIGHT, SLATE, SPELL, WALNUT, glowing
-from roles import SIGHT_HEIGHT, Lens, Pivot, Prize
+from palette import CLOTH, GILT, GOLD, JEWELS, SLATE, SPELL, WALNUT, cut_stone, glowing, haze
+from roles import SIGHT_HEIGHT, Jewel, Lens, Pivot
 
-GLASS = arch(2.4, 0.45, 3.3)
+GLASS = arch(2.3, 0.45, 3.3)
+HALF_TURN = Transform(rotation=(0, 180, 0))
 CHEVAL = Mesh.joined(
     [
-        picture_frame(GLASS, 0.15),
-        (picture_frame(GLASS, 0.15), Transform((0, 0, -0.02), (0, 180, 0))),
+        picture_frame(GLASS, 0.13),
+        (picture_frame(GLASS, 0.13), HALF_TURN),
         ball((0, 3.52, 0), (0.3, 0.2, 0.08), sides=8),
-        Mesh.lathe([(0.62, 0), (0.55, 0.07), (0.14, 0.14), (0.1, 0.34)], 12),
-        *(box((0, 1.9, -0.04), (1.5, 0.05, 0.03), turn=(0, 0, turn)) for turn in range(0, 180, 30)),
+        Mesh.lathe([(0.7, 0), (0.62, 0.07), (0.14, 0.14), (0.1, 0.34)], 16),
     ]
 )
+BOTH_FACES = Mesh.joined([(sheet(GLASS), Transform((0, 0, 0.01)), side) for side in (Transform(), HALF_TURN)])
+GEM = Mesh.joined([Mesh.lathe([(0, -0.26), (0.25, 0.04), (0.15, 0.17), (0, 0.17)], 7)], flat=True)
 DOORWAY = arch(2.4, 0, 3.6)
+CHALK = Mesh.joined([(Mesh.lathe([(1.36, 0.03), (1.28, 0.03)], 4), Transform(rotation=(0, 45, 0)))])
 CRATE = Material(texture=patterns.planks("#c8904c", framed=True, size=256))
 
 
-def pivot(hall: Hall, x: float, z: float, turn: float, notch: float) -> None:
-    """A mirror on a turning foot. At a `turn` of 0 it faces south."""
-    world, foot = hall.world, Collider("capsule", size=(1.1, 5, 1.1), center=(0, 1, 0))
-    stand = world.spawn(CHEVAL, GILT, Transform((x, 0, z), (0, turn, 0)), foot, Pivot(turn, notch))
-    world.spawn(sheet(GLASS), Material(NIGHT, unlit=True), Mirror(tint="#e4eeff"), Parent(stand))
-    world.spawn(sheet(GLASS), Material("#7a1c2c"), Transform((0, 0, -0.02), (0, 180, 0)), Parent(stand))
-    ring = Mesh.lathe([(1.45, 0.015), (1.4, 0.015)], 32)
-    world.spawn(ring, glowing(SPELL, 0.2), Parent(stand))
+def pivot(hall: Hall, x: float, z: float, turn: float) -> None:
+    """A mirror with two faces, on a turning foot. At a `turn` of 0 they look north and south."""
+    world, foot = hall.world, Collider("sphere", size=2, center=(0, 0.6, 0))
+    stand = world.spawn(CHEVAL, GILT, Transform((x, 0, z), (0, turn, 0)), foot, Pivot(turn))
+    world.spawn(BOTH_FACES, Material("#b8dcff", unlit=True, shader="sheen.glsl"), Mirror(0.88), Parent(stand))
+    world.spawn(Mesh.lathe([(1.36, 0.03), (1.3, 0.03)], 32), glowing(SPELL, 0.2), Parent(stand))
     hall.lamp(Transform((x, 0, z)), Vec3(0, 3.5, 0), 5, Vec3())
 
 
-def crate(world: World, x: float, z: float) -> None:
+def jewel(world: World, x: float, z: float, room: str) -> None:
+    """It floats below the height at which guards look."""
+    color, touch = JEWELS[room], Collider("sphere", size=1.1, trigger=True)
+    gem = world.spawn(GEM, cut_stone(color), Transform((x, 0.7, z)), Spin(70), touch, Jewel(color), name="jewel")
+    world.spawn(HALO, haze(color, 0.7, "halo.glsl"), Transform(scale=0.7), Collider(enabled=False), Parent(gem))
+
+
+def crate(world: World, x: float, z: float, mark: tuple[float, float]) -> None:
+    """With a mark on the floor where it would do most good."""
     heavy = Body(mass=70, friction=0.25, drag=4, spin_drag=60)
     wood = world.spawn(Mesh.box(1.6, 1.45, 1.6), CRATE, Transform((x, 0.725, z)), heavy, name="crate")
+    world.spawn(CHALK, glowing(SPELL, 0.2), Transform(guards.on_floor(mark)))
     world.spawn(*SHADOW, Transform((0, -0.71, 0), scale=2.2), Collider(enabled=False), Parent(wood))
 
 
@@ -64,7 +77,7 @@ def enchanted_door(hall: Hall, name: str, to: str, x: float, z: float, turn: flo
     hall.world.spawn(sheet(DOORWAY), Material("#123a44", unlit=True), Portal(to), moved(place, 0), name=name)
     hall.world.spawn(picture_frame(DOORWAY, 0.05, False), glowing(SPELL), moved(place, 0, 0.01))
     hall.add("gilt", place, picture_frame(arch(2.5, 0, 3.65), 0.26, False))
-    hall.add(SLATE, moved(place, 0, -0.02), (sheet(arch(3, 0, 3.9)), Transform(rotation=(0, 180, 0))))
+    hall.add(SLATE, moved(place, 0, -0.02), (sheet(arch(3, 0, 3.9)), HALF_TURN))
     hall.lamp(place, Vec3(0, 1.6, 1), 3, color=SPELL)
 
 
@@ -92,5 +105,9 @@ def camera_and_monitor(hall: Hall, camera: Transform, monitor: Transform, fov: f
     world.add(lens, Lens(screen, guards.gaze(world), across))
 
 
-def teapot(world: World, at: Vec3) -> None:
-    world.spawn(Mesh.teapot(0.85, 24), Glass(tint="#b8fff0"), Transform(at), Spin(14), Prize(), name="teapot")
+def teapot(world: World, place: Transform, height: float) -> Entity:
+    pot = world.spawn(Mesh.teapot(height, 24), Glass(tint="#b8fff0"), place, name="teapot")
+    shape = Mesh.teapot(height, 24)
+    skin = Mesh(shape.vertices + 0.004 * np.asarray(shape.normals), shape.triangles, shape.normals)
+    world.spawn(skin, haze(SPELL, 0.9, "gleam.glsl"), Parent(pot))
+    return pot

@@ -12,12 +12,13 @@ from roles import Stop
 
 def setup(world: World) -> None:
     goal = "The glowing door is the only way on. You can watch him through it, and he can watch you."
-    story.begin(world, "doorways", goal, (-3.2, 5), has_coins=True)
-    hall = Hall(world, 14, 20, silk="#6a2c96", marbles=("#b0a4bc", "#261e38"))
+    story.begin(world, "doorways", goal, (-4.2, 4), has_coins=True)
+    hall = Hall(world, 14, 20, silk="#6a2c96", marbles=("#9c90ac", "#261e38"))
     hall.walls(north="PEP", east="PPPPP", south="PDP", west="WWW.W", first_painting=1)
     hall.partition(0, -0.3, 14, hung=("PP.PP", "PPPPP"))
     devices.enchanted_door(hall, "near door", "far door", 0, 0.1, turn=0)
     devices.enchanted_door(hall, "far door", "near door", -6.7, -4, turn=90)
+    devices.jewel(world, 2.6, -2, "doorways")
     for x in (-2.2, 2.2):
         exhibits.urn(hall, x, 0.7, "#20b0a0")
     exhibits.armillary(hall, 4.6, -8)

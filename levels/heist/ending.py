@@ -2,8 +2,9 @@
 
 import math
 
-from tain import Environment, Glass, Material, Mesh, Mirror, Particles, Transform, Vec3, World, patterns
+from tain import Environment, Material, Mesh, Mirror, Particles, Transform, Vec3, World, patterns
 
+import devices
 import figures
 import pages
 import score
@@ -11,7 +12,7 @@ import story
 import thief
 from architecture import FLAME, HALO
 from carving import box
-from palette import CANDLELIGHT, CLOTH, GILT, IVORY, NIGHT, VELVET, glowing, haze
+from palette import CANDLELIGHT, CLOTH, GILT, IVORY, JEWELS, NIGHT, VELVET, cut_stone, glowing, haze
 
 BALUSTER = Mesh.lathe([(0.08, 0.1), (0.05, 0.18), (0.12, 0.36), (0.05, 0.62), (0.08, 0.8)], 8)
 CUP = Mesh.lathe([(0.11, 0), (0.04, 0.015), (0.07, 0.05), (0.085, 0.12), (0, 0.1)], 12)
@@ -49,6 +50,9 @@ def lay_the_table(world: World) -> None:
     world.spawn(Mesh.joined([Mesh.lathe([(0.35, 0), (0.05, 0.1), (0.05, 0.6)], 12), candlestick]), GILT)
     world.spawn(FLAME, glowing("#fff0d0", 5), Transform((-0.5, 1.04, 0.1), scale=0.4))
     world.spawn(HALO, haze(CANDLELIGHT, 0.6, "halo.glsl"), Transform((-0.5, 1.04, 0.1), scale=0.2))
-    world.spawn(Mesh.teapot(0.42, 24), Glass(tint="#b8fff0"), Transform((-0.05, 0.765, 0)))
+    devices.teapot(world, Transform((-0.05, 0.765, 0)), 0.42)
+    for number, room in enumerate(pages.jewels_taken()):
+        place = Transform((0.13 * number - 0.38, 0.815, 0.46), (0, 20 * number, 0), 0.2)
+        world.spawn(devices.GEM, cut_stone(JEWELS[room]), place)
     steam = Particles(9, 2.5, 0.2, 0.07, IVORY, spread=12, swirl=0.1, growth=3, opacity=0.2, fade_out=0.8, warm=True)
     world.spawn(steam, Transform(Vec3(0.42, 0.88, 0.25)))

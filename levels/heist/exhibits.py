@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tain import Collider, Mesh, Transform, Vec3
 
-from architecture import Hall
+from architecture import FLAME, Hall
 from carving import ball, box, rod
 from palette import BRONZE, IVORY, SLATE, VELVET, WALNUT
 
@@ -15,6 +15,13 @@ URN = Mesh.lathe(
 URN_BAND = Mesh.lathe([(0.325, 0.5), (0.338, 0.55), (0.325, 0.62)], 12)
 STANCHION = Mesh.lathe([(0.16, 0), (0.025, 0.06), (0.025, 0.82), (0.06, 0.87), (0, 0.94)], 6)
 PLANTER = Mesh.lathe([(0.26, 0), (0.42, 0.4), (0.4, 0.62), (0.46, 0.7), (0, 0.66)], 10)
+PAD = Mesh.lathe([(0.24, 0.012), (0, 0.012)], 14)
+PETAL = Mesh(
+    [(0, 0.02, 0), (0.05, 0.03, -0.11), (0, 0.05, -0.2), (-0.05, 0.03, -0.11)],
+    [(0, 1, 2), (0, 2, 3), (2, 1, 0), (3, 2, 0)],
+    [(0, 1, 0)] * 4,
+)
+PETALS = [(42 if number % 2 else 12, 30 * number) for number in range(12)]
 BUST = Mesh.joined(
     [
         Mesh.lathe([(0.17, 0), (0.08, 0.1), (0.1, 0.22)], 8),
@@ -133,6 +140,15 @@ def chandelier(hall: Hall, x: float, z: float) -> None:
         hall.add("gilt", hook, rod((0, 0.9, 0), arm, 0.02, sides=3))
         hall.candle(hook, arm.replace(y=0.14), halo=0.26)
     hall.lamp(hook, Vec3(0, -0.4, 0), 3.5)
+
+
+def lily(hall: Hall, x: float, y: float, z: float) -> None:
+    """A water lily, with a candle in it."""
+    place = Transform((x, y, z), (0, 70 * x, 0))
+    hall.add("#1f7048", place, (PAD, Transform((0.06, 0, 0))), (PAD, Transform((-0.4, 0, 0.2), scale=0.6)))
+    hall.add("#ffa8c8", place, *((PETAL, Transform(rotation=(rise, turn, 0))) for rise, turn in PETALS))
+    hall.add("flame", place, (FLAME, Transform((0, 0.11, 0), scale=0.45)))
+    hall.lamp(place, Vec3(0, 0.3, 0), 0.9)
 
 
 def lantern(hall: Hall, x: float, z: float) -> None:

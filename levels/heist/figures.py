@@ -52,15 +52,15 @@ GUARD_LEG = Mesh.joined(
 _JUMPER = (0.2, 0.62), (0.235, 0.71), (0.25, 0.8), (0.25, 0.89), (0.235, 0.98), (0.2, 1.07), (0.08, 1.16)
 THIEF = Mesh.joined(
     [
-        *((Mesh.lathe(_JUMPER[i : i + 2], 10), BLACK if i % 2 else "white") for i in range(6)),
+        *((Mesh.lathe(_JUMPER[i : i + 2], 14), BLACK if i % 2 else "white") for i in range(6)),
         ball((0, 0.62, 0), (0.2, 0.12, 0.19), BLACK, sides=8),
-        ball((0, 1.33, -0.05), 0.21, SKIN),
-        (Mesh.lathe([(0.216, 1.3), (0.216, 1.41)], 10), Transform((0, 0, -0.05)), BLACK),
+        ball((0, 1.33, -0.05), 0.21, SKIN, sides=14),
+        (Mesh.lathe([(0.216, 1.3), (0.216, 1.41)], 14), Transform((0, 0, -0.05)), BLACK),
         *(ball((side * 0.08, 1.355, -0.25), (0.045, 0.035, 0.02), "white", sides=6) for side in (-1, 1)),
         *(ball((side * 0.08 + 0.015, 1.355, -0.268), 0.016, BLACK, sides=4) for side in (-1, 1)),
         ball((0, 1.28, -0.27), (0.035, 0.035, 0.06), SKIN, sides=6),
         (
-            Mesh.lathe([(0.22, 1.41), (0.235, 1.46), (0.2, 1.54), (0.11, 1.62), (0, 1.64)], 10),
+            Mesh.lathe([(0.22, 1.41), (0.235, 1.46), (0.2, 1.54), (0.11, 1.62), (0, 1.64)], 14),
             Transform((0, 0, -0.04)),
             RED,
         ),
@@ -77,9 +77,12 @@ THIEF_LEG = Mesh.joined(
 )
 THIEF_ARM = Mesh.joined(
     [
-        rod((0, 0, 0), (0, -0.26, 0.08), 0.11, "white"),
-        rod((0, -0.26, 0.1), (0, -0.2, -0.2), 0.1, BLACK),
-        ball((0, -0.2, -0.24), 0.065, "white", sides=6),
+        ball((0, 0, 0), 0.07, "white", sides=6),
+        rod((0, 0, 0), (0, -0.12, 0.02), 0.12, BLACK),
+        rod((0, -0.12, 0.02), (0, -0.24, 0.04), 0.115, "white"),
+        ball((0, -0.25, 0.04), 0.06, BLACK, sides=6),
+        rod((0, -0.25, 0.04), (0, -0.32, -0.2), 0.11, BLACK, taper=0.7),
+        ball((0, -0.33, -0.24), 0.065, "white", sides=6),
     ]
 )
 
@@ -90,7 +93,7 @@ def dress_guard(world: World, guard: Entity) -> None:
 
 def dress_thief(world: World, thief: Entity) -> None:
     legs = [(THIEF_LEG, (side * 0.1, 0.62, 0)) for side in (-1, 1)]
-    _dress(world, thief, THIEF, [legs[0], legs[1], (THIEF_ARM, (0.27, 1.04, 0)), (THIEF_ARM, (-0.27, 1.04, 0))])
+    _dress(world, thief, THIEF, [legs[0], legs[1], (THIEF_ARM, (0.25, 1.03, 0)), (THIEF_ARM, (-0.25, 1.03, 0))])
 
 
 def _dress(world: World, figure: Entity, body: Mesh, limbs: list[tuple[Mesh, tuple[float, float, float]]]) -> None:
@@ -113,3 +116,11 @@ def walk(world: World, dt: float) -> None:
             world.get(limb, Transform).rotation = (step * (38 if number % 2 else -38), 0, 0)
         body = world.get(gait.body, Transform)
         body.y, body.rotation = 0.05 * (gait.swing - abs(step)), (-2.6 * walker.speed * gait.swing, 0, 3 * step)
+
+
+def reach_out(world: World, thief: str) -> None:
+    """Hold a pose: in mid step, leaning in, with both hands out."""
+    gait = world.get(thief, Gait)
+    world.get(gait.body, Transform).rotation = (-13, 0, 0)
+    for limb, swing in zip(gait.limbs, (13, -42, 62, 80), strict=True):
+        world.get(limb, Transform).rotation = (swing, 0, 0)

@@ -1,7 +1,10 @@
-// What a guard sees, on the floor: bright at its edges, with ripples that run the way he looks.
+// What a guard sees, on the floor: it glows at its edges, and has ripples that run the way he looks.
 void surface(inout Surface s) {
-    float edge = min(s.uv.y, 1.0 - s.uv.y) / (fwidth(s.uv.y) + 1e-5), end = (1.0 - s.uv.x) / (fwidth(s.uv.x) + 1e-5);
-    float line = clamp(2.2 - min(edge, end), 0.0, 1.0);
-    float ripple = fract(s.uv.x * 11.0 - time * 0.7);
-    s.alpha *= 0.24 + 0.4 * (1.0 - s.uv.x) * (1.0 - s.uv.x) + 0.1 * ripple * ripple * ripple + 0.6 * line;
+    float side = min(s.uv.y, 1.0 - s.uv.y), left = 1.0 - s.uv.x;
+    float pixels = min(side / (fwidth(s.uv.y) + 1e-5), left / (fwidth(s.uv.x) + 1e-5));
+    float line = clamp(2.0 - pixels, 0.0, 1.0), glow = 1.0 / (1.0 + 0.22 * pixels);
+    float ripple = fract(s.uv.x * 12.0 - time * 0.7);
+    ripple *= ripple * ripple;
+    s.alpha *= 0.15 + 0.4 * left * left * left + 0.1 * ripple + 0.6 * glow + line;
+    s.color = s.color * (1.15 + line) + 0.2 * line;
 }

@@ -18,20 +18,18 @@ import thief
 
 def setup(world: World) -> None:
     story.nightfall(world)
-    pool.build(world)
-    figures.dress_thief(world, world.spawn(Transform((0.1, 0, 1.9), (0, 20, 0)), name="thief"))
-    world.spawn(thief.lens(fov=42, shift=(-0.12, 0.1)), score.TIPTOE, name="view")
-    drift(world)
+    pool.build(world, mirror=(-7, -4.6), turn=91)
+    guards.post(world, (-5, -5.5), (-7, -4.6), reach=4.6)
+    world.get("teapot", Transform).rotation = (0, 90, 0)
+    figures.dress_thief(world, world.spawn(Transform((0.1, 0, 1.8), (0, -28, 0)), name="thief"))
+    figures.reach_out(world, "thief")
+    world.spawn(thief.lens(fov=54, shift=(-0.08, 0)), score.TIPTOE, name="view")
+    update(world, 0)
     pages.title(world)
 
 
 def update(world: World, dt: float) -> None:
-    guards.patrol(world, dt)
-    drift(world)
-
-
-def drift(world: World) -> None:
     """Sway the camera slowly round the teapot."""
-    angle, view = math.radians(32 + 6 * math.sin(world.time / 6)), world.get("view", Transform)
-    view.position = Vec3(7.6 * math.sin(angle), 1.9, 7.6 * math.cos(angle))
-    view.look_at = (0, 1.2, 0)
+    angle, view = math.radians(90 + 2.5 * math.sin(world.time / 5)), world.get("view", Transform)
+    view.position = Vec3(4.7 * math.sin(angle), 1, 0.3 + 4.7 * math.cos(angle))
+    view.look_at = (0, 1.3, 0.3)

@@ -12,7 +12,7 @@ from palette import MOONLIGHT
 
 Array = NDArray[np.floating[Any]]
 
-MOONWARD = Vec3(-0.76, 0.52, -0.39).normalized()
+MOONWARD = Vec3(-4, 2, -1).normalized()  # night.glsl draws the moon there
 WINDOW_WIDTH, SILL, WINDOW_TOP = 2.1, 1.3, 5.4
 BRIGHTEST = 4  # what white stands for in a light map
 
@@ -41,7 +41,8 @@ class Light:
         x, y, z = points.T.astype(np.float32, order="C")
         nx, ny, nz = normals.T.astype(np.float32, order="C")
         skyward = 0.3 * ny - 0.35 * nx + 0.15 * nz
-        total = np.outer(_linear("#4c58b4"), 0.36 + 0.5 * skyward)
+        total = np.outer(_linear("#4c58b4"), 0.24 + 0.36 * skyward)
+        below_the_vault = _ramp(y, 9, 3.5)
         for (ax, ay, az), color, power, toward, cone in self.lamps:
             dx, dy, dz = ax - x, ay - y, az - z
             squared = dx * dx + dy * dy + dz * dz + 1e-6
@@ -50,9 +51,9 @@ class Light:
             if toward is not None:
                 bx, by, bz = (Vec3(ax, ay, az) - toward).normalized()
                 share *= _ramp((dx * bx + dy * by + dz * bz) * nearness, cone, 0.4 * cone + 0.6)
-            total += np.outer(_linear(color), share)
+            total += np.outer(_linear(color), share * below_the_vault)
         facing = (nx * MOONWARD.x + ny * MOONWARD.y + nz * MOONWARD.z).clip(0)
-        total += np.outer(_linear(MOONLIGHT), 4.2 * facing * self._moon(x, y, z))
+        total += np.outer(_linear(MOONLIGHT), 5 * facing * self._moon(x, y, z))
         return np.asarray(total.T * (0.55 + 0.45 * _ramp(y + 2 * ny.clip(0), 0, 0.9))[:, None])
 
     def on_floor(self, points: Array) -> Array:

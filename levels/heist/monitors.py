@@ -12,12 +12,13 @@ from roles import Stop
 
 def setup(world: World) -> None:
     goal = "The sentry sees all that the camera sees. Push the crate in front of it."
-    story.begin(world, "monitors", goal, (-1, 5), has_coins=True)
-    hall = Hall(world, 12, 20, silk="#b06a22", marbles=("#b4a894", "#2a2426"))
+    story.begin(world, "monitors", goal, (-1.6, 4), has_coins=True)
+    hall = Hall(world, 12, 20, silk="#b06a22", marbles=("#9c9490", "#2a2426"))
     hall.walls(north="PPE", east="PPPPP", south="PDP", west="WWWWW", first_painting=2)
     hall.partition(2.6, -1, 4.4, hung=(".", "PP"))
     devices.camera_and_monitor(hall, Transform((-4.4, 0, -6), (0, -90, 0)), Transform((2.6, 0, -0.75)))
-    devices.crate(world, -3.1, -1.5)
+    devices.crate(world, -3.1, -1.5, mark=(-3.1, -6))
+    devices.jewel(world, 4.2, -3, "monitors")
     exhibits.bench(hall, -3.1, -7.2)
     exhibits.victory(hall, 0, -8.7)
     exhibits.palm(hall, -4.8, -8.8)

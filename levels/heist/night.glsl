@@ -1,9 +1,12 @@
 // A window: the night over the town, which lies far off, behind glazing bars. Its texture coordinates are metres.
 void surface(inout Surface s) {
     vec3 ray = -s.to_eye;
-    float low = 1.0 - abs(ray.y), moon = max(dot(ray, vec3(-0.76, 0.52, -0.39)), 0.0);
+    float low = 1.0 - abs(ray.y), moon = max(dot(ray, vec3(-0.8729, 0.4364, -0.2182)), 0.0);
+    float disc = smoothstep(0.9986, 0.9988, moon), halo = 0.0016 / (1.003 - moon);
     low *= low, moon *= moon, moon *= moon, moon *= moon;
-    vec3 sky = vec3(0.003, 0.007, 0.045) + vec3(0.02, 0.07, 0.26) * low * low + vec3(0.02, 0.05, 0.16) * moon;
+    vec3 sky = vec3(0.003, 0.007, 0.045) + vec3(0.012, 0.045, 0.2) * low * low + vec3(0.004, 0.015, 0.06) * moon;
+
+    sky += vec3(0.3, 0.45, 0.8) * halo + vec3(1.1, 1.05, 0.8) * disc;
 
     vec2 dome = ray.xz / (1.0 + abs(ray.y)) * 60.0, cell = floor(dome);
     float chance = fract(cell.x * cell.y * 0.1731 + dot(cell, vec2(0.7548, 0.5698)));

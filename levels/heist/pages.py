@@ -1,18 +1,16 @@
 """The order of the rooms, and the menus that lead to them."""
 
 from tain import (
-    Button,
     ChangeLevel,
     Fade,
     MenuStyle,
     OpenSettings,
-    Panel,
-    Parent,
     Quit,
     World,
     menu,
     pause_menu,
     read_progress,
+    write_progress,
 )
 
 from palette import GOLD, IVORY, NIGHT
@@ -39,6 +37,16 @@ def rooms_passed() -> int:
     return min(max(read_progress(GAME, "rooms", 0), 0), len(ROOMS))
 
 
+def jewels_taken() -> list[str]:
+    """The rooms that the thief has ever left with their jewel."""
+    return [room for room in ROOMS if read_progress(GAME, f"jewel of {room}", False)]
+
+
+def pass_room(world: World, number: int, has_jewel: bool) -> None:
+    jewel = {f"jewel of {[*ROOMS][number]}": True} if has_jewel else {}
+    write_progress(world, GAME, rooms=max(number + 1, rooms_passed()), **jewel)
+
+
 def title(world: World) -> None:
     passed = rooms_passed()
     room, afresh = passed % len(ROOMS), "Play again" if passed else "Begin"
@@ -51,11 +59,7 @@ def title(world: World) -> None:
         world, "HEIST", choices, "Six rooms, one glass teapot,\nand far too many mirrors.", style=STYLE, size=84
     )
     if passed:
-        row = world.spawn(Panel(opacity=0, direction="row", padding=0, gap=6), Parent(page))
-        for number in range(len(ROOMS)):
-            world.get(STYLE.add_button(world, row, str(number + 1), go_to(number), 45), Button).enabled = (
-                number <= passed
-            )
+        STYLE.add_numbers(world, page, [go_to(number) for number in range(len(ROOMS))], passed + 1)
 
 
 def pause(world: World, room: int) -> None:
@@ -69,5 +73,5 @@ def pause(world: World, room: int) -> None:
 
 
 def ending(world: World) -> None:
-    note = "It pours beautifully.\nThank you for playing."
+    note = f"It pours beautifully.\nYou took {len(jewels_taken())} of the {len(ROOMS)} jewels.\nThank you for playing."
     menu(world, "Tea for one", {"Back to the title": TO_TITLE, "Quit": Quit()}, note, style=STYLE)

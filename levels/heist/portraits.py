@@ -2,6 +2,7 @@
 
 from tain import World
 
+import devices
 import exhibits
 import guards
 import story
@@ -14,11 +15,12 @@ def setup(world: World) -> None:
         world,
         "portraits",
         "Keep out of the guard's light, even where a mirror throws it. Reach the green door.",
-        (-3, 4.5),
+        (-3, 4),
     )
-    hall = Hall(world, 12, 20, silk="#a01e30", marbles=("#b9aa98", "#2c2430"))
+    hall = Hall(world, 12, 20, silk="#a01e30", marbles=("#a89888", "#2c2430"))
     hall.walls(north="EMP", east="PPPPP", south="PDP", west="WWWWW")
-    hall.partition(0, 0.2, 5.6, turn=90, hung=("PP", "PP"))
+    hall.partition(0, -0.8, 7.6, turn=90, hung=("PPP", "PPP"))
+    devices.jewel(world, 2.6, -8, "portraits")
     exhibits.bust(hall, 0, 4)
     exhibits.urn(hall, 4.7, -8.7)
     exhibits.bench(hall, -5, 0, turn=90)

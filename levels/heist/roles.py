@@ -15,6 +15,7 @@ class Job:
     number: int
     goal: str
     has_coins: bool = False
+    has_jewel: bool = False
     state: str = "sneaking"  # or "caught" or "away"
     news: str = ""  # how the thief was last seen
 
@@ -29,7 +30,7 @@ class Stop(NamedTuple):
 
 @dataclass
 class Guard:
-    """One with a single stop and a narrow `angle` is a sentry, whom nothing draws from his post."""
+    """He walks from stop to stop, unless he is a sentry, whom nothing draws from his post."""
 
     stops: tuple[Stop, ...]
     angle: float
@@ -58,10 +59,9 @@ class Gait:
 
 @dataclass
 class Pivot:
-    """A mirror that turns by `notch` degrees at each touch."""
+    """A mirror that turns by a quarter at each touch."""
 
     turn: float
-    notch: float
 
 
 @dataclass
@@ -79,6 +79,11 @@ class Prize:
 
 
 @dataclass
+class Jewel:
+    color: str
+
+
+@dataclass
 class Coin:
     pass
 
@@ -91,3 +96,4 @@ class Exit:
 @dataclass(frozen=True)
 class Noise:
     at: Vec3
+    reach: float

@@ -21,6 +21,7 @@ NOTICED = Sound(tone(330, 0.25, to=700, wave="triangle"), 0.7, name="noticed")
 PUZZLED = Sound(np.concatenate(_HUH), name="puzzled")
 WHISTLE = Sound(np.concatenate(_BLASTS), 0.45, name="whistle")
 AWAY = Sound(melody([2, 5, 9, 14], 0.09, 0.8), 0.5, name="away")
+POCKETED = Sound(melody([26, 33, 38], 0.06, 0.6), 0.5, name="pocketed")
 TAKEN = Sound(melody([14, 17, 21, 26, 29, 33, 38], 0.08, 1.4), 0.6, name="taken")
 
 _BASS = notes("-22 . -19 . -15 . -14 -15 -22 . -19 . -16 . -15 . -17 . -14 . -10 . -11 -10 -15 . -17 . -19 . -20 .")

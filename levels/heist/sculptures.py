@@ -2,6 +2,7 @@
 
 from tain import World
 
+import devices
 import exhibits
 import guards
 import story
@@ -12,11 +13,12 @@ from roles import Stop
 
 def setup(world: World) -> None:
     goal = "He is standing in the door. Throw a coin to one side, and slip round the other."
-    story.begin(world, "sculptures", goal, (0, 5), has_coins=True)
-    hall = Hall(world, 15, 20, silk="#1f7a62", marbles=("#b4b09c", "#1c2c2c"))
+    story.begin(world, "sculptures", goal, (0, 4), has_coins=True)
+    hall = Hall(world, 15, 20, silk="#1f7a62", marbles=("#a0a090", "#1c2c2c"))
     hall.walls(north="PEP", east="PPMPP", south="PDP", west="WWWWW", first_painting=5)
     exhibits.victory(hall, -3.4, -3.5, turn=30)
     exhibits.victory(hall, 3.4, -0.5, turn=-30, color=BRONZE)
+    devices.jewel(world, -3.6, -8, "sculptures")
     exhibits.armillary(hall, -3.4, 1.5)
     for x in (-6, 6):
         exhibits.palm(hall, x, -8.6)

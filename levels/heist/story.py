@@ -10,11 +10,11 @@ from tain import (
     World,
     settings_menu,
     touching,
-    write_progress,
 )
 
 import display
 import figures
+import gazes
 import guards
 import pages
 import score
@@ -26,7 +26,6 @@ from roles import Exit, Job, Prize
 ACTIONS = Actions(
     use=("e", "pad_a"),
     throw=("mouse_left", "q", "pad_right_trigger"),
-    pause=("escape", "pad_start"),
 )
 REBINDABLE = {
     **{f"walk_{way}": f"Walk {way}" for way in ("forward", "back", "left", "right")},
@@ -42,7 +41,7 @@ def nightfall(world: World) -> None:
     world.spawn(DirectionalLight((-0.45, -0.7, -0.55), CANDLELIGHT, 0.95, shadows=False))
     settings_menu(world, pages.GAME, key=None, actions=REBINDABLE, accent=pages.STYLE.accent)
     world.add_system(figures.walk)
-    world.add_system(guards.show_gazes, "late")
+    world.add_system(gazes.update, "late")
 
 
 def begin(world: World, room: str, goal: str, start: tuple[float, float], has_coins: bool = False) -> None:
@@ -58,18 +57,23 @@ def begin(world: World, room: str, goal: str, start: tuple[float, float], has_co
 
 def sneak(world: World, dt: float) -> None:
     job = world.single(Job)
+    if job.state == "sneaking":
+        thief.use_hands(world)
+        guards.patrol(world, dt)
+        guards.watch(world, dt)
+        settle(world, job)
     display.update(world, thief.within_reach(world))
-    if job.state != "sneaking":
-        return
-    thief.use_hands(world, dt)
-    guards.patrol(world, dt)
-    if caught := guards.watch(world, dt):
-        job.state, job.news = "caught", display.way_of(caught[1])
-        guards.give_chase(world, *caught)
-        world.spawn(Timer(1.8, pages.go_to(job.number)))
+
+
+def settle(world: World, job: Job) -> None:
+    """End the room, if the thief has been caught or has got away."""
+    if job.state == "caught":
+        display.flash(world)
+        world.spawn(Timer(2, pages.go_to(job.number)))
     elif touching(world, "thief", Exit) and all(prize.taken for _, (prize,) in world.query(Prize)):
         job.state = "away"
-        write_progress(world, pages.GAME, rooms=max(job.number + 1, pages.rooms_passed()))
+        pages.pass_room(world, job.number, job.has_jewel)
         world.emit(score.AWAY)
         world.emit(pages.go_to(job.number + 1))
-    world.get("thief", PlayerControls).enabled = job.state == "sneaking"
+    if job.state != "sneaking":
+        world.get("thief", PlayerControls).enabled = False

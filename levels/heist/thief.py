@@ -13,6 +13,7 @@ from tain import (
     Lifetime,
     Mesh,
     Parent,
+    Particles,
     PlayerControls,
     Spin,
     Transform,
@@ -21,17 +22,20 @@ from tain import (
     World,
     collisions,
     raycast,
+    set_shown,
+    touching,
 )
 
 import figures
 import score
 from guards import EARSHOT, people
 from palette import GILT, SPELL, glowing, haze
-from roles import Coin, Gait, Job, Noise, Pivot, Prize
+from roles import Coin, Gait, Jewel, Job, Noise, Pivot, Prize
 
-SPEED, REACH = 3.4, 2.1
+SPEED, REACH = 3.4, 2.3
 THROW_SPEED, GRAVITY = 10.5, Vec3(0, -9.81, 0)
 RING = Mesh.lathe([(1, 0.03), (0.96, 0.03)], 40)
+TARGET = Mesh.lathe([(0.45, 0.04), (0.33, 0.04)], 20)
 
 
 def lens(fov: float, shift: tuple[float, float] = (0, 0)) -> Camera:
@@ -44,8 +48,9 @@ def enter(world: World, x: float, z: float) -> None:
         Transform((x, 0, z)), PlayerControls(jump=()), Character(SPEED, step_height=0.2), shape, name="thief"
     )
     figures.dress_thief(world, thief)
-    world.spawn(FollowCamera(thief, height=1.9, distance=4.8, pitch=-13), lens(fov=54), name="view")
-    world.spawn(Mesh.line([(0, 0, 0), (0, 1, 0)]), haze(SPELL, 0.8), Hidden(), name="arc")
+    world.spawn(FollowCamera(thief, height=2, distance=5.8, pitch=-18), lens(fov=56), name="view")
+    arc = world.spawn(haze(SPELL, 0.8), Transform(), Hidden(), name="arc")
+    world.spawn(TARGET, glowing(SPELL, 0.5), Parent(arc), name="target")
 
 
 def within_reach(world: World) -> Entity | None:
@@ -55,24 +60,25 @@ def within_reach(world: World) -> Entity | None:
     return next((thing for thing, (place, _) in things if place.position.replace(y=0).distance(here) < REACH), None)
 
 
-def use_hands(world: World, dt: float) -> None:
+def use_hands(world: World) -> None:
     if world.input.pressed("use") and (thing := within_reach(world)):
         (turn if world.has(thing, Pivot) else take)(world, thing)
     ready = world.single(Job).has_coins and not world.having(Coin)
-    if ready and world.input.held("throw"):
-        world.add("arc", Mesh.line(flight(world), 0.025))
-        world.remove("arc", Hidden)
-    elif not world.has("arc", Hidden):
-        world.add("arc", Hidden())
+    aiming = ready and world.input.held("throw")
+    set_shown(world, "arc", aiming)
+    if aiming:
+        aim_at(world, flight(world))
     if ready and world.input.released("throw"):
         throw(world)
     for coin, _ in collisions(world, Coin):
         ring_out(world, coin)
+    for jewel in touching(world, "thief", Jewel):
+        pocket(world, jewel)
 
 
 def turn(world: World, mirror: Entity) -> None:
     pivot = world.get(mirror, Pivot)
-    start, pivot.turn = pivot.turn, pivot.turn + pivot.notch
+    start, pivot.turn = pivot.turn, pivot.turn + 90
     world.add(mirror, Tween(Transform, "rotation", (0, pivot.turn, 0), 0.6, start=(0, start, 0)))
     world.emit(score.CREAK)
 
@@ -82,17 +88,31 @@ def take(world: World, teapot: Entity) -> None:
     world.remove(teapot, Spin)
     world.add(teapot, Parent(world.get("thief", Gait).body))
     world.add(teapot, Transform((0, 1.72, 0), scale=0.5))
-    world.single(Job).goal = "You have it. Now walk out of the green door, and mind your head."
+    world.single(Job).goal = "That rang a bell! Get off the island, and out of the green door."
+    world.emit(Noise(world.get("thief", Transform).position, math.inf))
     world.emit(score.TAKEN)
+
+
+def pocket(world: World, jewel: Entity) -> None:
+    color, at = world.get(jewel, Jewel).color, world.get(jewel, Transform).position
+    world.spawn(Particles.sparks(burst=50, color=color, end_color=color, spread=180), Transform(at))
+    world.despawn(jewel)
+    world.single(Job).has_jewel = True
+    world.emit(score.POCKETED)
 
 
 def aim(world: World) -> tuple[Vec3, Vec3]:
     """Where a coin would start, and its velocity: the higher the player looks, the further it goes."""
     view = world.get("view", Transform)
     ahead, pitch = view.forward.replace(y=0).normalized(), world.get("view", FollowCamera).pitch
-    rise = math.radians(min(max(1.5 * pitch + 42, -20), 45))
+    rise = math.radians(min(max(1.5 * pitch + 48, -20), 45))
     hand = world.get("thief", Transform).position + Vec3(0, 1.3, 0) + view.right * 0.25
     return hand, (ahead * math.cos(rise) + Vec3(0, math.sin(rise), 0)) * THROW_SPEED
+
+
+def aim_at(world: World, points: list[Vec3]) -> None:
+    world.add("arc", Mesh.line(points, 0.025))
+    world.get("target", Transform).position = points[-1].replace(y=0)
 
 
 def flight(world: World) -> list[Vec3]:
@@ -128,7 +148,7 @@ def ring_out(world: World, coin: Entity) -> None:
     at = world.get(coin, Transform).position.replace(y=0)
     world.remove(coin, Coin)
     world.get(coin, Body).drag = 5
-    world.emit(Noise(at))
+    world.emit(Noise(at, EARSHOT))
     world.add(coin, score.CLINK)
     spreading = Tween(Transform, "scale", (EARSHOT, 1, EARSHOT), 0.7, ease="out")
     world.spawn(RING, glowing(SPELL, 0), Transform(at, scale=(0.2, 1, 0.2)), spreading, Lifetime(0.6))

@@ -1,0 +1,78 @@
+import pytest
+from heist.player import SOLUTIONS, roles
+
+from tain import Parent, Vec3, read_progress, sounds_played
+
+ROOMS = list(SOLUTIONS)
+BLUNDERS = {  # where a careless thief walks, and what they are then told
+    "portraits": ([(-4, -10)], "in a mirror"),
+    "mirrors": ([(-3, 4)], "in a mirror"),
+    "sculptures": ([(0, -10)], "He sees you."),
+    "doorways": ([(0, 2), (0, 1)], "through a portal"),
+    "monitors": ([(-1, -4), (4, -9)], "on a screen"),
+    "pool": ([(0, 6), (0, 0)], "He sees you"),
+}
+
+
+def heard(player):
+    return {sound.name for sound in sounds_played(player.world)}
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_room_is_won_through_input_alone(start_in, room):
+    player, number = start_in(room), ROOMS.index(room)
+    SOLUTIONS[room](player)
+    assert player.job.state == "away" and read_progress("heist", "rooms", 0) == number + 1
+    if room == "pool":
+        assert player.world.has("teapot", Parent)
+        player.until(lambda: player.job is None, seconds=1)
+        player.wait(0.5)
+        player.click("back to the title")
+        player.until(lambda: player.world.alive("play again"), seconds=1)
+    else:
+        player.until(lambda: player.job.number == number + 1, seconds=1)
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_careless_thief_is_caught(start_in, room):
+    player, (way, news) = start_in(room), BLUNDERS[room]
+    player.walk(*way)
+    player.until(lambda: player.job.state == "caught", seconds=1)
+    assert player.reads("news").startswith("Caught!") and news in player.reads("news")
+    assert "whistle" in heard(player) and read_progress("heist", "rooms", 0) == 0
+
+
+def test_being_caught_starts_the_same_room_again(start_in):
+    player = start_in("mirrors")
+    start = player.position
+    player.walk((4.9, 2), (4.9, -2))  # under the sentry's nose, where his stare is narrowest
+    assert player.job.state == "caught"
+    player.until(lambda: player.job.state == "sneaking", seconds=3)
+    assert player.job.number == 1 and player.position.distance(start) < 0.01
+
+
+def test_a_guard_finds_his_way_round_the_pool_to_a_noise_and_goes_back(start_in):
+    player = start_in("pool")
+    player.walk((7, 10.5))
+    player.world.emit(roles.Noise(Vec3(0, 0, 1.8), reach=30))
+    player.until(lambda: player.place_of(player.guard).distance((0, 0, 1.8)) < 1.5, seconds=7)
+    player.until(lambda: player.world.get(player.guard, roles.Guard).errand is None, seconds=5)
+
+
+def test_the_last_door_is_no_way_out_without_the_teapot(start_in):
+    player = start_in("pool")
+    player.walk((5.4, 5.6), (5.7, 1.5))
+    player.turn_mirror()
+    player.walk((5.1, 0), (5.1, -7.5), (0, -11), (0, -11.6))
+    player.wait(0.1)
+    assert player.job.state == "sneaking"
+
+
+def test_a_jewel_that_is_carried_out_is_on_the_table_at_the_end(start_in):
+    player = start_in("sculptures")
+    player.walk((1.5, 2))
+    player.throw(6, -3, pitch=-10)
+    player.walk((-5.4, 3.4), (-5.4, -5), (-3.6, -8))
+    assert player.job.has_jewel and not player.world.alive("jewel") and "You have" in player.reads("loot")
+    player.walk((0, -9), (0, -10))
+    assert "1 of the 6 jewels" in start_in("ending").words
