@@ -1,10 +1,11 @@
 import shutil
+import time
 
 import numpy as np
 import pytest
 from heist.player import FOLDER, SOLUTIONS, Player, roles
 
-from tain import Button, Hidden, LiveLevel, Renderer, Transform, load_game, save_game, write_progress
+from tain import Button, Hidden, LiveLevel, Renderer, Transform, load_game, save_game, sounds_played, write_progress
 from tain.testing import hold
 
 
@@ -60,20 +61,23 @@ def test_an_edit_repaints_the_room_and_leaves_the_game_where_it_was(tmp_path, ta
     level = shutil.copytree(FOLDER, tmp_path / "heist") / "mirrors.py"
     with LiveLevel(level) as live, Renderer((160, 90), quality="software", samples=1) as renderer:
         player = Player(live.world)
-        player.walk((1.4, 1.4))
-        player.tap("e")
-        player.wait(0.7)
+        player.face(1.4, 1.4)
+        hold(live.world, "w", seconds=0.85)
+        player.turn_mirror()
         before = places(player)
         renderer.draw(live.world)
         blue = renderer.read().astype(int)
         level.write_text(level.read_text().replace("#3558b0", "#ff2000"))
-        live.reload()
-        assert live.error is None and places(player) == before
+        deadline = time.monotonic() + 30
+        while not live.poll():
+            assert live.error is None and time.monotonic() < deadline
+            time.sleep(0.01)
+        assert places(player) == before
         renderer.draw(live.world)
         assert np.mean(renderer.read()[..., 0] - blue[..., 0] > 30) > 0.02
         player.face(-3, 1.7)
         hold(live.world, "w", seconds=1)  # across where the stare was before the mirror was turned
-        assert player.position.x < -1 and player.reads("news") == ""
+        assert player.position.x < -1 and "whistle" not in [each.name for each in sounds_played(live.world)]
 
 
 @pytest.mark.parametrize("name", [*SOLUTIONS, "ending"])
