@@ -1,6 +1,8 @@
 """Rotations, planes and projections. Matrices act on column vectors; quaternions are x, y, z, w."""
 
 import math
+import warnings
+from functools import cache
 from math import atan2, cos, hypot, sin
 from typing import Any, TypeAlias
 
@@ -110,19 +112,22 @@ def reflection_matrix(plane: VecLike) -> Array:
     return np.array(rows).reshape(4, 4)
 
 
+@cache
+def _matrix44() -> Any:
+    with warnings.catch_warnings(action="ignore"):  # from 3.12, Python warns of a docstring of pyrr's as it compiles it
+        from pyrr import matrix44
+    return matrix44
+
+
 def perspective(fov: float, aspect: float, near: float, far: float) -> Array:
     """A perspective projection with a vertical field of view in degrees."""
-    from pyrr import matrix44
-
-    return np.array(matrix44.create_perspective_projection(fov, aspect, near, far, dtype=np.float64).T)
+    return np.array(_matrix44().create_perspective_projection(fov, aspect, near, far, dtype=np.float64).T)
 
 
 def orthographic(width: float, height: float, near: float, far: float) -> Array:
     """A centred orthographic projection."""
-    from pyrr import matrix44
-
     sides = (-width / 2, width / 2, -height / 2, height / 2)
-    return np.array(matrix44.create_orthogonal_projection(*sides, near, far, dtype=np.float64).T)
+    return np.array(_matrix44().create_orthogonal_projection(*sides, near, far, dtype=np.float64).T)
 
 
 def unit(vectors: Array) -> Array:

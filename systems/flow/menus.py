@@ -45,10 +45,10 @@ class MenuStyle:
 
     def add_button(self, world: World, panel: Entity, label: str, event: object, width: float = _WIDTH) -> Entity:
         """One more button in a menu, or in a row of your own there. It is named by its label, in lower case."""
-        colors = {"color": self.text, "background": self.button, "highlight": self.accent}
-        return world.spawn(
-            Button(label, event=event, width=width, size=20, **colors), Parent(panel), name=label.lower()
+        button = Button(
+            label, event=event, width=width, size=20, color=self.text, background=self.button, highlight=self.accent
         )
+        return world.spawn(button, Parent(panel), name=label.lower())
 
     def add_numbers(self, world: World, panel: Entity, events: Sequence[object], unlocked: int) -> None:
         """A row of buttons from "1" up, one for each event, to choose a level by. The first `unlocked` can be used."""

@@ -300,10 +300,12 @@ class Scene:
         """The clusters that have, or have room for, any of these instances."""
         leaders, starts = self._instances.leaders, self.cluster_starts
         if isinstance(instances, slice) and instances.stop:
-            return ((starts >= leaders.item(instances.start)) & (starts < instances.stop)).nonzero()[0]
-        led = np.zeros(len(self.rows), bool)
-        led[leaders[instances]] = True
-        return led[starts].nonzero()[0]
+            among: Array = (starts >= leaders.item(instances.start)) & (starts < instances.stop)
+        else:
+            led = np.zeros(len(self.rows), bool)
+            led[leaders[instances]] = True
+            among = led[starts]
+        return among.nonzero()[0]
 
     def _bound_clusters(self, starts: Array, ends: Array, mark: int) -> None:
         counts = ends - starts

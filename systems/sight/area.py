@@ -41,7 +41,7 @@ class _Fan(NamedTuple):
     panes: int = 0
 
     def only(self, chosen: Array) -> _Fan:
-        numbers, starts, ways, travelled = (each[chosen] for each in self[:4])  # type: ignore[index]
+        numbers, starts, ways, travelled = (each[chosen] for each in self[:4])
         return self._replace(numbers=numbers, starts=starts, ways=ways, travelled=travelled)
 
 

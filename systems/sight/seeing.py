@@ -177,7 +177,7 @@ class _Search:
             images = [
                 (Vec3(*(window.to_image @ points[number])[:3].tolist()), window, marks[number])
                 for window in level
-                for number in np.flatnonzero((points @ window.bounds.T >= 0).all(1))
+                for number in np.flatnonzero((points @ window.bounds.T >= 0).all(1)).tolist()
             ]
             for image, window, mark in sorted(images, key=lambda each: each[0].distance(watcher.eye)):
                 if (ray := watcher.ray_to(image)) and (sighting := self._follow(watcher, *ray, window, mark)):

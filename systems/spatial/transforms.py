@@ -18,8 +18,8 @@ _MANY = 2048  # rows, from which it pays to look for lines that are unchanged
 _SHORT = 512  # rows, up to which numpy's calls cost more than their arithmetic
 # Each entry of a rotation matrix is the sum of two products of a quaternion's parts, less one on the diagonal.
 _TERMS = "+xx +xy +xz +xy +yy +yz +xz +yz +zz  +ww -zw +yw +zw +ww -xw -yw +xw +ww".split()  # noqa: SIM905
-_LEFT = np.array(["xyzw".index(left) + 4 * (sign == "-") for sign, left, _ in _TERMS])
-_RIGHT = np.array(["xyzw".index(right) for _, _, right in _TERMS])
+_LEFT = np.array(["xyzw".index(left) + 4 * (sign == "-") for sign, left, _ in map(tuple, _TERMS)])
+_RIGHT = np.array(["xyzw".index(right) for _, _, right in map(tuple, _TERMS)])
 _TWOS, _DIAGONAL = np.array([2.0, -2.0])[:, None, None], np.eye(3).reshape(9, 1)
 _FEW = 256  # new children, whose parents it is quicker to look up one by one
 
@@ -163,7 +163,7 @@ class Placements:
         if fresh.shape[1] < _MANY:
             self._poses[:, rows] = fresh
         else:  # many things that move at once tend to move in the same way
-            for line in differs.any(1).nonzero()[0].tolist():
+            for line in np.flatnonzero(differs.any(1)).tolist():
                 self._poses[line, rows] = fresh[line]
         return mask
 

@@ -27,7 +27,8 @@ def far_to_near(scene: Scene, view: View, instances: Array) -> Array:
     else:
         centres -= eye[:3, None]
         nearness = -np.sqrt(np.add.reduce(centres * centres))
-    instances = instances[nearness.argsort(kind="stable")]
+    order: Array | list[int] = nearness.argsort(kind="stable")
+    instances = instances[order]
     if len(instances) > FEW:
         return instances
     # Centres mislead where sizes differ: a small pane may lie behind a large one whose centre is further off.

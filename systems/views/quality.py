@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from tain.core import limits
+from tain.core.arguments import checked
 from tain.core.errors import NotFoundError, suggestion
+from tain.core.fields import to_integer
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Quality:
         cubemap_size: A cap on `Reflective.resolution`.
         march_steps: Steps of a reflected ray through a cubemap. With 0, where it lands is guessed.
         capture_bounces: How deep flat mirrors go inside a cubemap.
+        capture_lag: In a window, several cubemaps take turns to be captured, and each waits at most so many frames.
         fine_blur: Blur rough mirrors with a bell curve instead of a box.
         keeps_glare: Draw in half floats where glass or gloss may dim light that is brighter than white.
         traces: Follow real rays off chrome and through glass and water, in place of imitating them.
@@ -45,8 +48,10 @@ class Quality:
     traces: bool = False
     blooms: bool = True
     occlusion_pixels: int = 960 * 540
+    capture_lag: int = 0
 
     def __post_init__(self) -> None:
+        checked("Quality.capture_lag", to_integer, self.capture_lag, 0)
         limits.VIEWS.check(self.views, "Quality.views")
         limits.PICTURE_SIDE.check(self.shadow_size, "Quality.shadow_size")
 
@@ -61,6 +66,7 @@ _MEDIUM = Quality(
     cubemap_size=256,
     march_steps=16,
     capture_bounces=1,
+    capture_lag=3,
     occlusion_pixels=640 * 360,
 )
 _SOFTWARE = replace(

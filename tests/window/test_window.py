@@ -73,7 +73,7 @@ def display():
 
 @pytest.fixture
 def lab(display, tmp_path):
-    with Lab(display, tmp_path, *SIZE) as game:
+    with Lab(display, tmp_path, *SIZE, "--quality", "software", "--samples", "1") as game:  # as with no GPU
         yield game
 
 

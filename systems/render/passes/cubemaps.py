@@ -22,6 +22,7 @@ from tain.systems.render.probes import ProbeBinding, ProbeParameters
 from tain.systems.render.replays import draw_tree
 from tain.systems.render.shader_keys import ChromeKey
 from tain.systems.render.stencil import Destination, StencilRenderer
+from tain.systems.render.turns import Turns
 from tain.systems.views.culling import VisibleSet, cull
 from tain.systems.views.plan import Shot
 from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, resolution_for
@@ -42,6 +43,8 @@ class _Probe:
         self.state: object = None
         self.sees: list[tuple[Entity, object]] = []
         self.edition = 0
+        self.faces: Sequence[int] = ()  # those that were wanted when it was last brought up to date
+        self.centre: tuple[float, ...] = ()  # and where its owner was then
         self.occlusion = OcclusionMaps(device)
 
     def delete(self) -> None:
@@ -55,12 +58,17 @@ class CubemapPass(esper.Processor):
 
     name = "cubemaps"
 
+    def __init__(self) -> None:
+        self._turns = Turns()
+
     def process(self, frame: Frame) -> None:
-        frame.probes = capture_probes(frame, frame.all_shots)
+        # Off-screen, any frame may be the only one that is looked at.
+        self._turns.start_frame(frame.quality.capture_lag if frame.window else 0)
+        frame.probes = capture_probes(frame, frame.all_shots, turns=self._turns)
 
 
 def capture_probes(
-    frame: Frame, shots: Sequence[Shot], name: Hashable = None
+    frame: Frame, shots: Sequence[Shot], name: Hashable = None, turns: Turns | None = None
 ) -> dict[tuple[Entity, int], ProbeBinding]:
     """The probes that some shots need, by entity and level of view. Each `name` keeps probes of its own."""
     probes: dict[tuple[Entity, int], ProbeBinding] = {}
@@ -68,7 +76,7 @@ def capture_probes(
     if not frame.scene.has_chrome:
         return probes
     measure_from(frame, shots[0].origin)
-    captures = _Captures(frame, shots, name)
+    captures = _Captures(frame, shots, name, turns)
     traced = set(frame.traced)
     for entity, chrome in captures.chromes.items():
         if entity in traced:
@@ -99,8 +107,8 @@ def capture(frame: Frame, entity: Entity) -> Array:
 class _Captures:
     """One frame's captures. A final one shows other chrome by first captures, in which all chrome is matte."""
 
-    def __init__(self, frame: Frame, shots: Sequence[Shot], name: Hashable = None) -> None:
-        self.frame, self.name = frame, name
+    def __init__(self, frame: Frame, shots: Sequence[Shot], name: Hashable = None, turns: Turns | None = None) -> None:
+        self.frame, self.name, self._turns = frame, name, turns
         self.chromes = find_chrome(frame.world, frame.scene)
         self._bounces = max(shot.camera.bounces for shot in shots)
         self._occlusion = max(occlusion_strength(frame, shot) for shot in shots)
@@ -119,7 +127,9 @@ class _Captures:
         """Whether it reads blurred levels: to be rough, or to be as smooth as the edges around it."""
         return bool(chrome.settings.roughness) or self.frame.samples > 1
 
-    def binding(self, chrome: Chrome, cube: Cube, marches: bool, first: bool = False) -> ProbeBinding:
+    def binding(
+        self, chrome: Chrome, cube: Cube, centre: tuple[float, ...], marches: bool, first: bool = False
+    ) -> ProbeBinding:
         frame, settings = self.frame, chrome.settings
         blurs = bool(settings.roughness) if first else self.blurs(chrome)
         if blurs:
@@ -132,7 +142,7 @@ class _Captures:
             tint=settings.tint.linear,
             reflectivity=settings.reflectivity,
             roughness=settings.roughness,
-            centre=tuple(chrome.centre.tolist()),
+            centre=centre,
             side=cube.side,
         )
         return ProbeBinding(cube.texture, parameters)
@@ -141,12 +151,13 @@ class _Captures:
         cubemap = chrome.settings.cubemap
         assert cubemap is not None
         cube = given_cube(self.frame.painter, cubemap)
-        return self.binding(chrome, cube, chrome.settings.parallax and cubemap.capture is not None)
+        centre = tuple(chrome.centre.tolist())
+        return self.binding(chrome, cube, centre, chrome.settings.parallax and cubemap.capture is not None)
 
     def live(self, chrome: Chrome, viewers: list[tuple[View, Lens]], bounces: int) -> ProbeBinding:
         faces = faces_for(chrome, self.frame.scene, viewers, self.blurs(chrome))
         probe = self.final(chrome, resolution_for(chrome, viewers, self.frame.quality), faces, bounces)
-        return self.binding(chrome, probe.cube, chrome.settings.parallax)
+        return self.binding(chrome, probe.cube, probe.centre, chrome.settings.parallax)
 
     def first(self, entity: Entity) -> tuple[ProbeBinding, object]:
         """How an entity reflects inside captures, and a value that differs whenever that does."""
@@ -158,7 +169,8 @@ class _Captures:
             side = min(max(settings.resolution // 2, 1), _FIRST_SIDE, self.frame.quality.cubemap_size)
             probe = self._probe(chrome, "first", side, bool(settings.roughness))
             self._refresh(chrome, probe, ALL_FACES, bounces=0)
-            self._firsts[entity] = self.binding(chrome, probe.cube, settings.parallax, first=True), probe.edition
+            binding = self.binding(chrome, probe.cube, probe.centre, settings.parallax, first=True)
+            self._firsts[entity] = binding, probe.edition
         return self._firsts[entity]
 
     def final(self, chrome: Chrome, side: int, faces: Sequence[int], bounces: int) -> _Probe:
@@ -170,7 +182,19 @@ class _Captures:
         key = ("probe", self.name, kind, chrome.batch.entity, side, mipmaps)
         return self.frame.targets.get(key, lambda: _Probe(self.frame.painter.device, side, mipmaps))
 
+    def _rests(self, probe: _Probe, faces: Sequence[int]) -> bool:
+        """Whether it keeps its last capture for this frame."""
+        if not (self._turns and self._turns.may_rest(probe) and set(faces) <= set(probe.faces)):
+            return False
+        for entity, _ in probe.sees:
+            if entity in self.chromes:
+                self.first(entity)  # which would be freed if nothing asked for it
+        return True
+
     def _refresh(self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int) -> None:
+        if self._rests(probe, faces):
+            return
+        probe.faces, probe.centre = faces, tuple(chrome.centre.tolist())
         frame, scene, side = self.frame, self.frame.scene, probe.cube.side
         planner = frame.planner.planner
         subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
