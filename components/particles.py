@@ -199,6 +199,6 @@ _SMOKE = {
 _FIRE = {
     **{"rate": 62, "life": 0.85, "speed": 0.6, "spread": 18, "radius": 0.2, "gravity": -2.6, "drag": 0.6},
     **{"swirl": 0.11, "variation": 0.45, "size": 0.52, "growth": 0.3, "stretch": 0.12, "shape": "flame"},
-    **{"color": "#ffa844", "end_color": "#e02800", "brightness": 2.5, "additive": 0.6},
-    **{"opacity": 0.55, "fade_in": 0.28, "fade_out": 0.6},
+    **{"color": "#ffb044", "end_color": "#d83000", "brightness": 2.2, "additive": 0.22},
+    **{"opacity": 0.88, "fade_in": 0.28, "fade_out": 0.6},
 }

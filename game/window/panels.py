@@ -7,7 +7,9 @@ from importlib.metadata import version
 
 from tain.components.character import PlayerControls
 from tain.components.controls import FlyControls, OrbitControls
+from tain.components.flow import PauseMenu
 from tain.components.reflection import Lesson
+from tain.components.settings import SettingsMenu
 from tain.core.input import KEYS
 from tain.core.world import World
 from tain.playing.report import FrameReport
@@ -76,6 +78,9 @@ def keys_of_level(world: World) -> list[tuple[str, str]]:
         rows.append((", ".join(_labels(controls.jump, world)), "Jump"))
     for action, keys in list(world.input.actions().items())[:_MOST_ACTIONS]:
         rows.append((", ".join(_labels(keys, world)), action.replace("_", " ").capitalize()))
+    pause_keys = [key for _, (pause,) in world.query(PauseMenu) for key in pause.key]
+    settings_keys = [key for _, (menu,) in world.query(SettingsMenu) for key in menu.key if key not in pause_keys]
+    rows += (", ".join(_labels(pause_keys, world)), "Pause"), (", ".join(_labels(settings_keys, world)), "Settings")
     return [row for row in dict.fromkeys(rows) if row[0]]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -23,6 +24,7 @@ _NO_KEYS, _ALL_BUT_MOUSE = frozenset[str](), frozenset(key for key in KEYS if no
 _REPEAT_DELAY, _REPEAT_GAP, _PAD_REPEAT_GAP, _BLINK, _DOUBLE_CLICK = 24, 2, 5, 32, 24  # steps
 _SLIP = 4  # points that the pointer may move between the halves of a double click
 _KEY_MOVES = 20  # along a slider that has no step
+_DIGITS = 12  # of a slider's larger end, to which its values are rounded
 
 
 def work_controls(world: World, dt: float) -> None:
@@ -182,9 +184,10 @@ class _Step:
     def _slide(self, box: Box, slider: Slider, value: float) -> None:
         self.values.setdefault(box, slider.value)
         if slider.step and slider.low < value < slider.high:
-            value = slider.low + round((value - slider.low) / slider.step) * slider.step
-        # Rounding keeps sums such as 0.1 + 0.2 from showing.
-        slider.value = min(max(float(f"{value:.12g}"), slider.low), slider.high)
+            value -= math.remainder(value - slider.low, slider.step)
+        # Rounding keeps sums such as 0.1 + 0.2 - 0.3 from showing, and adding 0 takes the sign from a zero.
+        digits = _DIGITS - math.ceil(math.log10(max(abs(slider.low), abs(slider.high)) or 1))
+        slider.value = min(max(round(value, digits) + 0.0, slider.low), slider.high)
 
     def _focus(self, box: Box | None) -> None:
         """Give the keyboard to a box if it is a text field, and else to the game."""

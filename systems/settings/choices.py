@@ -111,6 +111,26 @@ def apply_choices(world: World, menu: SettingsMenu) -> None:
         menu.applied = tuple(applied.items())
 
 
-def stamp_of_settings(world: World) -> object:
+class _Followed:
+    def __init__(self, world: World) -> None:
+        self.stamp: object = None
+
+
+def follow_game(world: World, root: Entity, menu: SettingsMenu) -> None:
+    """Apply the player's choices to whatever has been spawned since they last were."""
+    known = world.derived(_Followed)
+    if known.stamp != _stamp(world):
+        for kind in (Volume, WindowSettings):
+            if not world.having(kind):
+                world.add(root, kind())
+            elif len(world.having(kind)) > 1:  # the game has made its own since
+                world.remove(root, kind)
+        if "escape" in menu.key and (window := newest(world, WindowSettings)) and not window.claims_escape:
+            window.claims_escape = True
+        apply_choices(world, menu)
+        known.stamp = _stamp(world)
+
+
+def _stamp(world: World) -> object:
     """Differs whenever `apply_choices` may have work."""
     return world.stamp(SettingsMenu, Actions), world.member_stamp(Volume, WindowSettings, PlayerControls)

@@ -9,7 +9,7 @@ from tain.components.flow import PauseMenu
 from tain.components.form import CONTROLS, Changed, Checkbox, Clicked
 from tain.components.saving import Unsaved
 from tain.components.settings import OpenSettings, SettingsClosed, SettingsMenu
-from tain.components.sound import Sound, Volume
+from tain.components.sound import Sound
 from tain.components.transform import Hidden
 from tain.components.ui import Panel, Text
 from tain.components.window import WindowSettings
@@ -20,7 +20,7 @@ from tain.core.schedule import only_with
 from tain.core.store import newest
 from tain.core.vector import ColorLike
 from tain.core.world import World
-from tain.systems.settings.choices import apply_choices, choose_option, option, stamp_of_settings
+from tain.systems.settings.choices import apply_choices, choose_option, follow_game, option
 from tain.systems.settings.pages import PREFIX, VOLUMES, Pages, Rebind, percent
 from tain.systems.settings.pausing import hold_pause
 from tain.systems.settings.rebinding import give_key, is_pad
@@ -62,7 +62,7 @@ def settings_menu(
         """After `setup`, so that they are not what the level declares."""
         if menu := world.try_get(root, SettingsMenu):
             menu.options, menu.bindings = store.read(game_name)
-            _follow_game(world, root, menu)
+            follow_game(world, root, menu)
 
     if world.after_setup is None:
         take_choices()
@@ -86,32 +86,13 @@ def recall_choices(world: World) -> None:
         menu.built_for = (0, 0)
 
 
-class _Followed:
-    def __init__(self, world: World) -> None:
-        self.stamp: object = None
-
-
-def _follow_game(world: World, root: Entity, menu: SettingsMenu) -> None:
-    """Apply the player's choices to whatever has been spawned since they last were."""
-    known = world.derived(_Followed)
-    if known.stamp != stamp_of_settings(world):
-        for kind in (Volume, WindowSettings):
-            if not world.having(kind):
-                world.add(root, kind())
-            elif len(world.having(kind)) > 1:  # the game has made its own since
-                world.remove(root, kind)
-        if "escape" in menu.key and (window := newest(world, WindowSettings)) and not window.claims_escape:
-            window.claims_escape = True
-        apply_choices(world, menu)
-        known.stamp = stamp_of_settings(world)
-
-
 @only_with(SettingsMenu)
 def work_settings(world: World, dt: float) -> None:
     """Run the settings menu. It follows the controls, whose events of this same step it acts on."""
     root, (menu,) = world.query(SettingsMenu)[-1]
-    _follow_game(world, root, menu)
-    if _take_requests(world) or (not menu.is_open and any(map(world.input.pressed, _opening_keys(world, menu)))):
+    follow_game(world, root, menu)
+    opening_keys = () if menu.is_open else set(menu.key) - _pause_keys(world)
+    if _take_requests(world) or any(map(world.input.pressed, opening_keys)):
         world.remove(root, Hidden)
     if menu.is_open or not world.has(root, Hidden):
         world.input.capture(KEYS)
@@ -123,10 +104,9 @@ def work_settings(world: World, dt: float) -> None:
             _work(world, root, menu)
 
 
-def _opening_keys(world: World, menu: SettingsMenu) -> list[str]:
-    """A pause menu has the first claim on a key."""
-    pause = newest(world, PauseMenu)
-    return [key for key in menu.key if not (pause and key in pause.key)]
+def _pause_keys(world: World) -> set[str]:
+    """Those of a pause menu, which has the first claim on them."""
+    return {key for _, (pause,) in world.query(PauseMenu) for key in pause.key}
 
 
 def _take_requests(world: World) -> bool:
@@ -166,7 +146,7 @@ def _work(world: World, root: Entity, menu: SettingsMenu) -> None:
     reading, turn_to = world.input.offered, None
     if menu.awaited:
         turn_to = _take_key(world, menu, *menu.awaited)
-    elif reading.pressed & {"escape", "pad_b", *menu.key}:
+    elif reading.pressed & {"escape", "pad_b", *menu.key, *_pause_keys(world)}:
         return _close(world, root, menu)
     for event in list(world.emitted):
         name = event.name if isinstance(event, Clicked | Changed) else None
@@ -190,7 +170,7 @@ def _take_key(world: World, menu: SettingsMenu, action: str, pad: bool) -> str |
     """Give the key that went down to the action that waits for one. Returns the control to go back to, if one did."""
     pressed = world.input.offered.pressed
     fitting = [key for key in sorted(pressed) if is_pad(key) == pad]
-    cancelled = pressed & {"escape", "mouse_left" if pad else "pad_b", *menu.key}
+    cancelled = pressed & {"escape", "mouse_left" if pad else "pad_b", *menu.key, *_pause_keys(world)}
     if not (fitting or cancelled):
         return None
     if not cancelled:

@@ -87,6 +87,14 @@ def test_steps_come_out_round(world):
     assert slider.value == 0.7
 
 
+@pytest.mark.parametrize(("low", "step", "moves"), [(-0.3, 0.1, 3), (-0.7, 0, 10), (-3e-15, 1e-15, 3)])
+def test_a_slider_that_passes_zero_stops_at_it(world, low, step, moves):
+    world.add("speed", slider := Slider(low, low, -low, step=step))
+    world.step()
+    tap(world, *["right"] * moves)
+    assert str(slider.value) == "0.0"
+
+
 def test_a_value_stays_in_its_range(world):
     assert Slider(low=5, high=9).value == 5 and Slider(7).value == 1
     with pytest.raises(ValueError, match=r"Slider\.high"):

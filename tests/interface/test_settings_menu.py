@@ -31,6 +31,8 @@ from tain import (
     sounds_played,
     ui_box,
 )
+from tain.components.settings import SettingsMenu
+from tain.window.panels import keys_of_level
 
 LEVEL = """
 from tain import *
@@ -341,3 +343,15 @@ def test_the_tabs_hold_still_between_pages(actions):
 def test_the_player_hears_how_loud_sounds_now_are(level):
     tap(world := opened(level), "left", "down", "left")
     assert [sound.name for sound in sounds_played(world)] == ["settings"]
+
+
+def test_a_pause_menus_key_cannot_be_bound_and_the_help_lists_the_menus():
+    world = new_world()
+    world.spawn(Actions(use="e"))
+    settings_menu(world, "Game", key=("o", "p"))
+    pause_menu(world, {}, key="p")
+    assert keys_of_level(world)[-2:] == [("P", "Pause"), ("O", "Settings")]
+    world.single(SettingsMenu).key = "o"
+    tap(world, "o")
+    rebind(world, "key.use", "p")
+    assert world.input.keys("use") == ("e",) and not world.alive("settings.prompt")

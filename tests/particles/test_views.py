@@ -7,6 +7,7 @@ from render.stage import BLUE, GREEN, RED, count, flat, linear, middle, stage
 from tain import (
     Camera,
     DirectionalLight,
+    Environment,
     Fog,
     Glass,
     Mesh,
@@ -17,6 +18,7 @@ from tain import (
     Screen,
     Transform,
     Water,
+    new_world,
 )
 
 TIERS = ("software", "full", "traced")
@@ -166,3 +168,13 @@ def test_a_small_mirror_shows_it_from_afar_to_an_orthographic_camera(shoot):
     world.spawn(Mesh.quad(2, 2), flat("black"), Mirror())
     still(world, (0, 0, 30))
     assert middle(shoot(world)) == RED
+
+
+def test_fire_is_orange_against_a_bright_sky(shoot):
+    world = new_world()
+    world.spawn(Camera(), Transform((0, 0.5, 2)), Environment(background="skyblue"))
+    world.spawn(Particles.fire(seed=1))
+    world.run(2)
+    red, green, blue = shoot(world).reshape(-1, 3).astype(int).T
+    flame = red > 250
+    assert flame.sum() > 300 and np.median((green - blue)[flame]) > 50
