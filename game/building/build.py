@@ -140,7 +140,7 @@ def _tell_contents(contents: Contents, source: Outcome) -> None:
 
 
 def _some(paths: list[Path], root: Path) -> str:
-    names = [os.path.relpath(path, root) if not is_shipped(path) else path.stem for path in paths[:_MOST_LISTED]]
+    names = [path.stem if is_shipped(path) else os.path.relpath(path, root) for path in paths[:_MOST_LISTED]]
     return ", ".join(names) + (f" and {len(paths) - _MOST_LISTED} more" if len(paths) > _MOST_LISTED else "")
 
 

@@ -182,6 +182,9 @@ class Contents:
         if path not in self.scripts:
             self.scripts[path] = script = self._script(path)
             self._guesser.read(script.tree, path)
+            if is_shipped(path.parent.parent):  # a shipped game of several files goes in whole
+                for other in sorted(path.parent.glob("*.py")):
+                    self._reach(other, certain=False)
         if certain:
             self._certain.add(path)
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from tain.building.contents import Contents, is_shipped
 from tain.building.errors import BuildError
-from tain.built.manifest import FILES, Manifest, digest
+from tain.built.manifest import FILES, IN_TAIN, Manifest, digest
+from tain.scripts.modules import SHIPPED
 
 # A project lies at the same depth in every build, so that what a player's game has written stays beside it when a
 # later build reaches further up for a file.
@@ -18,9 +19,9 @@ _PROJECT = "project"
 
 
 def place_of(path: Path, contents: Contents) -> str:
-    """A file's or a folder's path in the build. For a shipped level it is the level's name."""
+    """A file's or a folder's path in the build."""
     if is_shipped(path):
-        return path.stem if path.suffix else "."
+        return IN_TAIN + path.relative_to(SHIPPED).as_posix() if path.suffix else "."
     root = contents.project.folder
     name = root.name if (root / "__init__.py").exists() else _PROJECT  # a package may be imported by its name
     is_near = path.drive == root.drive

@@ -13,11 +13,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tain.built.manifest import FILES, ICON, Manifest
+from tain.built.manifest import FILES, ICON, Manifest, level_at
 from tain.built.trial import TRIAL, run_trial
 from tain.built.unpacking import unpack
 from tain.core.libraries import BUNDLE
-from tain.scripts.finding import shipped_levels
 from tain.window.ending import taking_signals
 from tain.window.options import WINDOW_OPTIONS, add_window_options
 from tain.window.release import Release, play_release, user_folder
@@ -38,7 +37,7 @@ def main() -> int:
     files = _enter_files(BUNDLE, manifest)
     if TRIAL in os.environ:
         run_trial(Path(os.environ[TRIAL]), files)
-    level, icon = shipped_levels().get(manifest.level, files / manifest.level), BUNDLE / ICON
+    level, icon = level_at(manifest.level, files), BUNDLE / ICON
     game = Release(level, manifest.source, manifest.name, manifest.version, icon if icon.exists() else None)
     try:
         with taking_signals(signal.default_int_handler):

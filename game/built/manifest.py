@@ -7,6 +7,10 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from tain.scripts.modules import SHIPPED
+
+IN_TAIN = "tain:"
+"""Starts the path of a level that comes with the engine."""
 MANIFEST, FILES, ICON = "game.json", "game-files", "game-icon.png"  # their names in the program's own folder
 
 
@@ -14,7 +18,7 @@ class Manifest(NamedTuple):
     """Paths have forward slashes, and start from the folder of the game's files.
 
     Attributes:
-        level: The first level's path, or a shipped level's name.
+        level: The first level's path.
         source: What its author calls that level.
         working_folder: What `open` takes a relative path from.
         import_folders: Where `importlib` finds the game's own modules.
@@ -39,6 +43,11 @@ class Manifest(NamedTuple):
     def write(self, folder: Path) -> None:
         """Put it in a program's own folder."""
         (folder / MANIFEST).write_text(json.dumps(self._asdict(), indent=1), encoding="ascii")
+
+
+def level_at(place: str, files: Path) -> Path:
+    """A level's file, from its path in a build."""
+    return SHIPPED / place.removeprefix(IN_TAIN) if place.startswith(IN_TAIN) else files / place
 
 
 def digest(path: Path) -> str:

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from tain.assets.cache import file_assets
+from tain.built.manifest import level_at
 from tain.scripts.faults import Fault
-from tain.scripts.finding import shipped_levels
 from tain.scripts.world import World, load
 from tain.systems.render.renderer import Renderer
 
@@ -25,7 +25,7 @@ _WINDOW_MODULES = ("tain.window.app", "pyglet.app", "pyglet.input", "pyglet.medi
 
 
 class Tasks(NamedTuple):
-    """Levels to set up, run and draw, by their paths or shipped names, and modules to import."""
+    """Levels to set up, run and draw, by their paths, and modules to import."""
 
     levels: list[str]
     modules: list[str]
@@ -57,7 +57,7 @@ class _Trial:
         before = set(sys.modules)
         sys.addaudithook(self._note_opening)
         for level in tasks.levels:
-            self._attempt(level, partial(self._play, shipped_levels().get(level, files / level)))
+            self._attempt(level, partial(self._play, level_at(level, files)))
         self._import(tasks.modules)
         for name in sys.modules.keys() - before:
             self.outcome.imported[name] = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""

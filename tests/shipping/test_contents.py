@@ -8,8 +8,10 @@ from tain import new_world, save_game
 from tain.building import trying
 from tain.building.contents import Contents
 from tain.building.errors import BuildError
+from tain.building.layout import place_of
 from tain.building.libraries import unwanted_modules
 from tain.building.trying import files_used, try_source
+from tain.built.manifest import level_at
 from tain.scripts.finding import find_level
 from tain.scripts.project import project_of
 
@@ -185,9 +187,9 @@ def test_large_libraries_go_in_only_for_games_that_can_use_them(game):
     assert "readline" in unwanted_modules(game("import tqdm"))
 
 
-def test_a_shipped_level_goes_by_its_name():
-    level = find_level("beams")
+def test_a_shipped_game_goes_by_its_name_with_all_of_its_levels(tmp_path):
+    level = find_level("heist")
     contents = Contents(level, project_of(level))
-    assert (
-        contents.project.name == "beams" and contents.own_files == [] and level.with_name("hud.py") in contents.scripts
-    )
+    assert contents.project.name == contents.project.name_of(level) == "heist" and contents.own_files == []
+    assert {"heist.py", "portraits.py", "pool.py", "ending.py"} <= {path.name for path in contents.levels}
+    assert [level_at(place_of(path, contents), tmp_path) for path in contents.levels] == contents.levels
