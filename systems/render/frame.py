@@ -48,6 +48,7 @@ class Frame:
     stand_in: PlacedCamera | None = field(init=False, default=None)  # or a camera to draw in place of the world's
     shots: list[Shot] = field(init=False)  # one for each camera that draws
     feeds: list[list[Feed]] = field(init=False)  # what screens show in those shots, then in these, and so on
+    lit_shots: list[Shot] = field(init=False)  # those of cameras, passes and screens together
     traced: list[Entity] = field(init=False, default_factory=list)  # what rays draw, and not the rasteriser
     lighting: Lighting = field(init=False)
     shadows: Shadows = field(init=False)

@@ -43,8 +43,7 @@ def occlusion_strength(frame: Frame, shot: Shot) -> float:
 
 def any_occlusion(frame: Frame) -> bool:
     """Whether any camera has some, be it one that feeds a screen."""
-    shots = frame.all_shots + [feed.shot for level in frame.feeds for feed in level]
-    return any(occlusion_strength(frame, shot) for shot in shots)
+    return any([occlusion_strength(frame, shot) for shot in frame.lit_shots])
 
 
 def occlusion_of(frame: Frame, name: Hashable, shot: Shot) -> Occlusion:
@@ -102,7 +101,7 @@ class OcclusionMaps:
         for chart, shift, view, batches in zip(
             charts, shifts, visible.views, draws(painter.scene, visible.seen), strict=False
         ):
-            if (origin := origin_for(view.rays[:3, 3].tolist(), home)) != painter.origin:  # beyond a portal
+            if (origin := origin_for(view.position, home)) != painter.origin:  # beyond a portal
                 painter.measure_from(origin)
                 painter.load(visible.views)
             self._draw_map(painter, chart, shift, view, batches)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Sequence
-from time import perf_counter
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import esper
@@ -21,6 +21,7 @@ from tain.systems.interface.sprites import Sprite
 from tain.systems.platform.heap import keep_scratch_memory
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.fallback import Fallback, untraced
+from tain.systems.render.passes.running import run_passes
 from tain.systems.render.stats import FrameStats
 from tain.systems.spatial.transforms import Poses
 from tain.systems.tracing.errors import UntraceableError
@@ -61,6 +62,7 @@ class Renderer:
         self.size, self.samples, self.quality = size, samples, quality
         self.inspect = None
         # Imported here, as they import pyglet.
+        from tain.systems.render.frame import Frame
         from tain.systems.render.gl.device import Device
         from tain.systems.render.painter import Painter
         from tain.systems.render.passes.order import standard_passes
@@ -80,7 +82,8 @@ class Renderer:
             _abandoned.pop().close()
         keep_scratch_memory()
         self._device = Device(window)
-        self._painter, self._planner, self._targets = Painter(self._device), ShotPlanner(), Pool()
+        self._painter, self._targets = Painter(self._device), Pool()
+        self._new_frame = partial(Frame, planner=ShotPlanner(), painter=self._painter, targets=self._targets)
         self._output: Target | None = None
         self._fallback = Fallback()
         weakref.finalize(self, _abandoned.append, self._device)
@@ -169,15 +172,11 @@ class Renderer:
     def _run_passes(
         self, world: World, poses: Poses | None, overlay: Sequence[Sprite], quality: Quality, settings: FrameSettings
     ) -> Frame:
-        from tain.systems.render.frame import Frame
-        from tain.systems.render.gl.textures import Target
-        from tain.systems.render.passes.order import pass_name, with_added
-
         self._begin()
         device, stats, size = self._device, FrameStats(), self._size
         device.draw_calls = device.triangles = device.uploads = 0
-        window = self._targets.get(("window", size), lambda: Target(device, size)) if self._windowed else None
-        frame = Frame(
+        window = self._window_target() if self._windowed else None
+        frame = self._new_frame(
             world=world,
             poses=poses,
             overlay=overlay,
@@ -188,20 +187,19 @@ class Renderer:
             inspect=self._inspect,
             window=window,
             settings=settings,
-            planner=self._planner,
-            painter=self._painter,
-            targets=self._targets,
             stats=stats,
         )
-        for each in with_added(self.passes, world.features("pass")):
-            start = perf_counter()
-            each.process(frame)
-            stats.seconds[pass_name(each)] = perf_counter() - start
+        run_passes(self.passes, frame)
         self._targets.sweep()
         self._painter.uploaded.sweep(self._painter.in_use)
         stats.draw_calls, stats.triangles, stats.uploads = device.draw_calls, device.triangles, device.uploads
         self._output, self.stats = frame.output, stats
         return frame
+
+    def _window_target(self) -> Target:
+        from tain.systems.render.gl.textures import Target
+
+        return self._targets.get(("window", self._size), lambda: Target(self._device, self._size))
 
     def read(self) -> Array:
         """The last frame as height x width x 3 bytes, top row first."""

@@ -82,7 +82,7 @@ def _is_repeatable(stencil: StencilRenderer, root: View) -> bool:
         return False
     screens, refractors = stencil.painter.screens, stencil.scene.refractors
     for view in root.walk():
-        if view.layered or origin_for(view.rays[:3, 3].tolist(), stencil.painter.origin) != stencil.painter.origin:
+        if view.layered or origin_for(view.position, stencil.painter.origin) != stencil.painter.origin:
             return False
         batches = [batch for batch, _, _ in stencil.draws[view]]
         batches += [stencil.scene.solos[child.aperture.entity] for child in view.children]

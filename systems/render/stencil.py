@@ -29,7 +29,7 @@ from tain.systems.scene.batches import Batch
 from tain.systems.scene.lights import Lighting
 from tain.systems.scene.scene import Origin
 from tain.systems.views.culling import Draw, VisibleSet, draws
-from tain.systems.views.depth import GAP, depth_slices, slabs_of
+from tain.systems.views.depth import GAP, depth_slices, may_need_slabs, slabs_of
 from tain.systems.views.ordering import FEW, far_to_near
 from tain.systems.views.plan import origin_for
 from tain.systems.views.view import EVERYWHERE, Lens, View
@@ -86,7 +86,8 @@ class Destination(NamedTuple):
     layers: int = 0
 
 
-class DrawList(NamedTuple):
+@dataclass(slots=True)
+class DrawList:
     """A view, or one of its slabs, with its range of depth and what there is to draw in it."""
 
     view: View
@@ -124,14 +125,18 @@ class StencilRenderer:
         self.slices = depth_slices(self.bounces)
         self.draws = dict(zip(self.visible.views, draws(self.scene, self.visible.seen), strict=True))
         self.clouds = clouds_seen(self.painter, self.visible, self.canvas.size)
-        self.slabs = {view: self._slabs_of(view, seen) for view, seen in zip(*self.visible, strict=True)}
+        self.slabs: dict[View, list[DrawList]] = {}
+        for number, (view, its_draws) in enumerate(self.draws.items()):
+            depths = self.slices[view.level]
+            parts = may_need_slabs(self.scene, view, depths) and self._slabs_of(view, self.visible.seen[number])
+            self.slabs[view] = parts or [DrawList(view, depths, its_draws)]
         self.load()
 
     def _slabs_of(self, view: View, seen: Array) -> list[DrawList]:
         particles_reach = self.clouds[view].reach() if view in self.clouds else 0.0
         slabs = slabs_of(self.scene, view, seen, self.slices[view.level], particles_reach)
         if not slabs:
-            return [DrawList(view, self.slices[view.level], self.draws[view])]
+            return []
         lists = draws(self.scene, np.array([slab.seen for slab in slabs]))
         return [DrawList(slab.view, slab.depths, its) for slab, its in zip(slabs, lists, strict=True)]
 
@@ -336,7 +341,7 @@ class StencilRenderer:
     def _draw_from_nearby(self, view: View, into: Destination) -> None:
         """Draw a subview from an origin that is near its eye, which a portal may have taken a long way."""
         home = self.painter.origin
-        origin = origin_for(view.rays[:3, 3].tolist(), home)
+        origin = origin_for(view.position, home)
         if origin == home or not self.measure_from:
             self.draw_view(view, into)
             return

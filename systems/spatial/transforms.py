@@ -16,6 +16,7 @@ _POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the
 _CHUNK = 12_288  # rows
 _MANY = 2048  # rows, from which it pays to look for lines that are unchanged
 _SHORT = 512  # rows, up to which numpy's calls cost more than their arithmetic
+_HANDFUL = 3  # rows, up to which plain Python is quicker still
 # Each entry of a rotation matrix is the sum of two products of a quaternion's parts, less one on the diagonal.
 _TERMS = "+xx +xy +xz +xy +yy +yz +xz +yz +zz  +ww -zw +yw +zw +ww -xw -yw +xw +ww".split()  # noqa: SIM905
 _LEFT = np.array(["xyzw".index(left) + 4 * (sign == "-") for sign, left, _ in map(tuple, _TERMS)])
@@ -215,6 +216,10 @@ def matrices_of_rows(world: World, rows: Array) -> Array:
 
 def _compose(poses: Array, matrices: Array) -> Array:
     """Fill `matrices`. They are the same to the last bit however many there are, or a replay would differ."""
+    if poses.shape[1] <= _HANDFUL:
+        for row, pose in enumerate(poses.T.tolist()):
+            matrices[..., row] = _one_matrix(pose)
+        return matrices
     linear, scales = matrices[:, :3], poses[7:]
     if poses.shape[1] <= _SHORT:
         np.multiply(_few_rotations(poses[3:7].copy()), scales, linear)
@@ -224,6 +229,18 @@ def _compose(poses: Array, matrices: Array) -> Array:
             linear *= scales
     matrices[:, 3] = poses[:3]
     return matrices
+
+
+def _one_matrix(pose: list[float]) -> tuple[tuple[float, ...], ...]:
+    at_x, at_y, at_z, x, y, z, w, wide, high, deep = pose
+    twice = 2 / (x * x + y * y + z * z + w * w)
+    x2, y2, z2, ww = twice * x, twice * y, twice * z, twice * w * w
+    xy, xz, yz, xw, yw, zw = x2 * y, x2 * z, y2 * z, x2 * w, y2 * w, z2 * w
+    return (
+        ((x2 * x + ww - 1) * wide, (xy - zw) * high, (xz + yw) * deep, at_x),
+        ((xy + zw) * wide, (y2 * y + ww - 1) * high, (yz - xw) * deep, at_y),
+        ((xz - yw) * wide, (yz + xw) * high, (z2 * z + ww - 1) * deep, at_z),
+    )
 
 
 def _few_rotations(quaternion: Array) -> Array:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +20,8 @@ from tain.systems.spatial.mesh_boxes import local_boxes
 from tain.systems.spatial.transforms import hidden_rows, world_matrices
 from tain.systems.views.view import Box, Lens
 
+_Optics = tuple[float, float | None, float, float, float, tuple[float, ...]]
+
 _FRAMING_DIRECTION = Vec3(0.45, 0.5, 1).normalized()
 
 
@@ -35,23 +36,16 @@ def active_cameras(world: World) -> list[tuple[Entity, Camera]]:
 
 def viewport_box(camera: Camera, size: tuple[int, int]) -> Box:
     """A camera's part of a picture, in pixels from the bottom left. Neighbouring viewports leave no gap."""
-    left, top, width, height = camera.viewport
+    left, top, width, height = viewport = camera.viewport
+    if viewport == (0, 0, 1, 1):
+        return 0, 0, *size
     x0, x1 = min(round(left * size[0]), size[0] - 1), round((left + width) * size[0])
     y0, y1 = min(round((1 - top - height) * size[1]), size[1] - 1), round((1 - top) * size[1])
     return x0, y0, max(x1 - x0, 1), max(y1 - y0, 1)
 
 
-class _Optics(NamedTuple):
-    fov: float
-    ortho_height: float | None
-    aspect: float
-    near: float
-    far: float
-    shift: tuple[float, ...]
-
-
 def _optics(camera: Camera, aspect: float) -> _Optics:
-    return _Optics(camera.fov, camera.ortho_height, aspect, *camera.depth_range, camera.shift)
+    return camera.fov, camera.ortho_height, aspect, *camera.depth_range, camera.shift
 
 
 def projection(camera: Camera, aspect: float) -> Array:
@@ -72,12 +66,14 @@ def _projection(optics: _Optics) -> Array:
 
 def camera_lens(camera: Camera, placement: Array, size: tuple[int, int], aspect: float) -> Lens:
     """The lens of a camera with this world matrix, whose scale and shear are left out."""
-    return _lens(_optics(camera, aspect), tuple(placement[:3, 1:].T.ravel().tolist()), size)
+    return _lens(_optics(camera, aspect), placement[:3].tobytes(), size)
 
 
 @lru_cache(maxsize=16)
-def _lens(optics: _Optics, columns: tuple[float, ...], size: tuple[int, int]) -> Lens:
-    upward, backward, eye = Vec3(*columns[:3]), Vec3(*columns[3:6]), Vec3(*columns[6:])
+def _lens(optics: _Optics, placement: bytes, size: tuple[int, int]) -> Lens:
+    lines = np.frombuffer(placement).tolist()
+    upward, backward, eye = Vec3(*lines[1::4]), Vec3(*lines[2::4]), Vec3(*lines[3::4])
+    _, ortho_height, _, near, far, shift = optics
     back = backward.normalized() if any(backward) else Vec3(0, 0, 1)
     right = upward.cross(back).normalized()
     right = right if any(right) else maths.axes(maths.from_euler(maths.aim(-back)))[0]
@@ -85,10 +81,10 @@ def _lens(optics: _Optics, columns: tuple[float, ...], size: tuple[int, int]) ->
     project = _projection(optics)
     to_camera = np.array([(*axis, -axis.dot(eye)) for axis in (right, up, back)] + [(0, 0, 0, 1)])
     right, up = right / project.item(0, 0), up / project.item(1, 1)
-    off_centre = 2 * (right * optics.shift[0] + up * optics.shift[1])
-    ahead, origin = (-back, eye + off_centre) if optics.ortho_height else (off_centre - back, eye)
+    off_centre = 2 * (right * shift[0] + up * shift[1])
+    ahead, origin = (-back, eye + off_centre) if ortho_height else (off_centre - back, eye)
     rays = np.array([(*right, 0), (*up, 0), (*ahead, 0), (*origin, 1)]).T
-    return Lens(project.dot(to_camera), rays, size, optics.near, optics.far, bool(optics.ortho_height))
+    return Lens(project.dot(to_camera), rays, size, near, far, bool(ortho_height))
 
 
 def default_camera(world: World, aspect: float) -> tuple[Camera, Transform]:

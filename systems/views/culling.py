@@ -29,18 +29,27 @@ def cull(scene: Scene, roots: Sequence[View], size: tuple[int, int], clipped: bo
     """Test every cluster against the sides and front of every view. Unless `clipped`, subviews have no front."""
     views, planes = _frustums(tuple(roots), size, clipped)
     # A strict test, so that an aperture's own flat box is left out of its view.
-    return VisibleSet(views, np.minimum.reduce(planes @ scene.clusters, 1) > 1e-9)
+    return VisibleSet(views, _reaches(planes, scene.clusters) > 1e-9)
 
 
 def boxes_seen(boxes: Array, views: Sequence[View], size: tuple[int, int]) -> Array:
     """For each view of a visible set, a mask of the boxes in it. They are laid out as clusters are."""
     _, planes = _frustums(tuple([view for view in views if view.level == views[0].level]), size, True)
-    return np.asarray(np.minimum.reduce(planes @ boxes, 1) > 0)
+    return _reaches(planes, boxes) > 0
+
+
+def _reaches(planes: Array, boxes: Array) -> Array:
+    """For each view and each box, the least that the box reaches past any of the view's planes."""
+    reaches: Array = np.minimum.reduce(planes.dot(boxes).reshape(5, len(planes) // 5, boxes.shape[1]))
+    return reaches
 
 
 @lru_cache(maxsize=16)
 def _frustums(roots: tuple[View, ...], size: tuple[int, int], clipped: bool) -> tuple[list[View], Array]:
-    """Five planes for each view, each followed by its normal's absolute values, to go with a box's half-size."""
+    """The views, and the first plane of each, then the second, up to the fifth.
+
+    A plane is followed by its normal's absolute values, to go with a box's half-size.
+    """
     views = [view for root in roots for view in root.walk()]
     across, up = 2 / size[0], 2 / size[1]
     sides: list[float] = []
@@ -52,7 +61,7 @@ def _frustums(roots: tuple[View, ...], size: tuple[int, int], clipped: bool) -> 
     planes[:, :4, :4] = np.array(sides).reshape(-1, 4, 4) @ np.array([view.matrix for view in views])
     planes[:, 4, :4] = [view.front if clipped or not view.level else (0, 0, 0, 1) for view in views]
     np.abs(planes[..., :3], out=planes[..., 4:])
-    return views, planes
+    return views, planes.swapaxes(0, 1).reshape(-1, 7)
 
 
 def draws(scene: Scene, seen: Array) -> list[list[Draw]]:

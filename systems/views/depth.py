@@ -43,22 +43,25 @@ def depth_slices(deepest: int) -> list[tuple[float, float]]:
     return [(near, far - GAP) for far, near in pairwise(ends)]
 
 
+def may_need_slabs(scene: Scene, view: View, depths: tuple[float, float]) -> bool:
+    """Whether the scene may reach further than a view with this slice of depth is precise."""
+    sharp = math.sqrt(view.near * _room(depths))
+    furthest_possible = math.dist(view.position, scene.centre) + scene.radius
+    return furthest_possible >= sharp * view.scale and 0 < sharp < min(_WITHIN, view.far)
+
+
 def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float], also: float = 0.0) -> list[Slab]:
     """The slabs of a view that has this slice of depth, nearest first; none if it is precise enough as it is.
 
     They reach as far as its meshes, and `also` to this distance.
     """
-    sharp = math.sqrt(view.near * _room(depths))
-    if not 0 < sharp < min(_WITHIN, view.far):
-        return []
-    furthest_possible = math.dist(view.rays[:3, 3].tolist(), scene.centre) + scene.radius
-    if furthest_possible < sharp * view.scale:
+    if not may_need_slabs(scene, view, depths):
         return []
     ahead = view.matrix[3]
     middles, halves = ahead.dot(scene.clusters[:4]), np.abs(ahead[:3]).dot(scene.clusters[4:])
     farthest = middles + halves
     sees = float(np.maximum.reduce(farthest[seen], initial=0))
-    if sees < sharp:
+    if sees < math.sqrt(view.near * _room(depths)):
         return []
     nearest = middles - halves
     end = view.far if view.far < math.inf else 2.0 ** math.ceil(math.log2(max(sees, also) * 1.01))

@@ -40,7 +40,7 @@ class PlacedCamera(NamedTuple):
     bit: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Shot:
     """One camera's share of a frame: its box in the picture, its views, and what each can see."""
 
@@ -104,7 +104,7 @@ class ShotPlanner:
     def placed(self, world: World, entity: Entity) -> PlacedCamera:
         """An entity's camera, where it is drawn."""
         camera, bodies = world.get(entity, Camera), self._hidden_bodies
-        bit = 1 << bodies.index(camera.hides) if camera.hides in bodies else 0
+        bit = 1 << bodies.index(camera.hides) if bodies and camera.hides in bodies else 0
         matrix = cutter_of(world).camera_matrix(world, entity, self.scene.transforms.matrices)
         return PlacedCamera(entity, camera, matrix, bit)
 
@@ -120,17 +120,18 @@ class ShotPlanner:
         size = max(round(width * detail), 1), max(round(height * detail), 1)
         lens = camera_lens(camera, planner.clear_of_apertures(placed.matrix), size, aspect or width / height)
         hidden = batches_hidden(scene, placed.bit)
-        unseen = [batch.entity for batch in hidden if batch.entity is not None]
+        unseen = [batch.entity for batch in hidden if batch.entity is not None] if hidden else ()
         exposure = camera.exposure
         root = planner.plan(lens, camera.bounces, budget, (exposure, exposure, exposure), unseen)
         visible = cull(scene, [root], size, self.subviews.settings.clips)
         if hidden:
             hide_own_body(scene, visible, hidden)
-        return Shot(placed.entity, camera, box, lens, visible, _origin_near(lens.rays[:3, 3].tolist()))
+        return Shot(placed.entity, camera, box, lens, visible, _origin_near(root.position))
 
 
 def _origin_near(point: list[float]) -> Origin:
-    return tuple([round(part / _CELL) * _CELL for part in point])
+    x, y, z = point
+    return round(x / _CELL) * _CELL, round(y / _CELL) * _CELL, round(z / _CELL) * _CELL
 
 
 def origin_for(point: list[float], current: Origin) -> Origin:
@@ -140,7 +141,7 @@ def origin_for(point: list[float], current: Origin) -> Origin:
 
 def _hidden_bodies(world: World, cameras: list[Camera]) -> list[Entity]:
     """What the cameras that draw, or that feed a screen, do not see directly."""
-    for entity, (screen,) in world.query(Screen):
+    for entity, (screen,) in world.query(Screen) if world.having(Screen) else ():
         if feeding := camera_of(world.record(entity), screen.camera):
             cameras.append(feeding[Camera])
     return [*{body: None for camera in cameras if (body := camera.hides) is not None}]

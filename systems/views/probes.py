@@ -63,7 +63,7 @@ def resolution_for(chrome: Chrome, viewers: Sequence[tuple[View, Lens]], quality
     """The side of a cubemap whose texels are no larger than the pixels that show them."""
     across, centre = 0.0, chrome.centre.tolist()
     for view, lens in viewers:
-        distance = 1.0 if view.orthographic else max(math.dist(view.rays[:3, 3].tolist(), centre) - chrome.radius, 1e-6)
+        distance = 1.0 if view.orthographic else max(math.dist(view.position, centre) - chrome.radius, 1e-6)
         across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1].tolist()))
     # A ball squeezes a face into less than half of its width, but a flat side spreads a part of one over all of it.
     wanted = across * (8 if chrome.batch.geometry.normals is None else 2 if chrome.is_glass else 0.6)

@@ -56,7 +56,7 @@ def plan_screens(world: World, planner: ShotPlanner, shots: Sequence[Shot], qual
 
     They go as deep as `Camera.bounces`, unless they get too small or too many first.
     """
-    panels = list(_panels(world, planner.scene))
+    panels = list(_panels(world, planner.scene)) if world.having(Screen) else []
     if not panels:
         return []
     chromes = [each for each in find_chrome(world, planner.scene).values() if not each.settings.cubemap]

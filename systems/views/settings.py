@@ -28,7 +28,7 @@ _DEFAULTS = FrameSettings()
 
 def frame_settings(world: World) -> FrameSettings:
     """The settings that a world asks for."""
-    lesson = newest(world, Lesson)
+    lesson = newest(world, Lesson) if world.having(Lesson) else None
     if lesson is None:
         return _DEFAULTS
     return FrameSettings(lesson.stencil, lesson.attenuation, lesson.gloss, lesson.clipping)

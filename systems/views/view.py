@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -46,6 +45,7 @@ class View:
         layered: Whether it is drawn aside and read back, as a shader cannot read the target that it draws to.
         stacked: Whether it is laid over an earlier view in the same face.
         legs: The parts of the way to it that have another scale than its own; see `legs.py`.
+        position: The origin of its rays, as plain numbers.
     """
 
     matrix: Array
@@ -67,6 +67,10 @@ class View:
     layered: bool = False
     stacked: bool = False
     legs: tuple[float, ...] = ()
+    position: list[float] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.position = self.rays[:3, 3].tolist()
 
     @property
     def aperture(self) -> Aperture:
@@ -85,11 +89,12 @@ class View:
         """The moved eye as x, y, z, 1; or if orthographic, the direction toward it as x, y, z, 0."""
         return -self.rays[:, 2] if self.orthographic else self.rays[:, 3]
 
-    def walk(self) -> Iterator[View]:
+    def walk(self) -> list[View]:
         """This view and all below it, in drawing order."""
-        yield self
+        views = [self]
         for child in self.children:
-            yield from child.walk()
+            views += child.walk()
+        return views
 
 
 @dataclass(frozen=True, eq=False, slots=True)

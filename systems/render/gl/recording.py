@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import starmap
+from operator import call
 from typing import Any
 
 from tain.systems.render.gl.context import gl
@@ -23,12 +26,12 @@ class _Tap:
     def __getattr__(self, name: str) -> Callable[..., None]:
         function, note = getattr(gl, name), self._calls.append
 
-        def call(*arguments: Any) -> None:
+        def noted(*arguments: Any) -> None:
             note((name, arguments))
             function(*arguments)
 
-        setattr(self, name, call)
-        return call
+        setattr(self, name, noted)
+        return noted
 
 
 class Recording:
@@ -63,11 +66,10 @@ class Recording:
         device = self.device
         device.apply(CLEARING)
         device.assume_only(self._last_pipeline)
-        for function, arguments in self._converted:
-            function(*arguments)
+        deque(starmap(call, self._converted), maxlen=0)  # a loop that runs no Python
         device.draw_calls += self._draw_calls
         device.triangles += self._triangles
 
     @cached_property
-    def _converted(self) -> list[tuple[Any, tuple[Any, ...]]]:
-        return [converted(name, arguments) for name, arguments in self.calls]
+    def _converted(self) -> list[tuple[Any, ...]]:
+        return [(function, *values) for function, values in starmap(converted, self.calls)]

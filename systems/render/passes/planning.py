@@ -35,7 +35,9 @@ class PlanViews(esper.Processor):
             frame.shots = [frame.planner.shot(frame.stand_in, (0, 0, *frame.size), frame.quality.views, detail)]
         for name, shot in frame.offscreen_shots.items():
             frame.offscreen_shots[name] = shot.sharing_origin(frame.shots[0])
-        frame.feeds = plan_screens(frame.world, frame.planner, frame.all_shots, frame.quality)
-        shots = frame.all_shots + [feed.shot for level in frame.feeds for feed in level]
+        shots = frame.lit_shots = frame.all_shots
+        frame.feeds = plan_screens(frame.world, frame.planner, shots, frame.quality)
+        for level in frame.feeds:
+            shots += [feed.shot for feed in level]
         frame.lighting = self._lights.update(frame.world, frame.scene)
         frame.shadows = plan_shadows(frame.scene, frame.lighting, frame.quality, shots)
