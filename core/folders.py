@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -28,14 +27,17 @@ class FileStamp(NamedTuple):
         return cls(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
 
 
-@contextmanager
-def relative_to(folder: Path | None) -> Iterator[None]:
-    """Have relative asset paths start from `folder`; None means the working directory."""
-    token = _folder.set(folder)
-    try:
-        yield
-    finally:
-        _folder.reset(token)
+class relative_to:
+    """In a `with` block, relative asset paths start from `folder`; None means the working directory."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+
+    def __enter__(self) -> None:
+        self._token = _folder.set(self._folder)
+
+    def __exit__(self, *details: object) -> None:
+        _folder.reset(self._token)
 
 
 def locate(path: PathLike) -> Path:

@@ -155,8 +155,11 @@ class Input:
     if not TYPE_CHECKING:  # or type checkers would allow any name
 
         def __setattr__(self, name, value):
-            known = vars(self)
-            if name not in known and "_real_size" in known and not hasattr(type(self), name):
+            known = self.__dict__
+            if name in known:
+                known[name] = value
+                return
+            if "_real_size" in known and not hasattr(type(self), name):
                 hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
                 raise AttributeError(f"world.input has no attribute {name!r}.{hint}")
             object.__setattr__(self, name, value)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import heapq
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from sys import getrefcount
 from typing import Any
@@ -144,6 +143,24 @@ def current_owner() -> Any:
     return getattr(esper._entities, "world", None)
 
 
+class _Current:
+    """A registry is in esper's table, which would keep it alive, only for as long as it is current."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry, self._name = registry, f"tain {id(registry)}"
+
+    def __enter__(self) -> None:
+        self._before, self._outermost = esper.current_world, self._name not in esper._context_map
+        if self._outermost:
+            esper._context_map[self._name] = self._registry.esper_context()
+        esper.switch_world(self._name)
+
+    def __exit__(self, *details: object) -> None:
+        esper.switch_world(self._before)
+        if self._outermost:
+            esper.delete_world(self._name)
+
+
 class Registry:
     """The storage behind a `World`. It checks nothing and runs no component's hooks."""
 
@@ -171,25 +188,14 @@ class Registry:
         self._stale_layouts = bytearray(len(self.row_ids))  # a flag for each row
         self._esper_queries: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
 
-    @contextmanager
-    def current(self) -> Iterator[None]:
-        """Be esper's current world. Only for that long is this in esper's table, which would keep it alive."""
-        name, before = f"tain {id(self)}", esper.current_world
-        if name == before:
-            yield
-            return
-        outermost = name not in esper._context_map
-        if outermost:
-            tables = (self.ids, self.members, self.records, self.doomed, *self._esper_queries)
-            context: Any = (*tables, self.schedule.processors, self.schedule.processor_types, False, {}, self.handlers)
-            esper._context_map[name] = context
-        esper.switch_world(name)
-        try:
-            yield
-        finally:
-            esper.switch_world(before)
-            if outermost:
-                esper.delete_world(name)
+    def current(self) -> _Current:
+        """Be esper's current world in a `with` block."""
+        return _Current(self)
+
+    def esper_context(self) -> Any:
+        """What esper keeps for each of its worlds."""
+        tables = (self.ids, self.members, self.records, self.doomed, *self._esper_queries)
+        return *tables, self.schedule.processors, self.schedule.processor_types, False, {}, self.handlers
 
     def table(self, kind: type[Component]) -> Table:
         """The columns of a component type."""

@@ -88,7 +88,10 @@ class World(Store):
 
         def __setattr__(self, name, value):
             known = self.__dict__
-            is_new = name not in known and "_derived" in known and not hasattr(type(self), name)
+            if name in known:
+                known[name] = value
+                return
+            is_new = "_derived" in known and not hasattr(type(self), name)
             if is_new and type(self).__module__.startswith("tain."):
                 hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
                 raise AttributeError(f"a World has no attribute {name!r}.{hint or ' Keep game state in a component.'}")
@@ -207,7 +210,7 @@ class World(Store):
             raise RuntimeError("a world cannot step inside one of its own systems")
         if self.after_setup is not None:
             raise RuntimeError("a level's setup only declares its world, and cannot step it; remove this line")
-        with self._in_play():
+        with _InPlay(self):
             actions = self._after_step = []
             self.steps += 1
             self._advance_clock()
@@ -251,24 +254,13 @@ class World(Store):
         of_last_step = self.input.reading
         self.input.begin(reading or self.input.take("frame"))
         try:
-            with self._in_play(), self.active():
+            with _InPlay(self), self.active():
                 for system in self._registry.schedule.frame_systems.copy():
                     if system not in without:
                         system.process(dt)
         finally:
             self.input.end()
             self.input.reading = of_last_step
-
-    @contextmanager
-    def _in_play(self) -> Iterator[None]:
-        was_playing = self.playing
-        self._registry.schedule.notice(was_playing)
-        self.playing = True
-        try:
-            yield
-        finally:
-            self._registry.schedule.notice(in_play=True)
-            self.playing = was_playing
 
     def snapshot(self, earlier: Snapshot | None = None) -> Snapshot:
         """All of the game's state: entities, components, the clock, events, `random` and the systems added in play.
@@ -422,3 +414,19 @@ def active_world() -> World | None:
     """The one that is setting up or stepping, or is in its `active` block."""
     world: World | None = current_owner()
     return world
+
+
+class _InPlay:
+    """The systems that are added and removed in this `with` block are play's doing."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def __enter__(self) -> None:
+        self._was_playing = self._world.playing
+        self._world._registry.schedule.notice(self._was_playing)
+        self._world.playing = True
+
+    def __exit__(self, *details: object) -> None:
+        self._world._registry.schedule.notice(in_play=True)
+        self._world.playing = self._was_playing

@@ -48,7 +48,7 @@ class _Turns:
         spinning = np.flatnonzero(table.present)
         # Turning a few gaps by nothing is quicker than gathering the rest.
         dense = len(spinning) and spinning[-1] - spinning[0] < 4 * len(spinning)
-        self.rows = slice(spinning[0], spinning[-1] + 1) if dense else spinning
+        self.rows = slice(spinning.item(0), spinning.item(-1) + 1) if dense else spinning
 
 
 @only_with(Spin)

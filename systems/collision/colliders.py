@@ -20,6 +20,7 @@ from tain.core.columns import Rows, rows_of_sorted
 from tain.core.entity import Entity
 from tain.core.maths import Array, bits_differ
 from tain.core.rigid import split
+from tain.core.schedule import only_with
 from tain.core.world import World
 from tain.systems.collision.broad import BoxIndex
 from tain.systems.collision.fitting import (
@@ -401,7 +402,7 @@ def colliders_in_play(world: World) -> Colliders:
     return colliders.update() if colliders.watching_bodies else colliders
 
 
+@only_with(Collider)
 def mark_starts(world: World, dt: float) -> None:
     """Note where colliders begin the step, so that all of the way that they then go is checked."""
-    if world.having(Collider):
-        colliders_in_play(world).mark_starts()
+    colliders_in_play(world).mark_starts()

@@ -12,6 +12,7 @@ from tain.components.transform import Hidden, Parent
 from tain.components.ui import Panel, Text
 from tain.components.window import WindowSettings
 from tain.core.entity import Entity
+from tain.core.schedule import only_with
 from tain.core.store import newest
 from tain.core.vector import ColorLike
 from tain.core.world import World
@@ -107,10 +108,9 @@ def pause_menu(
     return panel
 
 
+@only_with(PauseMenu)
 def work_pause_menu(world: World, dt: float) -> None:
     """It follows the controls, so that a button's event arrives in a step in which the game runs."""
-    if not world.having(PauseMenu):
-        return
     panel, (pause,) = world.query(PauseMenu)[-1]
     if "escape" in pause.key and not ((window := newest(world, WindowSettings)) and window.claims_escape):
         if window is None:

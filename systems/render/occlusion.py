@@ -43,7 +43,7 @@ def occlusion_strength(frame: Frame, shot: Shot) -> float:
 
 def any_occlusion(frame: Frame) -> bool:
     """Whether any camera has some, be it one that feeds a screen."""
-    return any([occlusion_strength(frame, shot) for shot in frame.lit_shots])
+    return any(occlusion_strength(frame, shot) for shot in frame.lit_shots)
 
 
 def occlusion_of(frame: Frame, name: Hashable, shot: Shot) -> Occlusion:

@@ -77,12 +77,9 @@ class Painter:
         self.materials.follow(scene.material_texels, self._staging)
         self.morphs.hold(scene.morphs.texels)
         self.morphs.bind(UNITS["u_morphs"])
-        for name, buffer in (
-            ("u_placements", self.placements),
-            ("u_materials", self.materials),
-            ("u_order", self.order),
-        ):
-            buffer.bind(UNITS[name])
+        self.placements.bind(UNITS["u_placements"])
+        self.materials.bind(UNITS["u_materials"])
+        self.order.bind(UNITS["u_order"])
         made_with = (quality, self.programs.edition, self._reloads.count())
         if made_with != self._made_with:
             self._made_with, self._made_for, self._by_key = made_with, (), {}

@@ -63,6 +63,23 @@ class Apertures:
         return self.current
 
 
+class MarkedApertures(Apertures):
+    """Those of a scene, which gives a row a new mark whenever it moves or changes its look."""
+
+    version = 0  # of the scene that they were last brought up to
+    _members: object = None
+    _marks: object = None
+
+    def follow(self, world: World, row_marks: Array, matrices: Array, hidden: Array) -> None:
+        """`update`, unless the same entities have the same marks as before."""
+        if (members := world.member_stamp(self._kind, Mesh)) != self._members:  # Mesh's changes when rows are moved
+            self._members = members
+            self._rows = np.array([world.record(entity).row for entity in world.having(self._kind)], int)
+        if (marks := row_marks.take(self._rows).tobytes()) != self._marks:
+            self.update(world, matrices, hidden)
+            self._marks = marks
+
+
 def _placed(entity: Entity, faces: tuple[Face, ...], matrix: Array, two_sided: bool) -> list[Aperture]:
     linear = matrix[:, :3]
     handedness = -1 if np.linalg.det(linear) < 0 else 1  # a negative scale does not turn a face round

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tain.core.columns import Rows, chunks, picked, rows_of
@@ -16,6 +18,7 @@ Origin = tuple[float, ...]  # the point of the world that the device, which has 
 
 _CHUNK = 12_288  # instances
 _MOST_ORIGINS = 4
+_HANDFUL = 2  # instances
 _MANY = 256  # instances, from which it pays to look for short cuts
 
 
@@ -101,6 +104,10 @@ class Placed:
         if self._placements.keys() != self._wanted:
             self._placements = {origin: each for origin, each in self._placements.items() if origin in self._wanted}
         self._wanted = set()
+        if not self._instances.twins and (handful := _handful(instances)):
+            for instance in handful:
+                self._place_one(instance, world_matrices)
+            return
         if not isinstance(instances, slice) and not self._instances.holes:
             first, end = instances.item(0), instances.item(-1) + 1
             instances = slice(first, end) if end - first < 64 + 2 * len(instances) else instances  # and those between
@@ -109,6 +116,25 @@ class Placed:
             for origin, texels in self._placements.items():
                 _write(texels, chunk, matrices, origin)
             self._box(chunk, matrices)
+
+    def _place_one(self, instance: int, world_matrices: Array) -> None:
+        """The same in plain Python."""
+        row = self._instances.rows.item(instance)
+        wide, high, deep, used = self._stretches[:, instance].tolist()
+        x, y, z, _ = self.local_centres[:, instance].tolist()
+        half_x, half_y, half_z = self.local_halves[:, instance].tolist()
+        matrix: list[float] = []
+        box = [1.0] * 7
+        for axis, (a, b, c, d) in enumerate(world_matrices[..., row].tolist()):
+            a, b, c, d = line = a * wide, b * high, c * deep, d * used
+            matrix += line
+            box[axis], box[4 + axis] = a * x + b * y + c * z + d, abs(a) * half_x + abs(b) * half_y + abs(c) * half_z
+        if row >= 0 or not self._instances.holes:
+            self.boxes[:, instance] = box
+        x, y, z = matrix[3::4]
+        for origin, texels in self._placements.items():
+            matrix[3::4] = x - origin[0], y - origin[1], z - origin[2]
+            texels.write(instance, matrix)
 
     def _box(self, instances: Rows, matrices: Array) -> None:
         """Set some instances' boxes from their matrices, which this uses up."""
@@ -122,6 +148,12 @@ class Placed:
         self.boxes[:3, instances] = centres
         reaches = np.abs(matrices, matrices)[:, :3]
         self.boxes[4:, instances] = np.einsum("ijn,jn->in", reaches, picked(self.local_halves, instances))
+
+
+def _handful(instances: Rows) -> Sequence[int]:
+    """The instances if they are too few to be worth numpy's calls, and otherwise none."""
+    numbers: Sequence[int] = range(instances.start, instances.stop) if isinstance(instances, slice) else instances.data
+    return numbers if len(numbers) <= _HANDFUL else ()
 
 
 def _write(texels: Texels, instances: Rows, matrices: Array, origin: Origin) -> None:

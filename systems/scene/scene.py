@@ -17,7 +17,7 @@ from tain.core.columns import Rows, picked, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
 from tain.core.world import World
-from tain.systems.scene.apertures import Aperture, Apertures
+from tain.systems.scene.apertures import Aperture, MarkedApertures
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.cuts import Cut, Twins, carried, cutter_of, twin_name
 from tain.systems.scene.deformers import Deformers
@@ -73,7 +73,7 @@ class Scene:
         self._time = 0.0
         self._tokens: Array | None = None
         self._places: tuple[Array, Array] | None = None  # where each cluster's mark is, and a factor for it
-        self._apertures: dict[tuple[type, bool], tuple[int, list[tuple[int, int]], Apertures]] = {}
+        self._apertures: dict[tuple[type, bool], MarkedApertures] = {}
 
     def update(
         self, world: World, poses: Poses | None, aperture_kinds: tuple[type, ...], hides: Sequence[int | None]
@@ -126,13 +126,12 @@ class Scene:
         """
         if kind not in self.aperture_kinds and world.having(kind):
             raise ValueError(f"{kind.__name__} has no apertures until add_subview_source(world, {kind.__name__}, ...)")
-        version, holders, apertures = self._apertures.get((kind, both_sides)) or (0, [], Apertures(kind, both_sides))
-        if version != self.version:
-            known = holders
-            holders = [(each, self._row_marks.item(world.record(each).row)) for each in world.having(kind)]
-            if holders != known:
-                apertures.update(world, self.transforms.matrices, self.hidden)
-            self._apertures[kind, both_sides] = self.version, holders, apertures
+        if (kind, both_sides) not in self._apertures:
+            self._apertures[kind, both_sides] = MarkedApertures(kind, both_sides)
+        apertures = self._apertures[kind, both_sides]
+        if apertures.version != self.version:
+            apertures.follow(world, self._row_marks, self.transforms.matrices, self.hidden)
+            apertures.version = self.version
         return apertures.current
 
     def matrix_of(self, world: World, entity: EntityLike) -> Array:
@@ -200,7 +199,7 @@ class Scene:
             self._deformers: Deformers = Deformers(world, self.rows, self.batches, self._placed)
             self.morphs = self._deformers.morphs
         if moved is not None:
-            rows = rows_of(moved)
+            rows = self.transforms.moved_rows
             self._row_marks[rows], stale[self._instances.numbers[rows]] = mark, True
         if (reshaped := self._deformers.follow(world, moved, stale, self.transforms.matrices)) is not None:
             self._row_marks[self.rows[reshaped]] = mark

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tain.core.columns import Rows
 from tain.core.maths import Array
@@ -24,7 +25,7 @@ class Texels:
         self._taken: Array | None = None
         self._written: Array | None = np.zeros(len(array), bool) if array.nbytes > _SMALL else None
 
-    def write(self, rows: Rows, values: Array | float, columns: slice | int = slice(None)) -> None:
+    def write(self, rows: Rows | int, values: ArrayLike, columns: slice | int = slice(None)) -> None:
         """Set some rows."""
         self.array[rows, columns] = values
         self.array = self.array[:]

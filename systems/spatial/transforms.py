@@ -110,6 +110,7 @@ class Placements:
         self.matrices: Array = np.zeros((3, 4, 0))
         self.flipped: Array = np.zeros(0, bool)  # whether negative scales have mirrored each row
         self.has_flipped = False  # whether any ever was
+        self.moved_rows: Rows = slice(0, 0)  # those in the mask that `update` last returned
         self._poses: Array = np.zeros((POSE, 0))
         self._parent_rows: Array = np.zeros(0, int)
         self._stood_in: Poses | None = None
@@ -128,7 +129,8 @@ class Placements:
         if tree.parent_rows is not self._parent_rows:
             moved |= widened(tree.parent_rows, count, -1)[:count] != widened(self._parent_rows, count, -1)[:count]
             self._parent_rows = tree.parent_rows
-        parts = chunks(rows_of(tree.pass_down(moved)), _CHUNK)
+        self.moved_rows = rows_of(tree.pass_down(moved))
+        parts = chunks(self.moved_rows, _CHUNK)
         if not parts:
             return None
         for chunk in parts:

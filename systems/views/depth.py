@@ -24,6 +24,7 @@ GAP = 2e-6  # between slices, where the sky goes
 _MOST_SLABS = 4  # post.frag has room for this many
 _APART, _WITHIN = 0.02, 200.0  # metres: surfaces so far apart are told apart at up to this distance
 _STEPS = 13 / 2**24  # of the buffer, that this takes: for rounding, and for the bias of an aperture
+_ROOM = _APART / _STEPS
 _OVERLAP = 1.02  # slabs reach a little into each other, or clipping could leave a crack between them
 
 
@@ -45,7 +46,7 @@ def depth_slices(deepest: int) -> list[tuple[float, float]]:
 
 def may_need_slabs(scene: Scene, view: View, depths: tuple[float, float]) -> bool:
     """Whether the scene may reach further than a view with this slice of depth is precise."""
-    sharp = math.sqrt(view.near * _room(depths))
+    sharp = math.sqrt(view.near * (depths[1] - depths[0]) * _ROOM)
     furthest_possible = math.dist(view.position, scene.centre) + scene.radius
     return furthest_possible >= sharp * view.scale and 0 < sharp < min(_WITHIN, view.far)
 
@@ -73,7 +74,7 @@ def slabs_of(scene: Scene, view: View, seen: Array, depths: tuple[float, float],
 
 def _room(depths: tuple[float, float]) -> float:
     """A range of depth from distance a to b is precise enough up to the distance √(room / (1/a - 1/b))."""
-    return (depths[1] - depths[0]) * _APART / _STEPS
+    return (depths[1] - depths[0]) * _ROOM
 
 
 def _cuts(near: float, end: float, room: float) -> list[float]:

@@ -24,6 +24,7 @@ from tain.systems.views.view import EVERYWHERE, View, cube_lenses, square_lenses
 _MOST_MAPS = 4  # of one sun
 _THROW = 4096.0  # metres from a mirror within which things stop its light
 _SUN_VECTORS, _LAMP_VECTORS, _THROWN_LAMP_VECTORS = 3 + 3 * _MOST_MAPS, 7, 8  # in the structs of lights.glsl
+_NO_MAPS = (0,) * 4 * (_SUN_VECTORS - 2)
 _TO_TEXTURE = np.array([(0.5, 0, 0, 0.5), (0, 0.5, 0, 0.5), (0, 0, 0.5, 0.5), (0, 0, 0, 1)])
 
 
@@ -40,6 +41,8 @@ class Shadows(NamedTuple):
 
 def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequence[Shot]) -> Shadows:
     """The maps that these lights need, and the numbers that shade with them."""
+    if not (lighting.lamps or lighting.thrown or (lighting.suns and lighting.suns[0].shadows)):
+        return Shadows([], [], 0, 0, False, _unshadowed_numbers(lighting.suns))
     size, numbers = quality.shadow_size, []
     casting = [sun for sun in lighting.suns if sun.shadows]
     sun_maps: list[ShadowMap] = []
@@ -51,8 +54,7 @@ def plan_shadows(scene: Scene, lighting: Lighting, quality: Quality, shots: Sequ
         views, close = [_parallel_view(basis, fit, size) for fit in fits], max(close, len(fits) - 1)
         numbers += _sun_numbers(sun, len(sun_maps), views, [fit.width / size for fit in fits])
         sun_maps += [ShadowMap(view, floor if sun.toward.y > 0 else ()) for view in views]
-    for sun in lighting.suns[len(casting) :]:
-        numbers += [*sun.toward, 0, *sun.color, 0] + [0] * 4 * (_SUN_VECTORS - 2)
+    numbers += _unshadowed_numbers(lighting.suns[len(casting) :])
 
     layers = len(lighting.thrown) + sum(1 if lamp.axis else 6 for lamp in lighting.lamps if lamp.shadows)
     layers += sum(map(face_count, lighting.thrown_lamps))
@@ -158,6 +160,13 @@ def _sun_numbers(sun: Sun, layer: int, views: list[View], texels: list[float]) -
     lookups = [number for view in views for number in (_TO_TEXTURE[:3] @ view.matrix).ravel().tolist()]
     unused = [0.0] * (_MOST_MAPS - len(views))
     return [*sun.toward, layer, *sun.color, texels[0], *texels[1:], *unused, 0, *lookups, *unused * 12]
+
+
+def _unshadowed_numbers(suns: list[Sun]) -> list[float]:
+    numbers: list[float] = []
+    for sun in suns:
+        numbers += (*sun.toward, 0, *sun.color, 0, *_NO_MAPS)
+    return numbers
 
 
 def _lamp_numbers(lamp: Lamp, layer: int, views: list[View], reach: float, size: int) -> list[float]:

@@ -36,7 +36,7 @@ def add_subview_source(world: World, kind: type, source: SubviewSource) -> None:
 def subview_sources(world: World) -> dict[type, SubviewSource]:
     """The source for each kind of component in use that has one, in the order that they were added."""
     services = world.features("service").items()
-    return {name.kind: source for name, source in services if isinstance(name, _SourceFor) and world.having(name.kind)}
+    return {name.kind: source for name, source in services if type(name) is _SourceFor and world.having(name.kind)}
 
 
 class SubviewSet:

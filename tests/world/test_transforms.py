@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tain import Hidden, Parent, Transform, World
-from tain.systems.spatial.transforms import Interpolation, Placements, hidden_rows, world_matrices
+from tain.systems.spatial.transforms import Interpolation, Placements, hidden_rows, matrices_of_rows, world_matrices
 
 
 def expected_matrix(world, entity):
@@ -194,3 +194,14 @@ def test_turning_toward_a_point_takes_the_shorter_way_a_little_at_a_time(side):
     assert place.turn_toward((1, 5, 0), 40) and place.forward == pytest.approx((side, 0, 0), abs=1e-5)
     with pytest.raises(ValueError, match="0 or more"):
         place.turn_toward((0, 0, 1), -1)
+
+
+@pytest.mark.parametrize("count", [40, 600])
+def test_a_matrix_is_the_same_to_the_last_bit_however_many_are_worked_out_with_it(count):
+    dice, world = np.random.default_rng(5), World()
+    numbers = dice.uniform(-90, 90, (count, 3, 3)).tolist()
+    poses = [Transform(position, rotation, scale) for position, rotation, scale in numbers]
+    rows = np.array([world.record(world.spawn(pose)).row for pose in poses])
+    together = matrices_of_rows(world, rows)
+    for place in range(count):
+        assert matrices_of_rows(world, rows[place : place + 1]).tobytes() == together[..., place].tobytes()

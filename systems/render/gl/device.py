@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from tain.systems.render.gl.context import gl, open_window
-from tain.systems.render.gl.direct import DirectGL
+from tain.systems.render.gl.direct import direct_gl
 from tain.systems.views.view import Box
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
@@ -111,7 +111,7 @@ class Device:
             window = _hidden_window = _hidden_window or open_window(width=1, height=1, visible=False)
         self.window = window
         self.objects: set[Any] = set()
-        self.gl: Any = DirectGL()
+        self.gl: Any = direct_gl()
         self.uniforms: defaultdict[Resource, dict[str, Any]] = defaultdict(dict)
         self.draw_calls = self.triangles = self.uploads = self.deletions = 0
         self.begin()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import sys
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from tain.systems.render.gl.context import gl
@@ -23,15 +24,10 @@ _TAKE_INTEGERS = frozenset(
 )
 
 
-class DirectGL:
-    """Stands in for the GL module."""
-
-    def __getattr__(self, name: str) -> Any:
-        function = getattr(gl, name)
-        if name in _TAKE_INTEGERS and _is_plain(function):
-            function = _unconverted(name)
-        setattr(self, name, function)
-        return function
+def direct_gl() -> Any:
+    """What stands in for the GL module."""
+    unconverted = {name: _unconverted(name) for name in _TAKE_INTEGERS if _is_plain(getattr(gl, name))}
+    return SimpleNamespace(**vars(gl) | unconverted)
 
 
 def converted(name: str, arguments: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:

@@ -39,7 +39,8 @@ class PostPass(esper.Processor):
 
 
 def _effect(frame: Frame, shot: Shot) -> PostEffect | None:
-    return None if shot.entity is None else frame.world.try_get(shot.entity, PostEffect)
+    has_effect = shot.entity in frame.world.having(PostEffect)
+    return frame.world.get(shot.entity, PostEffect) if shot.entity and has_effect else None
 
 
 def needs_post(frame: Frame, shot: Shot) -> bool:
@@ -90,14 +91,17 @@ def _resolve(frame: Frame, picture: Target, averaged: Target) -> None:
 
 def finish_shot(frame: Frame, name: Hashable, shot: Shot, picture: Target) -> Target:
     """What `draw_shot` drew under this name, in sRGB and with one sample to a pixel."""
+    assert picture.color is not None
+    is_linear = picture.color.format != "srgb"
+    if frame.samples == 1 and not is_linear:
+        return picture
     painter, canvas = frame.painter, frame.canvas(name, shot.lens.size, frame.samples)
     has_effect = _effect(frame, shot) is not None
-    assert picture.color is not None
     if frame.samples > 1:
         averaged = canvas.target("picture", picture.color.format, resolved=True, depth=has_effect)
         _resolve(frame, picture, averaged)
         picture = averaged
-    if not needs_post(frame, shot):
+    if not is_linear:
         return picture
     assert picture.color is not None
     if blooms := bloom_strength(frame, shot):

@@ -16,6 +16,8 @@ from tain.systems.render.shader_keys import LightKey
 from tain.systems.scene.scene import Origin
 from tain.systems.views.shadows import measured_from
 
+_NO_HARMONICS = [0.0] * 36
+
 
 class _LightBlock(Buffer):
     numbers: list[float] | None = None
@@ -33,24 +35,21 @@ class UploadPass(esper.Processor):
         painter, lighting, scene = frame.painter, frame.lighting, frame.scene
         painter.begin(scene, frame.planner.subviews.gloss_maps, frame.quality, frame.world.time, frame.shots[0].origin)
         for shot in frame.shots:
-            if shot.entity and frame.world.has(shot.entity, PostEffect):
+            if shot.entity in frame.world.having(PostEffect):
                 post_program(frame, shot)  # a bad one is found now, before the last picture has been drawn over
-        harmonics, side_power = [0.0] * 36, 0.0
+        harmonics, side_power = _NO_HARMONICS, 0.0
         if lighting.sky:
             sky = given_cube(painter, lighting.sky)
             if lighting.sky_light or scene.has_metal or scene.has_chrome:
                 sky.prefilter(painter)
             if lighting.sky_light:
-                harmonics = np.pad(sky.harmonics * lighting.sky_light, ((0, 0), (0, 1))).ravel().tolist()
+                harmonics = [part for color in (sky.harmonics * lighting.sky_light).tolist() for part in (*color, 0.0)]
             sky.texture.bind(UNITS["u_sky"], painter.images.sampler("trilinear"))
             sky.texture.bind(UNITS["u_backdrop"], painter.images.sampler("linear"))
             side_power = math.log2(sky.side)
-        frame.surroundings = [
-            *(*lighting.background, lighting.ambient),
-            *(lighting.fog or (0, 0, 0, 0)),
-            *(lighting.sky_light, lighting.sky_light or 1, side_power, 0),
-            *harmonics,
-        ]
+        sky_numbers = (lighting.sky_light, lighting.sky_light or 1, side_power, 0)
+        fog = lighting.fog or (0, 0, 0, 0)
+        frame.surroundings = [*lighting.background, lighting.ambient, *fog, *sky_numbers, *harmonics]
         upload_lights(frame)
         described = (
             lighting,
