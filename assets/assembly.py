@@ -8,7 +8,7 @@ import numpy as np
 
 from tain.assets import shapes
 from tain.assets.geometry import Geometry
-from tain.core.maths import Array, face_normals, unit
+from tain.core.maths import Array, cofactors, face_normals, unit
 
 _CREASE = np.cos(np.radians(40))  # a profile that bends by more has an edge there
 
@@ -32,9 +32,7 @@ def joined(pieces: Sequence[Piece], flat: bool) -> Geometry:
         triangles.append((faces[:, ::-1] if volume < 0 else faces) + count)
         count += len(used)
         if smooth:
-            cofactors = linear[(1, 2, 0), :][:, (1, 2, 0)] * linear[(2, 0, 1), :][:, (2, 0, 1)]
-            cofactors -= linear[(1, 2, 0), :][:, (2, 0, 1)] * linear[(2, 0, 1), :][:, (1, 2, 0)]
-            normals.append(unit(own @ cofactors.T * (-1 if volume < 0 else 1)))
+            normals.append(unit(own @ cofactors(linear).T * (-1 if volume < 0 else 1)))
         if mapped and shape.uvs is not None:
             uvs.append(shape.uvs[used])
         if colored:

@@ -1,12 +1,14 @@
 """Where morph targets and a skeleton put a mesh's vertices, worked out without a GPU."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import zip_longest
+from operator import add
 
 import numpy as np
 
 from tain.assets.geometry import Geometry
-from tain.core.maths import Array
+from tain.core.maths import Array, cofactors
 
 
 def morph_amounts(geometry: Geometry, weights: Sequence[Sequence[float]]) -> Array:
@@ -34,8 +36,27 @@ def bent_vertices(geometry: Geometry, bones: Array | None, weights: Sequence[flo
     if len(weights) and "vertices" in geometry.morphs:
         (amounts,) = morph_amounts(geometry, [weights])
         vertices = vertices + np.tensordot(amounts[amounts != 0], geometry.morphs["vertices"][amounts != 0], 1)
-    if bones is None or geometry.joints is None or geometry.weights is None:
-        return vertices
+    return vertices if bones is None else skinned(geometry, {"vertices": vertices}, bones)["vertices"]
+
+
+def skinned(geometry: Geometry, parts: Mapping[str, Array], bones: Array) -> dict[str, Array]:
+    """A mesh's "vertices", and any "normals" and "tangents", as `mesh.vert` moves them under these bones."""
+    if geometry.joints is None or geometry.weights is None:
+        return dict(parts)
     pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
-    blended = sum(bones.take(joints, 0, mode="clip") * share[:, None, None] for joints, share in pulls)
-    return np.asarray(np.einsum("vij,vj->vi", blended, np.column_stack([vertices, np.ones(len(vertices))])))
+    matrices = reduce(add, (bones.take(joints, 0, mode="clip") * share[:, None, None] for joints, share in pulls))
+    linear = matrices[..., :3]
+    moved = {**parts, "vertices": _each_times(linear, parts["vertices"]) + matrices[..., 3]}
+    if "normals" in parts or "tangents" in parts:
+        for_normals = cofactors(linear)
+        handedness = np.where((linear[:, 0] * for_normals[:, 0]).sum(1, keepdims=True) < 0, -1, 1)
+        if "normals" in parts:
+            moved["normals"] = _each_times(for_normals, parts["normals"]) * handedness
+        if "tangents" in parts:
+            tangents = parts["tangents"]
+            moved["tangents"] = np.hstack([_each_times(linear, tangents[:, :3]), tangents[:, 3:] * handedness])
+    return moved
+
+
+def _each_times(matrices: Array, vectors: Array) -> Array:
+    return np.asarray(np.einsum("vij,vj->vi", matrices, vectors))

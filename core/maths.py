@@ -141,6 +141,11 @@ def face_normals(corners: Array) -> Array:
     return unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
 
 
+def cofactors(linear: Array) -> Array:
+    """Of 3x3 matrices along the last two axes. They turn normals as the inverse transpose does, and always exist."""
+    return np.cross(linear[..., (1, 2, 0), :], linear[..., (2, 0, 1), :])
+
+
 def to_linear(srgb: Array) -> Array:
     """sRGB values from 0 to 1 as linear light."""
     return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.assets.geometry import Geometry
-from tain.core import limits
+from tain.core import limits, maths
 from tain.core.maths import Array
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.scene import Origin, Scene
@@ -145,7 +145,7 @@ def _inverted(matrices: Array) -> tuple[Array, Array]:
     if flat.any():
         left, sizes, right = np.linalg.svd(linear[flat])
         linear[flat] = left * np.maximum(sizes, _FLATTEST * sizes[:, :1])[:, None] @ right
-    cofactors = np.cross(linear[:, (1, 2, 0)], linear[:, (2, 0, 1)])
+    cofactors = maths.cofactors(linear)
     volumes = (linear[:, 0] * cofactors[:, 0]).sum(1)
     usable = (np.abs(volumes) > 1e-60) & np.isfinite(matrices.sum((1, 2)))
     inverses = cofactors.swapaxes(1, 2) / np.where(usable, volumes, 1)[:, None, None]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from tain.assets.bend import skinned
 from tain.assets.geometry import Geometry
 from tain.core.maths import Array
 from tain.systems.tracing.tree import NODE_TEXELS, Tree
@@ -46,7 +46,7 @@ def make_shape(geometry: Geometry, pose: Pose | None = None) -> tuple[Shape, Arr
         parts |= {name: parts[name] + amount * moves[int(target)] for name, moves in geometry.morphs.items()}
     local_positions = parts["vertices"]
     if pose and pose.joints is not None:
-        parts |= _skinned(geometry, parts, pose.joints)
+        parts = skinned(geometry, parts, pose.joints.reshape(-1, 3, 4))
 
     corners = parts["vertices"].astype(np.float32).take(geometry.triangles.T, 0)
     slack = 2e-6 * np.abs(parts["vertices"]).max()
@@ -74,21 +74,3 @@ def make_shape(geometry: Geometry, pose: Pose | None = None) -> tuple[Shape, Arr
 def _record_size(geometry: Geometry) -> int:
     extras = (geometry.colors is not None) + (geometry.tangents is not None)
     return _FIRST_UVS + max(len(geometry.uv_sets), 1) + extras
-
-
-def _skinned(geometry: Geometry, parts: Mapping[str, Array], joints: Array) -> dict[str, Array]:
-    """The parts that joints move, as `mesh.vert` moves them."""
-    assert geometry.joints is not None and geometry.weights is not None
-    pulls = zip(geometry.joints.T.astype(int), geometry.weights.T, strict=True)
-    blended = np.sum([joints.take(numbers, 0, mode="clip") * weights[:, None] for numbers, weights in pulls], 0)
-    matrices = blended.reshape(-1, 3, 4)
-    linear = matrices[..., :3]
-    cofactors = np.cross(linear[:, (1, 2, 0)], linear[:, (2, 0, 1)])
-    handedness = np.where((linear[:, 0] * cofactors[:, 0]).sum(1, keepdims=True) < 0, -1, 1)
-    moved = {"vertices": np.einsum("vij,vj->vi", linear, parts["vertices"]) + matrices[..., 3]}
-    if "normals" in parts:
-        moved["normals"] = np.einsum("vij,vj->vi", cofactors, parts["normals"]) * handedness
-    if "tangents" in parts:
-        tangents = parts["tangents"]
-        moved["tangents"] = np.hstack([np.einsum("vij,vj->vi", linear, tangents[:, :3]), tangents[:, 3:] * handedness])
-    return moved
