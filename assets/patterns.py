@@ -18,6 +18,7 @@ import numpy as np
 
 from tain.assets.cache import frozen
 from tain.core.arguments import checked
+from tain.core.arrays import smoothstep
 from tain.core.errors import suggestion
 from tain.core.fields import Direction, Flag, Integer, Number
 from tain.core.limits import IMAGE_PIXELS, PATTERN_PARTS
@@ -68,11 +69,6 @@ def _mix(under: Array, over: Array, share: Array) -> Array:
     return np.asarray(under + (over - under) * share[..., None])
 
 
-def _ramp(values: Array, start: float, end: float) -> Array:
-    share = ((values - start) / (end - start)).clip(0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
-
-
 def _bytes(light: Array, alpha: Array | None = None) -> Array:
     channels = to_srgb(light) if alpha is None else np.dstack([to_srgb(light), alpha])
     return np.asarray(np.rint(channels * 255), np.uint8)
@@ -116,7 +112,7 @@ def tiles(
     shades = np.random.default_rng(seed).uniform(0.8, 1.1, (across, across))
     shade = shades[(y * across).astype(int), (x * across).astype(int)] + 0.035 * noise(size, 3 * across, 0.7, seed)
     from_joint = 0.5 - np.maximum(np.abs(x * across % 1 - 0.5), np.abs(y * across % 1 - 0.5))
-    return _bytes(_mix(_light(grout), _light(color) * shade[..., None], _ramp(from_joint, 0.006, 0.018)))
+    return _bytes(_mix(_light(grout), _light(color) * shade[..., None], smoothstep(0.006, 0.018, from_joint)))
 
 
 @_shared
@@ -128,11 +124,11 @@ def planks(
     board = (y * boards).astype(int)
     grain = noise(size, 10, 0.6, seed, stretch=14)
     shade = np.random.default_rng(seed).uniform(0.75, 1.1, boards)[board] * (1 + 0.1 * grain + 0.07 * np.sin(7 * grain))
-    shade = shade * (0.25 + 0.75 * _ramp(0.5 - np.abs(y * boards % 1 - 0.5), 0.005, 0.04))
+    shade = shade * (0.25 + 0.75 * smoothstep(0.005, 0.04, 0.5 - np.abs(y * boards % 1 - 0.5)))
     if framed:
         from_edge, from_brace = 0.5 - np.maximum(np.abs(x - 0.5), np.abs(y - 0.5)), np.abs(x - y) * 0.5**0.5
         for inside, its_grain in ((0.06 - from_brace, np.roll(grain, 99, 0)), (0.11 - from_edge, grain.T)):
-            shade = np.where(inside > 0, 1.15 + 0.09 * its_grain, shade * (0.3 + 0.7 * _ramp(-inside, 0, 0.025)))
+            shade = np.where(inside > 0, 1.15 + 0.09 * its_grain, shade * (0.3 + 0.7 * smoothstep(0, 0.025, -inside)))
     return _bytes(_light(color) * shade[..., None])
 
 
@@ -156,7 +152,7 @@ def marble(
         return np.asarray(np.exp(-np.abs(np.sin(phase)) / width))
 
     main, across = np.pi * (5 * x + 3 * y) + 1.1 * wander, np.pi * (3 * x - 6 * y) + 1.5 * cracks
-    bold, faint = _ramp(patches, -1.2, 1.5), _ramp(patches.T, -1, 1.5)
+    bold, faint = smoothstep(-1.2, 1.5, patches), smoothstep(-1, 1.5, patches.T)
     veins = bold * (0.85 * lines(main, 0.012 + 0.035 * bold) + 0.07 * lines(main, 0.4))
     veins = (veins + 0.3 * faint * lines(across, 0.03) + 0.1 * lines(3 * main + across, 0.08)).clip(0, 1)
     light = _mix(_light(stone) * (1 + 0.07 * patches + 0.05 * cracks)[..., None], _light(vein), veins)
@@ -167,7 +163,7 @@ def marble(
         shifts = np.random.default_rng(seed).integers(0, size, (2, slabs, slabs))[:, row, column]
         at = ((np.arange(size)[:, None] + shifts[0]) % size, (np.arange(size) + shifts[1]) % size)
         from_joint = 0.5 - np.maximum(np.abs(x * slabs % 1 - 0.5), np.abs(y * slabs % 1 - 0.5))
-        whole = _ramp(from_joint * size / slabs, 0.2, 1.6)
+        whole = smoothstep(0.2, 1.6, from_joint * size / slabs)
         light, shine = light[at] * (0.35 + 0.65 * whole)[..., None], shine[at] * (0.2 + 0.8 * whole)
     return _bytes(light, shine if gloss else None)
 
@@ -207,15 +203,16 @@ def sky(
         # Clouds lie on a flat ceiling, so they crowd together toward the horizon.
         spread = 110 / (y + 0.1)
         thickness = _sample(noise(1024, 9, 0.5, seed), x * spread, z * spread) + 4 * (clouds - 0.55)
-        lit = _mix(0.6 * haze + warm * sunward, 0.3 * haze + 0.4 * _light(zenith), 0.7 * _ramp(thickness, 0.3, 3.0))
-        above = _mix(above, lit, 0.85 * _ramp(thickness, -0.2, 1.0) * _ramp(y, 0.01, 0.1))
+        bright, shaded = 0.6 * haze + warm * sunward, 0.3 * haze + 0.4 * _light(zenith)
+        lit = _mix(bright, shaded, 0.7 * smoothstep(0.3, 3.0, thickness))
+        above = _mix(above, lit, 0.85 * smoothstep(-0.2, 1.0, thickness) * smoothstep(0.01, 0.1, y))
     above = above + warm * halo[..., None]
     low = y[:, 0] < 2.5 * np.radians(hills)
     for ridge, outline in enumerate(noise(512, 9, 0.45, seed + 1)[::171] if hills else ()):
         shape = np.interp(np.arange(width) * 512 / width, np.arange(512), outline, period=512)
         top = np.radians(hills) * (0.9 - 0.35 * ridge + (0.3 - 0.05 * ridge) * shape)
-        slope = _mix(_light(ground), above[-1].mean(0), 0.5**ridge * (0.45 - 0.2 * _ramp(y[low] - top, -0.05, 0)))
-        above[low] = _mix(above[low], slope, _ramp(y[low] - top, 5 / width, -5 / width))
+        slope = _mix(_light(ground), above[-1].mean(0), 0.5**ridge * (0.45 - 0.2 * smoothstep(-0.05, 0, y[low] - top)))
+        above[low] = _mix(above[low], slope, smoothstep(5 / width, -5 / width, y[low] - top))
     below = _mix(_light(ground), above, 0.025 + 0.6 * np.exp(-11 * y))[::-1]
     dither = generator.random((2 * rows, width, 1), np.float32)
     return np.asarray((to_srgb(np.concatenate([above, below])) * 255 + dither).clip(0, 255), np.uint8)

@@ -8,10 +8,12 @@ import numpy as np
 
 from tain.assets.patterns import noise
 from tain.assets.texture import Texture
-from tain.core.maths import Array
+from tain.core.arrays import smoothstep
+from tain.core.maths import Array, to_linear, to_srgb
 
 SHAPES = ("dot", "glow", "puff", "flame", "square")
 SIDE = 256
+_LINEAR = to_linear(np.arange(256, dtype=np.float32) / 255)
 
 
 @cache
@@ -21,20 +23,20 @@ def shape_sprite(shape: str) -> Array:
     x, y = np.meshgrid(across, -across)
     distance, light = np.hypot(x, y), np.ones_like(x)
     if shape == "dot":
-        alpha = _step(1, 0.8, distance)
+        alpha = smoothstep(1, 0.8, distance)
     elif shape == "glow":
-        alpha = np.exp(-5 * distance**2) * _step(1, 0.7, distance)
+        alpha = np.exp(-5 * distance**2) * smoothstep(1, 0.7, distance)
     elif shape == "puff":
         gaps = _clouds(scale=3, seed=3)
-        alpha = (
-            _step(1.15, 0.55, distance + 0.75 * gaps * np.sqrt(distance)) * _step(1, 0.8, distance) * (1 - 0.5 * gaps)
-        )
-        light -= 0.6 * _step(0.2, 0.9, gaps)
+        ragged = smoothstep(1.15, 0.55, distance + 0.75 * gaps * np.sqrt(distance))
+        alpha = ragged * smoothstep(1, 0.8, distance) * (1 - 0.5 * gaps)
+        light -= 0.6 * smoothstep(0.2, 0.9, gaps)
     elif shape == "flame":
         height = np.maximum((y + 0.7) / 1.7, 0)
         bent = x + (_clouds(scale=3, seed=5) - 0.5) * 0.8 * height + 0.16 * np.sin(7 * height) * height
         width = 2.1 * np.sqrt(height) * (1 - height) + 1e-6
-        alpha = _step(1, 0.2, np.abs(bent) / width) * _step(0, 0.3, height) * (1 - 0.5 * _clouds(scale=4, seed=2))
+        tongue = smoothstep(1, 0.2, np.abs(bent) / width) * smoothstep(0, 0.3, height)
+        alpha = tongue * (1 - 0.5 * _clouds(scale=4, seed=2))
     else:
         alpha = np.ones_like(x)
     return _packed(np.dstack([light * alpha] * 3 + [alpha]))
@@ -63,11 +65,6 @@ def texture_sprite(texture: Texture) -> Array:
     return _packed(sprite)
 
 
-def _step(start: float, end: float, values: Array) -> Array:
-    share = np.clip((values - start) / (end - start), 0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
-
-
 def _clouds(scale: float, seed: int) -> Array:
     field = noise(SIDE, scale, detail=0.3, seed=seed)
     return np.asarray((field - field.min()) / np.ptp(field))
@@ -75,10 +72,5 @@ def _clouds(scale: float, seed: int) -> Array:
 
 def _packed(sprite: Array) -> Array:
     sprite = sprite.clip(0, 1)
-    light = sprite[..., :3]
-    light[...] = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    sprite[..., :3] = to_srgb(sprite[..., :3])
     return np.asarray(np.rint(sprite * 255), np.uint8)
-
-
-_BYTES = np.arange(256, dtype=np.float32) / 255
-_LINEAR = np.where(_BYTES <= 0.04045, _BYTES / 12.92, ((_BYTES + 0.055) / 1.055) ** 2.4)

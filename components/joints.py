@@ -133,7 +133,7 @@ class Hinge(Joint):
         own = frame_in_world(record).carrying(Frame.of(self.own_end))
         far = frame_in_world(holder).carrying(Frame.of(self.far_end))
         x, _, _, w = own.within(far).rotation
-        return (2 * math.atan2(x, w) * maths.DEGREES + 180) % 360 - 180
+        return maths.shortest_turn(2 * math.atan2(x, w) * maths.DEGREES)
 
     def _ends(self, own: Frame, far: Frame | None) -> tuple[Frame, Frame]:
         pin = Frame(own.position if self.at is None else self.at, pointing(self.axis))

@@ -4,7 +4,7 @@ import math
 import warnings
 from functools import cache
 from math import atan2, cos, hypot, sin
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from tain.core.vector import Vec3, VecLike
 
 Array: TypeAlias = NDArray[Any]
 Quaternion: TypeAlias = tuple[float, ...]
+Degrees = TypeVar("Degrees", bound=float | Array)
 
 IDENTITY: Quaternion = (0.0, 0.0, 0.0, 1.0)
 RADIANS, DEGREES = math.pi / 180, 180 / math.pi  # in a degree, and in a radian
@@ -96,6 +97,11 @@ def aim(direction: VecLike) -> Vec3:
     level = hypot(x, z)
     yaw = atan2(-x, -z) if level > 1e-12 * abs(y) else 0.0
     return Vec3(atan2(y, level) * DEGREES, yaw * DEGREES + 0.0, 0.0)
+
+
+def shortest_turn(degrees: Degrees) -> Degrees:
+    """The same turn, from -180 to 180."""
+    return (degrees + 180) % 360 - 180  # type: ignore[return-value]
 
 
 def compose(position: VecLike, rotation: Quaternion, scale: VecLike) -> Array:

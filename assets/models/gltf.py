@@ -17,6 +17,7 @@ from tain.assets.models.gltf_meshes import Geometries
 from tain.assets.models.source import Source
 from tain.core.limits import MODEL_DEPTH, MODEL_PARTS
 from tain.core.maths import IDENTITY, POSE, Array, Quaternion
+from tain.core.rigid import quaternions
 
 
 @dataclass
@@ -171,11 +172,7 @@ def _decompose(matrix: Array) -> tuple[Quaternion, tuple[float, ...], Quaternion
 
 
 def _quaternion(turn: Array) -> Quaternion:
-    """Each row of `products` is the quaternion times one of its parts; the longest is the most exact."""
-    products = np.empty((4, 4))
-    products[:3, :3] = turn + turn.T + (1 - turn.trace()) * np.eye(3)
-    products[3] = products[:, 3] = (*(turn - turn.T)[(2, 0, 1), (1, 2, 0)], 1 + turn.trace())
-    return tuple(unit_quaternions(products[products.diagonal().argmax()]).tolist())
+    return tuple(quaternions(turn[..., None])[:, 0].tolist())
 
 
 def _places(node: int, path: str, weights: dict[int, range]) -> range | None:

@@ -13,6 +13,7 @@ from tain.assets.models.data import TWO_SIDED, ModelData, Node, Surface
 from tain.assets.models.polygons import triangulate, vertex_colors
 from tain.assets.models.source import Source
 from tain.assets.texture import Texture
+from tain.core.arrays import joined_ranges
 from tain.core.maths import Array, unit
 
 _TYPES = {
@@ -112,7 +113,7 @@ def _read_rows(element: _Element, body: bytes, start: int) -> int:
     if end > len(body) or any((_numbers(body, kind)[at - kind.itemsize] != n).any() for kind, at, n in lists):
         offsets, lengths, end = _walk(properties, rows, body, start)
     for each, firsts, counts in zip(properties, offsets, lengths, strict=True):
-        within = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+        within = joined_ranges(0, counts)
         element.values[each.name] = _numbers(body, each.item)[firsts.repeat(counts) + within * each.item.itemsize]
         element.lengths[each.name] = counts
     return end

@@ -51,7 +51,7 @@ class Drag:
         """The rotation for the gizmo's new axes."""
         *axis, cosine = quaternions((self.axes.T @ axes)[..., None])[:, 0]
         degrees = math.degrees(2 * math.atan2(math.hypot(*axis), cosine))
-        degrees = round(((degrees + 180) % 360 - 180) / (step or 0.1)) * (step or 0.1)
+        degrees = round(maths.shortest_turn(degrees) / (step or 0.1)) * (step or 0.1)
         if not degrees:
             return self._rotation
         about = maths.unit(np.array(axis))
@@ -82,7 +82,7 @@ def _parent_matrix(world: World, entity: Entity) -> Array:
 def _nearest_angles(angles: Vec3, before: Vec3) -> Vec3:
     """Of the two ways to write a rotation, the one that changes least."""
     x, y, z = angles
-    ways = [(np.array(each) - before + 180) % 360 - 180 for each in ((x, y, z), (180 - x, y + 180, z + 180))]
+    ways = [maths.shortest_turn(np.array(each) - before) for each in ((x, y, z), (180 - x, y + 180, z + 180))]
     least: Array = min(ways, key=lambda way: float(np.abs(way).sum()))
     return Vec3(*least.tolist()) + before
 

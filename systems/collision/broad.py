@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tain.assets.bvh import BoxTree, overlaps
+from tain.core.arrays import joined_ranges
 from tain.core.maths import Array
 from tain.systems.spatial.transforms import widened
 
@@ -93,5 +94,4 @@ def _starting_within(low: Array, high: Array, starts: Array, ties: bool) -> Iter
     cuts = [0, *(np.flatnonzero(batches[1:] != batches[:-1]) + 1).tolist(), len(low)]
     for batch in map(slice, cuts, cuts[1:]):
         count = counts[batch]
-        places = np.arange(count.sum()) + (firsts[batch] - count.cumsum() + count).repeat(count)
-        yield np.arange(batch.start, batch.stop).repeat(count), order[places]
+        yield np.arange(batch.start, batch.stop).repeat(count), order[joined_ranges(firsts[batch], count)]

@@ -11,14 +11,14 @@ from tain.components.collider import Collider
 from tain.components.game_cameras import FirstPersonCamera
 from tain.components.transform import Parent, Transform
 from tain.core import maths
-from tain.core.maths import Array
+from tain.core.maths import Array, shortest_turn
 from tain.core.schedule import only_with
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.changing_ground import changed_columns, is_other_thing, keep_on_ground, note_columns
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.crowd import FEWEST, Crowd
-from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, shortest, unplaced
+from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, unplaced
 from tain.systems.collision.shapes import minus
 from tain.systems.collision.surroundings import Bump, Surroundings
 from tain.systems.collision.travellers import Traveller, near_portals
@@ -148,4 +148,4 @@ def _turn_to_move(character: Character, transform: Transform, dt: float) -> floa
     move, most = character.move, character.turn_speed * dt
     if not (move.x or move.z):
         return 0.0
-    return min(max(shortest(maths.aim(move).y - maths.aim(transform.forward).y), -most), most)
+    return min(max(shortest_turn(maths.aim(move).y - maths.aim(transform.forward).y), -most), most)

@@ -15,12 +15,12 @@ from tain.components.character import Character
 from tain.components.collider import Collider
 from tain.components.transform import Parent, Transform
 from tain.core import maths
-from tain.core.maths import Array
+from tain.core.maths import Array, shortest_turn
 from tain.systems.collision.broad import overlapping
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.drop import onto_triangles
 from tain.systems.collision.fitting import CAPSULE, SPHERE
-from tain.systems.collision.riding import NO_PARENT, Pushers, frames, shortest
+from tain.systems.collision.riding import NO_PARENT, Pushers, frames
 from tain.systems.collision.surfaces import normals_of, outside_level_boxes, top_triangles
 from tain.systems.collision.surroundings import LOOK_AROUND, SKIN, Surroundings
 from tain.systems.collision.walker import JUMP_GRACE
@@ -220,7 +220,7 @@ class Crowd:
         x, y, z, w = quaternions.take(rows, 1)
         facing = np.arctan2(2 * (x * z + y * w), w * w + z * z - x * x - y * y)
         most = self.table["turn_speed"][rows] * self.dt * ((move_x != 0) | (move_z != 0))
-        degrees = np.clip(shortest(np.degrees(np.arctan2(-move_x, -move_z) - facing)), -most, most)
+        degrees = np.clip(shortest_turn(np.degrees(np.arctan2(-move_x, -move_z) - facing)), -most, most)
         turning = np.abs(degrees) > 1e-9
         if turning.any():
             half, rows = np.radians(degrees[turning]) / 2, rows[turning]

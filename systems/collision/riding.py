@@ -6,7 +6,7 @@ import numpy as np
 
 from tain.components.character import Character
 from tain.core import maths
-from tain.core.maths import Array
+from tain.core.maths import Array, shortest_turn
 from tain.core.vector import Vec3
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.surroundings import SKIN
@@ -67,7 +67,7 @@ def ride(
     if speed_before < 0 or speed <= 2 * speed_before + _JOLT:
         character.momentum = motion / dt if speed > 1e-6 else Vec3()
     character.ride_speed = speed
-    return float(shortest(_yaw(ground) - _yaw(ground_before) - _yaw(above) + _yaw(above_before)))
+    return float(shortest_turn(_yaw(ground) - _yaw(ground_before) - _yaw(above) + _yaw(above_before)))
 
 
 def coast(character: Character, walker: Walker, pushers: Pushers, dt: float) -> None:
@@ -86,11 +86,6 @@ def coast(character: Character, walker: Walker, pushers: Pushers, dt: float) -> 
 def unplaced(matrix: Array, vector: Vec3) -> Vec3:
     """A vector in the space that a matrix leads from; the nearest one, if the matrix flattens things."""
     return Vec3(*np.linalg.lstsq(matrix[:, :3], vector)[0].tolist())
-
-
-def shortest(degrees: float) -> float:
-    """The same turn, from -180 to 180."""
-    return (degrees + 180) % 360 - 180
 
 
 def _placed(matrix: Array, point: Vec3) -> Vec3:

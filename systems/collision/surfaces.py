@@ -8,6 +8,7 @@ import numpy as np
 
 from tain.assets.bvh import triangle_tree
 from tain.components.mesh import Mesh
+from tain.core.arrays import joined_ranges
 from tain.core.maths import Array
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import BOX, MESH
@@ -63,7 +64,7 @@ def mesh_triangles(colliders: Colliders, rows: Array, low: Array, high: Array) -
     sizes = np.array([len(each) for each in parts])
     counts, table = sizes[which], colliders.world.table(Mesh)
     places = np.arange(len(rows)).repeat(counts)
-    numbers = np.arange(len(places)) + ((sizes.cumsum() - sizes)[which] - counts.cumsum() + counts).repeat(counts)
+    numbers = joined_ranges((sizes.cumsum() - sizes)[which], counts)
     part_rows = np.array(list(chain(*parts)), int)
     matrices = colliders.matrices.take(part_rows, 2)
     local_low, local_high, mirrored = _into_own_space(matrices, numbers, low.take(places, 1), high.take(places, 1))

@@ -12,13 +12,13 @@ from tain.components.collider import Collider, teleports
 from tain.components.portal import Teleported
 from tain.components.transform import Parent, Transform
 from tain.core import maths
-from tain.core.maths import Array
+from tain.core.maths import Array, shortest_turn
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.systems.collision.broad import overlapping
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.doorways import Doorway, middle
-from tain.systems.collision.riding import shortest, unplaced
+from tain.systems.collision.riding import unplaced
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.walker import UP, Walker, capsule_of
@@ -162,7 +162,7 @@ class Traveller:
         transform.teleport(transform.position + (moved if parent is None else unplaced(parent.world_matrix[:3], moved)))
         if factor != 1:
             transform.scale *= factor
-        transform.rotate(shortest(heading(link, transform.forward) - maths.aim(transform.forward).y))
+        transform.rotate(shortest_turn(heading(link, transform.forward) - maths.aim(transform.forward).y))
         colliders.update()
         # What it touches counts from here on, and not along the jump.
         record[Collider].start, record[Collider].start_teleports = transform.world_position, teleports(record)

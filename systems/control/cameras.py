@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tain.components.camera import Camera
 from tain.components.game_cameras import MOST_PITCH, FirstPersonCamera, FollowCamera
 from tain.components.transform import Transform
+from tain.core.maths import shortest_turn
 from tain.core.record import Record
 from tain.core.schedule import only_with
 from tain.core.world import World
@@ -45,7 +46,7 @@ def look_around(world: World, dt: float) -> None:
         if right or down:
             rig.pitch = min(max(rig.pitch - down, -MOST_PITCH), MOST_PITCH)
             if isinstance(rig, FollowCamera):
-                rig.yaw = (rig.yaw - right + 180) % 360 - 180
+                rig.yaw = shortest_turn(rig.yaw - right)
             else:
                 target[Transform].rotate(-right)
                 turn_first_person(world, rig, record, target)

@@ -7,10 +7,10 @@ import math
 from tain.components.game_cameras import MOST_PITCH, FirstPersonCamera
 from tain.components.transform import Transform
 from tain.core import maths
+from tain.core.maths import shortest_turn
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.riding import shortest
 from tain.systems.control.camera_gates import Gates, beyond, come_upright, gates_of, take_through
 from tain.systems.portals.links import portal_links
 from tain.systems.portals.passages import centre_of, passages_of
@@ -65,7 +65,7 @@ def _cross(world: World, rig: FirstPersonCamera, target: Record, gates: Gates) -
         pitch, yaw, _ = maths.aim(-maths.turned_axis(gates.last_pose().rotation, 2))
         rig.pitch = min(max(pitch, -MOST_PITCH), MOST_PITCH)
         if abs(pitch) < MOST_PITCH:
-            body.rotate(shortest(yaw - maths.aim(body.forward).y))
+            body.rotate(shortest_turn(yaw - maths.aim(body.forward).y))
     elif rig.swing == maths.IDENTITY:
         return
     gates.keep_view(maths.from_euler((rig.pitch, maths.aim(body.forward).y, 0)))

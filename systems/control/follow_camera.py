@@ -12,12 +12,13 @@ from tain.components.collider import Collider
 from tain.components.game_cameras import FollowCamera
 from tain.components.transform import Transform
 from tain.core import maths
+from tain.core.maths import shortest_turn
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.colliders import colliders_of
 from tain.systems.collision.occlusion import clear_share, share_past
-from tain.systems.collision.riding import Pushers, shortest
+from tain.systems.collision.riding import Pushers
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import Surroundings
 from tain.systems.control.camera_gates import Gates, beyond, come_upright
@@ -42,7 +43,7 @@ def place_follower(world: World, rig: FollowCamera, record: Record, target: Reco
     eyes, room = rig.eyes(target), max(_LEAST_ROOM, 2 * record[Camera].near) * rig.scale
     if portals:
         eyes = in_front_of_portals([*portals.values(), *gates.links[:1]], centre_of(target), eyes, room)
-    travel, turn = eyes - (rig.last_eyes or eyes), 0 if rig.last_yaw is None else shortest(rig.yaw - rig.last_yaw)
+    travel, turn = eyes - (rig.last_eyes or eyes), 0 if rig.last_yaw is None else shortest_turn(rig.yaw - rig.last_yaw)
     trail = (rig.trail - travel) * (math.exp(-dt / rig.lag) if rig.lag else 0)
     rig.trail, rig.last_eyes, rig.last_yaw = trail if trail.length > 1e-5 else Vec3(), eyes, rig.yaw
     ball, boom = Capsule(eyes, eyes, room), rig.trail + rig.boom()
@@ -77,7 +78,7 @@ def _cross(rig: FollowCamera, gates: Gates) -> None:
     for link in gates.crossed:
         yaw = heading(link, -maths.turned_axis(maths.from_euler((0, rig.yaw, 0)), 2))
         if rig.last_eyes is not None and rig.last_yaw is not None:
-            rig.last_eyes, rig.last_yaw = link.point(rig.last_eyes), rig.last_yaw + shortest(yaw - rig.yaw)
+            rig.last_eyes, rig.last_yaw = link.point(rig.last_eyes), rig.last_yaw + shortest_turn(yaw - rig.yaw)
         rig.yaw, rig.trail = yaw, link.vector(rig.trail)
     if gates.crossed and not (rig.swing == maths.IDENTITY and all(map(keeps_upright, gates.crossed))):
         gates.keep_view(maths.from_euler((rig.pitch, rig.yaw, 0)))

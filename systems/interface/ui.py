@@ -9,6 +9,7 @@ import numpy as np
 
 from tain.assets.texture import Texture
 from tain.components.ui import Image
+from tain.core.arrays import joined_ranges
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.interface.box import Box
@@ -91,7 +92,7 @@ class WidgetQuads:
         places = np.rint(places[order])
         if self._places != (state := order.tobytes() + places.tobytes()):
             starts, counts = self._starts[order], np.diff(self._starts)[order]
-            tagged = self._all[np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())]
+            tagged = self._all[joined_ranges(starts, counts)]
             tagged[:, :2] += np.repeat(places, counts, 0)
             self._places = state
             self._show(np.concatenate([tagged, self._all[self._starts[-1] :]]))

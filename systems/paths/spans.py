@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tain.core.arrays import joined_ranges
 from tain.core.maths import Array
 from tain.systems.collision.drop import onto_faces, onto_segments, onto_triangles
 from tain.systems.collision.surfaces import normals_of
@@ -69,7 +70,7 @@ def _pairs(low: Array, high: Array, cell: float) -> Iterator[tuple[Array, Array,
     for batch in np.split(some, cuts) if len(some) else ():
         count = counts[batch]
         which = batch.repeat(count)
-        z, x = np.divmod(np.arange(len(which)) - (count.cumsum() - count).repeat(count), width[which])
+        z, x = np.divmod(joined_ranges(0, count), width[which])
         x, z = x + first[0][which], z + first[1][which]
         yield which, z * SIDE + x, np.array([x * cell, np.zeros(len(x)), z * cell])
 

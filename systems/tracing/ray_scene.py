@@ -9,6 +9,7 @@ import numpy as np
 
 from tain.assets.geometry import Geometry
 from tain.core import limits, maths
+from tain.core.arrays import joined_ranges
 from tain.core.maths import Array
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.scene import Origin, Scene
@@ -68,10 +69,7 @@ class RayScene:
 
         described = [self._describe(run, shape, optics, kinds) for run, shape in zip(runs, shapes, strict=True)]
         owners = np.arange(len(runs)).repeat(counts)
-        instances = (
-            np.arange(len(owners)) + (np.array([run.first for run in runs]) - np.cumsum(counts) + counts)[owners]
-        )
-        instances = instances.astype(int)
+        instances = joined_ranges(np.array([run.first for run in runs], int), np.array(counts, int))
         matrices = placements[instances].reshape(-1, 3, 4).astype(float)
         matrices[np.array([run.batch.skinned for run in runs], bool)[owners]] = _IN_PLACE
         inverses, usable = _inverted(matrices)
