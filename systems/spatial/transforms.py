@@ -161,7 +161,11 @@ class Placements:
             fresh = fresh.copy()
             places = poses.rows - rows.start if isinstance(rows, slice) else rows.searchsorted(poses.rows)
             fresh[:, places] = poses.numbers
-        differs = bits_differ(fresh, picked(self._poses, rows))
+        known = picked(self._poses, rows)
+        if fresh.shape[1] == 1:  # as when only the camera has moved
+            mask[rows], self._poses[:, rows] = fresh.tobytes() != known.tobytes(), fresh
+            return mask
+        differs = bits_differ(fresh, known)
         mask[rows] = np.logical_or.reduce(differs)
         if fresh.shape[1] < _MANY:
             self._poses[:, rows] = fresh
@@ -176,7 +180,7 @@ class Placements:
             _compose(poses, self.matrices[..., rows])
         else:
             self.matrices[..., rows] = _compose(poses, np.empty((3, 4, len(rows))))
-        if self.has_flipped or np.minimum.reduce(poses[7:], None) < 0:
+        if self.has_flipped or _least(poses[7:]) < 0:
             self.has_flipped, self.flipped[rows] = True, poses[7] * poses[8] * poses[9] < 0
 
     def _hang(self, children: Array, parents: Array) -> None:
@@ -214,6 +218,11 @@ def matrices_of_rows(world: World, rows: Array) -> Array:
         joined[:, 3] += above[:, 3]
         matrices[..., places] = joined
     return matrices
+
+
+def _least(lines: Array) -> float:
+    least: float = min(lines.ravel().tolist()) if lines.shape[1] <= _HANDFUL else np.minimum.reduce(lines, None)
+    return least
 
 
 def _compose(poses: Array, matrices: Array) -> Array:
@@ -254,16 +263,21 @@ def _few_rotations(quaternion: Array) -> Array:
 
 
 def _many_rotations(quaternion: Array, out: Array) -> None:
-    """The same with little arithmetic: 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal."""
-    doubled = quaternion * (2 / np.add.reduce(quaternion * quaternion))
-    with_w, with_z = doubled * quaternion[3], doubled[:3] * quaternion[2]
-    xx, xy, yy = doubled[0] * quaternion[0], doubled[0] * quaternion[1], doubled[1] * quaternion[1]
-    xw, yw, zw, ww, xz, yz, zz = with_w[0], with_w[1], with_w[2], with_w[3], with_z[0], with_z[1], with_z[2]
-    np.add(xx, ww, out[0, 0]), np.subtract(xy, zw, out[0, 1]), np.add(xz, yw, out[0, 2])
-    np.add(xy, zw, out[1, 0]), np.add(yy, ww, out[1, 1]), np.subtract(yz, xw, out[1, 2])
-    np.subtract(xz, yw, out[2, 0]), np.add(yz, xw, out[2, 1]), np.add(zz, ww, out[2, 2])
-    for diagonal in (out[0, 0], out[1, 1], out[2, 2]):
-        diagonal -= 1
+    """The same with little arithmetic or memory: 2·(q[a]·q[b] ± q[c]·q[d]) / |q|², less one on the diagonal."""
+    x, y, z, w = quaternion
+    twice, one, other = x * x, y * y, z * z
+    twice += one
+    twice += other
+    twice += np.multiply(w, w, one)
+    doubled = quaternion * np.divide(2, twice, twice)
+    ww = np.multiply(doubled[3], w, twice)
+    for axis, (first, second) in enumerate(((1, 2), (2, 0), (0, 1))):
+        np.add(np.multiply(doubled[axis], quaternion[axis], one), ww, one)
+        np.subtract(one, 1, out[axis, axis])
+        np.multiply(doubled[min(first, second)], quaternion[max(first, second)], one)
+        np.multiply(doubled[axis], w, other)
+        np.subtract(one, other, out[first, second])
+        np.add(one, other, out[second, first])
 
 
 class Interpolation:

@@ -47,7 +47,7 @@ class Chrome(NamedTuple):
 def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
     """Every visible entity that reflects through a cubemap."""
     found = {}
-    glasses = [(entity, (_GLASS_PROBE,)) for entity, _ in world.query(Glass)]
+    glasses = [(entity, (_GLASS_PROBE,)) for entity, _ in world.query(Glass)] if world.having(Glass) else []
     for entity, (settings,) in (*world.query(Reflective), *glasses):
         for name, batch in scene.solos_of(entity).items() if settings.reflectivity else ():
             box, scales = scene.boxes[:, batch.first].copy(), map(math.hypot, *scene.matrix_in(batch).tolist())

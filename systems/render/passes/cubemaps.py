@@ -213,25 +213,24 @@ class _Captures:
             return
         visible = cull(scene, roots, (side, side), frame.settings.clips)
         starts = [number for number, view in enumerate(visible.views) if not view.level]
-        visible.seen[:, chrome.cluster][starts] = False
-        may_see_chrome = len(self.chromes) > 1 or len(visible.views) > len(roots)  # itself, in a mirror
+        has_subviews = len(visible.views) > len(roots)
+        visible.seen[starts if has_subviews else slice(None), chrome.cluster] = False
+        may_see_chrome = len(self.chromes) > 1 or has_subviews  # itself, in a mirror
         others = self._chrome_in(visible) if bounces and may_see_chrome else {}
         ends = [*starts[1:], len(visible.views)]
-        seen_by_face = np.logical_or.reduceat(visible.seen, starts)
+        seen_by_face = np.logical_or.reduceat(visible.seen, starts) if has_subviews else visible.seen
         stale, clouds = [], clouds_seen(frame.painter, visible, (side, side))
-        parts = zip(faces, roots, starts, ends, seen_by_face, scene.signatures(seen_by_face), strict=True)
-        for face, root, start, end, seen, signature in parts:
-            chrome_seen = [
-                (binding.parameters, edition)
-                for entity, (binding, edition) in others.items()
-                if seen[self.chromes[entity].cluster]
-            ]
-            subviews = [view.subview for view in visible.views[start:end]]
-            screens = self._screens_edition if self._screens and seen[self._screens].any() else 0
+        signatures, all_subviews = scene.signatures(seen_by_face), [view.subview for view in visible.views]
+        for number, face in enumerate(faces):
+            root, start, end = roots[number], starts[number], ends[number]
+            subviews = all_subviews[start:end]
+            chrome_seen = self._versions_of(others, seen_by_face[number]) if others else []
+            screens = self._screens_edition if self._screens and seen_by_face[number, self._screens].any() else 0
             shows_waves = self._wave_time is not None and any(each and each.composite.water for each in subviews)
             waves = self._wave_time if shows_waves else None
             drifting = particles if clouds and not clouds.keys().isdisjoint(visible.views[start:end]) else None
-            shown = (setting, root.matrix.tobytes(), signature, chrome_seen, subviews, screens, waves, drifting)
+            contents = (signatures[number], chrome_seen, subviews, screens, waves, drifting)
+            shown = (contents, setting, root.position, root.near)
             if shown != probe.shown[face]:
                 stale.append((face, root, shown))
                 frame.stats.views += end - start
@@ -247,6 +246,11 @@ class _Captures:
             probe.edition, probe.cube.filtered = next(_editions), False
             frame.stats.cube_faces += len(stale)
         probe.state, probe.sees = state, [(entity, edition) for entity, (_, edition) in others.items()]
+
+    def _versions_of(self, others: Mapping[Entity, tuple[ProbeBinding, object]], seen: Array) -> list[object]:
+        """What decides the look of the other chrome that is among some clusters."""
+        in_sight = (each for entity, each in others.items() if seen[self.chromes[entity].cluster])
+        return [(binding.parameters, edition) for binding, edition in in_sight]
 
     def _chrome_in(self, visible: VisibleSet) -> Mapping[Entity, tuple[ProbeBinding, object]]:
         seen = np.logical_or.reduce(visible.seen)
