@@ -66,14 +66,13 @@ class _Replays:
         self._calls += len(recording.calls)
 
 
-def _key(stencil: StencilRenderer, root: View, lens: Lens, into: Destination) -> Hashable:
+def _key(stencil: StencilRenderer, root: View, lens: Lens, into: Destination) -> tuple[object, ...]:
     """All that decides the calls of a repeatable tree, within one edition of the painter."""
     painter, lighting = stencil.painter, stencil.lighting
-    drawn = [(slab.view, painter.slots[slab.view], *slab.draws) for view in root.walk() for slab in stencil.slabs[view]]
     how = (type(stencil), stencil.bounces, stencil.fine, stencil.traced is None, painter.origin)
-    surroundings = (tuple(lighting.background), lighting.show_sky, lighting.fog is None)
+    surroundings = (lighting.background, lighting.show_sky, lighting.fog is None)
     special = (*stencil.probes.items(),), (*painter.screens,), (*stencil.scene.refractors,)
-    return root, lens, into, how, surroundings, special, *drawn
+    return root, lens, into, how, surroundings, special, stencil.lists.of_tree(root)
 
 
 def _is_repeatable(stencil: StencilRenderer, root: View) -> bool:

@@ -28,8 +28,9 @@ from tain.systems.render.tracer.picture import TracedPicture
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.lights import Lighting
 from tain.systems.scene.scene import Origin
-from tain.systems.views.culling import Draw, VisibleSet, draws
-from tain.systems.views.depth import GAP, depth_slices, may_need_slabs, slabs_of
+from tain.systems.views.culling import Draw, VisibleSet
+from tain.systems.views.depth import GAP, depth_slices
+from tain.systems.views.draw_lists import DrawList, draw_lists
 from tain.systems.views.ordering import FEW, far_to_near
 from tain.systems.views.plan import origin_for
 from tain.systems.views.view import EVERYWHERE, Lens, View
@@ -86,15 +87,6 @@ class Destination(NamedTuple):
     layers: int = 0
 
 
-@dataclass(slots=True)
-class DrawList:
-    """A view, or one of its slabs, with its range of depth and what there is to draw in it."""
-
-    view: View
-    depths: tuple[float, float]
-    draws: list[Draw]
-
-
 class _Face(NamedTuple):
     """An aperture as its parent view draws it: in some of its slabs, of which one may need its depth clamped."""
 
@@ -123,27 +115,18 @@ class StencilRenderer:
         self.painter.fine = self.fine
         self.device, self.scene = self.painter.device, self.painter.scene
         self.slices = depth_slices(self.bounces)
-        self.draws = dict(zip(self.visible.views, draws(self.scene, self.visible.seen), strict=True))
         self.clouds = clouds_seen(self.painter, self.visible, self.canvas.size)
-        self.slabs: dict[View, list[DrawList]] = {}
-        for number, (view, its_draws) in enumerate(self.draws.items()):
-            depths = self.slices[view.level]
-            parts = may_need_slabs(self.scene, view, depths) and self._slabs_of(view, self.visible.seen[number])
-            self.slabs[view] = parts or [DrawList(view, depths, its_draws)]
+        self.lists = draw_lists(self.scene, self.visible, self.bounces, self._particles_reach)
+        self.draws, self.slabs = self.lists.draws, self.lists.slabs
         self.load()
 
-    def _slabs_of(self, view: View, seen: Array) -> list[DrawList]:
-        particles_reach = self.clouds[view].reach() if view in self.clouds else 0.0
-        slabs = slabs_of(self.scene, view, seen, self.slices[view.level], particles_reach)
-        if not slabs:
-            return []
-        lists = draws(self.scene, np.array([slab.seen for slab in slabs]))
-        return [DrawList(slab.view, slab.depths, its) for slab, its in zip(slabs, lists, strict=True)]
+    def _particles_reach(self, view: View) -> float:
+        return self.clouds[view].reach() if view in self.clouds else 0.0
 
     def load(self) -> None:
         """Give the painter the views."""
         maps = self.ambient and [self.ambient.get(view, NO_MAP) for view, slabs in self.slabs.items() for _ in slabs]
-        self.painter.load([slab.view for slabs in self.slabs.values() for slab in slabs], tuple(maps or ()))
+        self.painter.load(self.lists.views, tuple(maps or ()))
 
     def slabs_with(self, view: View, batch: Batch) -> list[DrawList]:
         """Those of a view's slabs that a batch reaches into, nearest first."""

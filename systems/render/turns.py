@@ -18,6 +18,9 @@ class Turns:
 
     def start_frame(self, lag: int) -> None:
         """The ones that have waited longest are due."""
+        if not (lag and self._waited):
+            self._resting, self._waited = {}, {}
+            return
         queue = sorted(self._waited.items(), key=lambda each: -each[1])
         due = math.ceil(len(queue) / (lag + 1))
         self._resting = {key: waited + 1 for key, waited in queue[due:] if waited < lag}

@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import count
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Scene:
         rows: Each instance's row in the world, or -1 if it is unused.
         boxes, local_centres, local_halves, material_texels: See `Placed`.
         clusters: The box of each cluster, batch after batch. A new array whenever anything has changed.
-        draw_lists: What `culling.draws` has worked out since the clusters were last numbered.
+        draw_lists: What views have worked out to draw since the clusters were last numbered.
         centre, radius: A sphere around all of them. `reach` is a power of two above its diameter.
         version: Goes up whenever anything has changed.
     """
@@ -281,7 +282,7 @@ class Scene:
         self.cluster_starts = (firsts - self.batch_starts * step)[owners] + np.arange(len(owners)) * step
         self.cluster_ends = np.minimum(self.cluster_starts + step, (firsts + counts)[owners])
         self.casters, self._places = self._casts[owners], None
-        self.draw_lists: dict[object, list[list[tuple[Batch, int, int]]]] = {}
+        self.draw_lists: dict[object, Any] = {}
 
     def _bound(self, stale: Rows, mark: int) -> None:
         """Work out the boxes of the clusters that hold these instances, and the sphere around all."""

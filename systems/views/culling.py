@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from tain.systems.views.view import View
 
 Draw = tuple[Batch, int, int]  # a batch, and the first and the number of its instances to draw
 
-_REMEMBERED = 32
+_REMEMBERED = 64
 
 
 class VisibleSet(NamedTuple):
@@ -71,7 +71,7 @@ def draws(scene: Scene, seen: Array) -> list[list[Draw]]:
     """
     key = seen.shape, seen.tobytes()
     if key in scene.draw_lists:
-        return scene.draw_lists[key]
+        return scene.draw_lists[key]  # type: ignore[no-any-return]
     lists: list[list[Draw]] = [[] for _ in range(len(seen))]
     flags, clusters, batches = key[1], seen.shape[1], scene.batches
     owners, starts, ends = scene.cluster_batch.data, scene.cluster_starts.data, scene.cluster_ends.data
@@ -82,7 +82,12 @@ def draws(scene: Scene, seen: Array) -> list[list[Draw]]:
         last = flags.rfind(1, found, line + batch_ends[number]) - line
         lists[view].append((batches[number], starts[first], ends[last] - starts[first]))
         found = flags.find(1, line + last + 1)
+    remember(scene, key, lists)
+    return lists
+
+
+def remember(scene: Scene, key: Hashable, lists: object) -> None:
+    """Keep something among a scene's `draw_lists`."""
     if len(scene.draw_lists) >= _REMEMBERED:
         scene.draw_lists.clear()
     scene.draw_lists[key] = lists
-    return lists

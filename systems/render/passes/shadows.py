@@ -48,6 +48,9 @@ class ShadowPass(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         shadows = frame.shadows
+        if not (shadows.sun_maps or shadows.small_maps):
+            frame.shadow_maps = [None, None]
+            return
         atlases = [
             _updated(frame, "sun", shadows.sun_maps, frame.quality.shadow_size),
             _updated(frame, "small", shadows.small_maps, shadows.small_size),

@@ -20,7 +20,7 @@ _NO_HARMONICS = [0.0] * 36
 
 
 class _LightBlock(Buffer):
-    numbers: list[float] | None = None
+    made_from: object = None
 
 
 class UploadPass(esper.Processor):
@@ -62,7 +62,7 @@ class UploadPass(esper.Processor):
             self._described = described
             painter.light_with(_light_key(frame))
         sky_state = lighting.sky and (lighting.sky, lighting.sky.revision)
-        numbers = frame.surroundings + frame.shadows.numbers
+        numbers = frame.surroundings, frame.shadows.numbers
         frame.light_state = (numbers, painter.lights, sky_state, painter.programs.edition, frame.quality)
 
 
@@ -76,9 +76,10 @@ def measure_from(frame: Frame, origin: Origin) -> None:
 def upload_lights(frame: Frame) -> None:
     """Give shaders the lights, as measured from the painter's origin."""
     block = frame.targets.get(("lights",), lambda: _LightBlock(frame.painter.device))
-    numbers = frame.surroundings + measured_from(frame.painter.origin, frame.shadows.numbers, frame.lighting)
-    if numbers != block.numbers:
-        block.numbers = numbers
+    made_from = frame.surroundings, frame.shadows.numbers, frame.painter.origin
+    if made_from != block.made_from:
+        block.made_from = made_from
+        numbers = frame.surroundings + measured_from(frame.painter.origin, frame.shadows.numbers, frame.lighting)
         block.fill(np.array(numbers, np.float32))
     block.bind_block(BLOCKS["LightBlock"])
 
