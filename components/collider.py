@@ -12,7 +12,7 @@ import numpy as np
 from tain.assets.bend import bent_vertices
 from tain.assets.terrain import grid_of
 from tain.components.camera import Camera
-from tain.components.layers import DEFAULT_LAYER, Layer, Selected, Selection
+from tain.components.layers import DEFAULT_LAYER, LayerName, Selected, Selection
 from tain.components.mesh import Mesh, Skin
 from tain.components.model import Model
 from tain.components.motion import Orbit
@@ -83,7 +83,7 @@ class Collider(ColumnComponent):
     trigger: Flag = Flag(False)
     ignores: Reference[Entity | None, EntityLike | None] = Reference(None)
     enabled: Flag = Flag(True)
-    layer: Layer = Layer(DEFAULT_LAYER)
+    layer: LayerName = LayerName(DEFAULT_LAYER)
     only: Selected = Selected(None)
     passes: Selected = Selected(None)
 

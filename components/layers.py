@@ -29,7 +29,7 @@ def _label(member: str | type) -> str:
     return member if isinstance(member, str) else f"<{member.__qualname__}>"
 
 
-class Layer(Field[str, str]):
+class LayerName(Field[str, str]):
     """A layer's name. Its column holds a checksum, which is 0 for the default."""
 
     def convert(self, value: Any) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from tain.core.schedule import Changes
+from tain.core.schedule import SystemChanges
 
 Feature = tuple[tuple[str, Any], Any]  # its sort and its key, and then itself
 
@@ -49,6 +49,6 @@ class Additions(NamedTuple):
         features: Its plugins, services, keepers and passes, each by that word and by its own key.
     """
 
-    systems: Changes = Changes()
+    systems: SystemChanges = SystemChanges()
     handlers: tuple[tuple[str, Any], ...] = ()
     features: tuple[Feature, ...] = ()

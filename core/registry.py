@@ -47,7 +47,7 @@ class _Record(Record):
 
 
 @dataclass(eq=False, slots=True)
-class Layout:
+class RowLayout:
     """What one row holds. It is never changed, so snapshots share it."""
 
     entity: Entity
@@ -56,7 +56,7 @@ class Layout:
     templates: dict[type, dict[str, Any]] | None  # the values that each was given with, if its maker kept hold of it
 
     @classmethod
-    def of(cls, record: Record) -> Layout:
+    def of(cls, record: Record) -> RowLayout:
         """What a record holds now."""
         templates = {kind: each._given for kind, each in record.items() if _is_template(each)}
         return cls(record.entity, record.name, dict(record), templates or None)
@@ -184,7 +184,7 @@ class Registry:
         self.reshaped: deque[Entity] = deque(maxlen=_RECENT)  # the last entities to gain or lose components
         self.reshapings = 0  # how many that has ever listed
         self.handlers = _HandlersByEvent()
-        self._layouts: list[Layout | None] = []
+        self._layouts: list[RowLayout | None] = []
         self._stale_layouts = bytearray(len(self.row_ids))  # a flag for each row
         self._esper_queries: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
 
@@ -204,14 +204,14 @@ class Registry:
             table = self.tables[kind] = Table(kind._fields, len(self.row_ids), self.value_stamps)
         return table
 
-    def layouts(self) -> list[Layout | None]:
+    def layouts(self) -> list[RowLayout | None]:
         """What each row holds, as of now. Only the rows that changed since the last call cost anything."""
         layouts = self._layouts
         layouts[self.row_count :] = [None] * (self.row_count - len(layouts))
         stale = np.frombuffer(self._stale_layouts, bool, self.row_count)
         for row in np.flatnonzero(stale).tolist():
             record = self.records.get(self.row_ids.item(row))
-            layouts[row] = None if record is None else Layout.of(record)
+            layouts[row] = None if record is None else RowLayout.of(record)
         stale[:] = False
         return layouts
 

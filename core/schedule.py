@@ -88,7 +88,7 @@ class System(esper.Processor):
     __hash__ = object.__hash__
 
 
-class Changes(NamedTuple):
+class SystemChanges(NamedTuple):
     """What a level's `setup`, or its play, has done to a schedule.
 
     Attributes:
@@ -160,17 +160,17 @@ class Schedule:
         self._arrange()
 
     @property
-    def played(self) -> Changes:
+    def played(self) -> SystemChanges:
         """What play has done, which is part of a game's state."""
         added = tuple((_target(each), each.stage if isinstance(each, System) else None) for each in self._played)
-        return Changes(added, self._removed_in_play)
+        return SystemChanges(added, self._removed_in_play)
 
     @played.setter
-    def played(self, changes: Changes) -> None:
+    def played(self, changes: SystemChanges) -> None:
         self._played, self._removed_in_play = self._systems(changes), changes.removed
         self._arrange()
 
-    def declare(self, changes: Changes) -> None:
+    def declare(self, changes: SystemChanges) -> None:
         """Run a level's systems in place of the last level's."""
         self._declared, self._removed_by_level = self._systems(changes), changes.removed
         self._after_level = self._after_level or []
@@ -187,7 +187,7 @@ class Schedule:
         """The stages that esper does not run."""
         return {"paused": self.paused_systems, "frame": self.frame_systems}
 
-    def _systems(self, changes: Changes) -> list[Any]:
+    def _systems(self, changes: SystemChanges) -> list[Any]:
         return [target if stage is None else System(self._world, target, stage) for target, stage in changes.added]
 
     def _standing(self) -> list[tuple[tuple[str, int], Any]]:

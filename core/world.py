@@ -20,7 +20,7 @@ from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
 from tain.core.registry import Registry, current_owner
-from tain.core.schedule import Changes, System, awake
+from tain.core.schedule import System, SystemChanges, awake
 from tain.core.state.classes import Successors
 from tain.core.state.snapshot import Snapshot
 from tain.core.state.thaw import Thaw
@@ -50,7 +50,7 @@ class Rest(NamedTuple):
     emitted: tuple[object, ...]
     delivered: tuple[object, ...]
     random: random.Random
-    systems: Changes
+    systems: SystemChanges
     kept: tuple[tuple[str, Any], ...]
     reading: Reading
     level: LevelLink | None
@@ -187,7 +187,7 @@ class World(Store):
         return self._registry.schedule.running()
 
     @property
-    def played(self) -> Changes:
+    def played(self) -> SystemChanges:
         """The systems that play has added and removed."""
         self._registry.schedule.notice(self.playing)
         return self._registry.schedule.played
@@ -309,7 +309,7 @@ class World(Store):
         self.resume_with(rest.systems, dict(rest.kept))
         return rest
 
-    def resume_with(self, systems: Changes, kept: Mapping[str, Any]) -> None:
+    def resume_with(self, systems: SystemChanges, kept: Mapping[str, Any]) -> None:
         """Go on after the entities have been replaced, with what play did to the systems and what keepers kept."""
         self._registry.schedule.notice(self.playing)
         self._registry.schedule.played = systems
@@ -362,7 +362,7 @@ class World(Store):
         with self.active():
             setup()
         schedule.notice(in_play=True)
-        systems, schedule.played = schedule.played, Changes()
+        systems, schedule.played = schedule.played, SystemChanges()
         handlers = tuple((name, each()) for name, known in self._registry.handlers.items() for each in known if each())
         features = tuple(pair for pair in self._features.listed() if known.get(pair[0], self) is not pair[1])
         return Additions(systems, handlers, features)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tain.assets.text.fonts import Font
 from tain.assets.text.recent import Recent
-from tain.assets.text.runs import Run, split_runs, visual_order
+from tain.assets.text.runs import TextRun, split_runs, visual_order
 
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -135,7 +135,7 @@ class _Paragraph:
         return Line(origin, self.offset + end, shaped, pen, self.right_to_left)
 
 
-def _shape_run(line: str, start: int, end: int, run: Run, origin: int, pen: float) -> GlyphRun:
+def _shape_run(line: str, start: int, end: int, run: TextRun, origin: int, pen: float) -> GlyphRun:
     """Shape part of a line, which lies at `origin` in the text, from this pen on."""
     import uharfbuzz
 

@@ -16,7 +16,7 @@ _REVERSING = {"R", "AL", "AN", "RLE", "RLO", "RLI"}  # the classes without which
 _DIGIT = re.compile("[1-9]")
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Part of a paragraph that is shaped in one go. An odd `level` runs right to left."""
 
     start: int
@@ -26,14 +26,14 @@ class Run(NamedTuple):
     font: Font
 
 
-def split_runs(paragraph: str, font: Font) -> tuple[list[Run], bool]:
+def split_runs(paragraph: str, font: Font) -> tuple[list[TextRun], bool]:
     """Its runs in the order of typing, and whether the paragraph as a whole runs right to left."""
     if not paragraph or (paragraph.isascii() and font.has_ascii):
-        return [Run(0, len(paragraph), 0, "Latn", font)], False
+        return [TextRun(0, len(paragraph), 0, "Latn", font)], False
     return _splits(_DIGIT.sub("0", paragraph), font)  # a label's numbers change, and that moves none of its runs
 
 
-def _split(paragraph: str, font: Font) -> tuple[list[Run], bool]:
+def _split(paragraph: str, font: Font) -> tuple[list[TextRun], bool]:
     from unicode_segmentation_rs import graphemes
 
     levels, base = _levels(paragraph)
@@ -45,7 +45,7 @@ def _split(paragraph: str, font: Font) -> tuple[list[Run], bool]:
         kinds += [(level, script, font_for(grapheme, font))] * len(grapheme)
     runs, start = [], 0
     for kind, members in groupby(kinds):
-        runs.append(Run(start, start + len(list(members)), *kind))
+        runs.append(TextRun(start, start + len(list(members)), *kind))
         start = runs[-1].end
     return runs, base == 1
 
@@ -53,7 +53,7 @@ def _split(paragraph: str, font: Font) -> tuple[list[Run], bool]:
 _splits = Recent(_split, lambda split: split[0][-1].end + 30, budget=60_000)  # in characters
 
 
-def visual_order(runs: list[Run]) -> list[Run]:
+def visual_order(runs: list[TextRun]) -> list[TextRun]:
     """One line's runs from left to right: each stretch at a level or above is reversed, the deepest first."""
     for level in range(max(run.level for run in runs), 0, -1):
         stretches = groupby(runs, lambda run: run.level >= level)  # noqa: B023 (used within the turn)

@@ -30,7 +30,7 @@ from tain.core.entity import Entity
 from tain.core.immutable import Immutable
 from tain.core.libraries import is_own
 from tain.core.schema import Component, from_state, set_values
-from tain.core.state.set_order import lay_out, layout_of
+from tain.core.state.set_order import layout_of, restore_layout
 from tain.core.vector import Color, Vec3
 
 ATOMS = frozenset({NoneType, bool, int, float, complex, str, bytes, range, Entity, Vec3, Color, np.float64, np.int64})
@@ -121,13 +121,13 @@ def _defaultdict_parts(mapping: Any) -> Parts:
 
 def _fill_set(items: Any, parts: Parts) -> None:
     set.__init__(items, parts[2:])
-    if not lay_out(items, parts[2:], *parts[:2]):
+    if not restore_layout(items, parts[2:], *parts[:2]):
         set.__init__(items, parts[2:])
 
 
 def _make_frozenset(kind: Any, parts: Parts) -> Any:
     items = frozenset.__new__(kind, parts[2:])
-    return items if not items or lay_out(items, parts[2:], *parts[:2]) else frozenset.__new__(kind, parts[2:])
+    return items if not items or restore_layout(items, parts[2:], *parts[:2]) else frozenset.__new__(kind, parts[2:])
 
 
 def _array_parts(value: Any) -> Parts:

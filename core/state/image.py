@@ -123,10 +123,12 @@ class Piece:
             self.borrowed |= {id(each): sys.getsizeof(each) for each in objects}
 
 
-class Batch(Piece):
+class TypeGroup(Piece):
     """Objects of one type, and all their parts in one list."""
 
-    def __init__(self, form: Form, objects: list[Any], rows: list[Parts], parts: Parts, earlier: Batch | None) -> None:
+    def __init__(
+        self, form: Form, objects: list[Any], rows: list[Parts], parts: Parts, earlier: TypeGroup | None
+    ) -> None:
         self.form, self.objects, self.parts = form, objects, parts
         self.ends = list(accumulate(map(len, rows)))
         fresh: Iterable[Any] = parts
@@ -135,7 +137,7 @@ class Batch(Piece):
         super().__init__(8 * len(parts) + 2 * _VALUE_BYTES * len(objects), fresh)
 
     @classmethod
-    def of(cls, form: Form, objects: list[Any], earlier: Batch | None) -> Batch:
+    def of(cls, form: Form, objects: list[Any], earlier: TypeGroup | None) -> TypeGroup:
         """What these hold now: `earlier` itself, if that is still true."""
         rows = list(map(form.parts, objects))
         parts = rows[0] if len(rows) == 1 else list(chain.from_iterable(rows))
@@ -152,14 +154,14 @@ class Batch(Piece):
         return zip(self.objects, (self.parts[start:end] for start, end in pairwise([0, *self.ends])), strict=True)
 
 
-class Image:
+class StateImage:
     """The parts of each object that some roots lead to. It holds the objects themselves, so what is shared stays so.
 
     What has not changed since `earlier` is shared with it.
     """
 
-    def __init__(self, roots: Iterable[Piece], earlier: Image | None = None) -> None:
-        self.batches: dict[int, Batch] = {}
+    def __init__(self, roots: Iterable[Piece], earlier: StateImage | None = None) -> None:
+        self.batches: dict[int, TypeGroup] = {}
         self.iterators: list[Any] = []
         """Generators and the like, whose progress Python cannot copy."""
         known, seen = earlier.batches if earlier else {}, set[int]()
@@ -171,7 +173,7 @@ class Image:
                     self.iterators += filter(_is_unfinished, objects)
                     continue
                 for share in _apart(form, objects):
-                    batch = self.batches[id(share[0])] = Batch.of(form, share, known.get(id(share[0])))
+                    batch = self.batches[id(share[0])] = TypeGroup.of(form, share, known.get(id(share[0])))
                     waiting += batch.children
 
     def contents(self) -> dict[int, tuple[Any, Form, Parts]]:

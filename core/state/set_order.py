@@ -43,7 +43,7 @@ def layout_of(items: set[Any] | frozenset[Any]) -> tuple[int, str]:
     return words[_FINGER], "".join(map(_MARKS.get, slots, _MEMBER * len(slots)))
 
 
-def lay_out(items: set[Any] | frozenset[Any], members: Sequence[Any], finger: int, marks: str) -> bool:
+def restore_layout(items: set[Any] | frozenset[Any], members: Sequence[Any], finger: int, marks: str) -> bool:
     """Give a set that holds just these objects a layout. False if their hashes have changed, which spoils the set."""
     size, filled = len(marks), len(marks) - marks.count(_FREE)
     sound = size >= _INLINE_SLOTS and size.bit_count() == 1 and filled * 5 < (size - 1) * 3 and 0 <= finger < 1 << 30

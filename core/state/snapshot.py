@@ -11,11 +11,11 @@ import numpy as np
 
 from tain.core.entity import Entity
 from tain.core.maths import Array
-from tain.core.registry import Layout, Registry
+from tain.core.registry import Registry, RowLayout
 from tain.core.schema import ColumnComponent, Component, from_state, is_in_use, set_given, set_values
 from tain.core.state.classes import Successors
 from tain.core.state.forms import COMPONENT, component_form, flat
-from tain.core.state.image import Image, Piece, all_alike
+from tain.core.state.image import Piece, StateImage, all_alike
 from tain.core.state.thaw import Thaw
 from tain.core.table import Table
 
@@ -112,12 +112,12 @@ class Snapshot:
         self.components: list[Piece] = [*self._members.values(), *lines]
         """The pieces that lead to all that components hold."""
         roots = [Piece(5000, [rest]), *self.components]
-        self.image: Image = Image(roots, earlier.image if earlier else None)
+        self.image: StateImage = StateImage(roots, earlier.image if earlier else None)
         self.pieces: list[Piece] = [self._rows, *roots, *self.image.batches.values()]
         """All of its memory."""
 
     @property
-    def layouts(self) -> list[Layout | None]:
+    def layouts(self) -> list[RowLayout | None]:
         """What each row held."""
         return self._rows.layouts
 
@@ -153,7 +153,7 @@ class Snapshot:
         for kind in filter(replaced.__contains__, self.tables):
             table = self.tables[kind].table()
             for row in np.flatnonzero(table.present).tolist():
-                component = cast(Layout, self.layouts[row]).components[kind]
+                component = cast(RowLayout, self.layouts[row]).components[kind]
                 thaw.contents[id(component)] = component, COMPONENT, flat(table.state(row))
         return {kind: copied for kind, copied in self.tables.items() if kind not in replaced}
 
@@ -187,7 +187,7 @@ class Snapshot:
         registry.free_rows = np.flatnonzero(registry.row_ids[:count] == 0).tolist()
 
 
-def _put_row(registry: Registry, row: int, layout: Layout) -> None:
+def _put_row(registry: Registry, row: int, layout: RowLayout) -> None:
     registry.free_rows = [row]
     record = registry.create(layout.entity, layout.name)
     for kind, component in layout.components.items():
@@ -200,7 +200,7 @@ def _put_row(registry: Registry, row: int, layout: Layout) -> None:
         registry.attach(record, kind, component)
 
 
-def _thawed(layout: Layout, thaw: Thaw) -> Layout:
+def _thawed(layout: RowLayout, thaw: Thaw) -> RowLayout:
     """The same layout, unless a component or a template's values have been replaced."""
     current = thaw.successors.current
     components = [each if _stays_in_table(each, thaw) else thaw(each) for each in layout.components.values()]
@@ -211,7 +211,7 @@ def _thawed(layout: Layout, thaw: Thaw) -> Layout:
     if same:
         return layout
     by_kind = dict(zip(map(current, layout.components), components, strict=True))
-    return Layout(layout.entity, layout.name, by_kind, templates)
+    return RowLayout(layout.entity, layout.name, by_kind, templates)
 
 
 def _thawed_values(kind: type, values: dict[str, Any], thaw: Thaw) -> dict[str, Any]:

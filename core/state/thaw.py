@@ -22,7 +22,7 @@ class Thaw:
 
     Args:
         successors: What edits have made of the classes and functions.
-        contents: What objects are to hold, as `Image.contents` gives it. Others keep what they hold now.
+        contents: What objects are to hold, as `StateImage.contents` gives it. Others keep what they hold now.
         copying: Whether objects that can change are made anew.
     """
 

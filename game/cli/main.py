@@ -18,7 +18,7 @@ from tain.assets.output import PICTURE_OPTIONS
 from tain.cli.catalogue import copy_level
 from tain.cli.clips import CLIP_SUFFIXES
 from tain.cli.doctor import doctor
-from tain.cli.export import Shot, export_clip, export_picture
+from tain.cli.export import RenderOptions, export_clip, export_picture
 from tain.cli.scaffold import installed_from, new_project
 from tain.scripts.faults import Fault
 from tain.scripts.finding import describe, shipped_levels
@@ -139,11 +139,11 @@ def _wrong_output(options: argparse.Namespace) -> str | None:
 
 def _render(options: argparse.Namespace) -> None:
     """Draw a level to a picture, a video or a GIF. It needs no display."""
-    shot = Shot(*(getattr(options, name) for name in Shot._fields))
+    wanted = RenderOptions(*(getattr(options, name) for name in RenderOptions._fields))
     if options.seconds is None:
-        export_picture(shot, options.output)
+        export_picture(wanted, options.output)
     else:
-        export_clip(shot, options.output, options.seconds, options.fps)
+        export_clip(wanted, options.output, options.seconds, options.fps)
     print(f"Wrote {options.output}")
 
 

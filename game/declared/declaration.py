@@ -13,7 +13,7 @@ from tain.core import limits
 from tain.core.entity import Entity
 from tain.core.immutable import Immutable
 from tain.core.state.forms import Form, Parts, by_key
-from tain.core.state.image import Image, Piece, reached
+from tain.core.state.image import Piece, StateImage, reached
 from tain.core.state.snapshot import Snapshot
 from tain.core.table import Table
 
@@ -29,7 +29,7 @@ class Site(NamedTuple):
     places: tuple[tuple[str, int, int], ...] = ()  # file, line and instruction
 
 
-class Columns:
+class DeclaredRows:
     """The rows of one type of column component."""
 
     def __init__(self, table: Table) -> None:
@@ -47,7 +47,7 @@ class Part:
 
     __slots__ = ("columns", "component", "row", "sketch", "state", "template")
 
-    def __init__(self, component: Any, columns: Columns | None, row: int, state: dict[str, Any] | None) -> None:
+    def __init__(self, component: Any, columns: DeclaredRows | None, row: int, state: dict[str, Any] | None) -> None:
         self.component, self.columns, self.row, self.state = component, columns, row, state
         self.template: dict[str, Any] | None = None
         self.sketch: Any = None
@@ -105,7 +105,7 @@ class Declaration:
         self.rows = [layout.entity if layout else 0 for layout in snapshot.layouts]
         self._layouts, self._tables = snapshot.layouts, snapshot.tables
         roots = [*snapshot.components, Piece(0, constants.values())]
-        self.image, self._generator = Image(roots, snapshot.image), snapshot.rest.random
+        self.image, self._generator = StateImage(roots, snapshot.image), snapshot.rest.random
         pieces = [*roots, *self.image.batches.values()]
         self.size = sum(piece.size for piece in pieces)
         self.assets = {key: size for piece in pieces for key, size in piece.borrowed.items()}
@@ -120,7 +120,7 @@ class Declaration:
     @cached_property
     def entities(self) -> dict[Entity, Declared]:
         """Every entity, in id order."""
-        columns = {kind: Columns(copied.table()) for kind, copied in self._tables.items()}
+        columns = {kind: DeclaredRows(copied.table()) for kind, copied in self._tables.items()}
         entities, nowhere = {}, (None, Site())
         for row, layout in enumerate(self._layouts):
             if layout is not None:
@@ -199,4 +199,4 @@ class Declaration:
                 values.update(zip(values, each_to(list(values.values())), strict=True))
         self.held = {id(to(each)): (to(each), form, each_to(parts)) for each, form, parts in self.held.values()}
         self.constants = {name: to(value) for name, value in self.constants.items()}
-        self.image = Image(())
+        self.image = StateImage(())

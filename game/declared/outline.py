@@ -14,7 +14,7 @@ from tain.core.entity import Entity
 from tain.core.state.forms import ATOMS, component_form, form_of
 from tain.core.state.image import is_plain
 from tain.core.table import REQUIRED, Column
-from tain.declared.declaration import Columns, Declaration, Declared, Part, Site
+from tain.declared.declaration import Declaration, Declared, DeclaredRows, Part, Site
 
 Links = tuple[tuple[str, tuple[Entity, ...]], ...]
 
@@ -55,7 +55,7 @@ class _Sketcher:
         self._declaration = declaration
         self._owners: dict[int, Entity] | None = None
         self._codes = cache(_codes)
-        self._rows: dict[tuple[Columns, bytes], Sketch] = {}  # most rows of a table are like many others
+        self._rows: dict[tuple[DeclaredRows, bytes], Sketch] = {}  # most rows of a table are like many others
         self._known: dict[tuple[int, int], tuple[Any, str, tuple[Entity, ...]]] = {}
 
     def sketch(self, part: Part) -> Sketch:
@@ -79,7 +79,7 @@ class _Sketcher:
         held, form = self._declaration.held.get(id(part.component)), component_form(part.component)
         return {"": tuple(held[2] if held else form.parts(part.component) if form else ())}
 
-    def _sketch_row(self, columns: Columns, row: int) -> Sketch:
+    def _sketch_row(self, columns: DeclaredRows, row: int) -> Sketch:
         names, codes, object_fields = self._codes(columns)
         digests = list(compress(zip(names, codes[row], strict=True), codes[row]))
         objects = ((field, field.load(columns.table, row)) for field in object_fields)
@@ -125,7 +125,7 @@ class _Sketcher:
         return self._owners.get(id(component))
 
 
-def _codes(columns: Columns) -> tuple[list[str], list[list[int]], list[Column]]:
+def _codes(columns: DeclaredRows) -> tuple[list[str], list[list[int]], list[Column]]:
     """The fields that are numbers; for each row a digest of each, which is 0 at its default; and the other fields."""
     table = columns.table
     fields = [field for field in table.fields.values() if not field.keeps_object]

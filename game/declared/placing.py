@@ -11,10 +11,10 @@ from tain.core.entity import Entity
 from tain.core.record import Record
 from tain.core.rewrite import Rewrite
 from tain.core.world import World
-from tain.declared.declaration import Columns, Declaration, Declared, Held, Part
+from tain.declared.declaration import Declaration, Declared, DeclaredRows, Held, Part
 
 
-def place(world: World, declaration: Declaration, kept: Collection[Entity]) -> None:
+def place_as_declared(world: World, declaration: Declaration, kept: Collection[Entity]) -> None:
     """Make a world's entities just what were declared. Those that are `kept` are left alone."""
     left_out = declaration.family(kept)  # a namesake's children go with it
     rewrite = Rewrite(world)
@@ -43,7 +43,7 @@ def _has_its_components(world: World, entity: Entity, declared: Declared) -> boo
 
 def _reset(world: World, rewrite: Rewrite, entities: Mapping[Entity, Declared]) -> None:
     """Give entities their declared values, a table at a time."""
-    moves: defaultdict[tuple[Any, Columns], list[tuple[int, int]]] = defaultdict(list)
+    moves: defaultdict[tuple[Any, DeclaredRows], list[tuple[int, int]]] = defaultdict(list)
     for entity, declared in entities.items():
         row = world.record(entity).row
         for kind, part in declared.parts.items():

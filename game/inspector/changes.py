@@ -49,7 +49,7 @@ class Report(NamedTuple):
     refused: tuple[str, ...] = ()
 
 
-class Changes:
+class ValueChanges:
     """Lasts for one run of one level."""
 
     def __init__(self, loop: Loop) -> None:

@@ -22,7 +22,7 @@ _KEYS = {
 }
 
 
-class Feed(Input):
+class InputFeed(Input):
     """Stands in for the game's input. ImGui queues each event, so a click lands where it was made in a slow frame."""
 
     def __init__(self, io: imgui.IO, prepare_text: Callable[[str], None]) -> None:

@@ -16,7 +16,7 @@ from tain.core.entity import Entity
 from tain.core.libraries import is_own
 from tain.core.schema import Component, schema_of
 from tain.core.world import World
-from tain.inspector.changes import Changes, Place, Report
+from tain.inspector.changes import Place, Report, ValueChanges
 from tain.inspector.controls import UNCHANGED, Controls, Unresolved, summary
 from tain.inspector.lettering import Lettering
 from tain.inspector.specs import Spec, spec_in
@@ -34,7 +34,7 @@ _CONTAINERS = (list, tuple, deque, dict, np.ndarray)
 class FieldPanel:
     """Hands what is set in it to `changes`."""
 
-    def __init__(self, world: World, changes: Changes, lettering: Lettering) -> None:
+    def __init__(self, world: World, changes: ValueChanges, lettering: Lettering) -> None:
         self._world, self._changes, self._lettering = world, changes, lettering
         self._controls = Controls(world, lettering)
         self._pages: dict[int, int] = {}  # by ImGui's id of a container's row: its first entry that is listed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from imgui_bundle import imgui
 
-from tain.inspector.changes import Changes, Report
+from tain.inspector.changes import Report, ValueChanges
 from tain.inspector.lettering import Lettering
 from tain.inspector.theme import ALARM, CHANGED, CHOSEN, GOOD, packed
 
@@ -12,7 +12,7 @@ _MOST_REASONS = 2  # the others are under their fields
 _BUTTON = (64, 0)
 
 
-def draw_footer(changes: Changes, lettering: Lettering) -> None:
+def draw_footer(changes: ValueChanges, lettering: Lettering) -> None:
     """At the cursor of the current window."""
     count, explains = len(changes.unkept), changes.report == Report()  # a tooltip would cover the report
     imgui.separator()

@@ -10,8 +10,8 @@ from imgui_bundle import imgui
 from tain.core.input import Clipboard
 from tain.inspector.backend import Backend
 from tain.inspector.caches import drop_caches
-from tain.inspector.changes import Changes, Report
-from tain.inspector.feed import Feed
+from tain.inspector.changes import Report, ValueChanges
+from tain.inspector.feed import InputFeed
 from tain.inspector.lettering import Lettering
 from tain.inspector.panels import Panels
 from tain.inspector.stage import Stage
@@ -38,8 +38,8 @@ class Inspector(esper.Processor):
         self._backend = Backend()
         self._lettering = lettering = Lettering(self._backend)
         apply_theme()
-        self.input = Feed(self._backend.io, lettering.prepare)
-        self.changes = Changes(loop)
+        self.input = InputFeed(self._backend.io, lettering.prepare)
+        self.changes = ValueChanges(loop)
         self.stage = Stage(self._world, self.changes, self.input)
         self.free_area = (0.0, 0.0, 0.0)
         self.panels = Panels(loop, self.stage, self.changes, lettering)

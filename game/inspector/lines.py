@@ -17,7 +17,7 @@ _MOST_REFLECTIONS = 12
 _FLAT = [0, 1, 3]  # x, y and w, in which a line on the screen is a plane
 
 
-class Stroke(NamedTuple):
+class Wire(NamedTuple):
     """Segments shaped (count, 2, 3), `width` points wide. `reflected` ones show in mirrors and portals too."""
 
     segments: Array
@@ -27,7 +27,7 @@ class Stroke(NamedTuple):
     reflected: bool = False
 
 
-def quads_of(strokes: list[Stroke], viewport: Viewport) -> Array:
+def quads_of(strokes: list[Wire], viewport: Viewport) -> Array:
     """Four vertices for each part of a segment that is in sight."""
     root, parts = viewport.shot.visible.views[0], [np.zeros(0, FLAT_VERTEX)]
     for stroke in strokes:
@@ -63,7 +63,7 @@ def _clipped(ends: Array, planes: Array) -> Array:
     return np.asarray(ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * shares)
 
 
-def _quads(ends: Array, stroke: Stroke, strength: float) -> Array:
+def _quads(ends: Array, stroke: Wire, strength: float) -> Array:
     along = unit(ends[:, 1] - ends[:, 0])
     across = along[:, ::-1] * (1, -1) * (stroke.width + 1) / 2  # its edges fade out
     vertices = np.zeros((len(ends), 2, 2), FLAT_VERTEX)

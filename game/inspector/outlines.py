@@ -22,7 +22,7 @@ from tain.core.maths import Array
 from tain.core.rigid import split
 from tain.core.world import World
 from tain.inspector.caches import cached
-from tain.inspector.lines import Stroke
+from tain.inspector.lines import Wire
 from tain.inspector.theme import SELECTED
 from tain.inspector.viewport import Viewport
 from tain.systems.collision.colliders import Colliders
@@ -70,7 +70,7 @@ class Outlines:
         self._world, self._viewport, self._selected = world, viewport, selected
         self._matrices = viewport.matrices
 
-    def strokes(self, sorts: Set[str]) -> list[Stroke]:
+    def strokes(self, sorts: Set[str]) -> list[Wire]:
         """Those of some `SORTS`, and all of the selection's."""
         strokes = [*self._colliders("Colliders" in sorts), *self._paths("Paths" in sorts)]
         for entity, place in self.markers(sorts):
@@ -112,10 +112,10 @@ class Outlines:
     def _turn(self, entity: int) -> Array:
         return split(self._matrix(entity)[:, :3, None])[0][..., 0]
 
-    def _selection(self) -> Iterator[Stroke]:
+    def _selection(self) -> Iterator[Wire]:
         if self._selected is not None and (bounds := self.bounds(self._selected)) is not None:
             centre, edges = bounds
-            yield Stroke(_CUBE @ edges.T + centre, SELECTED, 1, 1.8, reflected=True)
+            yield Wire(_CUBE @ edges.T + centre, SELECTED, 1, 1.8, reflected=True)
 
     def _nearest(self, marks: Array, wanted: bool) -> Array:
         """The rows to outline among those marked: the nearest if `wanted`, and the selection's."""
@@ -126,7 +126,7 @@ class Outlines:
         row = None if self._selected is None else self._world.record(self._selected).row
         return np.union1d(rows, [row]) if row is not None and row < len(marks) and marks[row] else rows
 
-    def _colliders(self, wanted: bool) -> Iterator[Stroke]:
+    def _colliders(self, wanted: bool) -> Iterator[Wire]:
         world = self._world
         if not (world.having(Collider) if wanted else self._selected in world.having(Collider)):
             return
@@ -138,61 +138,61 @@ class Outlines:
             centres, halves = (colliders.center.take(rows, 1) + drawn_ahead).T, colliders.half.take(rows, 1).T
             axes, radii = colliders.axes.take(rows, 2).transpose(2, 1, 0), colliders.radius[rows]
             boxy = np.isin(colliders.kind[rows], (BOX, MESH))
-            yield Stroke(_placed(_CUBE, axes[boxy] * halves[boxy, None], centres[boxy]), color, 0.45)
-            yield Stroke(_capsules(centres[~boxy], axes[~boxy], halves[~boxy], radii[~boxy]), color, 0.45)
+            yield Wire(_placed(_CUBE, axes[boxy] * halves[boxy, None], centres[boxy]), color, 0.45)
+            yield Wire(_capsules(centres[~boxy], axes[~boxy], halves[~boxy], radii[~boxy]), color, 0.45)
         yield from self._collider_triangles(colliders)
 
-    def _collider_triangles(self, colliders: Colliders) -> Iterator[Stroke]:
+    def _collider_triangles(self, colliders: Colliders) -> Iterator[Wire]:
         row = None if self._selected is None else colliders.find(self._selected)
         if row is not None and colliders.kind[row] == MESH and self._selected is not None:
             mesh = self._world.try_get(self._selected, Mesh)
             if mesh is not None and len(mesh.triangles) <= _MOST_MESH_TRIANGLES:
                 matrix = self._matrix(self._selected)
                 corners = mesh.vertices @ matrix[:, :3].T + matrix[:, 3]
-                yield Stroke(corners[mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)], _SOLID, 0.25)
+                yield Wire(corners[mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)], _SOLID, 0.25)
 
-    def _paths(self, wanted: bool) -> Iterator[Stroke]:
+    def _paths(self, wanted: bool) -> Iterator[Wire]:
         world = self._world
         if world.having(Route):
             routes = world.table(Route)
             for entity in world.row_entities[self._nearest(routes.present & (routes["walking"] > 0), wanted)].tolist():
                 legs = [np.array(leg) for leg in world.get(entity, Route).legs]
                 goal = _RING[..., [0, 2, 1]] * 0.25 + legs[-1][-1]
-                yield Stroke(np.concatenate([*map(_joined, legs), goal]), _PATH, 0.9, 1.8)
+                yield Wire(np.concatenate([*map(_joined, legs), goal]), _PATH, 0.9, 1.8)
         if world.having(Orbit):
             for entity in world.row_entities[self._nearest(world.table(Orbit).present, wanted)].tolist():
                 orbit, parent = world.get(entity, Orbit), world.try_get(entity, Parent)
                 above = self._matrix(parent.entity) if parent else np.eye(3, 4)
                 circle = _RING[..., [0, 2, 1]] * orbit.radius + orbit.center
-                yield Stroke(circle @ above[:, :3].T + above[:, 3], _PATH, 0.6)
+                yield Wire(circle @ above[:, :3].T + above[:, 3], _PATH, 0.6)
 
-    def _marker(self, entity: Entity, place: Array) -> Iterator[Stroke]:
+    def _marker(self, entity: Entity, place: Array) -> Iterator[Wire]:
         record, viewport, is_selected = self._world.record(entity), self._viewport, entity == self._selected
         size = MARKER * abs(float(viewport.metres_per_point(place)))
         if Camera in record:
             camera = record[Camera]
             pyramid = _frustum(camera, viewport, min(camera.far, 8) if is_selected else 4 * size)
-            yield Stroke(pyramid @ self._turn(entity).T + place, _CAMERA)
+            yield Wire(pyramid @ self._turn(entity).T + place, _CAMERA)
             return
         if not any(kind in record for kind in _MARKED["Lights"]):
-            yield Stroke(_DIAMOND @ viewport.placement[:3, :3].T * size + place, _EMITTER, 0.9, 1.5)
+            yield Wire(_DIAMOND @ viewport.placement[:3, :3].T * size + place, _EMITTER, 0.9, 1.5)
             return
-        yield Stroke(_BULB @ viewport.placement[:3, :3].T * size + place, _LIGHT, 0.95, 1.5)
+        yield Wire(_BULB @ viewport.placement[:3, :3].T * size + place, _LIGHT, 0.95, 1.5)
         if SpotLight in record:
             cone = _cone(record[SpotLight].angle) * (4 if is_selected else 5 * size)
-            yield Stroke(cone @ self._turn(entity).T + place, _LIGHT, 0.7)
+            yield Wire(cone @ self._turn(entity).T + place, _LIGHT, 0.7)
         if DirectionalLight in record:
             aim = maths.compose((0, 0, 0), maths.from_euler(maths.aim(record[DirectionalLight].direction)), (1, 1, 1))
             arrow = np.concatenate([[[(0, 0, -1.2), (0, 0, -6)]], -_cone(40) - (0, 0, 6)])
-            yield Stroke(arrow @ aim[:3, :3].T * size + place, _LIGHT, 0.7)
+            yield Wire(arrow @ aim[:3, :3].T * size + place, _LIGHT, 0.7)
 
 
-def _merged(strokes: list[Stroke]) -> list[Stroke]:
+def _merged(strokes: list[Wire]) -> list[Wire]:
     """One stroke for each look."""
     looks: dict[tuple[str, float, float], list[Array]] = {}
     for stroke in strokes:
         looks.setdefault((stroke.color, stroke.opacity, stroke.width), []).append(stroke.segments)
-    return [Stroke(np.concatenate(segments), *look) for look, segments in looks.items()]
+    return [Wire(np.concatenate(segments), *look) for look, segments in looks.items()]
 
 
 def _capsules(centres: Array, axes: Array, halves: Array, radii: Array) -> Array:

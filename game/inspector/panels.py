@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from imgui_bundle import imgui
 
-from tain.inspector.changes import Changes
+from tain.inspector.changes import ValueChanges
 from tain.inspector.field_panel import FieldPanel
 from tain.inspector.footer import draw_footer
 from tain.inspector.key_help import draw_key_help
@@ -27,7 +27,7 @@ _PANEL |= imgui.WindowFlags_.no_focus_on_appearing | imgui.WindowFlags_.no_scrol
 class Panels:
     """All that the inspector draws in windows of ImGui's."""
 
-    def __init__(self, loop: Loop, stage: Stage, changes: Changes, lettering: Lettering) -> None:
+    def __init__(self, loop: Loop, stage: Stage, changes: ValueChanges, lettering: Lettering) -> None:
         self._world, self._stage, self._changes, self._lettering = loop.world, stage, changes, lettering
         self.tree, self.fields = TreePanel(lettering), FieldPanel(loop.world, changes, lettering)
         self.toolbar = Toolbar(loop, stage, lettering)

@@ -13,7 +13,7 @@ from tain.core.input import Input
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.inspector.changes import Changes, Place
+from tain.inspector.changes import Place, ValueChanges
 from tain.inspector.free_camera import FreeCamera
 from tain.inspector.gizmo import TOOLS, Gizmo
 from tain.inspector.lines import quads_of
@@ -35,7 +35,7 @@ _HURRY = 4
 class Stage:
     """`camera` is the free one, while the picture is drawn with that."""
 
-    def __init__(self, world: World, changes: Changes, keys: Input) -> None:
+    def __init__(self, world: World, changes: ValueChanges, keys: Input) -> None:
         self._world, self._changes, self._keys = world, changes, keys
         self.selected: Entity | None = None
         self.camera: FreeCamera | None = None

@@ -21,7 +21,7 @@ _COMMONPLACE = (Transform, Parent, Hidden, Material, Mesh, Collider)  # the last
 _FEW = 8
 
 
-class Tree:
+class EntityTree:
     """The lines of the tree. It is only a cache.
 
     Attributes:
@@ -42,7 +42,7 @@ class Tree:
         self._children: Array = np.zeros(0, np.int64)
         self._key: object = None
 
-    def update(self, search: str, unfolded: Set[int]) -> Tree:
+    def update(self, search: str, unfolded: Set[int]) -> EntityTree:
         """List the entities that match every word, or without any the roots and the children of those unfolded."""
         world, words = self._world, search.casefold().split()
         kinds = [[kind for kind in world.kinds() if word in kind.__name__.casefold()] for word in words]

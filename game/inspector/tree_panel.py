@@ -13,7 +13,7 @@ from tain.core.world import World
 from tain.inspector.caches import cached
 from tain.inspector.lettering import Lettering
 from tain.inspector.theme import CHANGED, CHIP, CHOSEN, DIM, INK, packed
-from tain.inspector.tree import Tree, title_of
+from tain.inspector.tree import EntityTree, title_of
 
 _INDENT, _ARROW = 12, 16  # points
 _MOST_INDENTS = 8
@@ -45,7 +45,7 @@ class TreePanel:
         imgui.set_next_item_width(-1)
         _, self._search = imgui.input_text_with_hint("##search", "Name, component or id", self._search)
         entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
-        tree = cached(world, Tree).update(self._search, self._unfolded)
+        tree = cached(world, EntityTree).update(self._search, self._unfolded)
         chosen = Entity(tree.lines[0]) if entered and len(tree.lines) else self._stepped_to(tree, selected)
         self._revealing = chosen or self._revealing
         self.double_clicked = False
@@ -56,14 +56,14 @@ class TreePanel:
         imgui.text_disabled(f"{len(tree.lines):,} of {total}" if self._search.strip() else total)
         return chosen
 
-    def _stepped_to(self, tree: Tree, selected: Entity | None) -> Entity | None:
+    def _stepped_to(self, tree: EntityTree, selected: Entity | None) -> Entity | None:
         step = imgui.is_key_pressed(imgui.Key.down_arrow) - imgui.is_key_pressed(imgui.Key.up_arrow)
         if not (step and len(tree.lines)) or imgui.is_any_item_active():
             return None
         place = next(iter(np.flatnonzero(tree.lines == selected)), -step)
         return Entity(tree.lines[np.clip(place + step, 0, len(tree.lines) - 1)])
 
-    def _lines(self, world: World, tree: Tree, selected: Entity | None) -> Entity | None:
+    def _lines(self, world: World, tree: EntityTree, selected: Entity | None) -> Entity | None:
         pitch, chosen = imgui.get_text_line_height_with_spacing(), None
         if self._revealing is not None:
             for place in np.flatnonzero(tree.lines == self._revealing).tolist():
@@ -79,7 +79,7 @@ class TreePanel:
                     chosen = entity
         return chosen
 
-    def _line(self, world: World, tree: Tree, entity: Entity, depth: int, is_selected: bool) -> bool:
+    def _line(self, world: World, tree: EntityTree, entity: Entity, depth: int, is_selected: bool) -> bool:
         at, right = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
         imgui.push_style_color(imgui.Col_.header_hovered, packed(CHOSEN if is_selected else CHIP))
         clicked, _ = imgui.selectable(f"##{entity}", is_selected)

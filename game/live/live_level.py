@@ -14,7 +14,7 @@ from tain.core.entity import EntityLike
 from tain.core.folders import PathLike
 from tain.live.guard import Guard
 from tain.live.shaders import try_edits, try_shaders
-from tain.live.watch import Watcher
+from tain.live.watch import FileWatcher
 from tain.saving.progress import progress_log
 from tain.scripts.faults import Fault
 from tain.scripts.finding import find_level
@@ -23,7 +23,7 @@ from tain.scripts.world import World, new_world
 from tain.writeback.answers import ValueSource
 
 if TYPE_CHECKING:
-    from tain.writeback.writer import Writer
+    from tain.writeback.writer import ScriptWriter
 
 SETUP_SECONDS = 10.0
 """How long a level's files and `setup` may run before they are taken to be stuck."""
@@ -48,7 +48,7 @@ class LiveLevel:
         self._held_back: list[Path] = []  # shaders whose last good text is in use; any edit may be what they need
         self._closed = False
         self._is_watched = False
-        self._watcher, self.guard = Watcher(self._files), Guard()
+        self._watcher, self.guard = FileWatcher(self._files), Guard()
         self.reloads = 0
         """How many edits the world has taken."""
         progress_log(self.world)  # before `setup`, which may read the progress
@@ -84,7 +84,7 @@ class LiveLevel:
             self._level = self._tried = self.world.level
             self._watcher.follow(*self._level.program.sources)
         saved, unseen = self._watcher.poll()
-        writer: Writer | None = vars(self).get("_writer")
+        writer: ScriptWriter | None = vars(self).get("_writer")
         if writer is not None:  # what it wrote is whole, and waiting would let the game move on from the kept value
             unseen, writer.unread = unseen + writer.unread, []
         if not (saved or unseen):
@@ -138,10 +138,10 @@ class LiveLevel:
         return len(self._writer.history) if "_writer" in vars(self) else 0
 
     @cached_property
-    def _writer(self) -> Writer:
-        from tain.writeback.writer import Writer
+    def _writer(self) -> ScriptWriter:
+        from tain.writeback.writer import ScriptWriter
 
-        return Writer(self.world, self.path, self._attempt_aside)
+        return ScriptWriter(self.world, self.path, self._attempt_aside)
 
     def _attempt_aside(self, action: Callable[[], object]) -> BaseException | None:
         self._is_watched = True

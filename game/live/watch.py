@@ -22,7 +22,7 @@ _WAIT = 0.01  # on Windows, watchdog holds events for this long
 _CLOSING = 1.0  # the longest that `close` waits for watchdog's threads
 
 
-class Watcher:
+class FileWatcher:
     """Watches the files that `wanted` lists.
 
     Events only say when to look. What counts is each file's status, so that no style of saving needs its own case.

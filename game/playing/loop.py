@@ -22,7 +22,7 @@ from tain.playing.pace import steps_due
 from tain.playing.recording import Recorder, Recording
 from tain.playing.ticks import (
     Between,
-    Frame,
+    FrameRun,
     Tick,
     WriteLog,
     built_in_frame_systems,
@@ -392,7 +392,7 @@ class Loop:
         world = self._world
         reading, replayed = world.input.take("frame"), self._rerunning or self._is_scripted()
         if has_own_frame_systems(world) and not replayed:
-            self._frames.append(Frame(seconds, reading))
+            self._frames.append(FrameRun(seconds, reading))
             self._recorded_frames += self._frames[-1:] if self._record_to else []
         answered = len(self._journal.answers)
         resting = [each for each in world.systems() if each not in built_in_frame_systems(world)] if replayed else []

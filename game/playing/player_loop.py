@@ -11,7 +11,7 @@ from tain.core.folders import PathLike
 from tain.live.guard import Guard
 from tain.playing.pace import steps_due
 from tain.playing.tape import Tape
-from tain.playing.ticks import Frame, Tick, WriteLog, has_own_frame_systems, journal_of
+from tain.playing.ticks import FrameRun, Tick, WriteLog, has_own_frame_systems, journal_of
 from tain.saving.progress import progress_log
 from tain.scripts.finding import find_level
 from tain.scripts.running_level import RunningLevel
@@ -41,7 +41,7 @@ class PlayerLoop:
         self._first.set_up()
         self.tape = Tape(world)
         self._guard, self._interpolation = Guard(), FrameInterpolation()
-        self._writes, self._frames = WriteLog(world), deque[Frame](maxlen=_MOST_FRAMES)
+        self._writes, self._frames = WriteLog(world), deque[FrameRun](maxlen=_MOST_FRAMES)
         self._pace, self._owed = (world.paused, world.time_scale), 0.0
 
     @property
@@ -93,7 +93,7 @@ class PlayerLoop:
     def _frame(self, seconds: float) -> None:
         world, jumps, reading = self.world, self.world.jumps, self.world.input.take("frame")
         if has_own_frame_systems(world):
-            self._frames.append(Frame(seconds, reading))
+            self._frames.append(FrameRun(seconds, reading))
         if (error := self._guard.run(STUCK_SECONDS, world.frame, seconds, (), reading)) is not None:
             self.tape.add(self._next_tick())  # a replay runs frames on the way to a step
             raise error

@@ -22,7 +22,7 @@ from tain.core.process import generators, set_generators
 from tain.core.schema import Component, schema_of
 from tain.core.world import World
 from tain.playing.adjustments import Adjustment
-from tain.playing.ticks import Between, ChoiceLog, Frame, Tick, Write, journal_of
+from tain.playing.ticks import Between, ChoiceLog, FrameRun, Tick, Write, journal_of
 from tain.saving.document import SaveError, pack, read_file, reading, typed, unpack, write_file
 from tain.saving.journal import Answer
 from tain.saving.progress import progress_log
@@ -96,7 +96,7 @@ class _Writing:
         return {key: value for key, value in run.items() if value} | _written(tick.reading)
 
     def _between(self, each: Between) -> dict[str, Any]:
-        if isinstance(each, Frame):
+        if isinstance(each, FrameRun):
             return _written(each.reading) | {"seconds": each.seconds}
         with self.writer.writing("a change that was made in the inspector"):
             path, value = self.writer.value(each.path), self.writer.value(each.value)
@@ -181,7 +181,7 @@ class Recording:
         before, after = (tuple(starmap(self._answer, run.get(key, ()))) for key in ("before", "after"))
         pace = (typed(run["pace"][0], bool), Number(low=0, high=100).convert(run["pace"][1])) if "pace" in run else None
         drawn = (each for each in run.get("frames", ()) if "set" not in each)
-        frames = tuple(Frame(to_number(each["seconds"]), _reading(each)) for each in drawn)
+        frames = tuple(FrameRun(to_number(each["seconds"]), _reading(each)) for each in drawn)
         return Tick(_reading(run), (), frames, before, after, pace)
 
     def _answer(self, is_load: bool, name: str, content: str | int) -> Answer:

@@ -33,21 +33,21 @@ class Write(NamedTuple):
     values: dict[str, Any]
 
 
-class Frame(NamedTuple):
+class FrameRun(NamedTuple):
     """One run of a game's own "frame" systems, which may change anything."""
 
     seconds: float
     reading: Reading
 
 
-Between = Frame | Adjustment
+Between = FrameRun | Adjustment
 """What can happen between two steps, in an order that matters."""
 
 
 def repeat(world: World, happenings: Iterable[Between]) -> None:
     """Do these again."""
     for each in happenings:
-        if isinstance(each, Frame):
+        if isinstance(each, FrameRun):
             world.frame(each.seconds, built_in_frame_systems(world), each.reading)
         else:
             with suppress(NotFoundError):  # the level has been edited since, and no longer has what was set

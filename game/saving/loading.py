@@ -17,7 +17,7 @@ from tain.core.entity import Entity
 from tain.core.fields import to_number
 from tain.core.record import Record
 from tain.core.rewrite import Rewrite
-from tain.core.schedule import Changes
+from tain.core.schedule import SystemChanges
 from tain.core.schema import Component, record_of
 from tain.core.state.forms import LIBRARY_FORMS, component_form
 from tain.core.world import World
@@ -31,7 +31,7 @@ from tain.saving.document import counted, typed
 from tain.saving.levels import find_saved_level
 from tain.saving.outlines import read_outlines, written_outlines
 from tain.saving.reader import LOST, Reader
-from tain.saving.settings import Settings
+from tain.saving.settings import PersonalSettings
 from tain.saving.version_1 import pair_by_statement
 from tain.saving.writer import fields_of
 from tain.scripts.names import Names
@@ -58,7 +58,7 @@ class Loading:
             self._path = find_saved_level(self._level, document["level"], names, statements)
         self._ids: dict[int, Entity] = {}  # where an entity cannot have the id that it was saved with
         self._kept: set[Entity] = set()
-        self._settings = Settings(world)
+        self._settings = PersonalSettings(world)
         self._earlier = {each["id"]: dict(world.find(each["id"]) or {}) for each in self._entities}
         self._is_patched = True
 
@@ -125,7 +125,7 @@ class Loading:
         world.emitted = [event for event in rest["emitted"] if event is not LOST]
         reader.fill(world.random, LIBRARY_FORMS[random.Random], reader.each(self._document["random"]))
         added = tuple((target, stage) for target, stage in rest["added"] if target is not None)
-        world.resume_with(Changes(added, tuple(rest["removed"])), dict(rest["kept"]))
+        world.resume_with(SystemChanges(added, tuple(rest["removed"])), dict(rest["kept"]))
         for name, _ in rest["kept"]:
             if name not in world.features("keeper"):
                 reader.lose(f"the state {name!r}")

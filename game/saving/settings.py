@@ -11,7 +11,7 @@ from tain.core.world import World
 from tain.scripts.running_level import level_of
 
 
-class Settings:
+class PersonalSettings:
     """Notes each `personal` field that is not as the running level declared it."""
 
     def __init__(self, world: World) -> None:

@@ -31,18 +31,18 @@ class ClassEdits:
         if _build(old) != _build(new):
             self.replaced[old] = new
             return new
-        self._bodies.append((old, body_of(old)))
+        self._bodies.append((old, class_body(old)))
         self.merged.append((new, old))
-        body = body_of(new)
+        body = class_body(new)
         for value in body.values():
             _point_super_at(old, new, value)
-        set_body(old, body)
+        set_class_body(old, body)
         return old
 
     def undo(self) -> None:
         """Give every edited class its body back."""
         while self._bodies:
-            set_body(*self._bodies.pop())
+            set_class_body(*self._bodies.pop())
 
 
 def new_methods(old: type, new: type) -> dict[Any, Any]:
@@ -68,7 +68,7 @@ def _members(kind: Any) -> Any:
     return kind.__members__ if isinstance(kind, EnumType) else {}
 
 
-def body_of(kind: type) -> dict[str, Any]:
+def class_body(kind: type) -> dict[str, Any]:
     """All of a class that an edit can change."""
     members = _members(kind)
     return {
@@ -79,9 +79,9 @@ def body_of(kind: type) -> dict[str, Any]:
     }
 
 
-def set_body(kind: type, body: dict[str, Any]) -> None:
-    """Give a class a body that `body_of` gave."""
-    for name in body_of(kind).keys() - body.keys():
+def set_class_body(kind: type, body: dict[str, Any]) -> None:
+    """Give a class a body that `class_body` gave."""
+    for name in class_body(kind).keys() - body.keys():
         type.__delattr__(kind, name)
     for name, value in body.items():
         type.__setattr__(kind, name, value)

@@ -15,7 +15,7 @@ from tain.core.errors import LevelError
 from tain.core.immutable import Immutable
 from tain.core.process import collector_paused
 from tain.core.rewrite import Rewrite
-from tain.core.schedule import Changes
+from tain.core.schedule import SystemChanges
 from tain.core.state.classes import UpgradeError, field_names
 from tain.core.state.image import Piece
 from tain.core.state.snapshot import Snapshot
@@ -26,9 +26,9 @@ from tain.declared.identity import match
 from tain.declared.ids import IdPlan, as_planned
 from tain.declared.merge import Merge, Shelf
 from tain.declared.outline import outlines
-from tain.declared.placing import place
+from tain.declared.placing import place_as_declared
 from tain.declared.twins import find_twins
-from tain.scripts.classes import body_of, set_body
+from tain.scripts.classes import class_body, set_class_body
 from tain.scripts.modules import Program
 from tain.scripts.names import Names
 from tain.scripts.redirect import Redirect
@@ -60,12 +60,12 @@ class Edition(Immutable):
 
     def note_classes(self) -> None:
         """Remember its classes as they are, since the next edit changes them in place."""
-        self._bodies = {kind: body_of(kind) for kind in self.program.namespaces() if isinstance(kind, type)}
+        self._bodies = {kind: class_body(kind) for kind in self.program.namespaces() if isinstance(kind, type)}
 
     def revive_classes(self) -> None:
         """Make its classes what they were."""
         for kind, body in self._bodies.items():
-            set_body(kind, body)
+            set_class_body(kind, body)
 
     def footprint(self) -> dict[int, int]:
         held = [value for module in self.program.modules.values() for value in vars(module).values()]
@@ -142,12 +142,12 @@ class RunningLevel:
     def start_again(self, kept: Collection[Entity]) -> None:
         """Make the world what this level declared, without running it again, but for the entities that are `kept`."""
         world, declaration = self._world, self.edition.declaration
-        place(world, declaration, kept)
+        place_as_declared(world, declaration, kept)
         world.emitted, world.delivered = [], []
         Rewrite(world).arrange(declaration.rows)
         declaration.retired, declaration.just_retired, self._shelf = {}, (), {}
         world.steps, world.clock = 0, self.edition.clock
-        world.resume_with(Changes(), {})
+        world.resume_with(SystemChanges(), {})
 
     def reload(self) -> None:
         """Run the level's files again, and merge what they now declare into the world. All or nothing."""
@@ -333,7 +333,7 @@ def clear(world: World, kept: Collection[Entity]) -> None:
     """Despawn all but `kept`. Those still name their parents, and go too unless these are back by the next `settle`."""
     Rewrite(world).clear(kept)
     world.emitted, world.delivered = [], []
-    world.resume_with(Changes(), {})
+    world.resume_with(SystemChanges(), {})
 
 
 def _spawns(declaration: Declaration) -> list[tuple[str | None, int]]:

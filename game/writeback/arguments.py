@@ -7,7 +7,7 @@ from inspect import Parameter
 from typing import NamedTuple
 
 from tain.writeback.rehearsal import Rehearsal
-from tain.writeback.script import Function, Script
+from tain.writeback.script import Function, ScriptVersion
 from tain.writeback.trace import MOST_FOLLOWED, Calls
 from tain.writeback.values import parameters_of
 
@@ -17,7 +17,7 @@ _BY_POSITION = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 class Argument(NamedTuple):
     """One of a call's arguments. `node` is None if the call leaves it out."""
 
-    script: Script
+    script: ScriptVersion
     call: ast.Call
     name: str
     node: ast.expr | None

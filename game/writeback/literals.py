@@ -18,7 +18,7 @@ import numpy as np
 from tain.assets.cache import Asset
 from tain.core.entity import Entity
 from tain.core.vector import Color, Vec3
-from tain.writeback.script import Script, Splice
+from tain.writeback.script import ScriptVersion, Splice
 from tain.writeback.values import DEEPEST, agree, arguments_of, asset_in, is_number, parameters_of, same_class, short
 
 
@@ -37,7 +37,7 @@ class Speller:
     """
 
     def __init__(
-        self, script: Script, names: Mapping[str, Any], folder: Path, name_of: Callable[[Entity], str | None]
+        self, script: ScriptVersion, names: Mapping[str, Any], folder: Path, name_of: Callable[[Entity], str | None]
     ) -> None:
         self._script, self._names, self._folder, self._name_of = script, names, folder, name_of
         self._imports: set[str] = set()

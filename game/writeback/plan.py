@@ -19,7 +19,7 @@ from tain.writeback.arguments import Argument, check_runs_once, find_argument
 from tain.writeback.literals import is_converting
 from tain.writeback.rehearsal import Rehearsal
 from tain.writeback.revision import Change, Revision
-from tain.writeback.script import Script
+from tain.writeback.script import ScriptVersion
 from tain.writeback.trace import Calls, Made
 from tain.writeback.values import agree, parameters_of, settled
 
@@ -155,7 +155,7 @@ class Plan:
         """Joining a world makes a name into its entity, and fits a collider's shape to its body."""
         return isinstance(first, str) and (isinstance(self.change.old, Entity) or self.change.old == "auto")
 
-    def _revision(self, script: Script) -> Revision:
+    def _revision(self, script: ScriptVersion) -> Revision:
         return Revision(self._rehearsal, script, self._name_of)
 
     def _name_of(self, entity: Entity) -> str | None:

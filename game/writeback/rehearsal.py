@@ -13,7 +13,7 @@ from tain.core.entity import Entity
 from tain.core.schema import Component
 from tain.scripts.setup import SetupRun
 from tain.writeback.answers import RefusalError
-from tain.writeback.script import Script
+from tain.writeback.script import ScriptVersion
 from tain.writeback.trace import Place, Trace
 
 
@@ -23,19 +23,19 @@ class Rehearsal:
     def __init__(self, run: SetupRun, trace: Trace) -> None:
         self.trace, self.declaration, self._program = trace, run.declaration, run.program
         self.path, self.folder = run.program.path, run.program.folder
-        self._scripts: dict[str, Script] = {}
+        self._scripts: dict[str, ScriptVersion] = {}
 
-    def script(self, file: str) -> Script:
+    def script(self, file: str) -> ScriptVersion:
         """One of the files."""
         if file not in self._scripts:
-            self._scripts[file] = Script(Path(file), self._program.sources[Path(file)].text)
+            self._scripts[file] = ScriptVersion(Path(file), self._program.sources[Path(file)].text)
         return self._scripts[file]
 
-    def names(self, script: Script) -> Mapping[str, Any]:
+    def names(self, script: ScriptVersion) -> Mapping[str, Any]:
         """A file's globals."""
         return vars(self._program.modules[self._program.sources[script.path].name])
 
-    def call(self, place: Place) -> tuple[Script, ast.Call]:
+    def call(self, place: Place) -> tuple[ScriptVersion, ast.Call]:
         """The call that ends at a place."""
         script = self.script(place[0])
         if place[1:] not in script.calls:

@@ -16,7 +16,7 @@ from tain.core.vector import Vec3
 from tain.writeback.arguments import Argument, find_argument
 from tain.writeback.literals import Speller, UnwritableError, is_converting, is_made_by, number
 from tain.writeback.rehearsal import Rehearsal
-from tain.writeback.script import Node, Script, Splice
+from tain.writeback.script import Node, ScriptVersion, Splice
 from tain.writeback.trace import Place
 from tain.writeback.values import agree, arguments_of, is_number, is_sequence
 
@@ -36,7 +36,7 @@ class Change(NamedTuple):
 class Revision:
     """Gathers changes to one file."""
 
-    def __init__(self, rehearsal: Rehearsal, script: Script, name_of: Callable[[Entity], str | None]) -> None:
+    def __init__(self, rehearsal: Rehearsal, script: ScriptVersion, name_of: Callable[[Entity], str | None]) -> None:
         self._rehearsal, self.script = rehearsal, script
         self._speller = Speller(script, rehearsal.names(script), rehearsal.folder, name_of)
         self._splices: list[Splice] = []

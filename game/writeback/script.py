@@ -33,7 +33,7 @@ class Splice(NamedTuple):
     text: str
 
 
-class Script:
+class ScriptVersion:
     """One version of a file."""
 
     def __init__(self, path: Path, data: bytes) -> None:
@@ -128,7 +128,7 @@ class Script:
         above = self.lines[node.lineno - 2]
         return above[len(above.rstrip("\r\n")) :]
 
-    def spliced(self, splices: Iterable[Splice]) -> tuple[Script, list[Splice]]:
+    def spliced(self, splices: Iterable[Splice]) -> tuple[ScriptVersion, list[Splice]]:
         """The file with these changes, and the changes to that which give this one again."""
         if self.text.encode(self.encoding, "surrogateescape") != self.data:
             raise RefusalError(f"{self.encoding} would not keep the file's other bytes. Save it as UTF-8", self.path)
@@ -137,9 +137,9 @@ class Script:
             text += self.text[done:start]
             inverse.append(Splice(len(text), len(text) + len(new), self.text[start:end]))
             text, done = text + new, end
-        return Script(self.path, (text + self.text[done:]).encode(self.encoding, "surrogateescape")), inverse
+        return ScriptVersion(self.path, (text + self.text[done:]).encode(self.encoding, "surrogateescape")), inverse
 
-    def carried_to(self, later: Script, splices: Iterable[Splice]) -> list[Splice]:
+    def carried_to(self, later: ScriptVersion, splices: Iterable[Splice]) -> list[Splice]:
         """These changes, for a later version of the file. The lines that they touch must be as they were."""
         blocks = SequenceMatcher(None, self.lines, later.lines).get_matching_blocks()
         carried = []

@@ -25,7 +25,7 @@ from tain.scripts.running_level import RunningLevel, level_of
 from tain.writeback.answers import RefusalError, ValueSource
 from tain.writeback.plan import Plan
 from tain.writeback.rehearsal import Rehearsal
-from tain.writeback.script import Script, Splice
+from tain.writeback.script import ScriptVersion, Splice
 from tain.writeback.trace import MOST_FOLLOWED, Trace
 
 Attempt = Callable[[Callable[[], object]], BaseException | None]
@@ -37,12 +37,12 @@ _EDITED = "the file has been edited since the game last read it. Try again once 
 class _Written(NamedTuple):
     """A file as it was written, and the changes that undo that."""
 
-    script: Script
+    script: ScriptVersion
     inverse: list[Splice]
     line: int
 
 
-class Writer:
+class ScriptWriter:
     """For one world. It rehearses the level when it is first asked about a version of it."""
 
     def __init__(self, world: World, path: Path, attempt: Attempt) -> None:
@@ -91,7 +91,7 @@ class Writer:
         written = self.history[-1]
         path = written.script.path
         try:
-            present = Script(path, _read(path))
+            present = ScriptVersion(path, _read(path))
         except UnicodeError:
             raise RefusalError("the file's encoding has been changed since", path) from None
         _check_writable(present, written.line)
@@ -151,7 +151,7 @@ class Writer:
             raise RefusalError(f"{failure}: {fault.message}", fault.path or level.path, fault.line) from error
         return Rehearsal(runs[0], cast(Trace, runs[0].program.observer))
 
-    def _replace(self, old: Script, new: Script) -> None:
+    def _replace(self, old: ScriptVersion, new: ScriptVersion) -> None:
         try:
             with replacing(old.path, partial(_check_unedited, old, None)) as draft, draft.open("wb") as file:
                 file.write(new.data)
@@ -195,7 +195,7 @@ def _still_there(texts: Mapping[Path, bytes]) -> dict[Path, bytes]:
     return found
 
 
-def _undone(written: _Written, present: Script) -> Script:
+def _undone(written: _Written, present: ScriptVersion) -> ScriptVersion:
     """The present file without what was written. An import that was added stays if the file has come to need it."""
     imports = [node for node in written.script.tree.body if isinstance(node, ast.ImportFrom)]
     spans = [range(written.script.start(node), written.script.end(node)) for node in imports]
@@ -206,12 +206,12 @@ def _undone(written: _Written, present: Script) -> Script:
     return present.spliced(written.script.carried_to(present, values if is_needed else written.inverse))[0]
 
 
-def _check_unedited(script: Script, line: int | None) -> None:
+def _check_unedited(script: ScriptVersion, line: int | None) -> None:
     if _read(script.path) != script.data:
         raise RefusalError(_EDITED, script.path, line)
 
 
-def _check_writable(script: Script, line: int) -> None:
+def _check_writable(script: ScriptVersion, line: int) -> None:
     _check_unedited(script, line)
     if not os.access(script.path, os.W_OK):
         raise RefusalError("the file is read-only", script.path, line)

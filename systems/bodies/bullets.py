@@ -14,7 +14,7 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.bodies.poses import world_frames
 from tain.systems.bodies.simulation import FAR, Simulation
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 
 _MOST_CUTS = 32
 
@@ -39,7 +39,7 @@ def cuts_needed(world: World, simulation: Simulation, bullets: Array, dt: float)
         return 1
     starts, radii = world_frames(world, bullets)[:3].clip(-FAR, FAR), furthest + offset
     low, high = starts + np.minimum(ways, 0) - radii, starts + np.maximum(ways, 0) + radii
-    a, b = overlapping(low, high, low, high)
+    a, b = overlapping_pairs(low, high, low, high)
     apart, way = starts[:, a] - starts[:, b], ways[:, a] - ways[:, b]
     travel = np.linalg.norm(way, axis=0)
     share = (-(apart * way).sum(0) / np.maximum(travel**2, 1e-30)).clip(0, 1)

@@ -32,7 +32,7 @@ Placed = tuple[rapier.Isometry3, rapier.SharedShape]
 _UNIT_BOX = (0.0, 0.0, 0.0, 0.5, 0.5, 0.5)
 
 
-class Part(NamedTuple):
+class ShapePart(NamedTuple):
     """Equal parts make equal shapes.
 
     Attributes:
@@ -54,17 +54,17 @@ class Part(NamedTuple):
         return hash((repr(self[:3]), self.geometry and self.geometry.handle, self.model))
 
 
-def parts_of(world: World, rows: Array, scales: Array) -> Iterator[tuple[Part, ...]]:
+def parts_of(world: World, rows: Array, scales: Array) -> Iterator[tuple[ShapePart, ...]]:
     """The parts of some bodies, at these scales."""
     records = list(map(world.record, world.row_entities[rows].tolist()))
     kinds = np.array(list(map(_kind, records)), int)
     boxes = fitted_boxes(world, rows, kinds).reshape(6, -1)
     for record, kind, box, (x, y, z) in zip(records, kinds.tolist(), boxes.T.tolist(), scales.T.tolist(), strict=True):
         matrix = (x, 0.0, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, 0.0, z, 0.0)
-        yield tuple(_family(world, record, kind, tuple(box), matrix)) or (Part(BOX, matrix),)
+        yield tuple(_family(world, record, kind, tuple(box), matrix)) or (ShapePart(BOX, matrix),)
 
 
-def shape_of(world: World, parts: Sequence[Part]) -> Placed:
+def shape_of(world: World, parts: Sequence[ShapePart]) -> Placed:
     """One shape for all of a body's parts, and where it lies in the body."""
     placed = [each for part in parts for each in _shapes(world, part)]
     return placed[0] if len(placed) == 1 else (rapier.Isometry3.identity(), rapier.SharedShape.compound([*placed]))
@@ -82,15 +82,15 @@ def _kind(record: Record) -> int:
 
 def _family(
     world: World, record: Record, kind: int | None, box: tuple[float, ...], matrix: tuple[float, ...]
-) -> Iterator[Part]:
+) -> Iterator[ShapePart]:
     """The parts of an entity and its descendants. With no `kind`, it adds none itself."""
     if kind is not None and kind != MESH:
-        yield Part(kind, matrix, box)
+        yield ShapePart(kind, matrix, box)
     elif kind == MESH and Model in record:
         model = record[Model]
-        yield Part(MESH, matrix, model=(record.entity, (model.digest, model.fit, model.turned)))
+        yield ShapePart(MESH, matrix, model=(record.entity, (model.digest, model.fit, model.turned)))
     elif kind == MESH and Mesh in record and len(record[Mesh].geometry.vertices):
-        yield Part(MESH, matrix, geometry=record[Mesh].geometry)
+        yield ShapePart(MESH, matrix, geometry=record[Mesh].geometry)
     for child in map(world.record, world.children(record.entity)):
         if any(each in child for each in (Body, Character, Camera, ModelPart)):
             continue
@@ -103,7 +103,7 @@ def _family(
         yield from _family(world, child, its_kind, its_box, tuple(placed.ravel().tolist()))
 
 
-def _shapes(world: World, part: Part) -> list[Placed]:
+def _shapes(world: World, part: ShapePart) -> list[Placed]:
     matrix = np.reshape(part.matrix, (3, 4))
     if part.model is not None:
         return _hull(_model_points(world.record(part.model[0])), matrix)

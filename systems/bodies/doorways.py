@@ -139,7 +139,7 @@ def _fits(simulation: Simulation, link: Link, rows: list[int]) -> bool:
     return bool(is_in or (np.ptp(corners, axis=0) <= np.ptp(opening, axis=0) * _SQUEEZE)[:2].all())
 
 
-def cross(world: World, simulation: Simulation, doorways: dict[int, Doorway]) -> None:
+def cross_portals(world: World, simulation: Simulation, doorways: dict[int, Doorway]) -> None:
     """Move the bodies whose centres have just gone through their portals."""
     for entity, doorway in sorted(doorways.items()):
         link, assembly = doorway.link, doorway.assembly

@@ -8,7 +8,7 @@ from tain.components.body import Body
 from tain.core.world import World
 
 if TYPE_CHECKING:
-    from tain.systems.bodies.simulation import Frozen, Simulation
+    from tain.systems.bodies.simulation import FrozenSimulation, Simulation
 
 
 class _Physics:
@@ -16,14 +16,14 @@ class _Physics:
 
     def __init__(self) -> None:
         self.running: Simulation | None = None
-        self.waiting: Frozen | None = None
+        self.waiting: FrozenSimulation | None = None
 
-    def snapshot(self, world: World) -> Frozen | None:
+    def snapshot(self, world: World) -> FrozenSimulation | None:
         if not world.steps:  # as while an edit's `setup` runs, with the game set aside
             return None
         return self.waiting if self.running is None else self.running.frozen()
 
-    def restore(self, world: World, frozen: Frozen | None) -> None:
+    def restore(self, world: World, frozen: FrozenSimulation | None) -> None:
         if self.running is None or not self.running.is_still(frozen):
             self.running, self.waiting = None, frozen
 

@@ -52,7 +52,7 @@ def world_frames(world: World, rows: Array) -> Array:
     return frames
 
 
-def place(world: World, rows: Array, frames: Array) -> None:
+def set_world_frames(world: World, rows: Array, frames: Array) -> None:
     """Set some bodies' transforms so that they have these frames in the world. Parents go before their children."""
     if not world.having(Parent) or not (hanging := world.table(Parent).present[rows]).any():
         _write(world, rows, frames)

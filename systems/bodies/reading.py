@@ -14,7 +14,7 @@ from tain.components.collider import Collider
 from tain.core import maths
 from tain.core.columns import rows_of_sorted
 from tain.core.maths import Array
-from tain.systems.bodies.poses import MOTION, local_frames, parent_matrices, place, world_frames
+from tain.systems.bodies.poses import MOTION, local_frames, parent_matrices, set_world_frames, world_frames
 from tain.systems.bodies.simulation import Simulation
 from tain.systems.collision.colliders import Colliders
 from tain.systems.spatial.transforms import hierarchy
@@ -44,7 +44,7 @@ def read_bodies(simulation: Simulation, colliders: Colliders, first: bool) -> No
     motion = np.concatenate([_numbers(rigid, name, rapier.Vec3.to_bytes) for name in ("linvel", "angvel")])
     motion[3:] *= maths.DEGREES
     with colliders.moving_bodies(span):
-        place(world, rows, frames)
+        set_world_frames(world, rows, frames)
     table.numbers[MOTION, span] = ledger["motion"][:, span] = motion
     ledger["pose"][:, span], ledger["awake"][span] = local_frames(world)[:, span], awake[span]
     table["asleep"][span] = ~awake[span]

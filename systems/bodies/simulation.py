@@ -54,7 +54,7 @@ class Fastening(NamedTuple):
     anchor_pose: tuple[float, ...]
 
 
-class Frozen(Immutable):
+class FrozenSimulation(Immutable):
     """A simulation at one moment. It is only ever kept in memory: Rapier trusts its own bytes."""
 
     def __init__(self, simulation: Simulation) -> None:
@@ -81,7 +81,7 @@ class Simulation:
     scenery: Ledger
     gravity: Vec3
 
-    def __init__(self, frozen: Frozen | None) -> None:
+    def __init__(self, frozen: FrozenSimulation | None) -> None:
         self.physics = rapier.PhysicsWorld() if frozen is None else rapier.PhysicsWorld.restore(frozen.physics)
         self._process: int | None = None
         self.events = rapier.ChannelEventCollector()
@@ -108,12 +108,12 @@ class Simulation:
         """Note that something has changed, so that Rapier must take this step even if all is asleep."""
         self.disturbed, self._frozen = True, None
 
-    def frozen(self) -> Frozen:
+    def frozen(self) -> FrozenSimulation:
         """Its state now: the same object for as long as nothing changes."""
-        self._frozen = self._frozen or Frozen(self)
+        self._frozen = self._frozen or FrozenSimulation(self)
         return self._frozen
 
-    def is_still(self, frozen: Frozen | None) -> bool:
+    def is_still(self, frozen: FrozenSimulation | None) -> bool:
         return frozen is not None and frozen is self._frozen
 
     def carry(self, rigid: rapier.RigidBody, to: rapier.Isometry3) -> None:

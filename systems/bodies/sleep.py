@@ -12,7 +12,7 @@ from tain.core.world import World
 from tain.systems.bodies.contacts import touched
 from tain.systems.bodies.poses import world_frames
 from tain.systems.bodies.simulation import FAR, Simulation
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders
 
 # Metres a second below which a body may fall asleep. Only friction explains a slow one: a pendulum is slow as it turns.
@@ -41,7 +41,7 @@ def wake_around_arrivals(simulation: Simulation, colliders: Colliders) -> None:
     simulation.arrivals = []
     rows = np.flatnonzero((ledger["id"] > 0) & (ledger["awake"] == 0))
     origins, reach = world_frames(colliders.world, rows)[:3], ledger["reach"][1:, rows].sum(0)
-    near, _ = overlapping(origins - reach, origins + reach, colliders.low[:, scenery], colliders.high[:, scenery])
+    near, _ = overlapping_pairs(origins - reach, origins + reach, colliders.low[:, scenery], colliders.high[:, scenery])
     for row in ledger.in_order(np.unique(rows[near])).tolist():
         ledger.rigid[row].wake_up()
 

@@ -19,7 +19,7 @@ from tain.core.world import World
 from tain.systems.bodies.bullets import cuts_needed, mark_bullets
 from tain.systems.bodies.characters import lean_on_bodies
 from tain.systems.bodies.contacts import report_contacts
-from tain.systems.bodies.doorways import cross, find_doorways
+from tain.systems.bodies.doorways import cross_portals, find_doorways
 from tain.systems.bodies.families import Families
 from tain.systems.bodies.filters import ALL_HOOKS, FILTER_HOOK, NO_HOOKS, Filters, is_picky
 from tain.systems.bodies.joints import Joints
@@ -94,7 +94,7 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
             simulation.advance(dt / parts / cuts, (part + (cut + 1) / cuts) / parts)
             report_contacts(world, simulation)
             read_bodies(simulation, colliders, first=not (part or cut))
-            cross(world, simulation, filters.doorways)
+            cross_portals(world, simulation, filters.doorways)
     for rigid in loaded:
         rigid.reset_forces(wake_up=False)
         rigid.reset_torques(wake_up=False)

@@ -53,7 +53,7 @@ class BoxIndex:
     def search(self, low: Array, high: Array, row_low: Array, row_high: Array, among: Array) -> tuple[Array, Array]:
         """Each overlap of a given box with that of a row in a mask: the box's number and the row, in no order."""
         loose = self._loose[among[self._loose]]
-        asked, places = overlapping(low, high, row_low.take(loose, 1), row_high.take(loose, 1))
+        asked, places = overlapping_pairs(low, high, row_low.take(loose, 1), row_high.take(loose, 1))
         if self._tree is None:
             return asked, loose[places]
         also_asked, leaves = self._tree.overlapping(low, high)
@@ -62,7 +62,7 @@ class BoxIndex:
         return np.concatenate([asked, also_asked[current]]), np.concatenate([loose[places], rows[current]])
 
 
-def overlapping(low: Array, high: Array, other_low: Array, other_high: Array) -> tuple[Array, Array]:
+def overlapping_pairs(low: Array, high: Array, other_low: Array, other_high: Array) -> tuple[Array, Array]:
     """Each overlap of one of some boxes with one of some others, as their numbers.
 
     Many boxes are sorted along the axis where they are most spread out, and only those that overlap along it are

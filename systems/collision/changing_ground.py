@@ -27,14 +27,14 @@ _SAME_HEIGHT = 0.01  # metres
 _TALL = np.array([[0], [1e6], [0]])  # how far a column reaches, up and down
 
 
-class Surface(NamedTuple):
+class ColumnEntry(NamedTuple):
     """An entry of a column."""
 
     entity: Entity
     height: float
 
 
-Surfaces: TypeAlias = list[Surface]
+Surfaces: TypeAlias = list[ColumnEntry]
 
 
 def note_columns(colliders: Colliders, rows: Array) -> None:
@@ -75,19 +75,19 @@ def is_other_thing(colliders: Colliders, ground: int, character: Character) -> b
     if np.allclose(size_before, colliders.half[:, ground] + colliders.radius[ground]):
         return False
     (now,) = _columns(colliders, np.array(character.column_at)[:, None])
-    rows = [_row(colliders, Surface(*each)) for each in now]
+    rows = [_row(colliders, ColumnEntry(*each)) for each in now]
     return ground not in rows and not poses[0, rows].all()
 
 
 def keep_on_ground(colliders: Colliders, row: int, character: Character, walker: Walker) -> None:
     """Lift a character onto ground that is now over it, or take it down with a floor whose roof has come down too."""
     point = walker.capsule.a
-    now = [Surface(*each) for each in _columns(colliders, np.array(point)[:, None])[0]]
-    before, level_before = [Surface(*each) for each in character.column or ()], character.column_at.y
+    now = [ColumnEntry(*each) for each in _columns(colliders, np.array(point)[:, None])[0]]
+    before, level_before = [ColumnEntry(*each) for each in character.column or ()], character.column_at.y
     if character.column is None:  # all that it knows is what it stood on
         if character.ground is None:
             return
-        before, level_before = [Surface(character.ground, walker.feet)], point[1]
+        before, level_before = [ColumnEntry(character.ground, walker.feet)], point[1]
     beneath = [surface for surface in before if surface.height <= level_before]
     became = _successors(colliders, before, now)
     grounds = [*_engulfing(colliders, before, now, walker)]
@@ -142,9 +142,9 @@ def _risen(
     before: Surfaces,
     beneath: Surfaces,
     now: Surfaces,
-    became: dict[Surface, Surface],
+    became: dict[ColumnEntry, ColumnEntry],
     level: float,
-) -> Iterator[Surface]:
+) -> Iterator[ColumnEntry]:
     """The surfaces that were beneath a character and are now above its level."""
     above = [surface for surface in now if surface.height > level]
     floor_remains = any(abs(height - beneath[-1].height) <= _SAME_HEIGHT for _, height in now if height <= level)
@@ -158,7 +158,7 @@ def _risen(
                 yield new
 
 
-def _sunk(beneath: Surfaces, became: dict[Surface, Surface], walker: Walker) -> Iterator[Surface]:
+def _sunk(beneath: Surfaces, became: dict[ColumnEntry, ColumnEntry], walker: Walker) -> Iterator[ColumnEntry]:
     """A character's floor, if that has gone down and what was overhead is now below the character's head."""
     floor, head = became.get(beneath[-1]), walker.capsule.b[1] + walker.capsule.radius
     if floor is not None and floor.height < beneath[-1].height - _SAME_HEIGHT:
@@ -167,7 +167,7 @@ def _sunk(beneath: Surfaces, became: dict[Surface, Surface], walker: Walker) -> 
             yield floor
 
 
-def _successors(colliders: Colliders, before: Surfaces, now: Surfaces) -> dict[Surface, Surface]:
+def _successors(colliders: Colliders, before: Surfaces, now: Surfaces) -> dict[ColumnEntry, ColumnEntry]:
     """What surfaces have become, other than by moving: one of the same entity, or one that has come in their place."""
     pairs = []
     for entity in sorted({surface.entity for surface in before}):
@@ -177,18 +177,18 @@ def _successors(colliders: Colliders, before: Surfaces, now: Surfaces) -> dict[S
     return {old: new for old, new in pairs + _paired(gone, come) if not _swept(colliders, old, new)}
 
 
-def _paired(before: Surfaces, now: Surfaces) -> list[tuple[Surface, Surface]]:
+def _paired(before: Surfaces, now: Surfaces) -> list[tuple[ColumnEntry, ColumnEntry]]:
     """In order if there are as many as before, as a building's storeys would be; otherwise the nearest first."""
     if len(before) == len(now):
         return list(zip(before, now, strict=True))
-    pairs: list[tuple[Surface, Surface]] = []
+    pairs: list[tuple[ColumnEntry, ColumnEntry]] = []
     for old, new in sorted(product(before, now), key=lambda pair: abs(pair[0].height - pair[1].height)):
         if all(old != taken and new != given for taken, given in pairs):
             pairs.append((old, new))
     return pairs
 
 
-def _engulfing(colliders: Colliders, before: Surfaces, now: Surfaces, walker: Walker) -> Iterator[Surface]:
+def _engulfing(colliders: Colliders, before: Surfaces, now: Surfaces, walker: Walker) -> Iterator[ColumnEntry]:
     """The tops of solids that have appeared around a character's feet, and whose nearest way out is down."""
     a, b, _ = walker.capsule
     for surface in now:
@@ -200,7 +200,7 @@ def _engulfing(colliders: Colliders, before: Surfaces, now: Surfaces, walker: Wa
                 yield surface
 
 
-def _swept(colliders: Colliders, old: Surface, new: Surface) -> bool:
+def _swept(colliders: Colliders, old: ColumnEntry, new: ColumnEntry) -> bool:
     """Whether motion in this step explains a change. A lift that squeezes a character must not put it through."""
     motion = _motion(colliders, new)
     if old.entity == new.entity:
@@ -209,10 +209,10 @@ def _swept(colliders: Colliders, old: Surface, new: Surface) -> bool:
     return any(_motion(colliders, old)) or (any(motion) and bool(was_there))
 
 
-def _motion(colliders: Colliders, surface: Surface) -> Point:
+def _motion(colliders: Colliders, surface: ColumnEntry) -> Point:
     row = colliders.find(surface.entity)
     return STILL if row is None else colliders.motions(np.array([row]))[:, 0].tolist()
 
 
-def _row(colliders: Colliders, surface: Surface) -> int:
+def _row(colliders: Colliders, surface: ColumnEntry) -> int:
     return colliders.world.record(surface.entity).row

@@ -30,13 +30,13 @@ from tain.systems.collision.fitting import (
     CHARACTER,
     MESH,
     SPHERE,
-    Changes,
+    FitWatcher,
     fitted_boxes,
     measure_children,
     own_kind,
     uneven,
 )
-from tain.systems.collision.shapes import Box, Capsule, Point, along
+from tain.systems.collision.shapes import Capsule, OrientedBox, Point, along
 from tain.systems.collision.sweep import Obstacle, Triangles
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
 from tain.systems.spatial.transforms import Placements, hierarchy, widened
@@ -59,7 +59,7 @@ class Colliders:
         self.kind: Array = np.zeros(0, int)
         self.scenery_changed = False
         """Whether anything solid but a character has changed, since the reader of this last cleared it."""
-        self._placements, self._changes, self._index = Placements(), Changes(world), BoxIndex()
+        self._placements, self._changes, self._index = Placements(), FitWatcher(world), BoxIndex()
         self._numbers: Array = np.zeros((sum(_LINES), 0))
         self._marks: Array = np.zeros((9, 0), bool)
         self._body_marks: Array = np.zeros((6, 0), bool)
@@ -189,12 +189,12 @@ class Colliders:
         """The top three lines of every row's world matrix."""
         return self._placements.matrices
 
-    def convex(self, row: int) -> Capsule | Box:
+    def convex(self, row: int) -> Capsule | OrientedBox:
         """One collider's shape; the box around it, for a mesh."""
         numbers = self._numbers[_SHAPE, row].tolist()
         center, axes, half = numbers[:3], (numbers[3:6], numbers[6:9], numbers[9:12]), numbers[12:15]
         if self.kind.item(row) in (BOX, MESH):
-            return Box(center, axes, half)
+            return OrientedBox(center, axes, half)
         axis, length = axes[half.index(max(half))], max(half)
         return Capsule(along(center, axis, -length), along(center, axis, length), numbers[15])
 

@@ -17,7 +17,7 @@ from tain.core.maths import Array
 from tain.core.schedule import only_with
 from tain.core.vector import Vec3
 from tain.core.world import World
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders, colliders_in_play
 from tain.systems.collision.doorways import beside_openings
 from tain.systems.collision.fitting import CHARACTER, MESH
@@ -193,7 +193,7 @@ def _candidates(colliders: Colliders, changed: Array, new: Array, unchanged: Arr
     lively = np.flatnonzero(~(new[changed] & colliders.scenery[changed]) | motions.any(0))
     simulated = colliders.dynamic & colliders.solid  # whose contacts with scenery and each other the bodies report
     lively, own = lively[~simulated[changed[lively]]], np.flatnonzero(~simulated[changed])
-    some, others = overlapping(low.take(lively, 1), high.take(lively, 1), low, high)
+    some, others = overlapping_pairs(low.take(lively, 1), high.take(lively, 1), low, high)
     found = np.array([changed[lively[some]], changed[others]])
     bodies = np.flatnonzero(simulated[changed])
     for seekers, among in ((own, unchanged), (bodies, unchanged & ~colliders.scenery)):

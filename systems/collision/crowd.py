@@ -16,7 +16,7 @@ from tain.components.collider import Collider
 from tain.components.transform import Parent, Transform
 from tain.core import maths
 from tain.core.maths import Array, shortest_turn
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.drop import onto_triangles
 from tain.systems.collision.fitting import CAPSULE, SPHERE
@@ -60,7 +60,7 @@ class Crowd:
         if left_out:
             free &= ~np.isin(self.rows, list(left_out))
         free[self._meeting_others()] = False
-        free[overlapping(self.low, self.high, pushers.low, pushers.high)[0]] = False
+        free[overlapping_pairs(self.low, self.high, pushers.low, pushers.high)[0]] = False
         walking = np.flatnonzero(free & self.standing)
         free[walking] = self._on_still_ground(self.rows[walking])
         asked, rows = self._colliders_near(free)
@@ -101,7 +101,7 @@ class Crowd:
         return np.asarray(~(flung | put | taking_off | has_parent | sprinting))
 
     def _meeting_others(self) -> Array:
-        a, b = overlapping(self.low, self.high, self.low, self.high)
+        a, b = overlapping_pairs(self.low, self.high, self.low, self.high)
         (x, _, z), reach = self.ball + self.stride / 2, self.radius + self.length / 2 + SKIN
         return np.asarray(a[(a != b) & (np.hypot(x[a] - x[b], z[a] - z[b]) <= reach[a] + reach[b])])
 

@@ -11,7 +11,7 @@ import numpy as np
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.systems.collision.colliders import Colliders
-from tain.systems.collision.shapes import Box, Capsule, Point, dot
+from tain.systems.collision.shapes import Capsule, OrientedBox, Point, dot
 from tain.systems.collision.surroundings import SKIN, Surroundings
 from tain.systems.collision.sweep import Obstacle, Triangles
 from tain.systems.portals.links import Link, portal_links
@@ -20,7 +20,7 @@ from tain.systems.portals.tunnels import Tunnel, tunnel_of
 _QUAD = np.array([[(-1, -1), (1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1)]], float)
 
 
-class Doorway(Surroundings):
+class DoorwaySurroundings(Surroundings):
     """The surroundings of a capsule that may go `reach` metres, among the portals that it is in front of."""
 
     def __init__(self, colliders: Colliders, row: int, capsule: Capsule, reach: float, links: Iterable[Link]) -> None:
@@ -119,7 +119,7 @@ def _box(capsule: Capsule, reach: float) -> tuple[Vec3, Vec3]:
     return Vec3(*capsule.a) - margin, Vec3(*capsule.b) + margin
 
 
-def _triangles(obstacle: Box | Triangles) -> Array:
+def _triangles(obstacle: OrientedBox | Triangles) -> Array:
     """Counter-clockwise from outside. A flat box has only its upper side, so that what is half in it is lifted."""
     if isinstance(obstacle, Triangles):
         return np.asarray(obstacle.corners)

@@ -46,7 +46,7 @@ class _Watch:
         return rows
 
 
-class Changes:
+class FitWatcher:
     """Follows all that colliders are made from, apart from where they are."""
 
     def __init__(self, world: World) -> None:

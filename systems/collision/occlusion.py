@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from tain.core.vector import Vec3
-from tain.systems.collision.shapes import Box, Capsule, Convex, cross, minus
+from tain.systems.collision.shapes import Capsule, Convex, OrientedBox, cross, minus
 from tain.systems.collision.surroundings import SKIN, Surroundings
 from tain.systems.collision.sweep import Obstacle, Touch, pieces, sweep
 
@@ -45,7 +45,7 @@ def _breadth(piece: Convex) -> float:
     """Its size across its length, the way that it is widest."""
     if isinstance(piece, Capsule):
         return 2 * piece.radius
-    if isinstance(piece, Box):
+    if isinstance(piece, OrientedBox):
         return 2 * sorted(piece.half)[1]
     a, b, c, _ = piece
     return math.hypot(*cross(minus(b, a), minus(c, a))) / max(math.dist(a, b), math.dist(b, c), math.dist(c, a))

@@ -57,15 +57,15 @@ class Capsule(NamedTuple):
         return distance - radius, normal, along(point, normal, radius)
 
 
-class Box(NamedTuple):
+class OrientedBox(NamedTuple):
     """A box with unit axes, reaching `half` along each."""
 
     center: Point
     axes: Sequence[Point]
     half: Point
 
-    def moved(self, motion: Point, times: float = 1.0) -> Box:
-        return Box(along(self.center, motion, times), self.axes, self.half)
+    def moved(self, motion: Point, times: float = 1.0) -> OrientedBox:
+        return OrientedBox(along(self.center, motion, times), self.axes, self.half)
 
     def gap(self, a: Point, b: Point) -> Gap:
         (cx, cy, cz), ((ux, uy, uz), (vx, vy, vz), (wx, wy, wz)), half = self
@@ -156,7 +156,7 @@ class Triangle(NamedTuple):
         )
 
 
-Convex: TypeAlias = Capsule | Box | Triangle
+Convex: TypeAlias = Capsule | OrientedBox | Triangle
 
 
 def _unit(vector: Point) -> Point | None:

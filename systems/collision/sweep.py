@@ -9,7 +9,19 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.collision.shapes import STILL, UP, Box, Capsule, Convex, Point, Triangle, along, cross, dot, minus
+from tain.systems.collision.shapes import (
+    STILL,
+    UP,
+    Capsule,
+    Convex,
+    OrientedBox,
+    Point,
+    Triangle,
+    along,
+    cross,
+    dot,
+    minus,
+)
 
 TOUCHING = 1e-6  # metres within which two shapes count as touching
 _MOST_ADVANCES = 40
@@ -52,7 +64,7 @@ class Triangles:
             yield soonest.item(number), Triangle(a, b, c, self._normals[number].tolist())
 
 
-Obstacle: TypeAlias = Capsule | Box | Triangles
+Obstacle: TypeAlias = Capsule | OrientedBox | Triangles
 
 
 def pieces(
@@ -62,7 +74,9 @@ def pieces(
     return obstacle.in_reach(capsule, motion, margin) if isinstance(obstacle, Triangles) else iter([(0.0, obstacle)])
 
 
-def sweep(mover: Capsule | Box, motion: Point, obstacle: Obstacle | Triangle, skin: float = 0.0) -> Touch | None:
+def sweep(
+    mover: Capsule | OrientedBox, motion: Point, obstacle: Obstacle | Triangle, skin: float = 0.0
+) -> Touch | None:
     """The first touch along a motion; at time 0 if they overlap already.
 
     With a `skin`, a capsule stops that far short, and only for what it is moving into.
@@ -106,7 +120,7 @@ def _advance(capsule: Capsule, motion: Point, shape: Convex, skin: float) -> Tou
     return touch or Touch(time, normal, point)
 
 
-def _separate(box: Box, motion: Point, shape: Box | Triangle) -> Touch | None:
+def _separate(box: OrientedBox, motion: Point, shape: OrientedBox | Triangle) -> Touch | None:
     """Two solids with flat faces touch exactly while their shadows overlap on every one of a few axes."""
     faces, edges = shape.directions()
     enter, leave, depth = 0.0, 1.0, math.inf

@@ -15,9 +15,9 @@ from tain.core import maths
 from tain.core.maths import Array, shortest_turn
 from tain.core.record import Record
 from tain.core.vector import Vec3
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders
-from tain.systems.collision.doorways import Doorway, middle
+from tain.systems.collision.doorways import DoorwaySurroundings, middle
 from tain.systems.collision.riding import unplaced
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import SKIN
@@ -45,7 +45,7 @@ def near_portals(colliders: Colliders, rows: Array, dt: float) -> set[int]:
     flung = np.abs(table["velocity"].take(rows, 1)).sum(0) + np.abs(table["momentum"].take(rows, 1)).sum(0)
     reach = (own * scale + flung) * dt + table["step_height"][rows] * scale + MOST_SWEEP
     low, high = np.array([each.bounds for link in links for each in (link, link.reverse)]).transpose(1, 2, 0)
-    some, _ = overlapping(colliders.low.take(rows, 1) - reach, colliders.high.take(rows, 1) + reach, low, high)
+    some, _ = overlapping_pairs(colliders.low.take(rows, 1) - reach, colliders.high.take(rows, 1) + reach, low, high)
     return set(rows[some].tolist())
 
 
@@ -95,7 +95,9 @@ class Traveller:
     def _look_around(self, length: float) -> None:
         walker = self._walker
         reach = length + walker.step_height + walker.capsule.radius
-        walker.surroundings = Doorway(self._colliders, self._record.row, walker.capsule, reach, self._faced())
+        walker.surroundings = DoorwaySurroundings(
+            self._colliders, self._record.row, walker.capsule, reach, self._faced()
+        )
 
     def _cross_if_past(self) -> bool:
         """Go through the portal, if any, that its centre has entered since the last call."""

@@ -30,18 +30,18 @@ _RIGHTING_TIME = 0.15  # about how many seconds a camera takes to come upright, 
 _MOST_RIGHTING = 360  # degrees a second
 
 
-class Pose(NamedTuple):
+class CameraPose(NamedTuple):
     """Where a camera is, and how it is turned."""
 
     position: Vec3
     rotation: Quaternion
 
-    def through(self, links: Iterable[Link]) -> Pose:
+    def through(self, links: Iterable[Link]) -> CameraPose:
         """Where it is after going through some portals."""
         position, rotation = self
         for link in links:
             position, rotation = link.point(position), turned_through(link, rotation)
-        return Pose(position, rotation)
+        return CameraPose(position, rotation)
 
 
 class Gates:
@@ -73,10 +73,10 @@ class Gates:
         if size != rig.scale:
             rig.scale = size
 
-    def last_pose(self) -> Pose:
+    def last_pose(self) -> CameraPose:
         """Where the camera was, in its target's space."""
         transform = self._record[Transform]
-        return Pose(transform.position, transform.quaternion).through(self._way)
+        return CameraPose(transform.position, transform.quaternion).through(self._way)
 
     def keep_view(self, upright: Quaternion) -> None:
         """Swing the camera from its upright rotation to the way that it was looking, from which it then comes back."""
@@ -116,7 +116,7 @@ def gates_of(world: World, rig: GameCamera) -> list[Link]:
 def take_through(rig: GameCamera, transform: Transform, links: list[Link]) -> None:
     """Give an upright camera its swing, and move it from its target's space through some gates."""
     if links or rig.swing != maths.IDENTITY:
-        pose = Pose(transform.position, maths.multiply(rig.swing, transform.quaternion))
+        pose = CameraPose(transform.position, maths.multiply(rig.swing, transform.quaternion))
         transform.position, transform.quaternion = pose.through(links)
 
 

@@ -11,7 +11,7 @@ from tain.components.playback import clip_time, weights_of
 from tain.core.maths import Array
 from tain.core.schedule import only_with
 from tain.core.world import World
-from tain.systems.models.files import Files
+from tain.systems.models.files import ModelFiles
 from tain.systems.models.poses import follow_cue, node_rows, write_poses
 
 _STATE = ("path", "clip", "speed", "loop", "cue", "layers", "entities")  # the fields that an instance is made from
@@ -78,7 +78,7 @@ def _regroup(world: World, plan: _Plan, revisions: object) -> None:
 @only_with(Model)
 def play_clips(world: World, dt: float) -> None:
     """Advance every model's clips, and pose its parts."""
-    plan, table, revisions = world.derived(_Plan), world.table(Model), world.derived(Files).revisions(world)
+    plan, table, revisions = world.derived(_Plan), world.table(Model), world.derived(ModelFiles).revisions(world)
     if plan.groups_key != (world.stamp(Model, ModelPart), revisions):
         _regroup(world, plan, revisions)
     elapsed, faded, ended = table["elapsed"], table["faded"], []

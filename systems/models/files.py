@@ -11,7 +11,7 @@ from tain.components.model import Model
 from tain.core.world import World
 
 
-class Files:
+class ModelFiles:
     """The distinct files of a world's models."""
 
     def __init__(self, world: World) -> None:

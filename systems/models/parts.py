@@ -29,7 +29,7 @@ from tain.core.record import Host
 from tain.core.schedule import only_with
 from tain.core.schema import record_of
 from tain.core.world import World
-from tain.systems.models.files import Files
+from tain.systems.models.files import ModelFiles
 from tain.systems.models.placing import place_root
 
 
@@ -46,7 +46,7 @@ def update_models(world: World, dt: float) -> None:
     materials, rows = world.table(Material), np.flatnonzero(world.table(Model).present)
     rows = rows[materials.present[rows]]
     finishes = world.stamp(Mirror, Attenuated, Reflective), rows.tobytes(), materials.numbers.take(rows, 1).tobytes()
-    seen, state = world.derived(_Seen), (world.derived(Files).revisions(world), finishes)
+    seen, state = world.derived(_Seen), (world.derived(ModelFiles).revisions(world), finishes)
     if state != seen.state:
         for _, (model,) in world.query(Model):
             update_parts(model, model.parts)

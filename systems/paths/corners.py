@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tain.systems.paths.gait import TILE
-from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.surface import Spot, WalkableSurface
 from tain.systems.paths.tiles import Area, Edge, Point
 
 _BERTHS = (0.7, 1.4, 2.0)  # cells by which a corner is moved away from what it goes round, as far as there is room
@@ -48,7 +48,7 @@ def taut(start: Spot, edges: list[Edge], end: Spot) -> list[Spot]:
     return [*corners, end]
 
 
-def shortened(surface: Surface, corners: list[Spot]) -> list[Spot]:
+def shortened(surface: WalkableSurface, corners: list[Spot]) -> list[Spot]:
     """Without the corners that go round nothing, such as those of tiles."""
     kept = corners[:1]
     for corner, following in pairwise(corners[1:]):
@@ -57,7 +57,7 @@ def shortened(surface: Surface, corners: list[Spot]) -> list[Spot]:
     return [*kept, corners[-1]]
 
 
-def widened(surface: Surface, corners: list[Spot]) -> list[Spot]:
+def with_berths(surface: WalkableSurface, corners: list[Spot]) -> list[Spot]:
     """With room at each corner, since a character that brushes a wall is slow to move, and one may cut a corner."""
     threes = zip(corners, corners[1:], corners[2:], strict=False)
     choices = [corners[:1], *(_berths(surface, *three) for three in threes), corners[-1:]]
@@ -74,14 +74,14 @@ def widened(surface: Surface, corners: list[Spot]) -> list[Spot]:
     return _thinned(surface, [each[-1] for each in choices])
 
 
-def _berths(surface: Surface, before: Spot, corner: Spot, after: Spot) -> list[Spot]:
+def _berths(surface: WalkableSurface, before: Spot, corner: Spot, after: Spot) -> list[Spot]:
     """A corner, and the places ever further out from it."""
     (x, z), (out_x, out_z) = corner.point, _way(_way(corner.point, after.point), _way(before.point, corner.point))
     moved = (surface.near((x + out_x * berth, z + out_z * berth), corner.ground) for berth in _BERTHS)
     return [corner, *map(surface.settled, filter(None, moved))]
 
 
-def _thinned(surface: Surface, corners: list[Spot]) -> list[Spot]:
+def _thinned(surface: WalkableSurface, corners: list[Spot]) -> list[Spot]:
     """Without the corners that hardly turn."""
     kept = corners[:1]
     for corner, following in pairwise(corners[1:]):

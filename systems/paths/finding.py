@@ -15,7 +15,7 @@ from tain.core.world import World
 from tain.systems.paths.gait import Gait
 from tain.systems.paths.scenery import Scenery
 from tain.systems.paths.search import Enclosure, Search
-from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.surface import Spot, WalkableSurface
 from tain.systems.paths.ways import way_between
 
 _SIZE = Number(above=0, high=1e6)
@@ -47,7 +47,7 @@ def find_path(
         checked("max_slope", Character.max_slope.convert, max_slope),
     )
     scenery = world.derived(Scenery).update()
-    surface = Surface(scenery, gait, extras=scenery.moving.tolist())
+    surface = WalkableSurface(scenery, gait, extras=scenery.moving.tolist())
     first, last = (surface.locate(end, gait.leeway) for end in ends)
     way = first and last and way_between(Search(surface), first, last)
     if way is None or isinstance(way, Enclosure):
@@ -55,7 +55,7 @@ def find_path(
     return [point for leg in way.joined([_draped(surface, leg) for leg in way.legs]) for point in leg]
 
 
-def _draped(surface: Surface, corners: list[Spot]) -> list[Vec3]:
+def _draped(surface: WalkableSurface, corners: list[Spot]) -> list[Vec3]:
     """The corners, with more points wherever the ground rises or falls between them."""
     points = [surface.position(corners[0].point, corners[0].ground)]
     for start, end in pairwise(corners):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tain.core.vector import Vec3
-from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.surface import Spot, WalkableSurface
 from tain.systems.portals.links import Link
 
 _UP = Vec3(0, 1, 0)
@@ -22,7 +22,7 @@ class Gate(NamedTuple):
     after: Spot
 
 
-def gates_of(surface: Surface) -> list[Gate]:
+def walkable_gates(surface: WalkableSurface) -> list[Gate]:
     gates = []
     for link in filter(_keeps_walker, surface.scenery.links.values()):
         low, high = link.bounds
@@ -40,7 +40,7 @@ def _keeps_walker(link: Link) -> bool:
     return abs(link.normal.y) < _LEVEL and link.vector(_UP).distance(_UP) < _ALIKE and keeps_size
 
 
-def _gate(surface: Surface, link: Link, middle: Vec3, across: Vec3) -> Gate | None:
+def _gate(surface: WalkableSurface, link: Link, middle: Vec3, across: Vec3) -> Gate | None:
     gait = surface.gait
     standoff = _UP.cross(across) * (gait.reach + 2 * gait.cell + abs(link.normal.y) * gait.height)
     front, back = middle + standoff, link.point(middle - standoff)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from tain.core.maths import Array
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.paths.planning import PATIENCE
 from tain.systems.paths.walkers import Walkers, strides
 
@@ -103,7 +103,7 @@ def _neighbours(walkers: Walkers) -> tuple[Array, Array]:
         reach = np.array([[1], [0], [1]]) * (strides(walkers.scenery, some, walkers.dt) * count + _GAP)
         return colliders.low.take(some, 1) - reach, colliders.high.take(some, 1) + reach
 
-    who, whom = overlapping(*boxes(rows, _HANGING_BACK + 1), *boxes(others, _HANGING_BACK))
+    who, whom = overlapping_pairs(*boxes(rows, _HANGING_BACK + 1), *boxes(others, _HANGING_BACK))
     order = np.lexsort((colliders.ids[others[whom]], who))
     who, met = who[order], others[whom[order]]
     meet = (met != rows[who]) & colliders.solid[rows[who]]

@@ -1,4 +1,4 @@
-"""A tile's nodes, gathered into a few convex patches with the joints between them."""
+"""A tile's nodes, gathered into a few convex patches with the seams between them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _MOST_SLANT = 2  # cells by which that outline may shift from one line of nodes 
 _WALL = 3  # lines after which an outline that has not shifted may not start to: it is rounding a corner
 
 
-class Joint(NamedTuple):
+class Seam(NamedTuple):
     """Patch `north` ends on line `z`, `south` begins on the next, and they are joined from x = `low` to `high`."""
 
     north: int
@@ -29,7 +29,7 @@ class Joint(NamedTuple):
     high: int
 
 
-class Layout:
+class TileLayout:
     """All that is kept of a tile, in its own space, so that tiles which are alike share one.
 
     Attributes:
@@ -39,10 +39,10 @@ class Layout:
 
     def __init__(self, lattice: Lattice) -> None:
         runs, heads = _runs(lattice.east)
-        joints = _joints(lattice, runs)
+        seams = _seams(lattice, runs)
         lefts = lattice.x[heads]
-        patches, self.joints = _patches(joints, lefts.tolist(), (lefts + np.bincount(runs) - 1).tolist())
-        self.islands = _islands(max(patches, default=-1) + 1, self.joints)
+        patches, self.seams = _patches(seams, lefts.tolist(), (lefts + np.bincount(runs) - 1).tolist())
+        self.islands = _islands(max(patches, default=-1) + 1, self.seams)
         self.x, self.z = lattice.x.astype(np.int8), lattice.z.astype(np.int8)
         self.ground, self.patch = lattice.ground.astype(np.float32), np.array(patches, np.int32)[runs]
         self._firsts = (lattice.z * (TILE + 1) + lattice.x).searchsorted(np.arange((TILE + 1) ** 2 + 1)).astype("i4")
@@ -75,7 +75,7 @@ def _runs(east: Array) -> tuple[Array, Array]:
     return (is_head.cumsum() - 1)[head], nodes[is_head]
 
 
-def _joints(lattice: Lattice, runs: Array) -> list[Joint]:
+def _seams(lattice: Lattice, runs: Array) -> list[Seam]:
     """Each unbroken stretch along which a run is joined to one on the next line, in the order of the runs."""
     onto = np.where(lattice.south >= 0, runs[lattice.south], -1)
     goes_on = (lattice.east >= 0) & (onto[lattice.east] == onto)
@@ -84,7 +84,7 @@ def _joints(lattice: Lattice, runs: Array) -> list[Joint]:
     firsts, lasts = np.flatnonzero(begins), np.flatnonzero((onto >= 0) & ~goes_on)
     firsts, lasts = (nodes[runs[nodes].argsort(kind="stable")] for nodes in (firsts, lasts))
     numbers = np.array([runs[firsts], onto[firsts], lattice.z[firsts], lattice.x[firsts], lattice.x[lasts]])
-    return list(map(Joint._make, numbers.T.tolist()))
+    return list(map(Seam._make, numbers.T.tolist()))
 
 
 class _Outline:
@@ -109,28 +109,28 @@ class _Outline:
         self.last, self.lines = x, self.lines + 1
 
 
-def _patches(joints: list[Joint], lefts: list[int], rights: list[int]) -> tuple[list[int], list[Joint]]:
-    """Stack runs into trapezia. Returns the patch of each run, and the joints that are left between patches."""
-    below, above = Counter(joint.north for joint in joints), Counter(joint.south for joint in joints)
-    only_joints = {joint.south: joint for joint in joints if below[joint.north] == above[joint.south] == 1}
+def _patches(seams: list[Seam], lefts: list[int], rights: list[int]) -> tuple[list[int], list[Seam]]:
+    """Stack runs into trapezia. Returns the patch of each run, and the seams that are left between patches."""
+    below, above = Counter(seam.north for seam in seams), Counter(seam.south for seam in seams)
+    only_seams = {seam.south: seam for seam in seams if below[seam.north] == above[seam.south] == 1}
     patches: list[int] = []
     outlines: list[tuple[_Outline, _Outline]] = []
     for run, (left, right) in enumerate(zip(lefts, rights, strict=True)):
-        if joint := only_joints.get(run):
-            west, east = outlines[patches[joint.north]]
-            whole = joint.low == max(left, west.last) and joint.high == min(right, east.last)
+        if seam := only_seams.get(run):
+            west, east = outlines[patches[seam.north]]
+            whole = seam.low == max(left, west.last) and seam.high == min(right, east.last)
             if whole and west.takes(left) and east.takes(right):
                 west.add(left)
                 east.add(right)
-                patches.append(patches[joint.north])
+                patches.append(patches[seam.north])
                 continue
         patches.append(len(outlines))
         outlines.append((_Outline(left), _Outline(right)))
-    between = ((patches[north], patches[south], *rest) for north, south, *rest in joints)
-    return patches, [Joint._make(each) for each in between if each[0] != each[1]]
+    between = ((patches[north], patches[south], *rest) for north, south, *rest in seams)
+    return patches, [Seam._make(each) for each in between if each[0] != each[1]]
 
 
-def _islands(count: int, joints: list[Joint]) -> list[int]:
+def _islands(count: int, seams: list[Seam]) -> list[int]:
     leaders = list(range(count))
 
     def leader(patch: int) -> int:
@@ -139,6 +139,6 @@ def _islands(count: int, joints: list[Joint]) -> list[int]:
             patch = leaders[patch]
         return patch
 
-    for joint in joints:
-        leaders[leader(joint.south)] = leader(joint.north)
+    for seam in seams:
+        leaders[leader(seam.south)] = leader(seam.north)
     return list(map(leader, range(count)))

@@ -12,7 +12,7 @@ from tain.components.route import LONG_AGO, Blockers, Legs, Route, length_of
 from tain.core.errors import LimitError
 from tain.core.vector import Vec3
 from tain.systems.paths.search import Enclosure, Search
-from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.surface import Spot, WalkableSurface
 from tain.systems.paths.survey import prepare_between, survey
 from tain.systems.paths.tiles import Place
 from tain.systems.paths.walkers import Walkers
@@ -78,7 +78,7 @@ class _Attempt:
         places: The tiles on which a change would call for another search.
     """
 
-    def __init__(self, surface: Surface, feet: Vec3, goal: Vec3, work: int = 0) -> None:
+    def __init__(self, surface: WalkableSurface, feet: Vec3, goal: Vec3, work: int = 0) -> None:
         self.surface, self.reaches = surface, False
         self.legs: Legs = ()
         self.ends = [surface.place_under(end) for end in (feet, goal)]

@@ -12,7 +12,7 @@ from tain.components.transform import Parent
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
-from tain.systems.collision.broad import overlapping
+from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.paths.gait import TILE, Gait
 from tain.systems.paths.solids import EVERY_HEIGHT
@@ -132,7 +132,7 @@ class Scenery:
         if boxes.size and self._plots:
             keys = list(self._plots)
             low, high = plot_boxes(np.array([(cell, *place) for cell, place in keys]).T)
-            for number in set(overlapping(low, high, *boxes)[0].tolist()):
+            for number in set(overlapping_pairs(low, high, *boxes)[0].tolist()):
                 for tile in self._plots.pop(keys[number]).tiles.values():
                     tile.release()
 

@@ -8,8 +8,8 @@ from itertools import product
 from math import dist
 from typing import NamedTuple, TypeAlias
 
-from tain.systems.paths.gates import Gate, gates_of
-from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.gates import Gate, walkable_gates
+from tain.systems.paths.surface import Spot, WalkableSurface
 from tain.systems.paths.tiles import Area, Edge, Place, Point
 
 Crossings: TypeAlias = list[Edge | Gate]
@@ -29,9 +29,9 @@ class Enclosure(NamedTuple):
 class Search:
     """Searches of one surface. `work` counts the areas that they have looked at, which no cache changes."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: WalkableSurface) -> None:
         self.surface, self.work = surface, 0
-        self._gates = gates_of(surface)
+        self._gates = walkable_gates(surface)
         self._entrances: dict[Area, list[Gate]] = {}
         for gate in self._gates:
             for area in (gate.before.patch, gate.before.patch.island):
@@ -107,7 +107,7 @@ class Search:
 class _Flood:
     """Spreads from the goal beside the search, so that one that is shut in costs no search of all that is outside."""
 
-    def __init__(self, surface: Surface, gates: list[Gate], island: Area) -> None:
+    def __init__(self, surface: WalkableSurface, gates: list[Gate], island: Area) -> None:
         self._surface, self._gates = surface, gates
         self.islands, self._queue = {island}, [island]
         self._spread, self._has_met = 0, False

@@ -34,7 +34,7 @@ class Spot(NamedTuple):
     ground: float
 
 
-class Surface:
+class WalkableSurface:
     """Good until the world changes.
 
     Args:

@@ -12,14 +12,14 @@ import numpy as np
 
 from tain.core.maths import Array
 from tain.core.vector import Vec3
-from tain.systems.paths.surface import Surface
+from tain.systems.paths.surface import WalkableSurface
 from tain.systems.paths.tiles import Place
 
 _FEWEST, _MOST = 300, 2000  # tiles in a survey, where the ground goes on that far
 _LONGEST = 128  # tiles between two places, up to which those are prepared
 
 
-def survey(surface: Surface, positions: Array) -> None:
+def survey(surface: WalkableSurface, positions: Array) -> None:
     """Once for each gait, spread over the ground around and between some positions."""
     if surface.gait in surface.scenery.surveyed:
         return
@@ -35,7 +35,7 @@ def survey(surface: Surface, positions: Array) -> None:
                 places.append(beyond)
 
 
-def prepare_between(surface: Surface, start: Place, goal: Place) -> None:
+def prepare_between(surface: WalkableSurface, start: Place, goal: Place) -> None:
     """Along the straight line, where a way that is shut may well run."""
     count = math.ceil(math.dist(start, goal))
     if count <= _LONGEST:

@@ -12,7 +12,7 @@ import numpy as np
 
 from tain.systems.paths.gait import TILE, Gait
 from tain.systems.paths.lattice import lattice_of
-from tain.systems.paths.layout import SIDES, Layout
+from tain.systems.paths.layout import SIDES, TileLayout
 from tain.systems.paths.solids import Solids
 from tain.systems.paths.spans import spans_of
 
@@ -23,7 +23,7 @@ _MOST_LAYOUTS = 4096  # of about 65 kB each
 _SAME_HEIGHT = 1e-3
 
 # A layout depends on nothing but its key, so worlds share these, and a rewind or an edit finds them again.
-_layouts: OrderedDict[tuple[Gait, bytes], Layout] = OrderedDict()
+_layouts: OrderedDict[tuple[Gait, bytes], TileLayout] = OrderedDict()
 
 
 class Edge(NamedTuple):
@@ -60,7 +60,7 @@ class Tile:
         islands = {number: Area(self) for number in self.layout.islands}
         patches = self.patches = [Area(self, islands[number]) for number in self.layout.islands]
         x, z = place[0] * TILE, place[1] * TILE
-        for north, south, line, low, high in self.layout.joints:
+        for north, south, line, low, high in self.layout.seams:
             patches[north].edges.append(Edge(patches[south], 1, 1, z + line + 0.5, x + low, x + high, 0.49))
             patches[south].edges.append(Edge(patches[north], 1, -1, z + line + 0.5, x + low, x + high, 0.49))
         for side, (_, _, numbers) in enumerate(self.layout.borders):
@@ -99,7 +99,7 @@ class Tile:
         return edges
 
 
-def _stretches(layout: Layout, neighbour: Layout, side: int) -> list[tuple[int, int, float, float]]:
+def _stretches(layout: TileLayout, neighbour: TileLayout, side: int) -> list[tuple[int, int, float, float]]:
     """Each pair of patches that share nodes on a border, and from where to where."""
     (places, grounds, patches), (other_places, other_grounds, others) = (
         layout.borders[side],
@@ -131,10 +131,10 @@ def _stretches(layout: Layout, neighbour: Layout, side: int) -> list[tuple[int, 
     ]
 
 
-def _layout_of(solids: Solids, gait: Gait) -> Layout:
+def _layout_of(solids: Solids, gait: Gait) -> TileLayout:
     key = gait, solids.digest()
     if key not in _layouts:
-        _layouts[key] = Layout(lattice_of(spans_of(solids, gait), gait))
+        _layouts[key] = TileLayout(lattice_of(spans_of(solids, gait), gait))
         if len(_layouts) > _MOST_LAYOUTS:
             _layouts.popitem(last=False)
     _layouts.move_to_end(key)

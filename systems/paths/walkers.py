@@ -14,7 +14,7 @@ from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.systems.paths.gait import Gait
 from tain.systems.paths.scenery import Scenery
-from tain.systems.paths.surface import Surface
+from tain.systems.paths.surface import WalkableSurface
 
 
 class Walkers:
@@ -39,7 +39,7 @@ class Walkers:
         """One field of their routes."""
         return np.asarray(self.routes[name].take(self.rows, -1))
 
-    def surface(self, number: int, extras: Sequence[int] = ()) -> Surface:
+    def surface(self, number: int, extras: Sequence[int] = ()) -> WalkableSurface:
         row, characters = self.rows.item(number), self.characters
         radius, step_height = (
             self.radius.item(number),
@@ -47,7 +47,7 @@ class Walkers:
         )
         height = 2 * (self.colliders.half.item(1, row) + radius)
         gait = _gait(radius, height, step_height, characters["max_slope"].item(row))
-        return Surface(self.scenery, gait, row, extras)
+        return WalkableSurface(self.scenery, gait, row, extras)
 
     def along_line(self, places: Array) -> tuple[Array, Array, Array, Array]:
         """The level way from the corner behind each to that ahead; its length; how far along and off it a place is."""

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tain.core import limits
 from tain.core.vector import Vec3
-from tain.systems.paths.corners import shortened, taut, widened
+from tain.systems.paths.corners import shortened, taut, with_berths
 from tain.systems.paths.gait import TILE
 from tain.systems.paths.gates import Gate
 from tain.systems.paths.search import Crossings, Enclosure, Search
-from tain.systems.paths.surface import Spot, Surface
+from tain.systems.paths.surface import Spot, WalkableSurface
 from tain.systems.paths.tiles import Edge, Place
 
 
@@ -47,10 +47,10 @@ def way_between(search: Search, start: Spot, goal: Spot) -> Way | Enclosure:
     if isinstance(crossings, Enclosure):
         return crossings
     way = _way_across(surface, start, crossings, goal)
-    return way._replace(legs=[widened(surface, _retried(search, leg)) for leg in way.legs])
+    return way._replace(legs=[with_berths(surface, _retried(search, leg)) for leg in way.legs])
 
 
-def _way_across(surface: Surface, start: Spot, crossings: Crossings, goal: Spot) -> Way:
+def _way_across(surface: WalkableSurface, start: Spot, crossings: Crossings, goal: Spot) -> Way:
     gates = [each for each in crossings if isinstance(each, Gate)]
     edges: list[list[Edge]] = [[]]
     for crossing in crossings:

@@ -26,7 +26,7 @@ _EDGE_SLACK = 1e-6  # as a share of a triangle: closes the cracks that rounding 
 _TIE = 1e-6  # metres within which a mirror or a portal wins over the wall that it hangs on
 
 
-class Surface(NamedTuple):
+class Landing(NamedTuple):
     """Where a ray landed. The normal faces the ray."""
 
     entity: Entity
@@ -84,7 +84,7 @@ class Surfaces:
 
     def first(
         self, world: World, origin: Vec3, direction: Vec3, reach: float, passes: Callable[[Record], bool]
-    ) -> Surface | None:
+    ) -> Landing | None:
         """The nearest surface within `reach` along a direction of length 1, but for those that it `passes`."""
         start, way = np.array(origin), np.array(direction)
         enter, leave = _crossings(start, way, self._low, self._high)
@@ -101,7 +101,7 @@ class Surfaces:
             if met is not None and met[0] <= reach:
                 rank = met[0] - _TIE * (Mirror in record or Portal in record)
                 if best is None or rank < best_rank:
-                    best, best_rank = Surface(record.entity, *met), rank
+                    best, best_rank = Landing(record.entity, *met), rank
         return best
 
     def box_around(self, entities: Collection[int]) -> tuple[Array, Array] | None:

@@ -22,7 +22,7 @@ from tain.core.record import Record
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
 from tain.systems.raycast.rays import Ignored, Leg, family
-from tain.systems.raycast.surfaces import Surface, Surfaces
+from tain.systems.raycast.surfaces import Landing, Surfaces
 from tain.systems.sight.watchers import Watcher, watcher_of
 from tain.systems.sight.windows import Window, clearness, openings, windows
 from tain.systems.views.screens import picture_shape
@@ -228,7 +228,7 @@ class _Search:
 
     def _first(
         self, start: Vec3, way: Vec3, near: float, far: float, passed: set[int], wanted: set[int] | set[Entity]
-    ) -> tuple[Surface | None, float]:
+    ) -> tuple[Landing | None, float]:
         """The first surface between two distances that is wanted or solid, and what those before it let through."""
         surfaces, clear = self.world.derived(Surfaces).update(self.world), 1.0
 

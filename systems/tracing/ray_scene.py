@@ -16,8 +16,8 @@ from tain.systems.scene.scene import Origin, Scene
 from tain.systems.tracing.errors import UntraceableError
 from tain.systems.tracing.heap import Heap
 from tain.systems.tracing.optics import Optics
-from tain.systems.tracing.shapes import Pose, Shape, make_shape, shape_size
-from tain.systems.tracing.tree import NODE_TEXELS, Tree
+from tain.systems.tracing.shapes import Deformation, Shape, make_shape, shape_size
+from tain.systems.tracing.tree import NODE_TEXELS, MortonTree
 
 TWO_SIDED, TRACED, SOLID, WINS_TIES, LOSES_TIES, MESH = (1 << bit for bit in range(6))  # as in bvh.glsl
 HIDDEN_FROM = 8  # the first bit of `Batch.hidden_from` among those flags
@@ -34,7 +34,7 @@ class _Run(NamedTuple):
     first: int
     length: int
     key: Hashable
-    pose: Pose | None = None
+    pose: Deformation | None = None
 
 
 class RayScene:
@@ -84,7 +84,7 @@ class RayScene:
             floats[:, 7:10] = materials[instances, :12].reshape(-1, 3, 4)
             records[:, 3], records[:, 10] = np.array(described, np.int32)[owners].swapaxes(0, 1)
             low, high = _boxes(matrices, np.array([shape.bounds for shape in shapes], float)[owners])
-        tree = Tree(low, high)
+        tree = MortonTree(low, high)
         nodes = tree.nodes(low, high, _INSTANCE_TEXELS)
         self.heap.write("instances", np.concatenate([nodes, records[tree.order].reshape(-1, 4)]))
         start = self.heap.address("instances")
@@ -130,7 +130,7 @@ def _runs(scene: Scene, batch: Batch, placements: Array) -> list[_Run]:
         joints = None
         if batch.skinned and geometry.joints is not None:
             joints = placements[first_joint : first_joint + int(geometry.joints.max()) + 1]
-        pose = Pose(morphs[morphs[:, 0] != 0], joints)
+        pose = Deformation(morphs[morphs[:, 0] != 0], joints)
         runs.append(_Run(batch, instance, 1, (geometry, int(scene.rows[instance]), batch.entity), pose))
     return runs
 

@@ -10,12 +10,12 @@ import numpy as np
 from tain.assets.bend import skinned
 from tain.assets.geometry import Geometry
 from tain.core.maths import Array
-from tain.systems.tracing.tree import NODE_TEXELS, Tree
+from tain.systems.tracing.tree import NODE_TEXELS, MortonTree
 
 _TRIANGLE_TEXELS = 3
 _FIRST_UVS = 2  # in a record, after the normal and the position in the mesh's own space
 _PARTS = ("vertices", "normals", "tangents", "colors", "uvs", "second_uvs", "more_uvs")
-_trees: WeakKeyDictionary[Geometry, Tree] = WeakKeyDictionary()
+_trees: WeakKeyDictionary[Geometry, MortonTree] = WeakKeyDictionary()
 
 
 class Shape(NamedTuple):
@@ -27,7 +27,7 @@ class Shape(NamedTuple):
     tangent_texel: int
 
 
-class Pose(NamedTuple):
+class Deformation(NamedTuple):
     """One instance's morph targets, as rows of (amount, target), and its joints' matrices from there on."""
 
     morphs: Array
@@ -39,7 +39,7 @@ def shape_size(geometry: Geometry) -> int:
     return (NODE_TEXELS + _TRIANGLE_TEXELS) * len(geometry.triangles) + _record_size(geometry) * len(geometry.vertices)
 
 
-def make_shape(geometry: Geometry, pose: Pose | None = None) -> tuple[Shape, Array]:
+def make_shape(geometry: Geometry, pose: Deformation | None = None) -> tuple[Shape, Array]:
     """A mesh's texels. Its tree is built once, and only fitted to each pose."""
     parts = {name: part for name in _PARTS if (part := getattr(geometry, name)) is not None}
     for amount, target in pose.morphs.tolist() if pose else ():
@@ -52,7 +52,7 @@ def make_shape(geometry: Geometry, pose: Pose | None = None) -> tuple[Shape, Arr
     slack = 2e-6 * np.abs(parts["vertices"]).max()
     low, high = np.minimum.reduce(corners) - slack, np.maximum.reduce(corners) + slack
     if geometry not in _trees:
-        _trees[geometry] = Tree(low, high)
+        _trees[geometry] = MortonTree(low, high)
     tree, record_size = _trees[geometry], _record_size(geometry)
     triangles = np.empty((len(low), _TRIANGLE_TEXELS, 4), np.int32)
     triangles[..., :3] = corners.view(np.int32).take(tree.order, 1).swapaxes(0, 1)

@@ -12,7 +12,7 @@ NODE_TEXELS = 4
 _LARGE = 0.25  # of the whole, from which a box is kept apart from the small ones
 
 
-class Tree:
+class MortonTree:
     """Boxes in Morton order, split where the highest bit of their codes changes. Corners are shaped (boxes, 3).
 
     Its shape is chosen once. `nodes` fits it to the same boxes wherever they have moved to.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tain import Mesh, Parent, PointLight, Transform, new_world
-from tain.inspector.tree import Tree, title_of
+from tain.inspector.tree import EntityTree, title_of
 
 
 @dataclass
@@ -12,7 +12,7 @@ class Coin:
 
 
 def listed(world, search="", unfolded=()):
-    tree = world.derived(Tree).update(search, set(unfolded))
+    tree = world.derived(EntityTree).update(search, set(unfolded))
     return list(zip(tree.lines.tolist(), tree.depths.tolist(), strict=True))
 
 

@@ -14,7 +14,7 @@ from tain.systems.render.painter import Painter
 from tain.systems.render.particle_buffers import BORROWED_UNITS
 from tain.systems.render.particles import particle_key
 from tain.systems.tracing.errors import UntraceableError
-from tain.systems.tracing.tree import Tree
+from tain.systems.tracing.tree import MortonTree
 
 _ACROSS = 512
 _LEAF_TEXELS = 4
@@ -66,7 +66,7 @@ class TracedParticles:
         halves = np.where(sprites < _FIRST_CORNERED, radii, 1.42 * radii)
         halves += np.sqrt((streaks * streaks).sum(1, keepdims=True)) / 2
         low, high = centres - halves, centres + halves
-        tree = Tree(low, high)
+        tree = MortonTree(low, high)
         ordered = leaves[tree.order].reshape(-1, 4).view(np.int32)
         self._tree.buffer.fill(np.concatenate([tree.nodes(low, high, _LEAF_TEXELS), ordered]))
         return tree.root
