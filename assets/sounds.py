@@ -12,6 +12,7 @@ from weakref import WeakSet
 import numpy as np
 
 from tain.assets.cache import Asset, fingerprint, frozen
+from tain.assets.sound_ends import is_cut_off
 from tain.core.errors import AssetError, suggestion
 from tain.core.fields import to_integer, to_positive
 from tain.core.folders import PathLike
@@ -95,6 +96,9 @@ def read_sound(path: Path) -> Audio:
     if not blocks:
         raise AssetError(f"{path}: there is no sound in it")
     samples = np.concatenate(blocks)
+    with path.open("rb") as whole:
+        if is_cut_off(whole, file.format, file.frames - len(samples)):
+            raise AssetError(f"{path}: it is cut off at {len(samples) / file.samplerate:.2f} s; copy or save it again")
     samples.flags.writeable = False
     return Audio(samples, file.samplerate)
 
@@ -120,7 +124,7 @@ def tone(
         wave: "sine", "triangle", "square", "saw" or "noise".
         fade: Whether it dies away like a plucked string. Without, it is level from end to end, for looping.
     """
-    if wave not in _WAVES:
+    if wave not in tuple(_WAVES):
         raise ValueError(f"a tone's wave is one of {tuple(_WAVES)}, not {wave!r}.{suggestion(str(wave), _WAVES)}")
     pitches = [to_positive(pitch) for pitch in (frequency, frequency if to is None else to)]
     if max(pitches) > SAMPLE_RATE / 2:

@@ -72,6 +72,25 @@ def test_a_missing_or_broken_file_is_an_error_where_it_is_named(tmp_path, kind):
             kind(tmp_path / name)
 
 
+@pytest.mark.parametrize("name", ["a.wav", "a.ogg", "a.mp3"])
+def test_a_file_that_is_cut_off_is_refused(tmp_path, name):
+    soundfile.write(tmp_path / name, tone(8000, 3, wave="noise", fade=False), SAMPLE_RATE)
+    whole = (tmp_path / name).read_bytes()
+    tag = b"ID3\3\0\0\0\0\1\0" + bytes(128) if name == "a.mp3" else b""
+    (tmp_path / name).write_bytes(tag + whole + b"TAG" + bytes(125))
+    assert sound_clip(tmp_path / name).value.seconds == pytest.approx(3, abs=0.01)
+    (cut := tmp_path / f"cut-{name}").write_bytes(tag + whole[: len(whole) * 3 // 4])
+    with pytest.raises(AssetError, match=f"cut-{name}: it is cut off"):
+        sound_clip(cut)
+
+
+@pytest.mark.parametrize("length", [2**32 - 1, 0x7FFFF000, 2 * len(BEEP) + 44])
+def test_a_wav_from_a_pipe_or_a_careless_program_is_whole(tmp_path, length):
+    soundfile.write(path := tmp_path / "a.wav", BEEP, SAMPLE_RATE)
+    path.write_bytes(path.read_bytes()[:40] + length.to_bytes(4, "little") + path.read_bytes()[44:])
+    assert len(sound_clip(path).value.samples) == len(BEEP)
+
+
 def test_a_file_past_the_limit_is_refused_before_it_is_read(tmp_path):
     with wave.open(str(tmp_path / "long.wav"), "wb") as file:
         file.setparams((1, 1, 8000, 0, "NONE", ""))
