@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from tain.components.collider import Collider
 from tain.components.route import Route
@@ -20,6 +20,7 @@ from tain.core.vector import Vec3, VecLike, to_vector
 BARE_SIZE = Vec3(0.7, 1.8, 0.7)  # of a character with no mesh, which stands on its entity's origin
 _JUMP_PATIENCE = 0.1  # seconds for which a jump waits for the ground
 
+Frames: TypeAlias = Annotated[tuple[float, ...], 0, 24]
 Column: TypeAlias = tuple[tuple[Entity, float], ...]  # surfaces on a vertical line: whose each is, and its height
 
 
@@ -61,7 +62,7 @@ class Character(ColumnComponent):
     ground = internal(Field[Entity | None, Entity | None](None))
     """What it stood on at the end of the last step."""
     rest = internal(Vector((0, 0, 0)))  # the position that the last step left it with
-    frames = internal(Field[tuple[float, ...], tuple[float, ...]](()))  # the matrices of its ground and parent then
+    frames = internal(Field[Frames, Frames](()))  # the matrices of its ground and parent then
     foothold = internal(Number(0))  # how far above its feet it touches the ground
     momentum = internal(Vector((0, 0, 0)))  # the velocity of its ground, which it keeps in the air
     ride_speed = internal(Number(0))  # at which its ground carried it in the last step; -1 if it has just got there

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class GameCamera(Component):
     teleports = internal(Number(0))  # the target's, as last seen
     scale = internal(Number(1))  # what portals have made of the target's size, by which its lengths are multiplied
     gates = internal(Field[Gates, Gates](()))
-    swing = internal(Field[Quaternion, Quaternion](maths.IDENTITY))  # how far a portal has turned it from upright
+    swing = internal(Field[Annotated[Quaternion, 4], Quaternion](maths.IDENTITY))  # from upright, by a portal
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         name = type(self).__name__

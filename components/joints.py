@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Annotated, Any
 
 from tain.components.body import Body
 from tain.components.transform import Transform
@@ -19,6 +19,7 @@ from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
 
 Numbers = tuple[float, ...]
+End = Annotated[Numbers, 7]
 LONGEST_TETHER = 1e9  # metres
 
 
@@ -47,8 +48,8 @@ class Joint(Component):
     to: Reference[Entity | None, EntityLike | None] = Reference(None)
 
     holder = internal(Field[Entity | None, Entity | None](None))  # `to`, or the body that `to` is a part of
-    own_end = internal(Field[Numbers, Numbers](ORIGIN.numbers))  # as frames in the body's own, and in the holder's
-    far_end = internal(Field[Numbers, Numbers](ORIGIN.numbers))
+    own_end = internal(Field[End, End](ORIGIN.numbers))  # as frames in the body's own, and in the holder's
+    far_end = internal(Field[End, End](ORIGIN.numbers))
     span = internal(Number(0))  # between the ends, as they were fastened
     fastened_for = internal(Field[tuple[Any, ...], tuple[Any, ...]](()))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from tain.core.fields import Field, internal
 from tain.core.record import Record
 from tain.core.schema import Component
 
+Placement = Annotated[tuple[float, ...], 0, 16]
 _SHAPE_ADVICE = "use Mesh.quad or Mesh.disc, and turn its Transform"
 
 
@@ -42,7 +43,7 @@ class Portal(Component):
 
     _needs = (Transform,)
     to: Field[EntityLike | None, EntityLike | None] = Field(None, _partner)
-    last_placement = internal(Field[tuple[float, ...], tuple[float, ...]](()))  # its matrix a step ago, if it was open
+    last_placement = internal(Field[Placement, Placement](()))  # its matrix a step ago, if it was open
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:
         for kind in (Mirror, Reflective):

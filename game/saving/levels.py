@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from tain.assets.models import MODEL_SUFFIXES
+from tain.core.errors import NotFoundError
+from tain.core.folders import relative_to
 from tain.saving.document import SaveError, typed
-from tain.scripts.finding import shipped_levels
+from tain.scripts.finding import find_level, shipped_levels
 from tain.scripts.running_level import RunningLevel
 from tain.scripts.source import Source, prepare
 
@@ -54,6 +56,18 @@ def find_saved_level(level: RunningLevel | None, named: Any, names: Collection[s
     raise SaveError(
         f"it is of the level {'/'.join(parts[-depth:])!r}, which this game does not have; load that level first"
     )
+
+
+def check_destination(level: RunningLevel | None, destination: str) -> None:
+    """Raise unless the level that a saved `ChangeLevel` leads to is a shipped one or the game's own."""
+    folder = level.path.parent if level else Path.cwd()
+    path = Path(os.path.normpath(folder.resolve() / os.path.expanduser(destination)))
+    root = _root(level) if level else folder.resolve()
+    if not any(map(path.is_relative_to, [root, *_above(root)])):
+        raise SaveError(f"it would change to the level {destination!r}, which is outside this game")
+    with suppress(NotFoundError), relative_to(folder):  # a level that is gone is an error when it is asked for
+        if _source(find_level(destination)) is None:
+            raise SaveError(f"it would change to {destination!r}, which is not a level")
 
 
 def _is_same_level(level: RunningLevel, other: Path, names: Collection[str]) -> bool:

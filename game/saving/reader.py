@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tain.assets.cache import Shared, by_digest
+from tain.components.flow import ChangeLevel
 from tain.core import limits
 from tain.core.entity import Entity
 from tain.core.errors import AssetError
@@ -22,11 +23,14 @@ from tain.core.vector import Color, Vec3
 from tain.core.world import World
 from tain.declared.declaration import Declaration, Part
 from tain.saving.assets import put_together
+from tain.saving.declared_types import check_event, check_kept
 from tain.saving.document import SaveError, typed
 from tain.saving.homes import steps_from
+from tain.saving.levels import check_destination
 from tain.saving.views import view_of
 from tain.saving.writer import fields_of
 from tain.scripts.names import Dormant, Names
+from tain.scripts.running_level import level_of
 
 LOST: Any = object()
 """What is read in place of a value that has no home in today's game."""
@@ -119,7 +123,8 @@ class Reader(Thaw):
                 return tuple([None if each is LOST else each for each in map(self, data)])
             if "of" in data:
                 return self._instance(data, into)
-            return self._tagged(*next(iter(data.items())), into)
+            ((tag, content),) = data.items()
+            return self._tagged(tag, content, into)
         finally:
             self._depth -= 1
 
@@ -173,7 +178,7 @@ class Reader(Thaw):
             base, *place = self(content)
             return self.lose("a view of an array") if base is None else view_of(base, *place)
         if tag == "code":
-            return self._names.find(typed(content, str)) or self.lose(f"the function or class {content}")
+            return self._names.find_code(typed(content, str)) or self.lose(f"the function or class {content}")
         if tag == "home":
             code = self._homes[typed(content, int)]
             return code if callable(code) else self.lose("the function or class that setup made")
@@ -263,6 +268,8 @@ class Reader(Thaw):
                 self.lose(f"{kind.__name__}.{name}")
             if name in fallback:
                 values[name] = fallback[name]
+        if kind is ChangeLevel and "level" in values:
+            check_destination(level_of(self._world), values["level"])
         values = {**base, **values}
         if missing := add_defaults(kind, values):
             field = f"{kind.__name__}.{missing[0]}"
@@ -332,9 +339,12 @@ def _accepted(kind: Any, marked: Mapping[str, Any]) -> dict[str, Any]:
     placed = [name for name in marked if name in known or name.startswith(NOT_A_FIELD) or not known]
     values = {name.removeprefix(NOT_A_FIELD): marked[name] for name in placed if marked[name] is not LOST}
     if not issubclass(kind, Component):
+        check_event(kind, values)
         return values
     if is_own(kind):  # a patch may have narrowed a field, whereas a value that the engine refuses is damage
         return accepted(kind, values)
+    for name, each in values.items():
+        check_kept(kind, schema_of(kind)[name], each)
     return {name: schema_of(kind)[name].accept(kind, each) for name, each in values.items()}
 
 

@@ -18,6 +18,11 @@ from tain.core.state.forms import LIBRARY_FORMS, form_of
 from tain.scripts.modules import Program, dormant_classes
 
 _ENGINE_PACKAGES = ("tain.components.", "tain.systems.", "tain.core.", "tain.assets.")
+_GAMES_MODULES = (
+    "tain.components.",
+    "tain.assets.patterns",
+    *(f"tain.core.{name}" for name in ("easing", "input", "lookup", "store", "vector", "world")),
+)
 _LIBRARY = {kind.__name__: kind for kind in (*LIBRARY_FORMS, Counter, OrderedDict)}
 _written: WeakValueDictionary[str, Any] = WeakValueDictionary()  # finds classes that were defined inside functions
 
@@ -52,7 +57,12 @@ class Names:
         """Whether a function or class will be there for a game that has just started."""
         if self._program is not None and self._own.get(self.name(function)) is function:
             return self._program.is_there_at_start(self.name(function).partition(":")[0])
-        return _look_up(self.name(function)) is function and (is_own(function) or self.name(function)[:5] == "tain:")
+        return _look_up(self.name(function)) is function and (is_own(function) or _is_for_games(function))
+
+    def find_code(self, name: str) -> Any:
+        """A class or function to be held as a value, and so perhaps called. It is never a library's."""
+        found = self.find(name)
+        return found if found and (name in _LIBRARY or is_own(found) or _is_for_games(found)) else None
 
     def find(self, name: str) -> Any:
         """The class or function that has this name, or had it; None if the game has none."""
@@ -88,6 +98,15 @@ class Names:
             return not any(name.startswith(f"{module}:") for name in self._own) and module not in self._program.modules
         top = module.partition(".")[0]
         return top.isidentifier() and top != "tain" and module not in sys.modules and find_spec(top) is not None
+
+
+def _is_for_games(code: Any) -> bool:
+    """Whether a file may name this of the engine's. Its other code can write files, and a save must not call that."""
+    if not code.__module__.startswith(_ENGINE_PACKAGES):
+        return False
+    if code.__module__.startswith(_GAMES_MODULES) or any(code is each for each in vars(sys.modules["tain"]).values()):
+        return True
+    return bool(form_of(code)) if isinstance(code, type) else code.__code__.co_varnames[:1] == ("world",)
 
 
 def _look_up(name: str) -> Any:

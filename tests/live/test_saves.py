@@ -19,6 +19,7 @@ from live.test_snapshots import BUSY, FIRST, SECOND, play
 
 from tain import (
     AssetError,
+    ChangeLevel,
     Entity,
     LimitError,
     Loop,
@@ -29,6 +30,7 @@ from tain import (
     World,
     load,
     load_game,
+    raycast,
     replay,
     save_folder,
     save_game,
@@ -125,6 +127,7 @@ def test_every_built_in_component_goes_through_snapshot_merge_and_save(editor, f
         "Environment": "Environment(sky=[np.full((2, 2, 3), 2.0)] * 6)",
         "PostEffect": "PostEffect(Shader('e.glsl', n=2, t=Texture('wall.png')))",
         "Model": "Model('tri.obj', fit=2), Material('red')",
+        "Image": "Image('wall.png')",
         "Parent": "Parent(hero)",
         "Timer": "Timer(5, Sound(np.zeros(9)))",
         "Lifetime": "Lifetime(5)",
@@ -279,6 +282,10 @@ def holding(value):
         (of_another_level, "does not have"),
         (lambda document: document["entities"].extend([{}] * 300_001), "entities in a save"),
         (holding(nested(200)), "nesting"),
+        (holding({}), "damaged"),
+        (holding({"of": "tain:Character", "fields": {"frames": [1, 2]}}), "Character.frames cannot be"),
+        (holding({"of": "tain:Route", "fields": {"places": [[1, "a"]]}}), "Route.places cannot be"),
+        (holding({"of": "tain:Fade", "fields": {"seconds": "a"}}), "Fade.seconds cannot be"),
         (holding({"of": "ndarray", "parts": [[["a", "|O"]], [1], {"bytes": "AAAAAAAAAAA="}]}), "damaged"),
         (holding({"of": "ndarray", "parts": ["<f8", [10**5, 10**5], {"bytes": ""}]}), "damaged"),
     ],
@@ -315,6 +322,33 @@ def test_a_save_neither_imports_a_module_nor_reaches_a_librarys_code(editor, fil
     load_game(world, file)
     assert all(type(event).__name__ == "Thing" and not vars(event) for event in world.delivered)
     assert not list(editor.folder.glob("*.ran"))
+
+
+@pytest.mark.filterwarnings("ignore:.*no longer has")
+@pytest.mark.parametrize("name", ["subprocess:Popen", "tain:replacing", "tain:SettingsStore.write", "tain:Source"])
+def test_a_save_holds_nothing_to_call_but_what_is_for_games(file, name):
+    save_game(world := World(), file)
+    rewrite(file, holding([{"code": name}, {"code": "tain:Transform.face"}, {"code": "tain:raycast"}]))
+    load_game(world, file)
+    assert world.delivered == [(None, Transform.face, raycast)]
+
+
+@pytest.mark.parametrize(("script", "words"), [("elsewhere/far.py", "outside this game"), ("tool.py", "not a level")])
+def test_a_save_changes_level_only_within_its_game(editor, file, script, words):
+    ran = "open(__file__ + '.ran', 'w')\n"
+    game = editor.folder / "a/b/c/game"
+    world = load(editor.write("def setup(world): pass", game / "level.py"))
+    editor.write("def setup(world): world.spawn(name='there')", game / "next.py")
+    path = editor.write(ran + "def setup(world): pass", script) if "/" in script else editor.write(ran, game / script)
+    world.emit(ChangeLevel("next.py"))
+    save_game(world, good := file.with_name("good.save"))
+    world.emit(ChangeLevel(path))
+    save_game(world, file)
+    with pytest.raises(SaveError, match=words):
+        load_game(world, file)
+    load_game(world, good)
+    world.step(2)
+    assert world.alive("there") and not list(editor.folder.rglob("*.ran"))
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(file):
