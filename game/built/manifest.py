@@ -7,6 +7,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from tain.core.errors import AssetError
+from tain.saving.declared_types import fits
 from tain.scripts.modules import SHIPPED
 
 IN_TAIN = "tain:"
@@ -37,8 +39,14 @@ class Manifest(NamedTuple):
 
     @classmethod
     def read(cls, folder: Path) -> Manifest:
-        """The one in a program's own folder."""
-        return cls(**json.loads((folder / MANIFEST).read_bytes()))
+        """The one in a program's own folder. Raises `AssetError`."""
+        try:
+            manifest = cls(**json.loads((folder / MANIFEST).read_bytes()))
+            if not fits(manifest, cls):
+                raise TypeError("a value is of the wrong type")
+        except (OSError, ValueError, TypeError, RecursionError) as error:
+            raise AssetError(f"{folder / MANIFEST} is missing or damaged ({error}); install the game again") from None
+        return manifest
 
     def write(self, folder: Path) -> None:
         """Put it in a program's own folder."""

@@ -7,6 +7,7 @@ program's folder, and is still there for the next build.
 from __future__ import annotations
 
 import json
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,7 +22,7 @@ def unpack(source: Path, files: Mapping[str, str], copy: Path) -> None:
     """Bring the copy up to date with these files and digests. What play has written or changed is left alone."""
     earlier = _read_record(copy)
     for name in earlier.keys() - files.keys():
-        if (copy / name).is_file() and _is_the_builds(copy / name, earlier[name]):
+        if os.path.isfile(copy / name) and _is_the_builds(copy / name, earlier[name]):
             (copy / name).unlink()
     for name, wanted in files.items():
         path = copy / name
@@ -36,9 +37,11 @@ def unpack(source: Path, files: Mapping[str, str], copy: Path) -> None:
 
 
 def _read_record(copy: Path) -> dict[str, str]:
+    """What was unpacked last time. Its files may be deleted, so a name that leads out of the copy is dropped."""
     try:
-        return dict(json.loads((copy / _RECORD).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        record = dict(json.loads((copy / _RECORD).read_bytes()))
+        return {name: each for name, each in record.items() if not Path(name).anchor and ".." not in Path(name).parts}
+    except (OSError, ValueError, TypeError, RecursionError):
         return {}
 
 

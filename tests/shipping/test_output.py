@@ -1,12 +1,14 @@
 """What `tain build` refuses, and how a build takes the place of an earlier one, on both machines."""
 
+import json
 import zipfile
 
 import pytest
 
+from tain import AssetError
 from tain.building import build, output
 from tain.building.errors import BuildError
-from tain.built.manifest import digest
+from tain.built.manifest import Manifest, digest
 from tain.built.unpacking import unpack
 from tain.cli.main import main
 
@@ -104,3 +106,18 @@ def test_the_next_build_brings_its_files_and_keeps_what_play_wrote(start, tmp_pa
     write(tmp_path / "copy", {"best.txt": "played", "slot.save": "played"})
     second = {"main.py": "2", "art/a.png": "2", "best.txt": "2"}
     assert start(second) == {**second, "best.txt": "played", "slot.save": "played"}
+
+
+def test_a_damaged_record_of_the_copy_deletes_nothing_outside_it(start, tmp_path):
+    start({"main.py": "1"})
+    outside = {"../build/main.py": "", str(tmp_path / "build" / "main.py"): "", "x" * 5000: ""}
+    for record in (json.dumps(outside), "[" * 100_000):
+        write(tmp_path / "copy", {"unpacked.json": record})
+        assert start({"main.py": "2"}) == {"main.py": "2"} and (tmp_path / "build" / "main.py").exists()
+
+
+def test_a_damaged_manifest_is_named(tmp_path):
+    for text in ('{"name": "Ga', json.dumps(dict.fromkeys(Manifest._fields, ""))):
+        write(tmp_path, {"game.json": text})
+        with pytest.raises(AssetError, match=r"game\.json is missing or damaged"):
+            Manifest.read(tmp_path)
