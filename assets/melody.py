@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from tain.assets.sounds import SAMPLE_RATE, tone
-from tain.core.arguments import checked
+from tain.core.arguments import checked, to_items
 from tain.core.fields import to_number, to_positive
 from tain.core.limits import SOUND_SAMPLES
 from tain.core.maths import Array
@@ -27,6 +27,7 @@ def melody(
         wave: "bell", or any that `tone` takes.
         loop: Whether the last notes ring on under the first, so that it repeats without a gap.
     """
+    notes = checked("a melody's notes", to_items, notes)
     pitches = [None if note is None else checked("a melody's note", _pitch, note) for note in notes]
     beat, ring = checked("a melody's beat", to_positive, beat), checked("a melody's ring", to_positive, ring)
     if not any(pitches):

@@ -56,7 +56,7 @@ def read_source(path: Path) -> str:
 
 def without_comments(source: str) -> str:
     """GLSL with a space in place of each comment."""
-    return re.sub(r"//.*|/\*[\s\S]*?\*/", " ", source)
+    return re.sub(r"//.*|/\*[\s\S]*?(\*/|\Z)", " ", source)
 
 
 def _parameter(name: str, value: Any) -> Parameter:

@@ -10,7 +10,7 @@ from tain.components.character import Keys
 from tain.components.timing import Event
 from tain.core.arguments import checked
 from tain.core.entity import EntityLike
-from tain.core.fields import Integer, Number, internal, to_positive
+from tain.core.fields import Integer, Number, internal, to_entity_or_name, to_positive
 from tain.core.folders import PathLike
 from tain.core.schema import Component
 from tain.core.vector import Color, ColorLike, to_color
@@ -54,8 +54,9 @@ class ChangeLevel:
     keep: tuple[EntityLike, ...]
 
     def __init__(self, level: PathLike, keep: EntityLike | Iterable[EntityLike] = ()) -> None:
-        kept = (keep,) if isinstance(keep, str | int) else tuple(keep)
-        vars(self).update(level=os.fspath(level), keep=kept)
+        given = keep if isinstance(keep, Iterable) and not isinstance(keep, str) else (keep,)
+        kept = tuple(checked("ChangeLevel.keep", to_entity_or_name, each) for each in given)
+        vars(self).update(level=checked("ChangeLevel.level", os.fspath, level), keep=kept)
 
 
 class PauseMenu(Component):

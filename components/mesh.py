@@ -13,11 +13,11 @@ from tain.assets.colors import linear_colors
 from tain.assets.geometry import Geometry, checked_rows
 from tain.assets.terrain import grid_of, heights_at, terrain
 from tain.components.transform import Transform
-from tain.core.arguments import checked, to_numbers
+from tain.core.arguments import checked, to_items, to_numbers
 from tain.core.entity import Entity
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.fields import Field, to_integer, to_number, to_positive
-from tain.core.limits import MESH_SIZE, SEGMENTS
+from tain.core.limits import MESH_SIZE, MESH_TRIANGLES, SEGMENTS
 from tain.core.maths import Array, to_srgb
 from tain.core.record import Record
 from tain.core.schema import ColumnComponent, Component
@@ -135,7 +135,9 @@ class Mesh(ColumnComponent):
     @classmethod
     def lathe(cls, profile: Iterable[Iterable[float]], segments: int = 32) -> Self:
         """A vase or a column: points (radius, y), from the bottom up, turned about +Y. Sharp bends stay sharp."""
-        return cls.of(assembly.turned(checked_rows("profile", list(profile), 2, np.float64), _segments(segments)))
+        points = checked_rows("profile", checked("a lathe's profile", to_items, profile), 2, np.float64)
+        MESH_TRIANGLES.check(2 * (len(points) - 1) * _segments(segments), "Mesh.lathe")
+        return cls.of(assembly.turned(points, _segments(segments)))
 
     @classmethod
     def joined(cls, parts: Iterable[Mesh | tuple[Mesh | Transform | ColorLike, ...]], flat: bool = False) -> Self:
@@ -143,7 +145,9 @@ class Mesh(ColumnComponent):
 
         A part is a mesh, or a tuple of a mesh, any `Transform`s that move it in turn, and a colour if it has one.
         """
-        pieces = [_piece(*part) if isinstance(part, tuple | list) else _piece(part) for part in parts]
+        given = checked("Mesh.joined", to_items, parts)
+        pieces = [_piece(*part) if isinstance(part, tuple | list) else _piece(part) for part in given]
+        MESH_TRIANGLES.check(sum(len(shape.triangles) for shape, _, _ in pieces), "Mesh.joined")
         if not pieces:
             raise ValueError("Mesh.joined needs at least one part")
         return cls.of(assembly.joined(pieces, flat))
@@ -186,7 +190,7 @@ class Mesh(ColumnComponent):
         """
         if (grid := grid_of(self.geometry)) is None:
             raise ValueError("only a mesh from Mesh.terrain has height_at; for others, use raycast straight down")
-        across, down = np.asarray(x, float), np.asarray(z, float)
+        across, down = (checked("height_at", np.asarray, each, float) for each in (x, z))
         if np.isnan(across).any() or np.isnan(down).any():
             raise ValueError("height_at needs numbers for x and z, not NaN or None")
         heights = heights_at(grid, across, down)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from tain.core.fields import to_number
@@ -25,3 +25,10 @@ def to_numbers(value: Any, *meanings: str) -> tuple[Any, ...]:
     if len(numbers) != len(meanings):
         raise ValueError(f"expected {len(meanings)} numbers, ({', '.join(meanings)}), not {value!r}")
     return tuple(map(to_number, numbers))
+
+
+def to_items(value: Any) -> list[Any]:
+    """Anything that can be looped over, as a list."""
+    if not isinstance(value, Iterable):
+        raise TypeError(f"expected a list, not {value!r}")
+    return list(value)

@@ -47,7 +47,7 @@ def locate(path: PathLike) -> Path:
 
 def checked_game_name(game_name: str) -> str:
     """A name that can be a folder's on every system."""
-    if not re.fullmatch(r"\w([\w .+'-]*\w)?", game_name):
+    if not (isinstance(game_name, str) and re.fullmatch(r"\w([\w .+'-]*\w)?", game_name)):
         raise ValueError(f"a game's name is letters, digits, spaces and dashes, such as 'Coin Rush', not {game_name!r}")
     return game_name
 

@@ -119,8 +119,8 @@ def _steady(down: tuple[tuple[str, float], ...], mouse: Any, window_size: Any, v
 
 def checked_key(key: str, actions: Iterable[str] = ()) -> str:
     """A key's name, or `NotFoundError` with the nearest key or action."""
-    if key not in KEYS:
-        meant = {"esc": "escape", "return": "enter", " ": "space"}.get(key, str(key).lower())
+    if not isinstance(key, str) or key not in KEYS:
+        meant = {"esc": "escape", "return": "enter", " ": "space"}.get(str(key), str(key).lower())
         what = "key or action" if actions else "key"
         raise NotFoundError(f"no {what} named {key!r}.{suggestion(meant, [*KEYS, *actions])}")
     return key

@@ -21,6 +21,7 @@ class Limit:
 
 SEGMENTS = Limit("mesh segments", 1024)
 MESH_SIZE = Limit("metres across a ready-made shape", 10**15)
+MESH_TRIANGLES = Limit("triangles in a mesh that is joined or turned", 10_000_000)
 TERRAIN_POINTS = Limit("heights in one terrain", 2049 * 2049)
 PATTERN_PARTS = Limit("squares, tiles, boards or slabs across a pattern", 4096)
 MIRROR_PLANES = Limit("planes in one mirror", 64)
@@ -53,6 +54,7 @@ GIF_PIXELS = Limit("pixels in all of a GIF's frames, which are kept in memory", 
 TEXT_LENGTH = Limit("characters in one text", 20_000)
 TEXT_SIZE = Limit("points in a text's size", 1000)
 UI_DEPTH = Limit("panels inside one another", 64)
+MENU_CHOICES = Limit("choices in a menu", 1000)
 SOUND_SAMPLES = Limit("samples in a sound, over all its channels", 30 * 60 * 48_000 * 2)
 SOUND_RATE = Limit("samples a second", 192_000)
 RAY_BOUNCES = Limit("bounces of a ray", 1024)

@@ -176,4 +176,6 @@ def _parse_color(text: str) -> Color:
         raise ValueError(f'{text!r} is not a colour; use "#rrggbb", "#rgb", a name or three numbers.{hint}') from None
     if len(channels) == 4:
         raise ValueError(f"{text!r} has an alpha channel; give the colour without it, and set the opacity")
+    if not all(0 <= channel <= 255 for channel in channels):
+        raise ValueError(f"{text!r} is not a colour; its numbers run up to 255, or to 100%")
     return Color(*(channel / 255 for channel in channels))

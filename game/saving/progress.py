@@ -47,6 +47,8 @@ class ProgressLog:
 
 def read_progress(game_name: str, name: str, default: Value) -> Value:
     """What `write_progress` last kept under a name. It is `default` if that is missing, damaged or of another type."""
+    if not isinstance(name, str):
+        raise TypeError(f"progress is kept under a name, not under {name!r}")
     value = _values(active_world(), game_name).get(name)
     if type(default) is float and type(value) is int and abs(value) < 1e300:
         value = float(value)

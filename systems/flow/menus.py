@@ -12,6 +12,7 @@ from tain.components.transform import Hidden, Parent
 from tain.components.ui import Panel, Text
 from tain.components.window import WindowSettings
 from tain.core.entity import Entity
+from tain.core.limits import MENU_CHOICES
 from tain.core.schedule import only_with
 from tain.core.store import newest
 from tain.core.vector import ColorLike
@@ -46,10 +47,8 @@ class MenuStyle:
 
     def add_button(self, world: World, panel: Entity, label: str, event: object, width: float = _WIDTH) -> Entity:
         """One more button in a menu, or in a row of your own there. It is named by its label, in lower case."""
-        button = Button(
-            label, event=event, width=width, size=20, color=self.text, background=self.button, highlight=self.accent
-        )
-        return world.spawn(button, Parent(panel), name=label.lower())
+        button = _button(self, label, event, width)
+        return world.spawn(button, Parent(panel), name=button.text.lower())
 
     def add_numbers(self, world: World, panel: Entity, events: Sequence[object], unlocked: int) -> None:
         """A row of buttons from "1" up, one for each event, to choose a level by. The first `unlocked` can be used."""
@@ -78,15 +77,33 @@ def menu(
         style: Its place and its colours.
         size: Of the heading, in points.
     """
-    world.despawn("menu")
+    if not isinstance(style, MenuStyle):
+        raise TypeError(f"a menu's style is a MenuStyle, not {style!r}")
     box = Panel(style.panel, style.opacity, anchor=style.anchor, margin=48, padding=30, radius=20)
-    panel = world.spawn(box, name="menu")
-    world.spawn(Text(heading, size, style.heading, bold=True), Parent(panel))
+    texts = [Text(heading, size, style.heading, bold=True)]
     if note:
-        world.spawn(Text(note + "\n", 17, style.text, width=_WIDTH, fade=0.2), Parent(panel))
-    for label, event in choices.items():
-        style.add_button(world, panel, label, event)
+        texts.append(Text(f"{note}\n", 17, style.text, width=_WIDTH, fade=0.2))
+    buttons = [_button(style, label, event, _WIDTH) for label, event in _checked(choices).items()]
+    world.despawn("menu")  # only now, so that a bad value leaves the other menu up
+    panel = world.spawn(box, name="menu")
+    for text in texts:
+        world.spawn(text, Parent(panel))
+    for button in buttons:
+        world.spawn(button, Parent(panel), name=button.text.lower())
     return panel
+
+
+def _checked(choices: Choices) -> Choices:
+    if not isinstance(choices, Mapping):
+        raise TypeError(f"a menu's choices are a dict of labels and events, not {choices!r}")
+    MENU_CHOICES.check(len(choices))
+    return choices
+
+
+def _button(style: MenuStyle, label: str, event: object, width: float) -> Button:
+    return Button(
+        label, event=event, width=width, size=20, color=style.text, background=style.button, highlight=style.accent
+    )
 
 
 def pause_menu(
@@ -102,7 +119,7 @@ def pause_menu(
     The key ends the pause again, and so does any button but one that has `OpenSettings`.
     """
     pause = PauseMenu(key)
-    panel = menu(world, "Paused", {"Resume": None, **choices}, note, style=style)
+    panel = menu(world, "Paused", {"Resume": None, **_checked(choices)}, note, style=style)
     for component in (pause, Hidden()):
         world.add(panel, component)
     return panel

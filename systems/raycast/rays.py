@@ -13,7 +13,7 @@ from tain.components.layers import SelectionLike, to_selection
 from tain.components.portal import Portal
 from tain.components.reflection import Mirror
 from tain.core import limits
-from tain.core.arguments import checked
+from tain.core.arguments import checked, to_items
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import to_integer
 from tain.core.record import Record
@@ -184,5 +184,6 @@ def follow(
 def family(world: World, entities: Ignored) -> set[int]:
     """Entities and their descendants. An id that has been despawned is no mistake, but an unknown name is."""
     given = () if entities is None else (entities,) if isinstance(entities, int | str) else entities
+    given = checked("ignore", to_items, given)
     members = [world.entity(each) for each in given if isinstance(each, str) or world.alive(each)]
     return set(world.family(members))

@@ -7,6 +7,7 @@ word of it that the engine has at global scope gets a prefix.
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from tain.assets.shader import without_comments
@@ -16,7 +17,7 @@ PREFIX = "users_own_"
 _ENGINES_NAME = re.compile(r"\b[A-Z]\w*|\b[uvgoa]_\w+|(?<=\w )\w+(?=\(.*\) \{$)", re.MULTILINE)  # the last: a function
 _OFFERED = {"Surface", "surface", "effect", "scene_color", "scene_depth"}
 _VERSION = re.compile(r"#[ \t]*version.*")
-_INNERMOST_SCOPE = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_DEPTHS = {"{": 1, "(": 1, "}": -1, ")": -1}
 _AT_A_HIT = {"gl_FrontFacing": "g_front_facing", "gl_FragCoord": "g_frag_coord", "texture": "texture_at_hit"}
 _SUPPLIED = {"surface": {"time": "float"}, "effect": {"time": "float", "resolution": "vec2"}}
 
@@ -46,7 +47,7 @@ def fitted(users: str, engines: str, entry: str, first_line: int) -> UserCode:
 
 def _declares(source: str, name: str) -> bool:
     """Whether a text gives a name a meaning at global scope."""
-    outermost, scopes = without_comments(source), 1
-    while scopes:
-        outermost, scopes = _INNERMOST_SCOPE.subn(" ", outermost)
+    pieces = re.split(r"([{}()])", without_comments(source))
+    depths = accumulate(_DEPTHS.get(piece, 0) for piece in pieces)
+    outermost = " ".join(piece for piece, depth in zip(pieces, depths, strict=True) if depth <= 0)
     return bool(re.search(rf"(\b(float|u?int|bool|[biu]?vec\d|define)\s|,)\s*{name}\b", outermost))

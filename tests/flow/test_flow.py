@@ -177,7 +177,7 @@ def test_a_loop_rings_on_into_its_start():
     assert len(looped) == SAMPLE_RATE // 2 and np.abs(looped[:2000]).max() > 0.1
 
 
-@pytest.mark.parametrize("notes", [[], [None], [440], ["C"]])
+@pytest.mark.parametrize("notes", [[], [None], [440], ["C"], 3])
 def test_wrong_notes_are_refused(notes):
     with pytest.raises((ValueError, TypeError), match="melody"):
         melody(notes)
@@ -204,3 +204,14 @@ def test_only_the_unlocked_numbers_can_be_chosen(world):
 def test_the_pause_key_has_a_label(world):
     pause_menu(world, {}, key=("p", "pad_start"))
     assert key_labels(world)["pause"] == "P"
+
+
+@pytest.mark.parametrize(
+    ("choices", "words"),
+    [(["Play"], "a dict of labels"), ({"Play": print}, "Button.event"), (dict.fromkeys(range(1001)), "past the limit")],
+)
+def test_a_menu_that_is_refused_leaves_the_other_up(world, choices, words):
+    first = menu(world, "First", {"Back": None})
+    with pytest.raises((TypeError, ValueError), match=words):
+        menu(world, "Second", choices)
+    assert world.entity("menu") == first and world.alive("back")

@@ -92,6 +92,7 @@ def test_short_and_named_colours():
 @pytest.mark.parametrize(
     ("mistake", "error", "message"),
     [
+        (lambda: Material("rgb(300, 0, 0)"), ValueError, "Material.color: .* run up to 255"),
         (lambda: Material("gren"), ValueError, "Material.color: 'gren' is not a colour.*Did you mean 'green'"),
         (lambda: Material((255, 0, 0)), ValueError, "divide 8-bit values by 255"),
         (lambda: Material("#ff000080"), ValueError, "set the opacity"),
