@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import PurePath
+from collections.abc import Collection, Iterable
 from sys import getrefcount
-from types import MethodType
 from typing import Any, TypeVar
 
-import numpy as np
-
 from tain.core.entity import Entity, EntityLike
-from tain.core.errors import class_given
-from tain.core.immutable import Immutable
 from tain.core.lookup import Lookup, checked_kind
+from tain.core.mistakes import OFTEN_MISTAKEN, check_is_component
 from tain.core.record import Record
 from tain.core.schema import Component, from_state, set_given, set_values
 
 A = TypeVar("A")
-_ASSETS = (Immutable, np.ndarray, PurePath)
 _UNHELD = max(map(getrefcount, (object(),)))  # the references to an argument that was made in the call itself
 
 
@@ -69,9 +62,7 @@ class Store(Lookup):
         for kind, component in list(arriving.items()):
             if isinstance(component, Component):
                 if component._record is not None:
-                    given = component._given
-                    component = copy.copy(component) if given is None else from_state(type(component), given)
-                    arriving[kind] = component
+                    component = arriving[kind] = _copy_for_another(component)
                 for needed in component._needs:
                     if needed not in arriving and not (record and needed in record):
                         arriving[needed] = needed()
@@ -80,16 +71,8 @@ class Store(Lookup):
                     limit.check(1 + sum(len(members[k]) for k in members if getattr(k, "_limit", None) is limit))
                 if component._has_hooks:
                     hooked.append(component)
-            elif isinstance(component, type):
-                raise class_given(component, "a component")
-            elif kind is MethodType and isinstance(component.__self__, type):
-                raise TypeError(f"{component.__qualname__} makes a component: write {component.__qualname__}()")
-            elif isinstance(component, _ASSETS) or kind.__module__.startswith("PIL."):
-                raise _asset_given(component)
-            elif kind is str:
-                raise TypeError(f"{component!r} is not a component; pass a name as name=..., or a file as Model(...)")
-            elif component is None or kind in (list, tuple):
-                raise TypeError(f"{component!r} is not a component; unpack a list of components with *")
+            elif isinstance(component, OFTEN_MISTAKEN) or kind.__module__.startswith("PIL."):
+                check_is_component(kind, component)
         if hooked or record:
             together = {**(record or {}), **arriving}
             for component in together.values():
@@ -154,16 +137,6 @@ class Store(Lookup):
         """The id that the next entity will get."""
         return self._registry.ids.upcoming
 
-    @contextmanager
-    def choosing_ids(self, choose: Callable[[str | None], Entity | None], fresh: int) -> Iterator[None]:
-        """Ask `choose`, with its name, for each new entity's id. Where it has none, they count from `fresh`."""
-        ids = self._registry.ids
-        ids.choose, ids.upcoming = choose, fresh
-        try:
-            yield
-        finally:
-            ids.choose = None
-
     def link(self, child: Entity, parent: Entity | None) -> None:
         """Note a change of parent, for the component that makes one."""
         self._registry.link(child, parent)
@@ -185,15 +158,13 @@ def _from_template(component: Any, held: bool) -> Any:
     return component
 
 
+def _copy_for_another(component: Component) -> Component:
+    given = component._given
+    return copy.copy(component) if given is None else from_state(type(component), given)
+
+
 def _dependents(record: Record, kind: type) -> list[Component]:
     """The components that need an entity's component of this type."""
     if kind not in record:
         return []
     return [other for other in record.values() if isinstance(other, Component) and kind in other._needs]
-
-
-def _asset_given(asset: object) -> TypeError:
-    if isinstance(asset, np.ndarray):
-        advice = "write Material(texture=...) for a picture, Sound(...) for a sound, or put it in a dataclass"
-        return TypeError(f"an array is not a component; {advice}")
-    return TypeError(f"this {type(asset).__name__} is not a component; {getattr(asset, 'advice', Immutable.advice)}")

@@ -1,4 +1,4 @@
-"""A scene and its clock."""
+"""A world in time: its systems, its steps and events, and going back to a snapshot."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from tain.core.features import Additions, Features, Keeper
 from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
-from tain.core.registry import Registry, current_owner
+from tain.core.registry import current_owner
 from tain.core.schedule import System, SystemChanges, awake
 from tain.core.state.classes import Successors
 from tain.core.state.snapshot import Snapshot
@@ -43,7 +43,7 @@ class LevelLink(Protocol):
         """Take charge of the world, which has just been restored, and bring it up to date with any edits."""
 
 
-class Rest(NamedTuple):
+class OtherState(NamedTuple):
     """A world's state beside its entities and its count of steps."""
 
     clock: Clock
@@ -270,7 +270,7 @@ class World(Store):
         level = self.level
         kept = tuple((name, keeper.snapshot(self)) for name, keeper in self.features("keeper").items())
         events, bookmark = (tuple(self.emitted), tuple(self.delivered)), level and level.bookmark()
-        rest = Rest(self.clock, *events, self.random, self.played, kept, self.input.reading, level, bookmark)
+        rest = OtherState(self.clock, *events, self.random, self.played, kept, self.input.reading, level, bookmark)
         return Snapshot(self._registry, self.steps, rest, self.successors, earlier)
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -296,14 +296,14 @@ class World(Store):
 
         self.after_step(go_back)
 
-    def put_back(self, snapshot: Snapshot, thaw: Thaw | None = None) -> Rest:
+    def put_back(self, snapshot: Snapshot, thaw: Thaw | None = None) -> OtherState:
         """`restore`, at once, with no edit merged in. Instances are brought up to date with their classes."""
         other = snapshot.owner is not self
         if thaw is None and (other or snapshot.successors is not self.successors):
             thaw = Thaw(self.successors, snapshot.image.contents(), copying=other)
             thaw.done |= {id(snapshot.owner): self, id(snapshot.owner.input): self.input}
             thaw.into[id(snapshot.rest.random)] = self.random
-        rest: Rest = snapshot.put_back(self._registry, thaw)
+        rest: OtherState = snapshot.put_back(self._registry, thaw)
         self.steps, self.random, self.input.reading = snapshot.steps, rest.random, rest.reading
         self.clock, self.emitted, self.delivered = rest.clock, list(rest.emitted), list(rest.delivered)
         self.resume_with(rest.systems, dict(rest.kept))
@@ -333,39 +333,6 @@ class World(Store):
                 self.install(additions)
                 self.put_back(before)
             raise
-
-    @contextmanager
-    def set_aside(self) -> Iterator[None]:
-        """For a while, be the world that this was before it had a level. The game waits, untouched."""
-        game = self._registry, self._features, self._additions, self._derived, self._queries, self._after_step
-        clock = self.steps, self.clock, self.emitted, self.delivered, self.level, self.folder, self.playing
-        generator, generator_state = self.random, self.random.getstate()
-        self._registry.schedule.notice(self.playing)
-        self._registry = Registry(self, self._registry.schedule.without_level())
-        self._features = self._features.without(self._additions.features)
-        self._additions, self._derived, self._queries, self._after_step = Additions(), {}, {}, None
-        self.steps, self.emitted, self.delivered, self.level, self.playing = 0, [], [], None, False
-        self.clock = Clock()
-        self.random.seed(0)
-        try:
-            yield
-        finally:
-            self._registry, self._features, self._additions, self._derived, self._queries, self._after_step = game
-            self.steps, self.clock, self.emitted, self.delivered, self.level, self.folder, self.playing = clock
-            self.random = generator
-            self.random.setstate(generator_state)
-
-    def declare(self, setup: Callable[[], object]) -> Additions:
-        """Run a level's `setup`, and return what it added beside entities. `install` puts that to work."""
-        schedule, known = self._registry.schedule, dict(self._features.listed())
-        schedule.notice(in_play=False)
-        with self.active():
-            setup()
-        schedule.notice(in_play=True)
-        systems, schedule.played = schedule.played, SystemChanges()
-        handlers = tuple((name, each()) for name, known in self._registry.handlers.items() for each in known if each())
-        features = tuple(pair for pair in self._features.listed() if known.get(pair[0], self) is not pair[1])
-        return Additions(systems, handlers, features)
 
     def install(self, additions: Additions) -> None:
         """Put a level's systems, handlers and features in place of the last level's."""

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from tain.components.transform import Parent, Transform
 from tain.core.clock import Clock
+from tain.core.declaring import set_aside
 from tain.core.entity import Entity
 from tain.core.errors import LevelError
 from tain.core.immutable import Immutable
@@ -268,7 +269,7 @@ class RunningLevel:
     def _run_aside(
         self, program: Callable[[], Program], plan: IdPlan, fresh: int, identify: Identify | None
     ) -> SetupRun:
-        with self._world.set_aside():
+        with set_aside(self._world):
             run = self._run_here(program(), plan, fresh)
         if identify is None or as_planned(run.declaration, ids := identify(run), fresh):
             return run

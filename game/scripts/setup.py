@@ -9,6 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from tain.core.declaring import choosing_ids, declare
 from tain.core.entity import Entity
 from tain.core.errors import LevelError, suggestion
 from tain.core.process import generators, set_generators
@@ -36,8 +37,8 @@ class SetupRun:
         world.folder, world.after_setup = program.folder, self.on_start
         set_generators(0)
         try:
-            with world.choosing_ids(self._spawning, fresh):
-                self.additions = world.declare(self._set_up)
+            with choosing_ids(world, self._spawning, fresh):
+                self.additions = declare(world, self._set_up)
         finally:
             set_generators(live_generators)
             world.after_setup = None
