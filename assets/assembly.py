@@ -52,7 +52,7 @@ def _with_face_normals(shape: Geometry) -> tuple[Array, Array, Array]:
     return shape.triangles.ravel(), np.arange(shape.triangles.size).reshape(-1, 3), facing.repeat(3, 0)
 
 
-def turned(profile: Array, segments: int) -> Geometry:
+def lathed(profile: Array, segments: int) -> Geometry:
     """A profile of (radius, y), from the bottom up, turned about +Y. It is smooth but for its sharp bends."""
     if len(profile):
         profile = profile[np.append(True, np.diff(profile, axis=0).any(1))]

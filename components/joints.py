@@ -13,7 +13,7 @@ from tain.core.arguments import to_numbers
 from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Direction, Field, Number, Reference, internal, to_number
 from tain.core.record import Record
-from tain.core.rigid import ORIGIN, Frame, frame_of, pointing
+from tain.core.rigid import ORIGIN, RigidFrame, frame_of, pointing
 from tain.core.schema import Component
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
@@ -30,14 +30,14 @@ def _limits(value: Any) -> Numbers:
     return low, high
 
 
-def frame_in_world(record: Record | None) -> Frame:
+def frame_in_world(record: Record | None) -> RigidFrame:
     """Where an entity is and how it is turned. With no entity, the world's own frame."""
     if record is None or Transform not in record:
         return ORIGIN
     transform, parent = record[Transform], record.world.parent(record.entity)
     above = None if parent is None else record.world.try_get(parent, Transform)
     turn = maths.IDENTITY if above is None else frame_of(above.world_matrix).rotation
-    return Frame(transform.world_position, maths.multiply(turn, transform.quaternion))
+    return RigidFrame(transform.world_position, maths.multiply(turn, transform.quaternion))
 
 
 class Joint(Component):
@@ -53,7 +53,7 @@ class Joint(Component):
     span = internal(Number(0))  # between the ends, as they were fastened
     fastened_for = internal(Field[tuple[Any, ...], tuple[Any, ...]](()))
 
-    def _ends(self, own: Frame, far: Frame | None) -> tuple[Frame, Frame]:
+    def _ends(self, own: RigidFrame, far: RigidFrame | None) -> tuple[RigidFrame, RigidFrame]:
         """Its two ends in world space, given where the body and `to` are."""
         return own, own
 
@@ -131,13 +131,13 @@ class Hinge(Joint):
         if record is None:
             return 0.0
         holder = None if self.holder is None else record.world.find(self.holder)
-        own = frame_in_world(record).carrying(Frame.of(self.own_end))
-        far = frame_in_world(holder).carrying(Frame.of(self.far_end))
+        own = frame_in_world(record).carrying(RigidFrame.of(self.own_end))
+        far = frame_in_world(holder).carrying(RigidFrame.of(self.far_end))
         x, _, _, w = own.within(far).rotation
         return maths.shortest_turn(2 * math.atan2(x, w) * maths.DEGREES)
 
-    def _ends(self, own: Frame, far: Frame | None) -> tuple[Frame, Frame]:
-        pin = Frame(own.position if self.at is None else self.at, pointing(self.axis))
+    def _ends(self, own: RigidFrame, far: RigidFrame | None) -> tuple[RigidFrame, RigidFrame]:
+        pin = RigidFrame(own.position if self.at is None else self.at, pointing(self.axis))
         return pin, pin
 
 
@@ -149,10 +149,10 @@ class Tether(Joint):
     length: Field[float | None, float | None] = Field(None, Number(0, low=0, high=LONGEST_TETHER).convert)
     end: Field[Vec3 | None, VecLike | None] = Field(None, to_vector)
 
-    def _ends(self, own: Frame, far: Frame | None) -> tuple[Frame, Frame]:
+    def _ends(self, own: RigidFrame, far: RigidFrame | None) -> tuple[RigidFrame, RigidFrame]:
         end = own.position if self.end is None else self.end
         at = self.at if self.at is not None else end if far is None else far.position
-        return Frame(end, maths.IDENTITY), Frame(at, maths.IDENTITY)
+        return RigidFrame(end, maths.IDENTITY), RigidFrame(at, maths.IDENTITY)
 
 
 class Rope(Tether):

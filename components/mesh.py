@@ -137,7 +137,7 @@ class Mesh(ColumnComponent):
         """A vase or a column: points (radius, y), from the bottom up, turned about +Y. Sharp bends stay sharp."""
         points = checked_rows("profile", checked("a lathe's profile", to_items, profile), 2, np.float64)
         MESH_TRIANGLES.check(2 * (len(points) - 1) * _segments(segments), "Mesh.lathe")
-        return cls.of(assembly.turned(points, _segments(segments)))
+        return cls.of(assembly.lathed(points, _segments(segments)))
 
     @classmethod
     def joined(cls, parts: Iterable[Mesh | tuple[Mesh | Transform | ColorLike, ...]], flat: bool = False) -> Self:

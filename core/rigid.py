@@ -12,14 +12,14 @@ from tain.core.maths import Array, Quaternion
 from tain.core.vector import Vec3, VecLike
 
 
-class Frame(NamedTuple):
+class RigidFrame(NamedTuple):
     """A rotation, and then a move to `position`."""
 
     position: Vec3
     rotation: Quaternion
 
     @classmethod
-    def of(cls, numbers: Sequence[float]) -> Frame:
+    def of(cls, numbers: Sequence[float]) -> RigidFrame:
         """The frame with these `numbers`."""
         return cls(Vec3(*numbers[:3]), tuple(numbers[3:]))
 
@@ -28,19 +28,19 @@ class Frame(NamedTuple):
         """Its position and its quaternion, as seven numbers."""
         return (*self.position, *self.rotation)
 
-    def carrying(self, inner: Frame) -> Frame:
+    def carrying(self, inner: RigidFrame) -> RigidFrame:
         """Where a frame is that is given within this one."""
         position = self.position + turned(self.rotation, inner.position)
-        return Frame(position, maths.multiply(self.rotation, inner.rotation))
+        return RigidFrame(position, maths.multiply(self.rotation, inner.rotation))
 
-    def within(self, outer: Frame) -> Frame:
+    def within(self, outer: RigidFrame) -> RigidFrame:
         """This frame as another sees it."""
         x, y, z, w = outer.rotation
         back = -x, -y, -z, w
-        return Frame(turned(back, self.position - outer.position), maths.multiply(back, self.rotation))
+        return RigidFrame(turned(back, self.position - outer.position), maths.multiply(back, self.rotation))
 
 
-ORIGIN = Frame(Vec3(), maths.IDENTITY)
+ORIGIN = RigidFrame(Vec3(), maths.IDENTITY)
 
 
 def turned(rotation: Quaternion, vector: VecLike) -> Vec3:
@@ -54,10 +54,10 @@ def pointing(direction: Vec3) -> Quaternion:
     return maths.multiply(maths.from_euler(maths.aim(direction)), maths.from_axis((0, 1, 0), 90))
 
 
-def frame_of(matrix: Array) -> Frame:
+def frame_of(matrix: Array) -> RigidFrame:
     """What is left of a matrix without its scale and shear."""
     rotations, _ = split(matrix[:3, :3, None])
-    return Frame(Vec3(*matrix[:3, 3].tolist()), tuple(quaternions(rotations)[:, 0].tolist()))
+    return RigidFrame(Vec3(*matrix[:3, 3].tolist()), tuple(quaternions(rotations)[:, 0].tolist()))
 
 
 def split(linear: Array) -> tuple[Array, Array]:

@@ -42,7 +42,7 @@ class DeclaredRows:
         """Whether rows with equal numbers are equal, as they are where each object has a handle."""
 
 
-class Part:
+class DeclaredPart:
     """One component, and its values: a row of `columns`, or else `state`. Both are None if it has no fields to set."""
 
     __slots__ = ("columns", "component", "row", "sketch", "state", "template")
@@ -74,9 +74,9 @@ class Declared:
 
     __slots__ = ("former", "name", "parts", "site")
 
-    def __init__(self, name: str | None, site: Site, parts: dict[type, Part]) -> None:
+    def __init__(self, name: str | None, site: Site, parts: dict[type, DeclaredPart]) -> None:
         self.name, self.site, self.parts = name, site, parts
-        self.former: Mapping[type, Part] = {}
+        self.former: Mapping[type, DeclaredPart] = {}
 
 
 class Declaration:
@@ -125,7 +125,7 @@ class Declaration:
         for row, layout in enumerate(self._layouts):
             if layout is not None:
                 parts = {
-                    kind: Part(each, columns.get(kind), row, None if kind in columns else self._state(each))
+                    kind: DeclaredPart(each, columns.get(kind), row, None if kind in columns else self._state(each))
                     for kind, each in layout.components.items()
                 }
                 for kind, given in layout.templates.items() if layout.templates else ():
@@ -144,7 +144,7 @@ class Declaration:
         held = self.held.get(id(component))
         return by_key(held[2]) if held and held[1].named else None
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[DeclaredPart]:
         """Every part of every entity."""
         return (part for declared in self.entities.values() for part in declared.parts.values())
 
@@ -159,7 +159,7 @@ class Declaration:
             family += children.pop(member, ())
         return set(family)
 
-    def dropped(self) -> Iterator[Part]:
+    def dropped(self) -> Iterator[DeclaredPart]:
         """The parts that edits have removed, which a later one may declare again."""
         yield from (part for declared in self.retired.values() for part in declared.parts.values())
         yield from (part for each in (*self.entities.values(), *self.retired.values()) for part in each.former.values())
@@ -177,7 +177,7 @@ class Declaration:
         self.retired, self.just_retired = dict(islice(retired.items(), limits.REMEMBERED_ENTITIES.most)), set(removed)
         self.held = old.nested(self.dropped()) | self.held
 
-    def nested(self, parts: Iterator[Part]) -> dict[int, Held]:
+    def nested(self, parts: Iterator[DeclaredPart]) -> dict[int, Held]:
         """What these lead to of `held`."""
         found: dict[int, Held] = {}
         waiting = [each for part in parts if part.numbers() is None for each in part.objects()]

@@ -14,7 +14,7 @@ from tain.core.state.classes import Successors, UpgradeError, renamed
 from tain.core.state.forms import ATOMS, Form, Parts, by_key, flat, form_of
 from tain.core.state.image import alike, all_alike, is_plain, reached
 from tain.core.state.thaw import Thaw
-from tain.declared.declaration import Declaration, Held, Part
+from tain.declared.declaration import Declaration, DeclaredPart, Held
 
 
 class Difference:
@@ -98,7 +98,7 @@ class Difference:
         """Old values, by the names that their fields have now."""
         return renamed(kind, old) if kind in self._successors.former_fields else old
 
-    def plainly_same(self, old: Part, new: Part) -> bool:
+    def plainly_same(self, old: DeclaredPart, new: DeclaredPart) -> bool:
         """Whether two parts are known to be alike with no look at their fields."""
         if old.columns and new.columns:
             numbers, comparable = old.numbers(), old.columns.table.fields is new.columns.table.fields

@@ -16,7 +16,7 @@ from tain.core.schema import Component, schema_of, state_of
 from tain.core.state.forms import MEMBER, Form, Parts, by_key, component_form, flat, form_of
 from tain.core.world import World
 from tain.declared import poses
-from tain.declared.declaration import Declaration, Declared, Part, Site
+from tain.declared.declaration import Declaration, Declared, DeclaredPart, Site
 from tain.declared.difference import Difference
 from tain.declared.placing import put_as_declared, refill
 
@@ -31,7 +31,7 @@ class Shelved(NamedTuple):
 
 
 Shelf = dict[Entity | tuple[Entity, type], Any]
-"""What edits have removed, which snapshots keep: an entity as a `Shelved`, and a component with its `Part`."""
+"""What edits have removed, which snapshots keep: an entity as a `Shelved`, and a component with its `DeclaredPart`."""
 
 _UNDECLARED = Declared(None, Site(), {})
 _NEVER_PLAYED = Shelved(None, (), (), _UNDECLARED)
@@ -136,7 +136,7 @@ class Merge:
             raise _refusal(declared, problem)
         self._rewrite.rename(record, declared.name)
 
-    def _add_part(self, record: Record, kind: type, part: Part, hooks_have_run: bool) -> Part | None:
+    def _add_part(self, record: Record, kind: type, part: DeclaredPart, hooks_have_run: bool) -> DeclaredPart | None:
         """Put on a component. One that an edit had taken off returns as it was, and this gives its old part."""
         shelved, old = self._shelf.pop((record.entity, kind), (None, None))
         if old is not None:
@@ -146,9 +146,9 @@ class Merge:
             put_as_declared(self._rewrite, record, kind, part)
         if not (hooks_have_run or _owns_entities(part)):
             self._rewrite.react(record, record[kind])
-        return cast("Part | None", old)
+        return cast("DeclaredPart | None", old)
 
-    def _edit_part(self, record: Record, kind: type, old: Part, new: Part) -> None:
+    def _edit_part(self, record: Record, kind: type, old: DeclaredPart, new: DeclaredPart) -> None:
         live, was, now = record[kind], old.fields(), new.fields()
         if was is None or now is None:
             if (merged := self._value(live, old.component, new.component)) is not live:
@@ -169,7 +169,7 @@ class Merge:
         internal = schema_of(type(live))[name].internal
         return internal and name in was and not self._difference.same(was[name], getattr(live, name))
 
-    def _edit_template(self, live: object, old: Part, new: Part) -> None:
+    def _edit_template(self, live: object, old: DeclaredPart, new: DeclaredPart) -> None:
         """What later spawns of a kept component get is edited by field too."""
         given = template_of(live)
         if old.template is None or new.template is None:
@@ -250,7 +250,7 @@ class Merge:
             self._forget(follower)
 
 
-def _owns_entities(part: Part) -> bool:
+def _owns_entities(part: DeclaredPart) -> bool:
     """Whether a component's hooks spawned entities, as a model's do. Those are declared too, so hooks must not run."""
     if not isinstance(part.component, Component) or part.numbers() is not None:
         return False

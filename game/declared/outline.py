@@ -14,7 +14,7 @@ from tain.core.entity import Entity
 from tain.core.state.forms import ATOMS, component_form, form_of
 from tain.core.state.image import is_plain
 from tain.core.table import REQUIRED, Column
-from tain.declared.declaration import Declaration, Declared, DeclaredRows, Part, Site
+from tain.declared.declaration import Declaration, Declared, DeclaredPart, DeclaredRows, Site
 
 Links = tuple[tuple[str, tuple[Entity, ...]], ...]
 
@@ -58,7 +58,7 @@ class _Sketcher:
         self._rows: dict[tuple[DeclaredRows, bytes], Sketch] = {}  # most rows of a table are like many others
         self._known: dict[tuple[int, int], tuple[Any, str, tuple[Entity, ...]]] = {}
 
-    def sketch(self, part: Part) -> Sketch:
+    def sketch(self, part: DeclaredPart) -> Sketch:
         """Give a part its sketch."""
         columns, numbers = part.columns, part.numbers()
         if columns is None:
@@ -72,7 +72,7 @@ class _Sketcher:
         part.sketch = sketch
         return sketch
 
-    def _values(self, part: Part) -> Mapping[str, Any]:
+    def _values(self, part: DeclaredPart) -> Mapping[str, Any]:
         """Its fields; or, for a component that has none, all its parts as one."""
         if part.state is not None:
             return part.state

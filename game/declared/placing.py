@@ -11,7 +11,7 @@ from tain.core.entity import Entity
 from tain.core.record import Record
 from tain.core.rewrite import Rewrite
 from tain.core.world import World
-from tain.declared.declaration import Declaration, Declared, DeclaredRows, Held, Part
+from tain.declared.declaration import Declaration, Declared, DeclaredPart, DeclaredRows, Held
 
 
 def place_as_declared(world: World, declaration: Declaration, kept: Collection[Entity]) -> None:
@@ -56,7 +56,7 @@ def _reset(world: World, rewrite: Rewrite, entities: Mapping[Entity, Declared]) 
         world.touch(kind)
 
 
-def put_as_declared(rewrite: Rewrite, record: Record, kind: type, part: Part) -> None:
+def put_as_declared(rewrite: Rewrite, record: Record, kind: type, part: DeclaredPart) -> None:
     """Attach a declared component, with the values that it was declared with."""
     rewrite.set_template(rewrite.put(record, kind, part.component, part.fields()), part.template)
 

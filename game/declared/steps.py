@@ -8,7 +8,7 @@ from typing import Any
 
 from tain.core.state.forms import ATOMS, Form, Parts, form_of
 from tain.core.state.image import is_plain
-from tain.declared.declaration import Declaration, Held, Part
+from tain.declared.declaration import Declaration, DeclaredPart, Held
 
 Steps = Mapping[str, Any]
 
@@ -16,8 +16,8 @@ _LONGEST = 200  # characters of a step's name
 
 
 def inside(declaration: Declaration, holder: Any) -> Steps:
-    """What each step from a declared object, or from a `Part`, leads to, as that was declared."""
-    if isinstance(holder, Part):
+    """What each step from a declared object, or from a `DeclaredPart`, leads to, as that was declared."""
+    if isinstance(holder, DeclaredPart):
         return holder.fields() or inside(declaration, holder.component)
     if id(holder) in declaration.held:
         _, form, parts = declaration.held[id(holder)]

@@ -19,7 +19,7 @@ from tain.core.schema import Component, schema_of
 from tain.core.state.forms import LIBRARY_FORMS, form_of
 from tain.core.world import World
 from tain.declared import poses
-from tain.declared.declaration import Declaration, Part
+from tain.declared.declaration import Declaration, DeclaredPart
 from tain.declared.difference import Difference
 from tain.saving.levels import level_name
 from tain.saving.outlines import written_outlines
@@ -105,7 +105,7 @@ class _Saving:
                     entry["as"] = self._names.name(kind)
             yield {"id": int(entity), "name": live.name, "components": list(entries.values())}
 
-    def _component(self, kind: type, was: Part | None, now: Part) -> dict[str, Any]:
+    def _component(self, kind: type, was: DeclaredPart | None, now: DeclaredPart) -> dict[str, Any]:
         """Its changes, which may be none, or else its whole "value"."""
         entry = self._changes(was, now) if was else None
         declared_template = was.template if was and entry is not None else None
@@ -115,7 +115,7 @@ class _Saving:
             entry["template"] = now.template and self._writer.fields(kind, now.template)
         return entry
 
-    def _changes(self, was: Part, now: Part) -> dict[str, Any] | None:
+    def _changes(self, was: DeclaredPart, now: DeclaredPart) -> dict[str, Any] | None:
         """The fields of a declared component that play has changed; None if it must be written as a value."""
         component, kind, difference = now.component, type(now.component), self._difference
         replaced = component is not was.component
@@ -136,7 +136,7 @@ class _Saving:
             entry["fields"] = self._writer.fields(kind, {name: new[name] for name in changed})
         return entry
 
-    def _same_template(self, declared: dict[str, Any] | None, now: Part) -> bool:
+    def _same_template(self, declared: dict[str, Any] | None, now: DeclaredPart) -> bool:
         if declared is None or now.template is None or declared is now.template:
             return declared is now.template
         defaults = {name: field.default for name, field in schema_of(type(now.component)).items()}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tain.assets.cache import Shared
 from tain.core.entity import Entity
 from tain.core.state.forms import ATOMS
-from tain.declared.declaration import Declaration, Part
+from tain.declared.declaration import Declaration, DeclaredPart
 from tain.declared.steps import Steps, inside
 
 
@@ -28,7 +28,7 @@ def homes(declaration: Declaration) -> dict[int, Home]:
             found[id(value)] = home
             waiting.append((value, home))
 
-    rows: dict[bytes, tuple[Part, Home]] = {}  # one for each set of objects, since most rows share theirs
+    rows: dict[bytes, tuple[DeclaredPart, Home]] = {}  # one for each set of objects, since most rows share theirs
     for entity, declared in declaration.entities.items():
         for kind, part in declared.parts.items():
             home = Home(entity, kind)

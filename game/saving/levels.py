@@ -17,7 +17,7 @@ from tain.core.folders import relative_to
 from tain.saving.document import SaveError, typed
 from tain.scripts.finding import find_level, shipped_levels
 from tain.scripts.running_level import RunningLevel
-from tain.scripts.source import Source, prepare
+from tain.scripts.source import SourceFile, prepare
 
 _REACH = 3  # folders above those that a game has been seen to use, which may be the game's too
 _MOST_SEARCHED = 500  # scripts that are looked through for a level that has been moved or renamed
@@ -91,9 +91,9 @@ def _scripts(root: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(files) if name.endswith(".py"))
 
 
-def _source(path: Path) -> Source | None:
+def _source(path: Path) -> SourceFile | None:
     """A file's statements, if it is a level."""
-    source = Source(path.stem, b"")
+    source = SourceFile(path.stem, b"")
     with suppress(OSError, SyntaxError, ValueError):
         if path.suffix.lower() in (".py", *MODEL_SUFFIXES) and path.is_file():
             if path.suffix.lower() != ".py":

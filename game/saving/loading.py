@@ -22,7 +22,7 @@ from tain.core.schema import Component, record_of
 from tain.core.state.forms import LIBRARY_FORMS, component_form
 from tain.core.world import World
 from tain.declared import poses
-from tain.declared.declaration import Declaration, Part
+from tain.declared.declaration import Declaration, DeclaredPart
 from tain.declared.identity import match
 from tain.declared.ids import IdPlan, as_planned
 from tain.declared.outline import outlines
@@ -200,13 +200,15 @@ class Loading:
             components |= {kind: record[kind] for kind in patched_in if kind not in components}
         return components
 
-    def _written_whole(self, record: Record, parts: Mapping[type, Part], alias: Any, entry: dict[str, Any]) -> Any:
+    def _written_whole(
+        self, record: Record, parts: Mapping[type, DeclaredPart], alias: Any, entry: dict[str, Any]
+    ) -> Any:
         kind = alias or self._reader.class_of(entry["value"])
         declared = record.get(kind) if self._document["whole"] else None
         earlier = None if kind in parts else self._earlier.get(record.entity, {}).get(kind)
         return self._reader(entry["value"], self._if_free(earlier) if declared is None else declared)
 
-    def _as_changed(self, record: Record, parts: Mapping[type, Part], kind: Any, entry: dict[str, Any]) -> Any:
+    def _as_changed(self, record: Record, parts: Mapping[type, DeclaredPart], kind: Any, entry: dict[str, Any]) -> Any:
         if kind not in parts or kind not in record:  # a patch has taken it off the entity, or removed its class
             return LOST if kind or "fields" not in entry else self._reader.lose(f"a {entry['as']}")
         component = copy.copy(record[kind]) if entry.get("anew") else record[kind]
@@ -214,7 +216,7 @@ class Loading:
             return component
         return self._reader.edit(component, entry["fields"], fields_of(component) or {})
 
-    def _template(self, kind: type, declared: Part | None, entry: dict[str, Any]) -> dict[str, Any] | None:
+    def _template(self, kind: type, declared: DeclaredPart | None, entry: dict[str, Any]) -> dict[str, Any] | None:
         if "template" in entry:
             return None if entry["template"] is None else self._reader.template(kind, entry["template"])
         return declared.template if declared and "value" not in entry else None

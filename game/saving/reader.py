@@ -21,7 +21,7 @@ from tain.core.state.forms import ATOMS, MEMBER, RECORD, Form, Parts, by_key, fl
 from tain.core.state.thaw import Thaw
 from tain.core.vector import Color, Vec3
 from tain.core.world import World
-from tain.declared.declaration import Declaration, Part
+from tain.declared.declaration import Declaration, DeclaredPart
 from tain.saving.assets import put_together
 from tain.saving.declared_types import check_event, check_kept
 from tain.saving.document import SaveError, typed
@@ -188,11 +188,11 @@ class Reader(Thaw):
         kind = self._names.find_class(typed(entry["of"], str))
         form = kind and (form_of(kind) or RECORD)
         place = self._homes[typed(entry["home"], int)] if "home" in entry else None
-        home = place.component if isinstance(place, Part) else place
+        home = place.component if isinstance(place, DeclaredPart) else place
         if kind and type(home) is kind and id(home) not in self._claimed:
             self._claimed.add(id(home))
             self.done[id(entry)] = home
-            self._at_home(entry, home, form, place.fields() if isinstance(place, Part) else None)
+            self._at_home(entry, home, form, place.fields() if isinstance(place, DeclaredPart) else None)
         elif not kind or ("fields" if form.named else "parts") not in entry or self._lacks_what_it_needs(kind, entry):
             self.done[id(entry)] = self.lose(f"a {entry['of']}")
         elif form.fill is None:
@@ -320,7 +320,7 @@ class Reader(Thaw):
             return declared and declared.parts.get(self._names.find(step))
         holder = self._homes[typed(origin, int)]
         found = {} if holder is None else steps_from(declaration, holder)
-        holder_class = type(holder.component if isinstance(holder, Part) else holder)
+        holder_class = type(holder.component if isinstance(holder, DeclaredPart) else holder)
         return found.get(step, found.get(former_names(holder_class).fields.get(step, "")))
 
     def lose(self, what: str) -> Any:

@@ -22,7 +22,7 @@ from tain.core.libraries import is_library
 from tain.core.state.classes import Successors, field_names, former_names
 from tain.scripts.classes import ClassEdits, new_methods
 from tain.scripts.redirect import Redirect
-from tain.scripts.source import CLASS_HOOK, ClassKey, Observer, Source, prepare
+from tain.scripts.source import CLASS_HOOK, ClassKey, Observer, SourceFile, prepare
 
 SHIPPED = Path(levels.__file__).resolve().parent
 
@@ -31,24 +31,24 @@ dormant_classes: WeakValueDictionary[str, type] = WeakValueDictionary()
 _last_run: dict[Path, tuple[bytes | None, Mapping[ClassKey, type]]] = {}  # so that loads of one file share classes
 
 
-class Program:
+class LevelProgram:
     """One run of a level's code. Its modules are its own, so two levels may each have a `rules.py`."""
 
     def __init__(
         self,
         path: Path,
-        earlier: Program | None,
-        on_import: Callable[[Program, bool], None],
+        earlier: LevelProgram | None,
+        on_import: Callable[[LevelProgram, bool], None],
         is_edit: bool = False,
         observer: Observer | None = None,
     ) -> None:
         """`on_import` is called when play imports a module, with whether its classes may have instances already."""
         self.path, self.folder, self.observer = path, path.resolve().parent, observer
         self.modules: dict[str, ModuleType] = {}
-        self.sources: dict[Path, Source] = {}
+        self.sources: dict[Path, SourceFile] = {}
         self.missing: set[Path] = set()
         """Files that would mend an import that failed."""
-        self._earlier: dict[Path, Source] = {}
+        self._earlier: dict[Path, SourceFile] = {}
         if earlier is not None:
             self._earlier = earlier.all_sources()
         self._edits = ClassEdits()
@@ -139,7 +139,7 @@ class Program:
         """The level's modules and classes."""
         return [*self.modules.values(), *(kind for source in self.sources.values() for kind in source.classes.values())]
 
-    def all_sources(self) -> dict[Path, Source]:
+    def all_sources(self) -> dict[Path, SourceFile]:
         """The last run of each file, in this level and in those before it."""
         return self._earlier | {_key(path): source for path, source in self.sources.items()}
 
@@ -209,7 +209,7 @@ class Program:
         self.modules[name] = module
         if is_package and not path.exists():
             return module  # a folder of modules with no __init__.py
-        source = self.sources[path] = Source(name, b"")
+        source = self.sources[path] = SourceFile(name, b"")
         if not path.exists():
             raise LevelError("this file is gone. Put it back to go on editing", path)
         text = source.text = (self.observer and self.observer.texts.get(path)) or path.read_bytes()
@@ -260,7 +260,7 @@ class Program:
                     return _classes_in(module, name)
         return classes
 
-    def _define(self, source: Source, known: Mapping[ClassKey, type], counts: Counter[str], new: Any) -> Any:
+    def _define(self, source: SourceFile, known: Mapping[ClassKey, type], counts: Counter[str], new: Any) -> Any:
         """Decorates each class statement."""
         if not isinstance(new, type) or (self._kept and "<locals>" in new.__qualname__):
             return new

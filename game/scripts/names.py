@@ -15,7 +15,7 @@ import numpy as np
 from tain.core.libraries import is_own
 from tain.core.state.classes import former_names
 from tain.core.state.forms import LIBRARY_FORMS, form_of
-from tain.scripts.modules import Program, dormant_classes
+from tain.scripts.modules import LevelProgram, dormant_classes
 
 _ENGINE_PACKAGES = ("tain.components.", "tain.systems.", "tain.core.", "tain.assets.")
 _GAMES_MODULES = (
@@ -37,7 +37,7 @@ class Dormant:
 class Names:
     """Containers are `list` and so on, the engine's classes `tain:Name`, and all others `module:Name`."""
 
-    def __init__(self, program: Program | None) -> None:
+    def __init__(self, program: LevelProgram | None) -> None:
         self._program = program
         self._found: dict[str, Any] = program.definitions(with_earlier=True) if program else {}
         self._own = self._found.copy()

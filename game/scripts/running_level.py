@@ -30,7 +30,7 @@ from tain.declared.outline import outlines
 from tain.declared.placing import place_as_declared
 from tain.declared.twins import find_twins
 from tain.scripts.classes import class_body, set_class_body
-from tain.scripts.modules import Program
+from tain.scripts.modules import LevelProgram
 from tain.scripts.names import Names
 from tain.scripts.redirect import Redirect
 from tain.scripts.setup import SetupRun
@@ -86,7 +86,7 @@ class RunningLevel:
         self.first_path: Path = earlier.first_path if earlier else path
         """The level that the game was started with."""
         self.supervisor: Supervisor | None = earlier.supervisor if earlier else supervisor
-        self.program: Program = Program(path, earlier.program if earlier else None, self._imported)
+        self.program: LevelProgram = LevelProgram(path, earlier.program if earlier else None, self._imported)
         """The code that runs."""
         self.attempt = self.program
         """The code that was last tried."""
@@ -126,7 +126,7 @@ class RunningLevel:
         """
         world = self._world
         with self._trying():
-            run = self._run_aside(partial(Program, self.path, self.program, self._imported), plan, fresh, identify)
+            run = self._run_aside(partial(LevelProgram, self.path, self.program, self._imported), plan, fresh, identify)
             clear(world, kept)
             world.level = None
             cleared = world.snapshot()
@@ -155,7 +155,7 @@ class RunningLevel:
         world, old = self._world, self.edition.declaration
         with collector_paused(), world.all_or_nothing() as before, self._trying():
             assert before is not None
-            edited = partial(Program, self.path, self.program, self._imported, is_edit=True)
+            edited = partial(LevelProgram, self.path, self.program, self._imported, is_edit=True)
             identify = partial(self._identify_edited, self.texts() if self.retouched else {})
             run = self._run_aside(edited, IdPlan.repeating(old), self._unused_id, identify)
             self._unused_id, world.successors = run.next_id, run.program.successors(world.successors)
@@ -179,8 +179,8 @@ class RunningLevel:
         """Run retouched files under an observer, with the ids that an edit would give. The game takes nothing of it."""
         attempt, plan = self.attempt, IdPlan.repeating(self.edition.declaration)
 
-        def observed() -> Program:
-            return Program(self.path, self.program, self._imported, is_edit=True, observer=observer())
+        def observed() -> LevelProgram:
+            return LevelProgram(self.path, self.program, self._imported, is_edit=True, observer=observer())
 
         try:
             with collector_paused():
@@ -258,7 +258,7 @@ class RunningLevel:
             raise
         self.attempt.keep()
 
-    def _run_here(self, program: Program, plan: IdPlan, fresh: int) -> SetupRun:
+    def _run_here(self, program: LevelProgram, plan: IdPlan, fresh: int) -> SetupRun:
         self.attempt, supervisor = program, self.supervisor
         with supervisor.setting_up() if supervisor else nullcontext():
             run = SetupRun(program, self._world, plan, fresh)
@@ -267,7 +267,7 @@ class RunningLevel:
         return run
 
     def _run_aside(
-        self, program: Callable[[], Program], plan: IdPlan, fresh: int, identify: Identify | None
+        self, program: Callable[[], LevelProgram], plan: IdPlan, fresh: int, identify: Identify | None
     ) -> SetupRun:
         with set_aside(self._world):
             run = self._run_here(program(), plan, fresh)
@@ -296,7 +296,7 @@ class RunningLevel:
         world.install(edition.additions)
         world.forget_derived()
 
-    def _imported(self, program: Program, has_instances: bool) -> None:
+    def _imported(self, program: LevelProgram, has_instances: bool) -> None:
         """Play has imported a module."""
         world = self._world
         if world.level is self and program is self.program:
@@ -347,7 +347,7 @@ def _merge_clock(world: World, old: Clock, new: Clock) -> None:
     world.time_scale = world.time_scale if old.scale == new.scale else new.scale
 
 
-def _check_complete(world: World, program: Program) -> None:
+def _check_complete(world: World, program: LevelProgram) -> None:
     """Raise if an instance that play made lacks a field that its dataclass has just gained."""
     gained = {kind: field_names(kind) - before for kind, before in program.former_fields().items()}
     if any(gained.values()):

@@ -18,7 +18,7 @@ from tain.core.world import World
 from tain.declared.declaration import Declaration, Site
 from tain.declared.ids import IdPlan
 from tain.scripts.constants import constants_of
-from tain.scripts.modules import Program
+from tain.scripts.modules import LevelProgram
 
 
 class SetupRun:
@@ -27,7 +27,7 @@ class SetupRun:
     Entities get the ids that `plan` has for them, and the others count from `fresh`.
     """
 
-    def __init__(self, program: Program, world: World, plan: IdPlan, fresh: int) -> None:
+    def __init__(self, program: LevelProgram, world: World, plan: IdPlan, fresh: int) -> None:
         self.program, self._world, self._plan = program, world, plan
         self.on_start: list[Callable[[], object]] = []
         """What is to be done once the level has started."""

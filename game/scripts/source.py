@@ -17,7 +17,7 @@ ClassKey = tuple[str, int]  # a qualified name, and how many classes of that nam
 
 
 @dataclass
-class Source:
+class SourceFile:
     """One file as it was run."""
 
     name: str  # dotted, from the level's folder
@@ -41,7 +41,7 @@ class Observer(Protocol):
         """Have a file's code report what it does. Returns the built-in names that it then needs."""
 
 
-def prepare(tree: ast.Module, source: Source) -> None:
+def prepare(tree: ast.Module, source: SourceFile) -> None:
     """Send each class through the hook, and note the text of each statement, by which unnamed entities are known."""
     for node in ast.walk(tree):
         if isinstance(node, ast.ClassDef):
