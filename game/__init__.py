@@ -31,8 +31,9 @@ from tain.components.saving import SaveFailed, SaveOutdated, Unsaved
 from tain.components.screen import Screen
 from tain.components.settings import OpenSettings, SettingsClosed
 from tain.components.sound import Music, Sound, SoundLoop, Volume
-from tain.components.timing import Lifetime, Timer, TimerDone, Tween
+from tain.components.timing import Lifetime, Timer, TimerDone
 from tain.components.transform import Hidden, Parent, Transform
+from tain.components.tween import Tween
 from tain.components.ui import Image, Panel, Text
 from tain.components.window import Quit, WindowSettings
 from tain.core.entity import Entity

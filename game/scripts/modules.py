@@ -22,13 +22,13 @@ from tain.core.libraries import is_library
 from tain.core.state.classes import Successors, field_names, former_names
 from tain.scripts.classes import ClassEdits, new_methods
 from tain.scripts.redirect import Redirect
+from tain.scripts.shared_classes import share_classes, share_imported, shared_classes
 from tain.scripts.source import CLASS_HOOK, ClassKey, Observer, SourceFile, prepare
 
 SHIPPED = Path(levels.__file__).resolve().parent
 
 dormant_classes: WeakValueDictionary[str, type] = WeakValueDictionary()
 """By the name that it was saved under, what stands for each class that was not loaded."""
-_last_run: dict[Path, tuple[bytes | None, Mapping[ClassKey, type]]] = {}  # so that loads of one file share classes
 
 
 class LevelProgram:
@@ -69,9 +69,8 @@ class LevelProgram:
         """For an edit, also run the modules that play had imported, so that their instances are kept."""
         self._at_start = set(self.modules)
         for name in self._imported_in_play:
-            if name not in self.modules and any(
-                each.name == name and path.exists() for path, each in self._earlier.items()
-            ):
+            still_there = any(each.name == name and path.exists() for path, each in self._earlier.items())
+            if still_there and name not in self.modules:
                 self._module(name)
         if len(self.modules) > len(self._at_start):
             self._point_at_old_classes()
@@ -105,8 +104,7 @@ class LevelProgram:
                     key: kind for key, kind in earlier.classes.items() if key in source.gone and kind not in renamed
                 }
                 source.functions = earlier.functions | source.functions
-            shared = {key: kind for key, kind in source.classes.items() if "<locals>" not in key[0]}
-            _last_run[path.resolve()] = source.text, WeakValueDictionary(shared)
+            share_classes(path, source.text, source.classes)
         self._edits, self._kept = ClassEdits(), True
         self._displaced.clear()
 
@@ -214,7 +212,7 @@ class LevelProgram:
             raise LevelError("this file is gone. Put it back to go on editing", path)
         text = source.text = (self.observer and self.observer.texts.get(path)) or path.read_bytes()
         known = self._known_classes(path, module.__name__, text)
-        _remember_imported(module.__name__)
+        share_imported(module.__name__)
         self._displaced.setdefault(module.__name__, sys.modules.get(module.__name__))
         sys.modules[module.__name__] = module  # dataclasses look for it there, and so will a test's import
         try:
@@ -246,19 +244,7 @@ class LevelProgram:
         """The classes that this file's definitions are to go into."""
         if _key(path) in self._earlier:
             return self._earlier[_key(path)].classes
-        real = path.resolve()
-        ran, classes = _last_run.get(real, (None, {}))
-        if ran is not None and ran != text:
-            return {}
-        for name, module in list(sys.modules.items()):  # a test may have imported the file for itself
-            if name.rpartition(".")[2] == public_name.rpartition(".")[2] and name != "__main__":
-                names = getattr(module, "__dict__", {})
-                if (
-                    CLASS_HOOK not in names.get("__builtins__", ())
-                    and Path(names.get("__file__") or "").resolve() == real
-                ):
-                    return _classes_in(module, name)
-        return classes
+        return shared_classes(path, public_name, text)
 
     def _define(self, source: SourceFile, known: Mapping[ClassKey, type], counts: Counter[str], new: Any) -> Any:
         """Decorates each class statement."""
@@ -349,20 +335,3 @@ def _is_deleted(name: str) -> bool:
     """Whether Python would answer an import with a level's module whose file has since gone."""
     names = getattr(sys.modules.get(name), "__dict__", {})
     return CLASS_HOOK in names.get("__builtins__", ()) and not Path(names["__file__"]).exists()
-
-
-def _remember_imported(name: str) -> None:
-    """Note the classes of a module that Python itself imported, before another game's file takes its name."""
-    names = getattr(sys.modules.get(name), "__dict__", {})
-    if names.get("__file__") and CLASS_HOOK not in names.get("__builtins__", ()):
-        classes = WeakValueDictionary[ClassKey, type](_classes_in(sys.modules[name], name))
-        _last_run.setdefault(Path(names["__file__"]).resolve(), (None, classes))
-
-
-def _classes_in(owner: Any, module_name: str, prefix: str = "") -> dict[ClassKey, type]:
-    found = {}
-    for name, value in vars(owner).items():
-        if isinstance(value, type) and (value.__module__, value.__qualname__) == (module_name, prefix + name):
-            found[prefix + name, 0] = value
-            found |= _classes_in(value, module_name, f"{prefix}{name}.")
-    return found

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tain.components.timing import Tween, emit_copy, named_component, retire, set_amount, to_amount
+from tain.components.timing import emit_copy, retire
 from tain.components.transform import Transform, set_rotations
+from tain.components.tween import Tween, named_component, set_amount, to_amount
 from tain.core.easing import EASINGS
 from tain.core.fields import Number, Paint, Position, Size, Vector
 from tain.core.maths import Array

@@ -16,6 +16,7 @@ from tain.core.vector import Vec3
 from tain.systems.bodies.simulation import Simulation, bounded
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.doorways import middle
+from tain.systems.collision.relations import related
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.sweep import sweep
@@ -93,7 +94,7 @@ def _lean(
         feet = Vec3(*capsule.a) - (0, capsule.radius, 0)
         rigid.add_force_at_point(bounded((0, -mass * simulation.gravity.length, 0)), bounded(feet))
         return [rigid]
-    if not any(pace) or colliders.related(row, other):
+    if not any(pace) or related(colliders, row, other):
         return []
     obstacle = colliders.obstacle(other, *stance.bounds(dt))
     touch = sweep(capsule._replace(radius=capsule.radius - SKIN), pace * dt, obstacle, 2 * SKIN)

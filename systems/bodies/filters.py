@@ -15,6 +15,7 @@ from tain.core.world import World
 from tain.systems.bodies.doorways import Doorway
 from tain.systems.bodies.simulation import CHARACTER, PIECE, ROLES, SCENERY
 from tain.systems.collision.colliders import Colliders
+from tain.systems.collision.relations import related
 
 NO_HOOKS, FILTER_HOOK = rapier.ActiveHooks.NONE, rapier.ActiveHooks.FILTER_CONTACT_PAIRS
 ALL_HOOKS = FILTER_HOOK | rapier.ActiveHooks.MODIFY_SOLVER_CONTACTS
@@ -49,7 +50,7 @@ class Filters:
         (body, _), (other, role) = _pair(context)
         colliders, world = self._colliders, self._colliders.world
         row = world.record(other).row
-        if (body, other) in self.joined or colliders.related(world.record(body).row, row):
+        if (body, other) in self.joined or related(colliders, world.record(body).row, row):
             return None
         if role == CHARACTER and world.get(other, Character).ground == body:  # or it would hold its own ground down
             return None

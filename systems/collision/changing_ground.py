@@ -19,6 +19,7 @@ from tain.core.maths import Array
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.drop import onto_faces, onto_segments
 from tain.systems.collision.fitting import CAPSULE, MESH, SPHERE
+from tain.systems.collision.relations import related
 from tain.systems.collision.shapes import STILL, Point
 from tain.systems.collision.surfaces import normals_of, outside_level_boxes, top_triangles
 from tain.systems.collision.walker import Walker
@@ -94,7 +95,7 @@ def keep_on_ground(colliders: Colliders, row: int, character: Character, walker:
     if beneath:
         grounds += [*_risen(colliders, before, beneath, now, became, point[1]), *_sunk(beneath, became, walker)]
     for ground in sorted(grounds, key=lambda surface: -surface.height):
-        if not colliders.related(row, _row(colliders, ground)):
+        if not related(colliders, row, _row(colliders, ground)):
             walker.stand_at(ground.height)
             return
 

@@ -12,7 +12,6 @@ from tain.components.body import Body
 from tain.components.camera import Camera
 from tain.components.character import Character
 from tain.components.collider import Collider, child_meshes
-from tain.components.game_cameras import FirstPersonCamera
 from tain.components.mesh import Mesh
 from tain.components.model import Model
 from tain.components.transform import Parent, Transform
@@ -228,38 +227,6 @@ class Colliders:
         self._numbers[_BOUNDS, rows] += [*by, *by]
         self._shifted[rows] = True
 
-    def related(self, a: int, b: int) -> bool:
-        """Whether two colliders pass through each other unnoticed: one is a part of the other, or will not meet it.
-
-        A character or a body is no part of what it hangs from, so it can stand on the room that is its parent. What
-        hangs from a first-person camera is held by the camera's target.
-        """
-        world = self.world
-        if self.kept_apart(a, b):
-            return True
-        if not (self._attached.item(a) or self._attached.item(b)):
-            eyes = world.having(FirstPersonCamera)
-            if self.ids.item(a) not in eyes and self.ids.item(b) not in eyes:
-                return False
-        ignores = world.table(Collider)["ignores"]
-        for one, other in ((a, b), (b, a)):
-            whole, ignored = self.ids.item(one), ignores.item(one)
-            ancestor, is_part = self.ids.item(other), True
-            while ancestor is not None:
-                record = world.record(ancestor)
-                holder = record[FirstPersonCamera].target if FirstPersonCamera in record else ancestor
-                if ignored in (ancestor, holder) or (is_part and whole in (ancestor, holder)):
-                    return True
-                ancestor, is_part = world.parent(ancestor), is_part and Character not in record and Body not in record
-        return False
-
-    def kept_apart(self, a: int, b: int) -> bool:
-        """Whether the `only` or `passes` of either of two colliders leaves out the other."""
-        if not (self.choosy.item(a) or self.choosy.item(b)):
-            return False
-        one, other = self.world.record(self.ids.item(a)), self.world.record(self.ids.item(b))
-        return not (one[Collider].accepts(other) and other[Collider].accepts(one))
-
     def _overlook_writes(self) -> None:
         self._changes.overlook_writes()
         self._stamp = self._stamps()
@@ -293,8 +260,8 @@ class Colliders:
             self._numbers, np.cumsum(_LINES[:-1])
         )
         self.axes, self.radius, self._boxes = axes.reshape(3, 3, count), radius[0], boxes.reshape(2, 3, count)
-        self._attached, self._displaced, self._shifted, self.choosy = self._marks[5:]
-        """`choosy` has an `only` or a `passes`."""
+        self.attached, self._displaced, self._shifted, self.choosy = self._marks[5:]
+        """`attached` has a parent or an `ignores`, and `choosy` an `only` or a `passes`."""
         self.active, self.solid, self.walking, self.scenery, self.stirred = self._marks[:5]
         """`scenery` is solid and no character. `stirred` may have changed since the reader of that last cleared it."""
         self._body_marks = widened(self._body_marks, count)
@@ -308,7 +275,7 @@ class Colliders:
         solid, walking = active & (table["trigger"][rows] == 0), active & world.table(Character).present[rows]
         self.active[rows], self.solid[rows], self.walking[rows] = active, solid, walking
         self.scenery[rows] = solid & ~walking
-        self._attached[rows] = world.table(Parent).present[rows] | (table["ignores"][rows] > 0)
+        self.attached[rows] = world.table(Parent).present[rows] | (table["ignores"][rows] > 0)
         self.choosy[rows] = (table["only"][rows] > 0) | (table["passes"][rows] > 0)
         self.scenery_changed |= bool(walking.any())  # it may have missed some change while it was switched off
         self.ids[rows], self.kind[rows] = world.row_entities[rows], np.where(walking, CHARACTER, table["shape"][rows])

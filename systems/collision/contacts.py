@@ -22,6 +22,7 @@ from tain.systems.collision.colliders import Colliders, colliders_in_play
 from tain.systems.collision.doorways import beside_openings
 from tain.systems.collision.fitting import CHARACTER, MESH
 from tain.systems.collision.mesh_sweep import sweep_meshes
+from tain.systems.collision.relations import kept_apart, related
 from tain.systems.collision.shapes import STILL, Capsule, Point, along, minus
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.sweep import TOUCHING, Touch, sweep
@@ -79,14 +80,14 @@ def find_contacts(world: World, dt: float) -> None:
     before = _among(codes, known.codes) & ~renewed[pairs].any(0)
     overlap, apart = _screen(colliders, motions, pairs)
     for index in np.flatnonzero(colliders.choosy[pairs].any(0)).tolist():
-        if colliders.kept_apart(*pairs[:, index].tolist()):
+        if kept_apart(colliders, *pairs[:, index].tolist()):
             before[index], apart[index] = False, True
     lasting, begun = before & (overlap | _standing(world, colliders, pairs)), []
     for index in np.flatnonzero(~apart & ~lasting).tolist():
         a, b = pairs[:, index].tolist()
         if before[index]:
             lasting[index] = _meeting(colliders, a, b) is not None
-        elif not colliders.related(a, b) and (touch := _meeting(colliders, a, b, *motions[..., index].tolist())):
+        elif not related(colliders, a, b) and (touch := _meeting(colliders, a, b, *motions[..., index].tolist())):
             stays = bool(overlap[index]) or _meeting(colliders, a, b) is not None
             begun.append((touch.time, codes.item(index), a, b, touch, stays))
 

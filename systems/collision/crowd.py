@@ -20,6 +20,7 @@ from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.drop import onto_triangles
 from tain.systems.collision.fitting import CAPSULE, SPHERE
+from tain.systems.collision.relations import related
 from tain.systems.collision.riding import NO_PARENT, Pushers, frames
 from tain.systems.collision.surfaces import normals_of, outside_level_boxes, top_triangles
 from tain.systems.collision.surroundings import LOOK_AROUND, SKIN, Surroundings
@@ -179,7 +180,7 @@ class Crowd:
         unsure = (colliders.ids[grounds] != self.table["ground"][rows]) | (ignores[rows] > 0) | (ignores[grounds] > 0)
         unsure |= colliders.choosy[rows] | colliders.choosy[grounds]
         for place in np.flatnonzero(unsure).tolist():
-            passing[place] = colliders.related(rows.item(place), grounds.item(place))
+            passing[place] = related(colliders, rows.item(place), grounds.item(place))
         return passing
 
     def _walk(self, some: Array, grounds: Array, heights: Array, touched: Array) -> None:

@@ -9,6 +9,7 @@ from tain.core import maths
 from tain.core.maths import Array, shortest_turn
 from tain.core.vector import Vec3
 from tain.systems.collision.colliders import Colliders
+from tain.systems.collision.relations import related
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.sweep import sweep
 from tain.systems.collision.walker import UP, Walker
@@ -37,7 +38,7 @@ class Pushers:
         low, high = self.colliders.low[:, row] + carried, self.colliders.high[:, row] + carried
         for place in np.flatnonzero(((self.low <= high[:, None]) & (self.high >= low[:, None])).all(0)).tolist():
             pusher, motion = self.rows.item(place), Vec3(*self.motions[:, place].tolist()) - carried
-            if motion.length > SKIN and not self.colliders.related(row, pusher):
+            if motion.length > SKIN and not related(self.colliders, row, pusher):
                 obstacle = self.colliders.obstacle(pusher, low - np.abs(motion), high + np.abs(motion))
                 solid = walker.surroundings.remains(obstacle, -motion)
                 touch = None if solid is None else sweep(walker.capsule.moved(motion), -motion, solid, SKIN)

@@ -10,6 +10,7 @@ import numpy as np
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.systems.collision.colliders import Colliders
+from tain.systems.collision.relations import related
 from tain.systems.collision.shapes import Capsule, Point, along
 from tain.systems.collision.sweep import Obstacle, sweep
 
@@ -74,7 +75,7 @@ class Surroundings:
 
     def stops(self, row: int) -> bool:
         """Whether a collider is no part of the one whose surroundings these are, nor ignored by it."""
-        return self.row is None or (row != self.row and not self.colliders.related(self.row, row))
+        return self.row is None or (row != self.row and not related(self.colliders, self.row, row))
 
 
 def _swept_box(capsule: Capsule, motion: Point) -> tuple[Point, Point]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from tain.core.maths import Array
 from tain.systems.collision.broad import overlapping_pairs
+from tain.systems.collision.relations import kept_apart
 from tain.systems.paths.planning import PATIENCE
 from tain.systems.paths.walkers import Walkers, strides
 
@@ -108,7 +109,7 @@ def _neighbours(walkers: Walkers) -> tuple[Array, Array]:
     who, met = who[order], others[whom[order]]
     meet = (met != rows[who]) & colliders.solid[rows[who]]
     for pair in np.flatnonzero(meet & (colliders.choosy[met] | colliders.choosy[rows[who]])).tolist():
-        meet[pair] = not colliders.kept_apart(rows.item(who[pair]), met.item(pair))
+        meet[pair] = not kept_apart(colliders, rows.item(who[pair]), met.item(pair))
     return who[meet], met[meet]
 
 

@@ -15,6 +15,7 @@ from tain.components.layers import DEFAULT_LAYER
 from tain.core import limits
 from tain.core.maths import Array
 from tain.core.vector import Vec3
+from tain.systems.collision.relations import related
 from tain.systems.paths.gait import TILE, Gait
 from tain.systems.paths.scenery import Scenery, plot_boxes
 from tain.systems.paths.solids import solids_of
@@ -184,7 +185,7 @@ class WalkableSurface:
     def _is_stopped_by(self, row: int) -> bool:
         colliders = self.scenery.colliders
         if self._row is not None:
-            return not colliders.related(self._row, row)
+            return not related(colliders, self._row, row)
         if not colliders.choosy.item(row):
             return True
         collider = colliders.world.get(colliders.entity(row), Collider)
