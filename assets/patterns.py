@@ -207,15 +207,21 @@ def sky(
         lit = _mix(bright, shaded, 0.7 * smoothstep(0.3, 3.0, thickness))
         above = _mix(above, lit, 0.85 * smoothstep(-0.2, 1.0, thickness) * smoothstep(0.01, 0.1, y))
     above = above + warm * halo[..., None]
-    low = y[:, 0] < 2.5 * np.radians(hills)
-    for ridge, outline in enumerate(noise(512, 9, 0.45, seed + 1)[::171] if hills else ()):
-        shape = np.interp(np.arange(width) * 512 / width, np.arange(512), outline, period=512)
-        top = np.radians(hills) * (0.9 - 0.35 * ridge + (0.3 - 0.05 * ridge) * shape)
-        slope = _mix(_light(ground), above[-1].mean(0), 0.5**ridge * (0.45 - 0.2 * smoothstep(-0.05, 0, y[low] - top)))
-        above[low] = _mix(above[low], slope, smoothstep(5 / width, -5 / width, y[low] - top))
+    if hills:
+        _paint_hills(above, y, np.radians(hills), _light(ground), seed + 1)
     below = _mix(_light(ground), above, 0.025 + 0.6 * np.exp(-11 * y))[::-1]
     dither = generator.random((2 * rows, width, 1), np.float32)
     return np.asarray((to_srgb(np.concatenate([above, below])) * 255 + dither).clip(0, 255), np.uint8)
+
+
+def _paint_hills(picture: Array, heights: Array, angle: float, ground: Array, seed: int) -> None:
+    """Three ridges on the upper half of a panorama, each nearer, lower and darker than the last."""
+    width, low = picture.shape[1], heights[:, 0] < 2.5 * angle
+    for ridge, outline in enumerate(noise(512, 9, 0.45, seed)[::171]):
+        shape = np.interp(np.arange(width) * 512 / width, np.arange(512), outline, period=512)
+        over_top = heights[low] - angle * (0.9 - 0.35 * ridge + (0.3 - 0.05 * ridge) * shape)
+        slope = _mix(ground, picture[-1].mean(0), 0.5**ridge * (0.45 - 0.2 * smoothstep(-0.05, 0, over_top)))
+        picture[low] = _mix(picture[low], slope, smoothstep(5 / width, -5 / width, over_top))
 
 
 def _sample(field: Array, x: Array, y: Array) -> Array:

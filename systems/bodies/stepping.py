@@ -32,6 +32,7 @@ from tain.systems.collision.colliders import Colliders, colliders_in_play
 from tain.systems.portals.links import portal_links
 
 _HOOKS = (NO_HOOKS, FILTER_HOOK, ALL_HOOKS)
+_FILTER, _ALL = 1, 2  # places among those
 _EARTH = Gravity()
 _SHORTEST = 1e-6  # seconds. Rapier divides by a step's length
 
@@ -74,7 +75,6 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
         set_thresholds(simulation, families.rows, joints.bodies)
     if stale or told.filters is None or told.filters.joined is not joints.joined or world.having(Portal):
         told.filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
-    filters = told.filters
     if simulation.arrivals:
         wake_around_arrivals(simulation, colliders)
     if len(new):
@@ -82,24 +82,33 @@ def step(world: World, simulation: Simulation, dt: float) -> None:
     if len(new) == len(families.rows):
         settle_loaded(world, simulation, new, joints.bodies)
     loaded = lean_on_bodies(simulation, colliders, dt)
-    for part in range(parts if simulation.disturbed or simulation.bodies["awake"].any() else 0):
-        simulation.disturb()
-        cuts = cuts_needed(world, simulation, mark_bullets(simulation, dt / parts), dt / parts)
-        for cut in range(cuts):
-            if (part or cut) and filters.doorways:
-                tell_bodies(simulation, colliders, families)
-                joints.tell(world, simulation, dt)
-            if (part or cut) and world.having(Portal):
-                filters = told.filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
-            simulation.advance(dt / parts / cuts, (part + (cut + 1) / cuts) / parts)
-            report_contacts(world, simulation)
-            read_bodies(simulation, colliders, first=not (part or cut))
-            cross_portals(world, simulation, filters.doorways)
+    if simulation.disturbed or simulation.bodies["awake"].any():
+        _advance(simulation, colliders, told, dt, parts)
     for rigid in loaded:
         rigid.reset_forces(wake_up=False)
         rigid.reset_torques(wake_up=False)
     simulation.journeys, simulation.disturbed = [], False
-    told.bodies = None if filters.doorways else _stamp(world)
+    told.bodies = None if told.filters.doorways else _stamp(world)
+
+
+def _advance(simulation: Simulation, colliders: Colliders, told: _Told, dt: float, parts: int) -> None:
+    """Have Rapier run each part, which is cut up further while something is very fast."""
+    world, families, joints, filters = colliders.world, told.families, told.joints, told.filters
+    assert filters is not None
+    for part in range(parts):
+        simulation.disturb()
+        cuts = cuts_needed(world, simulation, mark_bullets(simulation, dt / parts), dt / parts)
+        for cut in range(cuts):
+            first = not (part or cut)
+            if not first and filters.doorways:
+                tell_bodies(simulation, colliders, families)
+                joints.tell(world, simulation, dt)
+            if not first and world.having(Portal):
+                filters = told.filters = _filters(simulation, colliders, joints, families.rows, dt / parts)
+            simulation.advance(dt / parts / cuts, (part + (cut + 1) / cuts) / parts)
+            report_contacts(world, simulation)
+            read_bodies(simulation, colliders, first)
+            cross_portals(world, simulation, filters.doorways)
 
 
 def _stamp(world: World) -> object:
@@ -117,18 +126,15 @@ def _tell_gravity(world: World, simulation: Simulation) -> None:
 def _filters(simulation: Simulation, colliders: Colliders, joints: Joints, rows: Array, dt: float) -> Filters:
     """Give Rapier its hooks for the coming `dt`, and mark the bodies that it must call them for."""
     world, ledger = colliders.world, simulation.bodies
-    filters = Filters(
-        colliders, joints.joined, find_doorways(world, simulation, portal_links(world).values(), rows, dt)
-    )
+    doorways = find_doorways(world, simulation, portal_links(world).values(), rows, dt)
+    filters = Filters(colliders, joints.joined, doorways)
     simulation.physics.physics_hooks = filters  # type: ignore[assignment]  # each hook is optional
     hooked, portals = np.zeros((2, len(ledger["id"])))
     hooked[rows] = is_picky(world.table(Collider), rows)
-    hooked[[world.record(body).row for body, _ in joints.joined]] = 1
+    hooked[[world.record(body).row for body, _ in joints.joined]] = _FILTER
     for body, doorway in filters.doorways.items():
-        hooked[world.record(body).row], portals[world.record(body).row] = (
-            2,
-            doorway.portal * (1 if doorway.fits else -1),
-        )
+        row = world.record(body).row
+        hooked[row], portals[row] = _ALL, doorway.portal if doorway.fits else -doorway.portal
     for row in ledger.in_order(np.flatnonzero((hooked != ledger["hooked"]) | (portals != ledger["doorway"]))).tolist():
         simulation.disturb()
         ledger["hooked"][row], ledger["doorway"][row] = hooked[row], portals[row]

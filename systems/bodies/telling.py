@@ -27,23 +27,7 @@ _SETTINGS = ("mass", "friction", "bounciness", "drag", "spin_drag")
 def tell_bodies(simulation: Simulation, colliders: Colliders, families: Families) -> Array:
     """Bring Rapier up to date. Returns the rows of the bodies that are new to it, in order."""
     world, ledger, rows = colliders.world, simulation.bodies, families.rows
-    table, count = world.table(Body), world.row_count
-    wanted = np.zeros(len(ledger["id"]))
-    wanted[:count] = world.row_entities * table.present[:count]
-    new = np.zeros(0, int)
-    if len(differing := np.flatnonzero(wanted != ledger["id"])):
-        simulation.disturb()
-        for row in ledger.in_order(differing[ledger["id"][differing] > 0]).tolist():
-            simulation.stir_around(ledger.rigid[row])
-            ledger.remove(row)
-        new = differing[wanted[differing] > 0]
-        new = new[wanted[new].argsort()]
-        for row in new.tolist():
-            ledger.add(row, int(wanted[row]), rapier.RigidBody.dynamic().allow_fast_rotation(True))
-        for name in ("pose", "scale", "motion", "settings", "shape"):
-            ledger[name][..., new] = np.nan
-        ledger["awake"][new] = 1
-
+    table, new = world.table(Body), _add_and_remove(simulation, world)
     span = slice(rows[0], rows[-1] + 1)  # comparing a stretch of rows whole is quicker than picking from it
 
     def changed(name: str, values: Array) -> Array:
@@ -74,12 +58,38 @@ def tell_bodies(simulation: Simulation, colliders: Colliders, families: Families
     for row in ledger.in_order(changed("settings", np.array([table[name][span] for name in _SETTINGS]))).tolist():
         _set_up(simulation, row)
     for row in ledger.in_order(changed("motion", table.numbers[MOTION, span])).tolist():
-        rigid, motion = ledger.rigid[row], ledger["motion"][:, row]
-        rigid.linvel, rigid.angvel = bounded(motion[:3].tolist()), _spin((motion[3:] * maths.RADIANS).tolist())
-        rigid.wake_up()
+        _set_motion(simulation, row)
     if table["pushed"][:, span].any() or table["moment"][:, span].any():
         _turn_pushed(simulation, world)
     return new
+
+
+def _add_and_remove(simulation: Simulation, world: World) -> Array:
+    """Give Rapier just the bodies that the world has. Returns the rows of the new ones, in order."""
+    ledger, count = simulation.bodies, world.row_count
+    wanted = np.zeros(len(ledger["id"]))
+    wanted[:count] = world.row_entities * world.table(Body).present[:count]
+    differing = np.flatnonzero(wanted != ledger["id"])
+    if not len(differing):
+        return differing
+    simulation.disturb()
+    for row in ledger.in_order(differing[ledger["id"][differing] > 0]).tolist():
+        simulation.stir_around(ledger.rigid[row])
+        ledger.remove(row)
+    new = differing[wanted[differing] > 0]
+    new = new[wanted[new].argsort()]
+    for row in new.tolist():
+        ledger.add(row, int(wanted[row]), rapier.RigidBody.dynamic().allow_fast_rotation(True))
+    for name in ("pose", "scale", "motion", "settings", "shape"):
+        ledger[name][..., new] = np.nan
+    ledger["awake"][new] = 1
+    return new
+
+
+def _set_motion(simulation: Simulation, row: int) -> None:
+    rigid, motion = simulation.bodies.rigid[row], simulation.bodies["motion"][:, row]
+    rigid.linvel, rigid.angvel = bounded(motion[:3].tolist()), _spin((motion[3:] * maths.RADIANS).tolist())
+    rigid.wake_up()
 
 
 def _spin(radians: list[float]) -> Vec3:

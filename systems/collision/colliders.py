@@ -86,11 +86,7 @@ class Colliders:
             return self
         if world.row_count > len(self.ids):
             self._make_room()
-        refitted = np.zeros(0, int)
-        if self._stamp[1:] != self._stamps()[1:]:
-            refitted = self._changes.refitted()
-        if len(rounded := np.flatnonzero(self._rounded)):
-            refitted = np.union1d(refitted, rounded[uneven(world, rounded) != self._squashed[rounded]])
+        refitted = self._to_refit()
         moved = self._placements.update(world)
         stale = np.zeros(len(self.ids), bool)
         if len(teleported := self._changes.teleported()):
@@ -107,10 +103,7 @@ class Colliders:
                 stale[wholes[wholes > 0] - 1] = True
         stale &= world.table(Collider).present[: len(stale)]
         if self._any_behind or not bodies:
-            stale |= self._behind
-            self._behind[:] = False if bodies else stale & self.dynamic
-            stale &= ~self._behind
-            self._any_behind = bool(self._behind.any())
+            self._catch_up(stale, bodies)
         stale[refitted] = True
         rows = np.flatnonzero(stale)
         if len(rows):
@@ -226,6 +219,20 @@ class Colliders:
         self.center[:, rows] += by
         self._numbers[_BOUNDS, rows] += [*by, *by]
         self._shifted[rows] = True
+
+    def _to_refit(self) -> Array:
+        """The rows whose shapes must be chosen and measured again."""
+        rows = self._changes.refitted() if self._stamp[1:] != self._stamps()[1:] else np.zeros(0, int)
+        if len(rounded := np.flatnonzero(self._rounded)):
+            rows = np.union1d(rows, rounded[uneven(self.world, rounded) != self._squashed[rounded]])
+        return rows
+
+    def _catch_up(self, stale: Array, bodies: bool) -> None:
+        """Add to a mask the bodies that were left behind; or, without `bodies`, take all out and leave them behind."""
+        stale |= self._behind
+        self._behind[:] = False if bodies else stale & self.dynamic
+        stale &= ~self._behind
+        self._any_behind = bool(self._behind.any())
 
     def _overlook_writes(self) -> None:
         self._changes.overlook_writes()

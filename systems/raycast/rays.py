@@ -19,7 +19,7 @@ from tain.core.fields import to_integer
 from tain.core.record import Record
 from tain.core.vector import Vec3, VecLike, to_vector
 from tain.core.world import World
-from tain.systems.portals.links import portal_links
+from tain.systems.portals.links import Link, portal_links
 from tain.systems.raycast.surfaces import Surfaces
 
 Ignored = EntityLike | Iterable[EntityLike] | None
@@ -135,12 +135,7 @@ def follow(
 
     It passes through `first_ignored` only until it has met a mirror or a portal.
     """
-    start = checked("a ray's origin", to_vector, origin)
-    way = checked("a ray's direction", to_vector, direction).normalized()
-    if not any(way):
-        raise ValueError("a ray's direction (0, 0, 0) points nowhere; give one such as (0, -1, 0)")
-    if not (isinstance(reach, Real) and float(reach) >= 0):
-        raise ValueError(f"a ray's max_distance must be a number, 0 or more, not {reach!r}")
+    start, way = _checked_ray(origin, direction, reach)
     bounces = checked("a ray's bounces", to_integer, bounces, 0, limits.RAY_BOUNCES)
     selection = None if only is None else checked("a ray's only", to_selection, only)
     surfaces = world.derived(Surfaces).update(world)
@@ -155,8 +150,7 @@ def follow(
             return True
         if selection is None or is_selected(record, selection):
             return False
-        link = portal_links(world).get(record.entity) if Portal in record else None
-        leads_on = Mirror in record or (link is not None and way.dot(link.normal) < 0)
+        leads_on = Mirror in record or _portal_entered(world, record, way) is not None
         return not (leads_on and len(hits) < bounces)
 
     while (met := surfaces.first(world, start, way, reach - travelled, passes)) is not None:
@@ -165,13 +159,13 @@ def follow(
         hits.append(Hit(met.entity, point, met.normal, sum(legs, ()), travelled, mirrors, root, portals, legs))
         if len(hits) > bounces:
             return hits, None
-        link = portal_links(world).get(met.entity) if world.has(met.entity, Portal) else None
-        if link is not None and way.dot(link.normal) < 0:
+        record = world.record(met.entity)
+        if (link := _portal_entered(world, record, way)) is not None:
             way, way_out = link.vector(way).normalized(), link.point(point)
             step = _STEP_OFF / max(way.dot(link.exit_plane[:3].tolist()), 0.01)
             start, travelled = way_out + way * step, travelled + step
             legs, portals = (*legs, (way_out,)), (*portals, met.entity)
-        elif world.has(met.entity, Mirror):
+        elif Mirror in record:
             # Going on from just short of the mirror keeps the ray in front of it, and of its neighbour in a corner.
             start = point - way * (1e-10 * (1 + point.length + met.distance))
             way -= met.normal * (2 * way.dot(met.normal))
@@ -179,6 +173,22 @@ def follow(
         else:
             return hits, None
     return hits, OpenEnd(legs, way)
+
+
+def _checked_ray(origin: VecLike, direction: VecLike, reach: float) -> tuple[Vec3, Vec3]:
+    start = checked("a ray's origin", to_vector, origin)
+    way = checked("a ray's direction", to_vector, direction).normalized()
+    if not any(way):
+        raise ValueError("a ray's direction (0, 0, 0) points nowhere; give one such as (0, -1, 0)")
+    if not (isinstance(reach, Real) and float(reach) >= 0):
+        raise ValueError(f"a ray's max_distance must be a number, 0 or more, not {reach!r}")
+    return start, way
+
+
+def _portal_entered(world: World, record: Record, way: Vec3) -> Link | None:
+    """The link of an open portal that a ray meets from the front."""
+    link = portal_links(world).get(record.entity) if Portal in record else None
+    return link if link is not None and way.dot(link.normal) < 0 else None
 
 
 def family(world: World, entities: Ignored) -> set[int]:

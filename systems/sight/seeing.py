@@ -165,9 +165,8 @@ class _Search:
         assert lens.camera is not None and lens.to_clip is not None
         for beyond in self.sightings(lens, marks, lens.camera.bounces):
             x, y, _, w = (lens.to_clip @ (*(beyond.legs[0][0] + beyond.direction), 1.0)).tolist()
-            for point in _points_at(
-                (0.5 + x / w / 2, 0.5 - y / w / 2), geometry.uvs, geometry.vertices, geometry.triangles
-            ):
+            uv = 0.5 + x / w / 2, 0.5 - y / w / 2
+            for point in _points_at(uv, geometry.uvs, geometry.vertices, geometry.triangles):
                 yield _Mark(Vec3(*(matrix[:3, :3] @ point + matrix[:3, 3]).tolist()), screen, beyond)
 
     def sightings(self, watcher: Watcher, marks: Sequence[_Mark], bounces: int) -> Iterator[Sighting]:
@@ -195,10 +194,9 @@ class _Search:
             distance += length
             if distance > self.reach or length > far:
                 return None
-            met, clear = self._first(
-                start, way, min(near, length / 2), length + _CLEAR, passed, {opening.aperture.entity}
-            )
-            if met is None or met.entity != opening.aperture.entity or met.distance < length - 2 * _CLEAR:
+            face = opening.aperture.entity
+            met, clear = self._first(start, way, min(near, length / 2), length + _CLEAR, passed, {face})
+            if met is None or met.entity != face or met.distance < length - 2 * _CLEAR:
                 return None
             corner, strength = start + way * length, strength * clear * opening.share
             start = Vec3(*(opening.onward @ (*corner, 1.0))[:3].tolist())
