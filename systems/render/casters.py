@@ -92,8 +92,7 @@ def _draw_solid(painter: Painter, view: View, batches: list[Draw]) -> None:
             continue
         material = batch.material
         translucent = material.alpha == "blend"
-        alpha_varies = material.map("texture") or material.shader
-        if alpha_varies or not translucent:  # so that soft-edged leaves shade each other
+        if not translucent or material.map("texture") or material.shader:  # so that soft-edged leaves shade each other
             painter.program_for(batch, _SOLID_PART if translucent else MASK)
             painter.draw(batch, first, instances, None)
 

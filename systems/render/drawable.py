@@ -59,6 +59,7 @@ class Drawable:
     textures: list[tuple[int, Texture2D, tuple[Sampler, Sampler]]]  # the samplers for coarse and for fine work
     placed_maps: tuple[float, ...]
     uv_sets: tuple[int, ...]  # those of its geometry that it uses
+    is_plain: bool  # its program needs nothing bound or set for it
     programs: tuple[dict[ShadeKey | MaskKey, Program], ...] = field(default_factory=lambda: ({}, {}))
 
 
@@ -112,7 +113,7 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
         wrap_v=wrap_v,
         **{name: texture is not None for name, texture in zip((*MAPS, "gloss_map"), maps, strict=True)},
     )
-    return Drawable(mesh, vertex, surface, textures, placed, uv_sets)
+    return Drawable(mesh, vertex, surface, textures, placed, uv_sets, not (textures or material.shader or mesh.records))
 
 
 def _has_cells(texture: Texture, geometry: Geometry) -> bool:

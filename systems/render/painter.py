@@ -142,7 +142,10 @@ class Painter:
             key, picture = key._replace(screen=True), self.screens[batch.entity]
         drawable = self._drawable = self._drawables.get(batch) or self._prepare(batch)
         program = self._program = drawable.programs[self.fine].get(key) or self._compile(batch, drawable, key)
-        program.use()
+        if self.device.program is not program:
+            program.use()
+        if drawable.is_plain and not picture:
+            return program
         if drawable.mesh.records:
             drawable.mesh.records.bind(UNITS["u_records"])
         if key is not MASK or drawable.surface.cutout:
@@ -205,6 +208,9 @@ class Painter:
     def set_parameters(self, program: Program, shader: Shader, own_taps: bool = False) -> None:
         """Give a user's shader its values. Those that it has from an earlier batch are put back to zero."""
         program.set("time", (self.time,))
+        if program.numbers_of is shader:
+            return
+        program.numbers_of = None
         given = {program.aliases.get(name, name): name for name in shader.parameters}
         for uniform in (program.given | (program.pictures - UNITS.keys())) - given.keys():
             program.set(uniform, (0.0,) * (program.parts(uniform) or 0) or (_EMPTY_UNIT,))
@@ -222,6 +228,7 @@ class Painter:
                 texture.bind(unit, self._sampler(*samplers, own_taps))
                 value, unit = (unit,), unit + 1
             program.set(uniform, value)
+        program.numbers_of = shader if unit == len(UNITS) and "time" not in given else None
 
     def _sampler(self, coarse: Sampler, fine: Sampler, own_taps: bool) -> Sampler:
         if own_taps and fine is not coarse:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
+from operator import truediv
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -16,6 +18,7 @@ from tain.systems.render.gl.program import Program
 from tain.systems.render.painter import Painter
 from tain.systems.render.shader_keys import BodyKey, ShadeKey, Stores, WaterKey
 from tain.systems.scene.batches import Batch
+from tain.systems.scene.scene import Origin
 from tain.systems.views.quality import Quality
 from tain.systems.views.view import View
 
@@ -42,10 +45,9 @@ def body_key(painter: Painter, batch: Batch) -> BodyKey:
     if not painter.scene.refractors[batch.entity].is_solid:
         return BodyKey(sheet=True)
     body = _body_of(batch.geometry)
-    thinnest, middle, _ = sorted(
-        np.linalg.norm(painter.scene.matrix_in(batch)[:, :3], axis=0) / body.to_body.diagonal()[:3]
-    )
-    return BodyKey(len(body.planes) // 4 or None, thin=bool(body.radius * thinnest < _THIN * middle))
+    scales = map(math.hypot, *painter.scene.matrix_in(batch)[:, :3].tolist())
+    thinnest, middle, _ = sorted(map(truediv, scales, body.to_body.diagonal().tolist()))
+    return BodyKey(len(body.planes) // 4 or None, thin=body.radius * thinnest < _THIN * middle)
 
 
 def set_body(painter: Painter, program: Program, batch: Batch) -> None:
@@ -53,13 +55,20 @@ def set_body(painter: Painter, program: Program, batch: Batch) -> None:
     scene = painter.scene
     stuff, depth, radius = scene.refractors[batch.entity], _SUNLIT_DEPTH, 0.0
     if stuff.is_solid:
-        body, placement = _body_of(batch.geometry), np.vstack([scene.matrix_in(batch), (0, 0, 0, 1)])
-        placement[:3, 3] -= painter.origin
-        to_body = body.to_body @ np.linalg.pinv(placement)
-        depth, radius = 0.5 * body.radius / float(np.linalg.norm(to_body[:3, :3], axis=1).max() + 1e-30), body.radius
+        body = _body_of(batch.geometry)
+        to_body = body.to_body.dot(_inverse(scene.matrix_in(batch).tobytes(), painter.origin))
+        depth, radius = 0.5 * body.radius / (max(map(math.hypot, *to_body[:3, :3].T.tolist())) + 1e-30), body.radius
         program.set("u_to_body", tuple(to_body[:3].ravel().tolist()))
         program.set("u_planes", body.planes)
     program.set("u_stuff", (*stuff.absorption, stuff.ior, depth, radius, 0, 0))
+
+
+@lru_cache(maxsize=64)
+def _inverse(matrix: bytes, origin: Origin) -> Array:
+    """From the space that is drawn in to a mesh's own. Every view and shadow map asks for it."""
+    placement = np.vstack([np.frombuffer(matrix).reshape(3, 4), (0, 0, 0, 1)])
+    placement[:3, 3] -= origin
+    return np.linalg.pinv(placement)
 
 
 def water_key(view: View, stores: Stores, samples: int, quality: Quality) -> ShadeKey:

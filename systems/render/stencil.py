@@ -242,7 +242,7 @@ class StencilRenderer:
 
     def _ready(self, view: View, batch: Batch, key: ShadeKey) -> None:
         """Get a batch ready to draw, as chrome if it can be."""
-        if probe := self._probe_for(view, batch):
+        if batch.entity and self.probes and (probe := self._probe_for(view, batch)):
             probe.ready(self.painter, batch, key)
         else:
             self.painter.program_for(batch, key)

@@ -45,12 +45,18 @@ def far_to_near(scene: Scene, view: View, instances: Array) -> Array:
     return instances[order]
 
 
+def side_normals(matrices: Array) -> Array:
+    """For boxes placed by matrices shaped (3, 4, boxes), the x, y and z of the normal of each axis's side."""
+    factors = matrices.reshape(12, -1).take(_CROSS, 0)
+    normals: Array = factors[0] * factors[1] - factors[2] * factors[3]
+    normals /= np.maximum(np.sqrt(np.add.reduce(normals * normals)), 1e-30)
+    return normals
+
+
 def _may_cover(scene: Scene, instances: Array, eye: Array) -> Array:
     """Entry i, j is true if a side of one of their boxes parts them, with i on the eye's side of it."""
     boxes, count = scene.matrices_of(instances), len(instances)
-    factors = boxes.reshape(12, count).take(_CROSS, 0)
-    normals = (factors[0] * factors[1] - factors[2] * factors[3]).reshape(3, -1)
-    normals /= np.maximum(np.sqrt(np.add.reduce(normals * normals)), 1e-30)
+    normals = side_normals(boxes).reshape(3, -1)
     boxes[:, 3] = np.add.reduce(boxes * scene.local_centres.take(instances, 1), 1)
     boxes[:, :3] *= scene.local_halves.take(instances, 1)
     # For each axis of each box i, where each box j starts and ends along that axis's normal.

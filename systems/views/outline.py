@@ -13,9 +13,10 @@ def clip(points: Sequence[Point], edges: list[Edge]) -> Sequence[Point]:
     """What is left of a polygon inside some edges and above height 0; empty if nothing is."""
     points = _cut(points, [point[3] for point in points])
     for a, b, c in edges:
-        if not points:
-            break
-        points = _cut(points, [a * x + b * y + c * w for x, y, w, _ in points])
+        for x, y, w, _ in points:
+            if a * x + b * y + c * w < 0:
+                points = _cut(points, [a * x + b * y + c * w for x, y, w, _ in points])
+                break
     return points
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from tain.core.maths import Array
 from tain.systems.particles.clouds import Clouds
 from tain.systems.scene.scene import Origin, Scene
+from tain.systems.views.ordering import side_normals
 from tain.systems.views.view import View
 
 MOST_SCREENERS = 16
@@ -76,18 +77,19 @@ def _widths(view: View, distances: Array, radii: Array) -> Array:
 
 
 def _screeners(scene: Scene, view: View, instances: Array, origin: Origin) -> tuple[float, ...]:
-    matrices = scene.matrices_of(instances).transpose(2, 0, 1)
-    centres = np.einsum("nij,jn->ni", matrices[..., :3], scene.local_centres[:3, instances]) + matrices[..., 3]
-    lengths = np.linalg.norm(matrices[..., :3], axis=1)
-    halves = np.maximum(lengths * scene.local_halves[:, instances].T, _THINNEST)
-    axes = matrices[..., :3].transpose(0, 2, 1)
-    normals = np.cross(axes[:, (1, 2, 0)], axes[:, (2, 0, 1)])
-    normals /= np.maximum(np.linalg.norm(normals, axis=2, keepdims=True), 1e-30)
-    planes = np.concatenate([normals, -normals @ (centres - origin)[..., None]], 2)
-    eye = view.eye - np.append(origin, 0) * view.eye[3]
-    heights = planes @ eye
-    facing = ((np.abs(heights) - halves * eye[3]) / halves).argmax(1)  # the side that looks largest
-    each = np.arange(len(instances))
-    near_sides = planes[each, facing] * np.where(heights[each, facing] < 0, -1, 1)[:, None]
-    near_sides[:, 3] -= halves[each, facing]
-    return tuple(np.concatenate([planes / halves[..., None], near_sides[:, None]], 1).ravel().tolist())
+    matrices = scene.matrices_of(instances)
+    centres = np.add.reduce(matrices * scene.local_centres.take(instances, 1), 1) - np.array(origin)[:, None]
+    axes = matrices[:, :3]
+    halves = np.maximum(np.sqrt(np.add.reduce(axes * axes)) * scene.local_halves.take(instances, 1), _THINNEST)
+    planes = np.empty((4, 3, len(instances)))  # the four numbers of each axis's plane
+    normals = planes[:3] = side_normals(matrices)
+    planes[3] = -np.add.reduce(normals * centres[:, None])
+    *eye, is_point = view.eye.tolist()
+    from_origin = [part - start * is_point for part, start in zip(eye, origin, strict=True)]
+    heights = np.dot((*from_origin, is_point), planes.reshape(4, -1)).reshape(3, -1)
+    facing = (np.abs(heights) / halves).argmax(0), np.arange(len(instances))  # the side that looks largest
+    lines = np.empty((4, 4, len(instances)))
+    lines[:, :3] = planes / halves
+    lines[:, 3] = planes[:, *facing] * np.where(heights[facing] < 0, -1, 1)
+    lines[3, 3] -= halves[facing]
+    return tuple(lines.T.ravel().tolist())

@@ -52,6 +52,12 @@ class _Candidate:
     corners: list[tuple[float, float]]  # of what shows of its aperture
     area: float  # as a share of the screen
     nearest: float
+    _edges: list[outline.Edge] | None = None
+
+    def edges(self) -> list[outline.Edge]:
+        """Those of its corners."""
+        self._edges = self._edges or outline.edges_of(self.corners)
+        return self._edges
 
     def entered(self, has_children: bool, orthographic: bool) -> _Node:
         """The view into it."""
@@ -60,7 +66,7 @@ class _Candidate:
         parent, subview = self.parent, self.subview
         lines = parent.lines.dot(subview.inverse)
         lines[3] = subview.clip_plane
-        edges = outline.edges_of(self.corners) if has_children else []
+        edges = self.edges() if has_children else []
         legs = legs_through(subview, parent.legs, parent.rays, orthographic)
         return _Node(lines, subview.transform.dot(parent.rays), edges, parent.level + 1, self.share, legs)
 
@@ -81,7 +87,7 @@ class Planner:
         self._planes = np.array([aperture.plane for aperture in apertures]).reshape(-1, 4)
         most = max((len(aperture.outline) for aperture in apertures), default=MOST_CORNERS)
         padded = [aperture.outline.take(range(most), 0, mode="clip") for aperture in apertures]
-        self._corners = np.array(padded).reshape(-1, 4)
+        self._corners = np.array(padded).reshape(-1, most, 4).swapaxes(0, 1).reshape(-1, 4)  # all first ones first
         self._plans: dict[tuple[object, ...], View] = {}
         self._eye: list[float] = []
         self._close: list[int] = []  # the apertures whose planes it is close to
@@ -138,17 +144,19 @@ class Planner:
         """The subviews whose apertures show inside a view's outline."""
         eye = -node.rays[:, 2] if lens.orthographic else node.rays[:, 3]
         possible = self._planes.dot(eye) > 1e-9
-        points = self._corners.dot(node.lines.T).reshape(len(self._subviews), -1, 4)
+        by_corner = self._corners.dot(node.lines.T)
+        points = by_corner.reshape(-1, len(self._subviews), 4)
         if len(self._subviews) >= _MANY:
             sides = np.array([(*edge, 0) for edge in node.edges] + [(0, 0, 0, 1)])
-            possible &= (points @ sides.T).max(1).min(1) > 0
+            reaches = sides.dot(by_corner.T).reshape(len(sides), -1, len(self._subviews))
+            possible &= np.minimum.reduce(np.maximum.reduce(reaches, 1)) > 0
         smallest = _SMALLEST / (lens.size[0] * lens.size[1])
         found = []
         for index in possible.nonzero()[0].tolist():
             subview, share = self._subviews[index], node.share * self._shares[index]
             if share < _FAINTEST or subview.aperture.entity in unseen:
                 continue
-            polygon = points[index, : len(subview.aperture.outline)].tolist()
+            polygon = points[: len(subview.aperture.outline), index].tolist()
             in_clip_plane = node.level and max([point[3] for point in polygon]) < SLACK
             if in_clip_plane:
                 continue
@@ -168,7 +176,7 @@ class Planner:
                 continue
             blocker = other.subview.aperture
             solid = blocker.fills_outline and self.alphas[blocker.entity] == "opaque"
-            if not solid or not outline.covers(outline.edges_of(other.corners), candidate.corners):
+            if not solid or not outline.covers(other.edges(), candidate.corners):
                 continue
             near = (blocker.plane @ candidate.parent.rays).tolist()
             far = (candidate.subview.aperture.plane @ candidate.parent.rays).tolist()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from tain.core.maths import Array
+from tain.core.vector import Vec3
 from tain.systems.views.subview import Subview
 
 _MOST_SQUASH = 8.0
@@ -38,11 +40,11 @@ def _steepest(plane: Array, rays: Array, corners: list[tuple[float, float]], ort
         return abs(float(normal @ rays[:3, 2])) / math.hypot(*rays[:3, 2].tolist())
     ways = np.array([(x, y, 1) for x, y in corners]) @ rays[:3, :3].T
     # Where they meet the plane, from the foot of an eye that is one unit above it.
-    points = ways / np.maximum(-ways @ normal, 1e-9)[:, None] + normal
-    edges = np.roll(points, -1, 0) - points
-    turns = np.cross(points, edges) @ normal
-    if (turns >= 0).all() or (turns <= 0).all():
+    points = [Vec3(*point) for point in (ways / np.maximum(-ways @ normal, 1e-9)[:, None] + normal).tolist()]
+    sides = [(point, following - point) for point, following in pairwise([*points, points[0]])]
+    up = Vec3(*normal.tolist())
+    turns = [point.cross(edge).dot(up) for point, edge in sides]
+    if min(turns) >= 0 or max(turns) <= 0:
         return 1.0
-    along = np.clip(-(points * edges).sum(1) / ((edges * edges).sum(1) + 1e-30), 0, 1)
-    nearest = points + along[:, None] * edges
-    return 1 / math.sqrt(1 + float((nearest * nearest).sum(1).min()))
+    nearest = [point + edge * min(max(-point.dot(edge) / (edge.dot(edge) + 1e-30), 0), 1) for point, edge in sides]
+    return 1 / math.sqrt(1 + min(point.dot(point) for point in nearest))

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from tain.core.columns import chunks
 from tain.core.maths import Array
 from tain.systems.scene.scene import Scene
 from tain.systems.views.plan import Shot
@@ -19,6 +20,7 @@ _GAP = 3  # what lies this many times as far away as all that is nearer is far o
 _DEPTH_STEP = 16  # metres; whole steps, so that small movements leave a map as it is
 _MANY = 4  # parts of a stretched cluster
 _FEW = 8  # clusters
+_CHUNK = 8192  # instances
 _CELL_SHARES = np.array([1 / 256, 1 / 16, 0.51, 1.01])  # of a cluster's longest side, in the grids that may split it
 _CELL_STRIDES = np.array([2.0, 2**11, 2**21])
 
@@ -141,27 +143,40 @@ class _Parts:
             for lines in (self.boxes.swapaxes(0, 1), self.used, self._tokens):
                 lines[stale] = lines[before]
             stale = stale[tokens[stale] != self._tokens[stale]]
-        for cluster in stale.tolist():
-            parts = _split(scene.boxes[:, scene.cluster_starts[cluster] : scene.cluster_ends[cluster]])
-            self.boxes[:, cluster, : parts.shape[1]], self.used[cluster] = parts, np.arange(_MANY) < parts.shape[1]
+        counts = scene.cluster_ends - scene.cluster_starts
+        for some in chunks(stale, max(_CHUNK // counts.max(), 1)):
+            places = np.minimum(np.arange(counts[some].max()), counts[some, None] - 1)  # the last fills up a short one
+            boxes = _with_scenery_marked(scene.boxes.take(scene.cluster_starts[some, None] + places, 1))
+            self._hold(np.asarray(some), boxes, np.where(counts[some, None] <= _MANY, places, _cells(boxes)))
         self._tokens[stale] = tokens[stale]
 
+    def _hold(self, clusters: Array, boxes: Array, cells: Array) -> None:
+        """Give each of these clusters a part for each cell that its boxes are in."""
+        order = (cells.argsort() + cells.shape[1] * np.arange(len(cells))[:, None]).ravel()
+        boxes, cells = boxes.reshape(7, -1).take(order, 1), cells.take(order).reshape(cells.shape)
+        leads = np.ones(cells.shape, bool)
+        leads[:, 1:] = cells[:, 1:] != cells[:, :-1]
+        starts = leads.ravel().nonzero()[0]
+        low = np.minimum.reduceat(boxes[:3] - boxes[4:], starts, 1)
+        high = np.maximum.reduceat(boxes[:3] + boxes[4:], starts, 1)
+        used = self.used[clusters] = np.arange(_MANY) < np.add.reduce(leads, 1, keepdims=True)
+        owners, parts = used.nonzero()
+        self.boxes[:, clusters[owners], parts] = np.concatenate(
+            [(low + high) / 2, boxes[3:4, starts], (high - low) / 2]
+        )
 
-def _split(boxes: Array) -> Array:
-    """A few boxes around these: one for each cell of the finest grid in which they take up few, scenery apart."""
-    boxes = _with_scenery_marked(boxes)
-    if boxes.shape[1] <= _MANY:
-        return boxes
-    offsets = boxes[:3] - np.minimum.reduce(boxes[:3], 1, keepdims=True)
-    sides = np.maximum(offsets.max() * _CELL_SHARES, _CLOSE)[:, None, None]
-    grids = np.einsum("gin,i->gn", np.floor(offsets / sides), _CELL_STRIDES) + boxes[3]
+
+def _cells(boxes: Array) -> Array:
+    """For boxes shaped (7, clusters, boxes), each one's cell in the finest grid in which its cluster takes up few.
+
+    Scenery has cells of its own.
+    """
+    offsets = boxes[:3] - np.minimum.reduce(boxes[:3], 2, keepdims=True)
+    sides = np.maximum(np.maximum.reduce(offsets, (0, 2)) * _CELL_SHARES[:, None], _CLOSE)
+    grids = np.einsum("gicn,i->gcn", np.floor(offsets / sides[:, None, :, None]), _CELL_STRIDES) + boxes[3]
     ordered = np.sort(grids)
-    borders = ordered[:, 1:] != ordered[:, :-1]
-    finest = (np.add.reduce(borders, 1) < _MANY).argmax()
-    boxes, starts = boxes.take(grids[finest].argsort(), 1), np.append(0, borders[finest].nonzero()[0] + 1)
-    low = np.minimum.reduceat(boxes[:3] - boxes[4:], starts, 1)
-    high = np.maximum.reduceat(boxes[:3] + boxes[4:], starts, 1)
-    return np.concatenate([(low + high) / 2, boxes[3:4, starts], (high - low) / 2])
+    finest = (np.add.reduce(ordered[..., 1:] != ordered[..., :-1], 2) < _MANY).argmax(0)
+    return np.asarray(grids[finest, np.arange(len(finest))])
 
 
 _parts: WeakKeyDictionary[Scene, _Parts] = WeakKeyDictionary()

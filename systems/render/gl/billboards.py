@@ -36,8 +36,8 @@ class Quads(VertexArray):
             self._bind()
         device.cull(None)
         device.draw_calls += 1
-        device.triangles += 2 * int(counts.sum())
-        starts, lengths = (np.multiply(each, 6, dtype=np.int32) for each in (firsts, counts))
+        device.triangles += 2 * sum(counts.tolist())
+        starts, lengths = np.multiply(firsts, 6, dtype=np.int32), np.multiply(counts, 6, dtype=np.int32)
         gl.glMultiDrawArrays(gl.GL_TRIANGLES, _pointer(starts), _pointer(lengths), len(starts))
 
 

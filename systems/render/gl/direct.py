@@ -13,13 +13,14 @@ from tain.systems.render.gl.context import gl
 # Other threads may run during these. The rest take less time than it does to let them.
 _SLOW = ("glDrawArrays", "glDrawElementsInstanced", "glClear", "glClearBufferfv", "glFlush")
 _SMALL_INTEGERS = (ctypes.c_int, ctypes.c_uint, ctypes.c_ubyte)
-# The frequent ones. Give them Python's own integers, and not numpy's; a pointer is a `c_void_p` or None.
+# The frequent ones. Give them Python's own integers, and not numpy's; a pointer is a ctypes object or None.
 _TAKE_INTEGERS = frozenset(
     [
         *("glEnable", "glDisable", "glPixelStorei", "glCullFace", "glFrontFace", "glClear", "glClearStencil"),
         *("glDepthFunc", "glDepthMask", "glColorMask", "glStencilFunc", "glStencilMask", "glStencilOp"),
         *("glBindFramebuffer", "glBindSampler", "glBindTexture", "glBindVertexArray"),
         *("glActiveTexture", "glUseProgram", "glUniform1i", "glDrawElementsInstanced"),
+        *("glUniform1fv", "glUniform2fv", "glUniform3fv", "glUniform4fv", "glUniform1iv", "glBlendFuncSeparate"),
     ]
 )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from array import array
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -41,6 +42,7 @@ class Program(Resource):
         self.second_clip = second_clip
         self.uniforms: dict[str, tuple[int, int]] = {}
         self.given: set[str] = set()  # the uniforms that a user's parameters last set
+        self.numbers_of: object = None  # the user's shader whose parameters it has, if those are only numbers
         self.aliases: dict[str, str] = {}  # the names here of a user's uniforms, where they differ
         name, size, kind = ctypes.create_string_buffer(256), gl.GLint(), gl.GLenum()
         for index in range(_number(gl.glGetProgramiv, self.id, gl.GL_ACTIVE_UNIFORMS)):
@@ -88,10 +90,10 @@ class Program(Resource):
         if name in self.uniforms and self._values.get(name) != values:
             location, kind = self.uniforms[name]
             setter, number, parts = _KINDS.get(kind, _ONE_INTEGER)
-            numbers = values if number is gl.GLfloat else [round(value) for value in values]
+            holder = number * len(values)
+            held = holder.from_buffer(array("f", values)) if number is gl.GLfloat else holder(*map(round, values))
             transposed = (False,) if kind == gl.GL_FLOAT_MAT3 else ()
-            array = (number * len(values))(*numbers)
-            getattr(self.device.gl, setter)(location, len(values) // parts, *transposed, array)
+            getattr(self.device.gl, setter)(location, len(values) // parts, *transposed, held)
             self._values[name] = values
 
     def parts(self, name: str) -> int | None:
