@@ -226,3 +226,14 @@ def _decoding(name: str) -> Iterator[None]:
     except Exception as error:  # Pillow's decoders raise errors of many kinds
         advice = "save it again as PNG, JPEG or Radiance .hdr"
         raise AssetError(f"{name}: not an image that can be read ({error}); {advice}") from None
+
+
+def as_rgba(pixels: Array, solid: float) -> Array:
+    """Pixels with four channels. Where they have no alpha, it is `solid`."""
+    channels = pixels.shape[2]
+    if channels == 4:
+        return pixels
+    rgba = np.empty((*pixels.shape[:2], 4), pixels.dtype)
+    rgba[..., :3] = pixels if channels == 3 else pixels[..., :1]
+    rgba[..., 3] = pixels[..., 1] if channels == 2 else solid
+    return rgba

@@ -45,6 +45,14 @@ def replacing(path: Path, last_check: Callable[[], object] = lambda: None) -> It
         draft.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, data: bytes, last_check: Callable[[], object] = lambda: None) -> None:
+    """Write a file whole or not at all."""
+    with replacing(path, last_check) as draft, draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+
+
 def _lock(file: BinaryIO) -> None:
     """Mark a draft as being written, until it is closed. On Windows, having it open is enough to keep it."""
     if sys.platform != "win32":

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from tain.components.body import Body
-from tain.components.transform import Transform
+from tain.components.transform import Transform, parent_transform
 from tain.core import maths
 from tain.core.arguments import to_numbers
 from tain.core.entity import Entity, EntityLike
@@ -34,8 +34,7 @@ def frame_in_world(record: Record | None) -> RigidFrame:
     """Where an entity is and how it is turned. With no entity, the world's own frame."""
     if record is None or Transform not in record:
         return ORIGIN
-    transform, parent = record[Transform], record.world.parent(record.entity)
-    above = None if parent is None else record.world.try_get(parent, Transform)
+    transform, above = record[Transform], parent_transform(record)
     turn = maths.IDENTITY if above is None else frame_of(above.world_matrix).rotation
     return RigidFrame(transform.world_position, maths.multiply(turn, transform.quaternion))
 

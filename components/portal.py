@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,20 +13,12 @@ from tain.components.mesh import Mesh
 from tain.components.reflection import Mirror, Reflective
 from tain.components.transform import Transform
 from tain.core.entity import Entity, EntityLike
-from tain.core.fields import Field, internal
+from tain.core.fields import Field, internal, to_entity_or_name
 from tain.core.record import Record
 from tain.core.schema import Component
 
 Placement = Annotated[tuple[float, ...], 0, 16]
 _SHAPE_ADVICE = "use Mesh.quad or Mesh.disc, and turn its Transform"
-
-
-def _partner(value: Any) -> EntityLike:
-    if isinstance(value, str):
-        return value
-    if not isinstance(value, Integral) or isinstance(value, bool):
-        raise TypeError(f"expected the entity that it leads to, or its name, not {value!r}")
-    return Entity(value)
 
 
 class Portal(Component):
@@ -42,7 +33,7 @@ class Portal(Component):
     """
 
     _needs = (Transform,)
-    to: Field[EntityLike | None, EntityLike | None] = Field(None, _partner)
+    to: Field[EntityLike | None, EntityLike | None] = Field(None, to_entity_or_name)
     last_placement = internal(Field[Placement, Placement](()))  # its matrix a step ago, if it was open
 
     def _check(self, siblings: Mapping[type, Any], record: Record | None) -> None:

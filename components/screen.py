@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tain.components.camera import Camera
 from tain.components.mesh import Mesh
 from tain.components.transform import Transform
-from tain.core.entity import EntityLike
+from tain.core.entity import Entity, EntityLike
 from tain.core.fields import Field, to_entity_or_name
 from tain.core.record import Record
 from tain.core.schema import Component
+from tain.core.world import World
 
 
 class Screen(Component):
@@ -33,10 +34,17 @@ class Screen(Component):
 
     def _changing(self, name: str, value: Any) -> None:
         if self._record is not None:
-            camera_of(self._record, value)
+            _camera_of(self._record, value)
 
 
-def camera_of(screen: Record, camera: EntityLike | None) -> Record | None:
+def screens_on(world: World) -> Iterator[tuple[Entity, Record]]:
+    """Each screen that has a camera, with that camera's entity."""
+    for entity, (screen,) in world.query(Screen) if world.having(Screen) else ():
+        if (camera := _camera_of(world.record(entity), screen.camera)) is not None:
+            yield entity, camera
+
+
+def _camera_of(screen: Record, camera: EntityLike | None) -> Record | None:
     """The entity whose view a screen shows; None if it is gone or has yet to come. Raises if it has no camera."""
     found = None if camera is None else screen.world.find(camera)
     if found is not None and Camera not in found:

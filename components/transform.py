@@ -282,6 +282,11 @@ class Parent(ColumnComponent):
         record.world.link(record.entity, None)
 
 
+def parent_transform(record: Record) -> Transform | None:
+    """The transform that an entity's own is relative to, if there is one."""
+    return record.world.try_get(record[Parent].entity, Transform) if Parent in record else None
+
+
 def _refuse_cycle(child: Record, parent: Entity) -> None:
     world = child.world
     lineage = world.lineage(parent)

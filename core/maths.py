@@ -110,6 +110,11 @@ def compose(position: VecLike, rotation: Quaternion, scale: VecLike) -> Array:
     return np.array([*columns, (*position, 1.0)]).T
 
 
+def unplaced(matrix: Array, vector: Vec3) -> Vec3:
+    """A vector in the space that a matrix leads from; the nearest one, if the matrix flattens things."""
+    return Vec3(*np.linalg.lstsq(matrix[:, :3], vector)[0].tolist())
+
+
 def reflection_matrix(plane: VecLike) -> Array:
     """The 4x4 matrix that mirrors space in the plane ax + by + cz + d = 0, whose normal has length 1."""
     a, b, c, d = plane

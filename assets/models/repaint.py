@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.assets.cache import frozen
-from tain.assets.images import Image
+from tain.assets.images import Image, as_rgba
 from tain.assets.models.source import Source
 from tain.assets.texture import Texture
 from tain.core.maths import Array, to_linear, to_srgb
@@ -125,13 +125,6 @@ def _paint_rows(paint: Callable[..., Array], images: Sequence[Array], height: in
     for top in range(0, height, _ROWS_AT_ONCE):
         rows, columns = np.arange(top, min(top + _ROWS_AT_ONCE, height)), np.arange(width)
         texels = [image[rows * len(image) // height][:, columns * image.shape[1] // width] for image in images]
-        bands.append(np.rint(paint(*map(_rgba, texels)).clip(0, 1) * 255).astype(np.uint8))
+        shares = [np.divide(as_rgba(each, 255), 255, dtype=np.float32) for each in texels]
+        bands.append(np.rint(paint(*shares).clip(0, 1) * 255).astype(np.uint8))
     return Image(frozen(np.concatenate(bands)))
-
-
-def _rgba(pixels: Array) -> Array:
-    channels, rgba = pixels.shape[2], np.ones((*pixels.shape[:2], 4), np.float32)
-    rgba[..., :3] = pixels[..., : 3 if channels > 2 else 1] / np.float32(255)
-    if channels % 2 == 0:
-        rgba[..., 3] = pixels[..., -1] / np.float32(255)
-    return rgba

@@ -9,6 +9,7 @@ from tain.components.camera import Camera
 from tain.core import maths
 from tain.core.vector import Vec3
 from tain.inspector.viewport import Viewport
+from tain.systems.control.controls import pan_shift
 from tain.systems.views.plan import PlacedCamera
 
 _DEGREES_PER_POINT = 0.25
@@ -55,9 +56,7 @@ class FreeCamera:
 
     def pan(self, right: float, down: float) -> None:
         """Slide, so that the pivot follows a drag of these shares of the picture's height."""
-        height = self._camera.ortho_height or 2 * self.distance * math.tan(math.radians(self._camera.fov / 2))
-        across, up, _ = maths.axes(self._rotation)
-        self.eye += (up * down - across * right) * height
+        self.eye += pan_shift(self._camera, self._rotation, self.distance, right, down)
 
     def zoom(self, notches: float) -> None:
         """Go toward the pivot."""

@@ -11,6 +11,7 @@ from itertools import accumulate, groupby, starmap
 from pathlib import Path
 from typing import Any
 
+from tain.assets.output import write_whole
 from tain.components.transform import Parent
 from tain.core import limits
 from tain.core.arguments import to_numbers
@@ -23,7 +24,7 @@ from tain.core.schema import Component, schema_of
 from tain.core.world import World
 from tain.playing.adjustments import Adjustment
 from tain.playing.ticks import Between, ChoiceLog, FrameRun, Tick, Write, journal_of
-from tain.saving.document import SaveError, pack, read_file, reading, typed, unpack, write_file
+from tain.saving.document import SaveError, pack, read_file, reading, typed, unpack
 from tain.saving.journal import Answer
 from tain.saving.progress import progress_log
 from tain.saving.reader import LOST, Reader
@@ -74,7 +75,7 @@ class Recorder:
         loads = [b64encode(each).decode() for each in writing.loads]
         body: dict[str, Any] = {"level": self._level, "seed": self._seed, "runs": runs, "loads": loads}
         body["progress"] = progress_log(self._world).first
-        write_file(path, pack(body | writing.writer.tables, path, "recording", VERSION))
+        write_whole(path, pack(body | writing.writer.tables, path, "recording", VERSION))
 
 
 class _Writing:

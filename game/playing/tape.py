@@ -8,12 +8,13 @@ import zlib
 from base64 import b64encode
 from pathlib import Path
 
+from tain.assets.output import write_whole
 from tain.core.clock import STEPS_PER_SECOND
 from tain.core.process import set_generators
 from tain.core.world import World
 from tain.playing.recording import VERSION, _Writing
 from tain.playing.ticks import ChoiceLog, Tick
-from tain.saving.document import SaveError, pack, write_file
+from tain.saving.document import SaveError, pack
 from tain.saving.games import saved_bytes
 from tain.saving.journal import Answer
 from tain.saving.progress import progress_log
@@ -77,7 +78,7 @@ class Tape:
         loads = [b64encode(each).decode() for each in self._writer.loads]
         body = {"level": None, "seed": self._seed, "runs": list(map(json.loads, lines)), "loads": loads}
         progress = {"progress": progress_log(self._world).first}
-        write_file(path, pack(body | progress | self._writer.writer.tables, path, "recording", VERSION))
+        write_whole(path, pack(body | progress | self._writer.writer.tables, path, "recording", VERSION))
 
     def _pack_last(self) -> None:
         if self._last is not None:

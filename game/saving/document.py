@@ -5,14 +5,12 @@ from __future__ import annotations
 import gzip
 import io
 import json
-import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tain.assets.output import replacing
 from tain.core import limits
 from tain.core.errors import AssetError, LimitError, suggestion
 
@@ -27,14 +25,6 @@ def pack(body: dict[str, Any], path: Path, kind: str, version: int) -> bytes:
     data = text.encode()
     _check_size(data, path)  # never write what could not be read back
     return gzip.compress(data, compresslevel=3, mtime=0)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """Write a file whole or not at all."""
-    with replacing(path) as draft, draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
 
 
 def read_file(path: Path, kind: str) -> bytes:

@@ -9,12 +9,13 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+from tain.assets.output import write_whole
 from tain.components.saving import SaveFailed, SaveOutdated
 from tain.core.folders import PathLike
 from tain.core.process import collector_paused
 from tain.core.world import World
 from tain.saving.changes import document_of
-from tain.saving.document import pack, read_file, reading, unpack, write_file
+from tain.saving.document import pack, read_file, reading, unpack
 from tain.saving.journal import Answer, Journal
 from tain.saving.loading import Loading
 from tain.saving.version_1 import migrate_save
@@ -31,7 +32,7 @@ def save_game(world: World, path: PathLike) -> None:
     """
     file, journal = Path(path).expanduser().absolute(), world.service(Journal)
     if not world.replaying:
-        _when_at_rest(world, file, lambda: write_file(file, saved_bytes(world, file)), is_load=False)
+        _when_at_rest(world, file, lambda: write_whole(file, saved_bytes(world, file)), is_load=False)
     elif journal is not None and (unrecorded := journal.unrecorded) is not None:
         _when_at_rest(world, file, lambda: unrecorded.update({file: saved_bytes(world, file)}), is_load=False)
 

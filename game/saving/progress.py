@@ -9,11 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tain.assets.output import write_whole
 from tain.components.saving import SaveFailed
 from tain.core.folders import save_folder
 from tain.core.limits import SETTINGS_BYTES
 from tain.core.world import World, active_world
-from tain.saving.document import write_file
 
 Value = TypeVar("Value", bool, int, float, str)
 Values = dict[str, Any]
@@ -70,7 +70,7 @@ def write_progress(world: World, game_name: str, **values: bool | int | float | 
         if log and (stand_ins := log.stand_ins(world)) is not None:
             stand_ins[game_name] = kept
         elif not world.replaying:
-            write_file(file, data)
+            write_whole(file, data)
     except OSError as error:
         logging.getLogger("tain").warning("Could not keep the progress: %s", error)
         world.emit(SaveFailed(file, str(error)))

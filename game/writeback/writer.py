@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from tain.assets.output import replacing
+from tain.assets.output import write_whole
 from tain.components.transform import Transform
 from tain.core.entity import Entity, EntityLike
 from tain.core.errors import LevelError, suggestion
@@ -153,10 +153,7 @@ class ScriptWriter:
 
     def _replace(self, old: ScriptVersion, new: ScriptVersion) -> None:
         try:
-            with replacing(old.path, partial(_check_unedited, old, None)) as draft, draft.open("wb") as file:
-                file.write(new.data)
-                file.flush()
-                os.fsync(file.fileno())
+            write_whole(old.path, new.data, partial(_check_unedited, old, None))
         except OSError as error:
             raise RefusalError(str(error), old.path) from error
         self.unread.append(old.path)

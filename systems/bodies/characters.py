@@ -21,6 +21,7 @@ from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.sweep import sweep
 from tain.systems.collision.travellers import near_portals
+from tain.systems.collision.walker import capsule_of
 from tain.systems.portals.links import portal_links
 
 _MASS = 70.0  # kilograms
@@ -65,8 +66,7 @@ def lean_on_bodies(simulation: Simulation, colliders: Colliders, dt: float) -> l
 
 
 def _stance(colliders: Colliders, row: int, pace: Array) -> _Stance:
-    character, capsule = colliders.world.get(colliders.entity(row), Character), colliders.convex(row)
-    assert isinstance(capsule, Capsule)
+    character, capsule = colliders.world.get(colliders.entity(row), Character), capsule_of(colliders, row)
     return _Stance(row, capsule, Vec3(*pace.tolist()), character.momentum)
 
 

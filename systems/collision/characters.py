@@ -9,16 +9,16 @@ import numpy as np
 from tain.components.character import Character
 from tain.components.collider import Collider
 from tain.components.game_cameras import FirstPersonCamera
-from tain.components.transform import Parent, Transform
+from tain.components.transform import Parent, Transform, parent_transform
 from tain.core import maths
-from tain.core.maths import Array, shortest_turn
+from tain.core.maths import Array, shortest_turn, unplaced
 from tain.core.schedule import only_with
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.collision.changing_ground import changed_columns, is_other_thing, keep_on_ground, note_columns
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.crowd import FEWEST, Crowd
-from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride, unplaced
+from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride
 from tain.systems.collision.shapes import minus
 from tain.systems.collision.surroundings import Bump, Surroundings
 from tain.systems.collision.travellers import Traveller, near_portals
@@ -59,7 +59,7 @@ def _move(
     character, transform = record[Character], record[Transform]
     walker = Walker(surroundings, capsule, character.step_height * character.scale, character.max_slope)
     traveller = Traveller(walker, record, dt) if at_portal else None
-    parent = world.try_get(record[Parent].entity, Transform) if Parent in record else None
+    parent = parent_transform(record)
     above, position = NO_PARENT if parent is None else parent.world_matrix[:3], transform.position
 
     turn, stood_on = 0.0, character.ground

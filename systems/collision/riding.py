@@ -6,7 +6,7 @@ import numpy as np
 
 from tain.components.character import Character
 from tain.core import maths
-from tain.core.maths import Array, shortest_turn
+from tain.core.maths import Array, shortest_turn, unplaced
 from tain.core.vector import Vec3
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.relations import related
@@ -82,11 +82,6 @@ def coast(character: Character, walker: Walker, pushers: Pushers, dt: float) -> 
     if any(abs(bump.normal.y) > 0.5 for bump in walker.slide(UP * (momentum.y * dt))):
         character.momentum = momentum.replace(y=0)
     walker.surroundings.passing = set()
-
-
-def unplaced(matrix: Array, vector: Vec3) -> Vec3:
-    """A vector in the space that a matrix leads from; the nearest one, if the matrix flattens things."""
-    return Vec3(*np.linalg.lstsq(matrix[:, :3], vector)[0].tolist())
 
 
 def _placed(matrix: Array, point: Vec3) -> Vec3:

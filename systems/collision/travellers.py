@@ -10,15 +10,14 @@ import numpy as np
 from tain.components.character import Character
 from tain.components.collider import Collider, teleports
 from tain.components.portal import Teleported
-from tain.components.transform import Parent, Transform
+from tain.components.transform import Transform, parent_transform
 from tain.core import maths
-from tain.core.maths import Array, shortest_turn
+from tain.core.maths import Array, shortest_turn, unplaced
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.systems.collision.broad import overlapping_pairs
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.doorways import DoorwaySurroundings, middle
-from tain.systems.collision.riding import unplaced
 from tain.systems.collision.shapes import Capsule
 from tain.systems.collision.surroundings import SKIN
 from tain.systems.collision.walker import UP, Walker, capsule_of
@@ -160,7 +159,7 @@ class Traveller:
         transform, origin = record[Transform], record[Transform].world_position
         placed = capsule_of(colliders, record.row)
         moved = arrival + (origin - middle(placed)) * factor - origin
-        parent = colliders.world.try_get(record[Parent].entity, Transform) if Parent in record else None
+        parent = parent_transform(record)
         transform.teleport(transform.position + (moved if parent is None else unplaced(parent.world_matrix[:3], moved)))
         if factor != 1:
             transform.scale *= factor

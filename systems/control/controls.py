@@ -159,12 +159,17 @@ def _circle(transform: Transform, controls: OrbitControls, turn: float, rise: fl
     return distance / offset.length
 
 
+def pan_shift(camera: Camera, rotation: maths.Quaternion, distance: float, right: float, down: float) -> Vec3:
+    """How a camera must move for what lies at this distance to follow a drag, in shares of the picture's height."""
+    height = camera.ortho_height or 2 * distance * math.tan(math.radians(camera.fov / 2))
+    side, up, _ = maths.axes(rotation)
+    return (up * down - side * right) * height
+
+
 def _pan(transform: Transform, camera: Camera, right: float, down: float) -> None:
     """Slide sideways so that the pivot follows a drag, which is given in shares of the window's height."""
     pivot = _pivot(transform)
-    height = camera.ortho_height or 2 * pivot.distance(transform.position) * math.tan(math.radians(camera.fov / 2))
-    side, up, _ = maths.axes(transform.quaternion)
-    shift = (up * down - side * right) * height
+    shift = pan_shift(camera, transform.quaternion, pivot.distance(transform.position), right, down)
     transform.position += shift
     transform.look_at = pivot + shift
 

@@ -12,7 +12,7 @@ from tain.components.character import Character
 from tain.components.game_cameras import FirstPersonCamera
 from tain.components.joints import JOINTS, LONGEST_TETHER, Tether, joints_in_force
 from tain.components.portal import Teleported
-from tain.components.transform import Parent, Transform
+from tain.components.transform import Parent, Transform, parent_transform
 from tain.core import maths
 from tain.core.entity import Entity
 from tain.core.maths import Array
@@ -118,7 +118,7 @@ def send_load_through(world: World, link: Link, carrier: Entity) -> None:
 
 def _move(record: Record, link: Link) -> None:
     transform = record[Transform]
-    parent = record.world.try_get(record[Parent].entity, Transform) if Parent in record else None
+    parent = parent_transform(record)
     above = np.eye(4) if parent is None else parent.world_matrix
     turn = frame_of(np.linalg.pinv(above) @ link.matrix @ above).rotation
     transform.teleport((np.linalg.pinv(above) @ (*link.point(transform.world_position), 1))[:3])

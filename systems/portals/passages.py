@@ -10,6 +10,7 @@ from tain.components.body import Body
 from tain.components.collider import Collider
 from tain.components.transform import Transform
 from tain.core.entity import Entity
+from tain.core.maths import unplaced
 from tain.core.record import Record
 from tain.core.vector import Vec3
 from tain.core.world import World
@@ -64,4 +65,4 @@ def centre_of(record: Record) -> Vec3:
 def own_centre(record: Record) -> Vec3:
     """`centre_of` an entity in its own space, as a step has just left it."""
     matrix = record[Transform].world_matrix
-    return Vec3(*np.linalg.lstsq(matrix[:3, :3], centre_of(record) - matrix[:3, 3].tolist())[0].tolist())
+    return unplaced(matrix[:3], centre_of(record) - matrix[:3, 3].tolist())

@@ -6,7 +6,7 @@ import numpy as np
 
 from tain.assets.cache import Asset
 from tain.assets.geometry import Geometry
-from tain.assets.images import Image
+from tain.assets.images import Image, as_rgba
 from tain.assets.texture import Texture
 from tain.core.maths import Array
 from tain.systems.render.gl.device import Device
@@ -50,9 +50,9 @@ class Images:
             )
             format, pixels = "grey", np.rint(grey.clip(0, 1) * 255 if image.hdr else grey).astype(np.uint8)
         elif image.hdr:
-            format, pixels = "half", _rgba(pixels.clip(0, 60000).astype(np.float16), 1)
+            format, pixels = "half", as_rgba(pixels.clip(0, 60000).astype(np.float16), 1)
         else:
-            format, pixels = "bytes" if use == "data" else "srgb", _rgba(pixels, 255)
+            format, pixels = "bytes" if use == "data" else "srgb", as_rgba(pixels, 255)
             pixels = _bled(pixels) if use == "transparent" else pixels
         return Texture2D(self.device, format, (pixels.shape[1], pixels.shape[0]), pixels, mipmaps)
 
@@ -76,16 +76,6 @@ def _stays_inside(texture: Texture, geometry: Geometry | None) -> bool:
     uvs = geometry.uv_bounds[geometry.uv_set_for(texture.uv_set)]
     matrix = np.array(texture.uv_matrix).reshape(2, 3)
     return bool(np.abs(uvs @ matrix[:, :2].T + matrix[:, 2] - 0.5).max() <= 0.5 + 1e-5)
-
-
-def _rgba(pixels: Array, solid: float) -> Array:
-    channels = pixels.shape[2]
-    if channels == 4:
-        return pixels
-    rgba = np.empty((*pixels.shape[:2], 4), pixels.dtype)
-    rgba[..., :3] = pixels if channels == 3 else pixels[..., :1]
-    rgba[..., 3] = pixels[..., 1] if channels == 2 else solid
-    return rgba
 
 
 def _bled(pixels: Array) -> Array:

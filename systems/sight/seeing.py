@@ -11,7 +11,7 @@ import numpy as np
 
 from tain.components.camera import Camera
 from tain.components.mesh import Mesh
-from tain.components.screen import Screen, camera_of
+from tain.components.screen import screens_on
 from tain.components.transform import Transform
 from tain.core import limits
 from tain.core.arguments import checked
@@ -95,7 +95,9 @@ def can_see(
     looker = watcher_of(world, world.entity(watcher), checked_angle(angle))
     search = _Search(world, checked_reach(reach), checked_faintest(faintest), family(world, ignore))
     most = checked_bounces(bounces, looker.camera)
-    marks, unused = search.marks_of(target), list(_screens(world, search.ignored))
+    marks = search.marks_of(target)
+    screens = ((screen, camera.entity) for screen, camera in screens_on(world) if world.has(screen, Mesh))
+    unused = [(screen, camera) for screen, camera in screens if screen not in search.ignored]
     for screens_left in range(max(most, 1), -1, -1):
         if sighting := next(search.sightings(looker, marks, most), None):
             return sighting
@@ -126,14 +128,6 @@ def checked_bounces(bounces: int | None, camera: Camera | None) -> int:
     if bounces is None:
         return camera.bounces if camera else BOUNCES
     return checked("bounces", to_integer, bounces, 0, limits.BOUNCES)
-
-
-def _screens(world: World, ignored: set[int]) -> Iterator[tuple[Entity, Entity]]:
-    """Each screen that is on, with its camera."""
-    for entity, (screen, _) in world.query(Screen, Mesh) if world.having(Screen) else ():
-        camera = camera_of(world.record(entity), screen.camera)
-        if camera is not None and entity not in ignored:
-            yield entity, camera.entity
 
 
 class _Search:

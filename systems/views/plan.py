@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tain.components.camera import Camera
 from tain.components.refraction import Water
-from tain.components.screen import Screen, camera_of
+from tain.components.screen import screens_on
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
@@ -141,9 +141,7 @@ def origin_for(point: list[float], current: Origin) -> Origin:
 
 def _hidden_bodies(world: World, cameras: list[Camera]) -> list[Entity]:
     """What the cameras that draw, or that feed a screen, do not see directly."""
-    for entity, (screen,) in world.query(Screen) if world.having(Screen) else ():
-        if feeding := camera_of(world.record(entity), screen.camera):
-            cameras.append(feeding[Camera])
+    cameras += [feeding[Camera] for _, feeding in screens_on(world)]
     return [*{body: None for camera in cameras if (body := camera.hides) is not None}]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tain.assets.geometry import Geometry
 from tain.components.refraction import Water
-from tain.components.screen import Screen, camera_of
+from tain.components.screen import Screen, screens_on
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
@@ -102,9 +102,8 @@ def _feed(
 
 
 def _panels(world: World, scene: Scene) -> Iterator[_Panel]:
-    for entity, (screen,) in world.query(Screen):
-        if camera := camera_of(world.record(entity), screen.camera):
-            yield from _panels_of(scene, entity, camera.entity)
+    for screen, camera in screens_on(world):
+        yield from _panels_of(scene, screen, camera.entity)
 
 
 def _panels_of(scene: Scene, entity: Entity, camera: Entity) -> Iterator[_Panel]:

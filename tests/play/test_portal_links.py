@@ -70,7 +70,7 @@ def test_what_cannot_be_a_portal_is_refused(parts, said):
 
 
 def test_a_wrong_partner_is_named():
-    with pytest.raises(TypeError, match=r"Portal\.to: expected the entity"):
+    with pytest.raises(TypeError, match=r"Portal\.to: expected an entity or its name"):
         Portal((1, 2, 3))
     world = World()
     door = world.spawn(Mesh.quad(), Portal("score"), name="door")
