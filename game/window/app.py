@@ -34,11 +34,11 @@ from tain.systems.settings.menu import show_fullscreen
 from tain.systems.settings.store import with_a_player
 from tain.systems.views.quality import to_quality
 from tain.window.ending import Ending
-from tain.window.keys import Events
+from tain.window.keys import WindowEvents
 from tain.window.lesson import press_lesson_key
 from tain.window.notices import Notices
 from tain.window.splash import show_start, showing_progress
-from tain.window.surface import Surface
+from tain.window.surface import WindowSurface
 from tain.window.tuner import AUTO, Tuner
 
 # Where the driver does not wait for the screen, frames come at most this much faster than the screen shows them.
@@ -78,7 +78,7 @@ class App:
         """Open the window, and set the level up behind a progress bar. The arguments are `play`'s."""
         own = self._resources.enter_context
         tier, name = to_quality(quality) if quality else None, self._name or LOADING
-        self.surface = Surface(name, WindowSettings().size if size is None else to_window_size(size), screen)
+        self.surface = WindowSurface(name, WindowSettings().size if size is None else to_window_size(size), screen)
         own(closing(self.surface.window))
         self.surface.set_fullscreen(fullscreen)
         show_start(self.surface, name)
@@ -100,7 +100,7 @@ class App:
         self.speakers, self.gamepads = own(closing(Speakers())), own(closing(Gamepads()))
         self.loop.after_live_step += [self.speakers.after_step, self._notice_quit, self._tell_of_saves]
         self.overlay = self._make_overlay(fell_back=software and not tier)
-        self.events = Events(self.surface, self.world.input, self)
+        self.events = WindowEvents(self.surface, self.world.input, self)
         self.surface.window.push_handlers(on_close=self.quit)
         self._shortest_frame = 1 / (PACE_MARGIN * (self.surface.refresh_rate() or UNKNOWN_RATE))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tain.playing.loop import Loop
 from tain.systems.render.renderer import Renderer
-from tain.window.keys import Events
+from tain.window.keys import WindowEvents
 from tain.window.overlay import Overlay
 from tain.window.sheet import MARGIN
 from tain.window.timeline import HEIGHT
@@ -23,7 +23,7 @@ HOW_TO_GET_IT = "The inspector needs imgui-bundle. Run `python -m pip install im
 class Inspecting:
     """`inspector` is None while it is closed. Once made, it keeps its selection and its changes until the game ends."""
 
-    def __init__(self, loop: Loop, renderer: Renderer, events: Events, overlay: Overlay) -> None:
+    def __init__(self, loop: Loop, renderer: Renderer, events: WindowEvents, overlay: Overlay) -> None:
         self._loop, self._renderer, self._events, self._overlay = loop, renderer, events, overlay
         self._made: Inspector | None = None
         self.inspector: Inspector | None = None

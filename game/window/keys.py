@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from tain.core.input import Input
 from tain.systems.devices.keyboard import COMMAND, chord_of, keyboard_driver, system_clipboard
-from tain.window.surface import Surface
+from tain.window.surface import WindowSurface
 
 # isort: split
 from pyglet.event import EVENT_HANDLED
@@ -25,7 +25,7 @@ def turn_in_points(right: float, up: float, ratio: float, dragging: bool) -> tup
     return right / scale, -up / scale
 
 
-class Engine(Protocol):
+class KeyFilter(Protocol):
     """What sees keys and buttons before the game does."""
 
     def take_key(self, name: str) -> bool:
@@ -35,10 +35,10 @@ class Engine(Protocol):
         """Whether the game turns with every move of the mouse, and so must not see the moves of a freed pointer."""
 
 
-class Events:
+class WindowEvents:
     """pyglet's event handlers. `held` and `pointer` are the real state, whoever the events went to."""
 
-    def __init__(self, surface: Surface, game: Input, engine: Engine) -> None:
+    def __init__(self, surface: WindowSurface, game: Input, engine: KeyFilter) -> None:
         self.held: set[str] = set()
         self.pointer = (0.0, 0.0)
         self._surface, self._game, self._engine = surface, game, engine

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tain.systems.interface.sprites import Sprite
 from tain.window.sheet import Cell, Sheet, lay_out
-from tain.window.surface import Surface
+from tain.window.surface import WindowSurface
 
 NOTICE_SECONDS = 2.5
 
@@ -12,7 +12,7 @@ NOTICE_SECONDS = 2.5
 class Notices:
     """All that the engine draws over a player's game."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: WindowSurface) -> None:
         self._surface = surface
         self._notice, self._notice_left = "", 0.0
 

@@ -14,9 +14,9 @@ from tain.systems.interface.sprites import Sprite
 from tain.systems.render.renderer import Renderer
 from tain.window import panels
 from tain.window.notices import Notices
-from tain.window.settings import Settings
+from tain.window.settings import SettingsPanel
 from tain.window.sheet import Sheet, lay_out
-from tain.window.surface import Surface
+from tain.window.surface import WindowSurface
 from tain.window.timeline import Timeline
 from tain.window.tuner import Tuner, tier_in_use
 
@@ -26,10 +26,10 @@ STATS_SECONDS = 0.5  # between readings, so that the figures can be read
 class Overlay(Notices):
     """The panels, the timeline and the status lines."""
 
-    def __init__(self, live: LiveLevel, loop: Loop, surface: Surface, renderer: Renderer, tuner: Tuner) -> None:
+    def __init__(self, live: LiveLevel, loop: Loop, surface: WindowSurface, renderer: Renderer, tuner: Tuner) -> None:
         super().__init__(surface)
         self.fault: Fault | None = None
-        self.settings = Settings(surface, renderer, tuner)
+        self.settings = SettingsPanel(surface, renderer, tuner)
         self.timeline = Timeline(loop, live.world)
         self.settings_open = False
         self.free_area: tuple[float, float, float] | None = None

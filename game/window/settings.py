@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tain.systems.render.renderer import Renderer
-from tain.window.sheet import ACCENT, CARD, CHIP, DIM, INK, SPACE, Cell, Layout, Row, Sheet, lay_out, note, title
-from tain.window.surface import Surface
+from tain.window.sheet import ACCENT, CARD, CHIP, DIM, INK, SPACE, Cell, Row, Sheet, SheetPicture, lay_out, note, title
+from tain.window.surface import WindowSurface
 from tain.window.tuner import Tuner, tier_in_use
 
 SIZES = ((960, 540), (1280, 720), (1600, 900), (1920, 1080))
@@ -23,14 +23,14 @@ class _Setting:
     choose: Callable[[Any], None]
 
 
-class Settings:
+class SettingsPanel:
     """Takes the arrow keys and clicks while it is open."""
 
-    def __init__(self, surface: Surface, renderer: Renderer, tuner: Tuner) -> None:
+    def __init__(self, surface: WindowSurface, renderer: Renderer, tuner: Tuner) -> None:
         self._surface, self._renderer, self._tuner = surface, renderer, tuner
         self._row = 0
 
-    def layout(self) -> Layout:
+    def layout(self) -> SheetPicture:
         """The panel as things are now."""
         device, (width, height) = self._renderer.device, self._surface.pixels
         tier, drawer = tier_in_use(self._renderer), "the processor, with no GPU" if device.software else "the GPU"

@@ -63,7 +63,7 @@ Box = tuple[int, int, int, int]  # left, top, width, height
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetPicture:
     """A sheet as one sprite, so that F3 counts the game's draw calls and not its own, and its tagged cells' boxes."""
 
     sprite: Sprite
@@ -77,7 +77,7 @@ class Layout:
 
 
 @lru_cache(maxsize=8)
-def lay_out(sheet: Sheet, window: tuple[int, int], ratio: float) -> Layout:
+def lay_out(sheet: Sheet, window: tuple[int, int], ratio: float) -> SheetPicture:
     """Place a sheet in a window of so many pixels, shrinking it if it would not fit."""
     room = [side - 2 * MARGIN * ratio for side in window]
     scale, least = ratio, _LEAST_SCALE * ratio
@@ -92,7 +92,7 @@ def lay_out(sheet: Sheet, window: tuple[int, int], ratio: float) -> Layout:
         for free, used, share in zip(room, card.size, sheet.anchor, strict=True)
     )
     visible = card.crop((0, 0, min(card.width, window[0]), min(card.height, window[1])))
-    return Layout(Sprite(np.asarray(visible), left, top), boxes)
+    return SheetPicture(Sprite(np.asarray(visible), left, top), boxes)
 
 
 def _draw(sheet: Sheet, room: float, scale: float) -> tuple[Image.Image, dict[Tag, Box]]:

@@ -15,20 +15,20 @@ from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.textures import Target, Texture2D
 from tain.systems.render.renderer import Renderer
 from tain.window.sheet import ACCENT, CARD, CHIP, INK
-from tain.window.surface import Surface
+from tain.window.surface import WindowSurface
 
 BAR_LENGTH, BAR_HEIGHT, GAP = 280, 6, 18  # points
 _MOST_LETTERS = 60
 
 
-def show_start(surface: Surface, name: str) -> None:
+def show_start(surface: WindowSurface, name: str) -> None:
     """Show an empty bar in a window that has no renderer yet."""
     with closing(Device(surface.window)) as device:
         _show(device, surface, name, 0)
 
 
 @contextmanager
-def showing_progress(renderer: Renderer, surface: Surface, name: str) -> Iterator[None]:
+def showing_progress(renderer: Renderer, surface: WindowSurface, name: str) -> Iterator[None]:
     """In this block, a frame shows how many of its passes are done. What it draws in the window is lost."""
     passes = list(renderer.passes)
     reports = [_Report(surface, name, (done + 1) / (len(passes) + 1)) for done in range(len(passes) + 1)]
@@ -40,14 +40,14 @@ def showing_progress(renderer: Renderer, surface: Surface, name: str) -> Iterato
 
 
 class _Report(esper.Processor):
-    def __init__(self, surface: Surface, name: str, share: float) -> None:
+    def __init__(self, surface: WindowSurface, name: str, share: float) -> None:
         self._surface, self._name, self._share = surface, name, share
 
     def process(self, frame: Frame) -> None:
         _show(frame.painter.device, self._surface, self._name, self._share)
 
 
-def _show(device: Device, surface: Surface, name: str, share: float) -> None:
+def _show(device: Device, surface: WindowSurface, name: str, share: float) -> None:
     """Put the name and the bar in the window at once. It needs no shader."""
     width, height = surface.pixels
     card = _card(name, share, surface.ratio, width)

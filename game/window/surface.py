@@ -26,7 +26,7 @@ def screens() -> list[Any]:
     return sorted(display.get_screens(), key=lambda screen: (screen.x, screen.y) != (main.x, main.y))
 
 
-class Surface:
+class WindowSurface:
     """A resizable window with a GL context. `window` is pyglet's."""
 
     def __init__(self, title: str, size: tuple[int, int], screen: int) -> None:

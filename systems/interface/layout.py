@@ -20,14 +20,14 @@ T = TypeVar("T")
 KINDS: tuple[type[Widget], ...] = (Panel, Image, Text, *CONTROLS)
 
 
-class Layout(NamedTuple):
+class WidgetLayout(NamedTuple):
     """Boxes, back to front. Each group of `tags` follows an entity, lies around (0, 0), and starts with its root."""
 
     boxes: list[Box]
     tags: list[list[Box]]
 
 
-_EMPTY = Layout([], [])
+_EMPTY = WidgetLayout([], [])
 
 
 class _Member(NamedTuple):
@@ -85,7 +85,7 @@ class _Layouts:
         self.structure: object = None
         self.files, self.reloads = Reloads(), 0
         self.groups: dict[int, _Group] = {}  # back to front, by the id of the outermost widget
-        self.by_size: dict[Size, Layout] = {}
+        self.by_size: dict[Size, WidgetLayout] = {}
 
     def follow(self, world: World) -> None:
         """Forget the boxes that may have moved."""
@@ -106,7 +106,7 @@ class _Layouts:
         return known if known and _identities(known.members) == _identities(members) else _Group(members, self.files)
 
 
-def full_layout(world: World, size: Size) -> Layout:
+def full_layout(world: World, size: Size) -> WidgetLayout:
     """Every widget that is not hidden, in a window of this size.
 
     It is the same one until something changes, and a box is the same one until its group does.
@@ -120,7 +120,9 @@ def full_layout(world: World, size: Size) -> Layout:
         fixed = [box for boxes in groups if boxes[0].widget.follow is None for box in boxes]
         if world.having(TextField):
             fixed += keyboard_boxes([box for boxes in groups for box in boxes], size)
-        _keep(known.by_size, size, Layout(fixed, [boxes for boxes in groups if boxes[0].widget.follow is not None]))
+        _keep(
+            known.by_size, size, WidgetLayout(fixed, [boxes for boxes in groups if boxes[0].widget.follow is not None])
+        )
     return known.by_size[size]
 
 

@@ -14,7 +14,7 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.interface.box import Box
 from tain.systems.interface.glyph_atlas import GlyphAtlas
-from tain.systems.interface.layout import Layout, full_layout
+from tain.systems.interface.layout import WidgetLayout, full_layout
 from tain.systems.interface.looks import PICTURE, Brush
 from tain.systems.interface.tags import Targets
 
@@ -39,7 +39,7 @@ class WidgetQuads:
         self.stretches: list[Stretch] = []
         self._rows_needed = 0  # by the picture that the atlas was started for
         self._size, self._ratio = (0, 0), 0.0
-        self._layout: Layout | None = None
+        self._layout: WidgetLayout | None = None
         self._by_box: dict[Box, bytes] = {}
         self._textures: list[Texture] = []
         self._targets = Targets(world, [])
@@ -60,7 +60,7 @@ class WidgetQuads:
             self._move_tags(*project(self._targets))
         return self._quads
 
-    def _gather(self, world: World, layout: Layout) -> None:
+    def _gather(self, world: World, layout: WidgetLayout) -> None:
         self._make_missing(layout)
         if self.atlas.overflowed or self.atlas.rows > 2 * self._rows_needed + _SPARE_ROWS:
             self.atlas, self._by_box = GlyphAtlas(), {}
@@ -80,7 +80,7 @@ class WidgetQuads:
         self._layout, self._all, self._places = layout, quads, None
         self._show(quads)
 
-    def _make_missing(self, layout: Layout) -> None:
+    def _make_missing(self, layout: WidgetLayout) -> None:
         known, (width, height) = self._by_box, self._size
         fixed = Brush(self.atlas, self._ratio, (0, 0, width, height))
         moving = Brush(self.atlas, self._ratio, (-width, -height, width, height))

@@ -14,7 +14,7 @@ from tain.components.transform import Hidden, Parent
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.particles.emissions import Cloud, Emissions, Reach, Run, count_alive
-from tain.systems.particles.roster import clouds_as_they_look
+from tain.systems.particles.emitter_arrays import clouds_as_they_look
 
 _LOOK_FLOATS = 20
 _FAR = 1e12  # metres

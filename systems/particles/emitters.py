@@ -9,7 +9,7 @@ from tain.components.transform import Parent, Transform
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.particles.emissions import SERIALS, Cloud, Emissions, Kept, Reach, Run
-from tain.systems.particles.roster import Emitters
+from tain.systems.particles.emitter_arrays import Emitters
 from tain.systems.particles.runs import continues, reach_of
 
 _SLACK = 1e-9  # sixty sixtieths add up to a little more or less than one

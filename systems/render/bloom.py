@@ -12,7 +12,7 @@ from tain.systems.render.cubes import given_cube
 from tain.systems.render.frame import Frame
 from tain.systems.render.gl.device import FLAT
 from tain.systems.render.gl.program import Program
-from tain.systems.render.gl.textures import Target, Texture
+from tain.systems.render.gl.textures import GpuTexture, Target
 from tain.systems.render.programs import UNITS
 from tain.systems.render.shader_keys import BloomKey
 from tain.systems.views.plan import Shot
@@ -35,13 +35,13 @@ def set_bloom(program: Program, frame: Frame, shot: Shot) -> None:
     program.set("u_bloom", (_FULL_GAIN * bloom_strength(frame, shot),))
 
 
-def draw_glow(frame: Frame, name: Hashable, shot: Shot, picture: Texture) -> None:
+def draw_glow(frame: Frame, name: Hashable, shot: Shot, picture: GpuTexture) -> None:
     """Let post.frag read the glow of a picture of linear light."""
     painter, linear = frame.painter, frame.painter.images.sampler("linear")
     aspect = min(picture.size[0] / picture.size[1], _WIDEST)
     canvases = [frame.canvas(("bloom", name), (max(round(rows * aspect), 1), rows)) for rows in _ROWS]
 
-    def draw(key: BloomKey, source: Texture, target: Target) -> Texture:
+    def draw(key: BloomKey, source: GpuTexture, target: Target) -> GpuTexture:
         target.open()
         source.bind(UNITS["u_layer"], linear)
         program = painter.screen_program("bloom.frag", key)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tain.systems.render.gl.device import Device, Resource
-from tain.systems.render.gl.textures import Target, Texture, Texture2D
+from tain.systems.render.gl.textures import GpuTexture, Target, Texture2D
 
 
 class Canvas:
@@ -31,7 +31,7 @@ class Canvas:
             self._targets[key] = self.over(color, samples=samples if depth else 0)
         return self._targets[key]
 
-    def over(self, color: Texture, face: int = 0, samples: int = 1) -> Target:
+    def over(self, color: GpuTexture, face: int = 0, samples: int = 1) -> Target:
         """A new target that draws into a given texture, with the depth buffer of this many samples, if any."""
         if samples and samples not in self._depths:
             self._depths[samples] = Texture2D(self.device, "depth_stencil", self.size, samples=samples)

@@ -10,7 +10,7 @@ from tain.assets.texture import WRAPS, Texture
 from tain.systems.render.gl.program import Program
 from tain.systems.render.gl.textures import Sampler, Texture2D
 from tain.systems.render.images import Images
-from tain.systems.render.meshes import COPIES, SMALL, Layout, MeshBuffers
+from tain.systems.render.meshes import COPIES, SMALL, MeshBuffers, MeshLayout
 from tain.systems.render.shader_keys import MaskKey, ShadeKey, SurfaceKey, VertexKey
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.materials import MAPS, MaterialKey
@@ -83,7 +83,7 @@ def make_drawable(key: DrawableKey, images: Images, quality: Quality) -> Drawabl
     has_tangents = geometry.tangents is not None and geometry.normals is not None
     tangents = has_tangents and material.map("normal_map") is not None
     blocky_maps = sum(1 << number for number, texture in enumerate(maps) if texture and _has_cells(texture, geometry))
-    layout = Layout(uv_sets if uvs else (), tangents, key.copies, key.by_faces, cells=bool(blocky_maps))
+    layout = MeshLayout(uv_sets if uvs else (), tangents, key.copies, key.by_faces, cells=bool(blocky_maps))
     mesh = images.pool.get((geometry, layout), lambda: MeshBuffers(images.device, geometry, layout))
 
     wrap_u = wrap_v = None

@@ -20,7 +20,7 @@ POSITION, NORMAL, UVS, COLOR, JOINTS, WEIGHTS, COPY, TANGENT, RECORD, MORE_UVS =
 CELL = 15
 
 
-class Layout(NamedTuple):
+class MeshLayout(NamedTuple):
     """What a batch needs of its geometry. `by_faces` orders the triangles face by face."""
 
     uv_sets: tuple[int, ...]  # none, or the first and then the others that its maps use
@@ -39,7 +39,7 @@ class MeshBuffers(VertexArray):
         record_key: What that shader has to know of them.
     """
 
-    def __init__(self, device: Device, geometry: Geometry, layout: Layout) -> None:
+    def __init__(self, device: Device, geometry: Geometry, layout: MeshLayout) -> None:
         triangles, faces = geometry.triangles, (geometry.faces or ()) if layout.by_faces else ()
         counts = [len(face.triangles) for face in faces]
         self.faces = list(zip(accumulate([0, *counts]), counts, strict=False))
@@ -70,7 +70,7 @@ class MeshBuffers(VertexArray):
             self.records.buffer.delete()
 
 
-def _attributes(geometry: Geometry, layout: Layout) -> dict[int, Array]:
+def _attributes(geometry: Geometry, layout: MeshLayout) -> dict[int, Array]:
     given = {POSITION: geometry.vertices, NORMAL: geometry.normals, COLOR: geometry.colors}
     if geometry.joints is not None and geometry.weights is not None:
         given |= {JOINTS: geometry.joints[:, :4], WEIGHTS: geometry.weights[:, :4]}
@@ -97,7 +97,7 @@ def _pairs(sets: Sequence[Array], used: tuple[int, ...]) -> list[Array]:
     return [np.concatenate([sets[a], sets[b]], -1) for a, b in zip(padded[::2], padded[1::2], strict=True)]
 
 
-def _records(geometry: Geometry, layout: Layout) -> tuple[Array, RecordKey]:
+def _records(geometry: Geometry, layout: MeshLayout) -> tuple[Array, RecordKey]:
     """Each vertex's texels, shaped (vertices, texels, 4), and the key that says what is where."""
     count, morphs = len(geometry.vertices), _morph_texels(geometry, layout)
     pulls = np.zeros((count, 0, 4), np.float32)
@@ -113,7 +113,7 @@ def _records(geometry: Geometry, layout: Layout) -> tuple[Array, RecordKey]:
     return records, key
 
 
-def _morph_texels(geometry: Geometry, layout: Layout) -> list[tuple[str, Array]]:
+def _morph_texels(geometry: Geometry, layout: MeshLayout) -> list[tuple[str, Array]]:
     """What the targets add to each attribute that is drawn with. Only the first pair of coordinates is named."""
     morphs, names = geometry.morphs, {"vertices": "position", "normals": "normal", "colors": "color"}
     names |= {"tangents": "tangent"} if layout.tangents else {}

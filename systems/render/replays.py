@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from tain.systems.render.frame import Frame
-from tain.systems.render.gl.recording import Recording
+from tain.systems.render.gl.recording import RecordedCalls
 from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.views.plan import origin_for
 from tain.systems.views.view import Lens, View
@@ -30,7 +30,7 @@ class _Replays:
 
     def __init__(self) -> None:
         self._sightings: set[int] = set()  # hashes, which keep no views alive
-        self._recordings: dict[Hashable, Recording] = {}
+        self._recordings: dict[Hashable, RecordedCalls] = {}
         self._calls = 0
         self._made_with: object = None
 
@@ -56,7 +56,7 @@ class _Replays:
             self._sightings.add(sighting)
             stencil.draw(root, lens, into)
             return
-        recording = Recording(painter.device)
+        recording = RecordedCalls(painter.device)
         painter.forget_view()
         with recording.taking():
             stencil.draw(root, lens, into)

@@ -11,10 +11,10 @@ from tain.core.maths import Array
 from tain.systems.render.gl.buffers import VertexArray
 from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import Device
-from tain.systems.render.gl.textures import FORMATS, Texture
+from tain.systems.render.gl.textures import FORMATS, GpuTexture
 
 
-class Pictures(Texture):
+class Pictures(GpuTexture):
     """Square layers of sRGB bytes, with mipmaps."""
 
     def __init__(self, device: Device, layers: Sequence[Array]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from tain.core.maths import Array
 from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import Device, Resource
-from tain.systems.render.gl.textures import Texture
+from tain.systems.render.gl.textures import GpuTexture
 from tain.systems.scene.texels import Texels
 
 _WORTH_STARTING = 8_000  # triangles
@@ -57,7 +57,7 @@ class StagingBuffer(Buffer):
         super().__init__(device, gl.GL_COPY_READ_BUFFER)
 
 
-class TexelBuffer(Texture):
+class TexelBuffer(GpuTexture):
     """An array that shaders index: of four floats, or of single integers."""
 
     def __init__(self, device: Device, integers: bool = False) -> None:

@@ -12,7 +12,7 @@ from tain.systems.render.errors import GraphicsError
 from tain.systems.render.gl.buffers import Buffer, VertexArray
 from tain.systems.render.gl.context import gl
 from tain.systems.render.gl.device import FLAT, Device, Resource, integer
-from tain.systems.render.gl.textures import Target, Texture
+from tain.systems.render.gl.textures import GpuTexture, Target
 
 GLError = gl.lib.GLException
 
@@ -38,7 +38,7 @@ def forget_errors() -> None:
     gl.glGetError()
 
 
-class IntegerBuffer(Texture):
+class IntegerBuffer(GpuTexture):
     """An array that shaders index, of four integers."""
 
     def __init__(self, device: Device) -> None:
@@ -52,7 +52,7 @@ class IntegerBuffer(Texture):
         self.buffer.delete()
 
 
-class Sheets(Texture):
+class Sheets(GpuTexture):
     """Layers of 32-bit numbers, four to a pixel."""
 
     def __init__(self, device: Device, format: str, size: tuple[int, int], layers: int) -> None:

@@ -34,7 +34,7 @@ class _Tap:
         return noted
 
 
-class Recording:
+class RecordedCalls:
     """The calls that go through `Device.gl`: state, bindings, uniforms, clears and draws, but no uploads.
 
     It assumes no state but the pipeline that it starts by asking for, and holds for as long as no object is deleted.

@@ -54,7 +54,7 @@ class Sampler(Resource):
             gl.glSamplerParameteri(self.id, gl.GL_TEXTURE_COMPARE_FUNC, gl.GL_LEQUAL)
 
 
-class Texture(Resource):
+class GpuTexture(Resource):
     """Any kind of texture."""
 
     samples = 1
@@ -88,7 +88,7 @@ class Texture(Resource):
         gl.glTexParameteri(self.kind, gl.GL_TEXTURE_MAX_LEVEL, last)
 
 
-class Texture2D(Texture):
+class Texture2D(GpuTexture):
     """A picture, from an array whose first row is at v = 0, or blank to be drawn into."""
 
     def __init__(
@@ -133,7 +133,7 @@ class GreyTexture(Texture2D):
             gl.glTexParameteri(self.kind, channel, gl.GL_RED)
 
 
-class TextureCube(Texture):
+class TextureCube(GpuTexture):
     """Six square faces. With `mipmaps`, its levels go down to two pixels."""
 
     def __init__(self, device: Device, format: str, side: int, mipmaps: bool, faces: Array | None = None) -> None:
@@ -162,7 +162,7 @@ class TextureCube(Texture):
         return faces
 
 
-class Layers(Texture):
+class Layers(GpuTexture):
     """Square layers, as of shadow maps."""
 
     def __init__(self, device: Device, format: str, side: int, layers: int) -> None:
@@ -179,8 +179,8 @@ class Target(Resource):
         self,
         device: Device,
         size: tuple[int, int],
-        color: Texture | None = None,
-        depth: Texture | None = None,
+        color: GpuTexture | None = None,
+        depth: GpuTexture | None = None,
         part: int = 0,
         level: int = 0,
     ) -> None:
