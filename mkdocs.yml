@@ -22,6 +22,7 @@ nav:
       - tutorial.md
       - gallery.md
       - beams.md
+      - heist.md
   - Making a game:
       - levels.md
       - components.md

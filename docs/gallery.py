@@ -9,21 +9,22 @@ from PIL import Image
 
 from tain import QUALITIES, Camera, Renderer, load, new_world
 from tain.cli.main import main as tain
-from tain.scripts.finding import shipped_levels
+from tain.scripts.finding import find_level, shipped_levels
 
 DOCS = Path(__file__).resolve().parent
 IMAGES = DOCS / "images"
-SECONDS = {"teapot": 0.4, "orbits": 3, "swarm": 1, "tumble": 3.1}  # when a level is at its best, if not at the start
+SECONDS = {"teapot": 0.4, "orbits": 3, "swarm": 1, "heist": 1, "tumble": 3.1}  # when a level is at its best
+HEIST_ROOMS = ("portraits", "mirrors", "doorways", "monitors")
 COMPARED = ("kaleidoscope", "hall", "sun_patch", "chrome_yard", "chrome_teapot")
 
 
-def save(pixels, name):
-    Image.fromarray(pixels).save(IMAGES / name, quality=88, optimize=True, subsampling=0)
+def save(pixels, name, quality=88, subsampling=0):
+    Image.fromarray(pixels).save(IMAGES / name, quality=quality, optimize=True, subsampling=subsampling)
 
 
-def picture(renderer, level, inspect=None):
+def picture(renderer, level, inspect=None, seconds=0):
     world, renderer.inspect = load(level), inspect
-    world.run(SECONDS.get(level, 0))
+    world.run(SECONDS.get(level, seconds))
     renderer.draw(world)
     return renderer.read()
 
@@ -38,6 +39,20 @@ def levels():
         renderer.size = (480, 360)
         insides = (("hall", "stencil"), ("showroom", "cubemap"), ("colonnade", "shadow"))
         save(np.hstack([picture(renderer, *each) for each in insides]), "inspections.png")
+
+
+def heist():
+    """The title without its menu, and four rooms as a player finds them."""
+    with Renderer((1600, 900), samples=4, quality="traced") as renderer:
+        world = load("heist")
+        world.despawn("menu")
+        world.single(Camera).shift = (-0.03, 0)
+        world.run(1)
+        renderer.draw(world)
+        save(renderer.read(), "heist-poster.jpg", 84, 2)
+        renderer.size, renderer.pixel_ratio = (720, 405), 720 / 1280
+        rooms = [picture(renderer, find_level("heist").with_name(f"{room}.py"), seconds=1) for room in HEIST_ROOMS]
+        save(np.vstack([np.hstack(rooms[:2]), np.hstack(rooms[2:])]), "heist-rooms.jpg", 72, 2)
 
 
 def fountain_by_tier():
@@ -91,6 +106,7 @@ if __name__ == "__main__":
     sys.path.insert(0, str(DOCS.parent / "tests"))
     IMAGES.mkdir(exist_ok=True)
     levels()
+    heist()
     fountain_by_tier()
     look()
     save(inspector_picture(), "inspector.jpg")

@@ -177,7 +177,7 @@ class Hall:
 
     def _vault(self, bays: int) -> None:
         """Ribs across the hall, and glass between them."""
-        turns = np.linspace(0, math.pi, 13)
+        turns = np.linspace(0, math.pi, 17)
         curve = tuple(zip(self.width / 2 * np.cos(turns), EAVES + RISE * np.sin(turns), strict=True))
         glass = moulding(curve, ((0, -self.length / 2), (0, self.length / 2)))
         along_and_across = np.column_stack([glass.vertices[:, 0] * 0.5, glass.vertices[:, 2] * 0.5 + 100])

@@ -8,12 +8,12 @@ from tain import (
     Body,
     Camera,
     Collider,
-    Entity,
     Glass,
     Material,
     Mesh,
     Mirror,
     Parent,
+    Particles,
     Portal,
     Screen,
     Spin,
@@ -43,6 +43,7 @@ CHEVAL = Mesh.joined(
 BOTH_FACES = Mesh.joined([(sheet(GLASS), Transform((0, 0, 0.01)), side) for side in (Transform(), HALF_TURN)])
 GEM = Mesh.joined([Mesh.lathe([(0, -0.26), (0.25, 0.04), (0.15, 0.17), (0, 0.17)], 7)], flat=True)
 DOORWAY = arch(2.4, 0, 3.6)
+SPELL_SPARKS = Particles(12, 3, 1, 0.09, SPELL, spread=4, swirl=0.2, variation=0.5, brightness=2, warm=True)
 CHALK = Mesh.joined([(Mesh.lathe([(1.36, 0.03), (1.28, 0.03)], 4), Transform(rotation=(0, 45, 0)))])
 CRATE = Material(texture=patterns.planks("#c8904c", framed=True, size=256))
 
@@ -60,7 +61,7 @@ def jewel(world: World, x: float, z: float, room: str) -> None:
     """It floats below the height at which guards look."""
     color, touch = JEWELS[room], Collider("sphere", size=1.1, trigger=True)
     gem = world.spawn(GEM, cut_stone(color), Transform((x, 0.7, z)), Spin(70), touch, Jewel(color), name="jewel")
-    world.spawn(HALO, haze(color, 0.7, "halo.glsl"), Transform(scale=0.7), Collider(enabled=False), Parent(gem))
+    world.spawn(HALO, haze(color, 0.45, "halo.glsl"), Transform(scale=0.7), Collider(enabled=False), Parent(gem))
 
 
 def crate(world: World, x: float, z: float, mark: tuple[float, float]) -> None:
@@ -76,6 +77,8 @@ def enchanted_door(hall: Hall, name: str, to: str, x: float, z: float, turn: flo
     place = Transform((x, 0, z), (0, turn, 0))
     hall.world.spawn(sheet(DOORWAY), Material("#123a44", unlit=True), Portal(to), moved(place, 0), name=name)
     hall.world.spawn(picture_frame(DOORWAY, 0.05, False), glowing(SPELL), moved(place, 0, 0.01))
+    for side in (-1.25, 1.25):
+        hall.world.spawn(SPELL_SPARKS, moved(place, side, 0.1))
     hall.add("gilt", place, picture_frame(arch(2.5, 0, 3.65), 0.26, False))
     hall.add(SLATE, moved(place, 0, -0.02), (sheet(arch(3, 0, 3.9)), HALF_TURN))
     hall.lamp(place, Vec3(0, 1.6, 1), 3, color=SPELL)
@@ -102,12 +105,11 @@ def camera_and_monitor(hall: Hall, camera: Transform, monitor: Transform, fov: f
     hall.add("gilt", face, picture_frame(rectangle(width, -height / 2, height / 2), 0.14))
     hall.lamp(monitor, Vec3(0, 1.5, 1), 2, color="#a8ffe0")
     across = 2 * math.degrees(math.atan(math.tan(math.radians(fov / 2)) * width / height))
-    world.add(lens, Lens(screen, guards.gaze(world), across))
+    world.add(lens, Lens(screen, guards.gaze(world, across, reach=13), across))
 
 
-def teapot(world: World, place: Transform, height: float) -> Entity:
-    pot = world.spawn(Mesh.teapot(height, 24), Glass(tint="#b8fff0"), place, name="teapot")
-    shape = Mesh.teapot(height, 24)
+def teapot(world: World, place: Transform, height: float) -> None:
+    shape = Mesh.teapot(height, 20)
     skin = Mesh(shape.vertices + 0.004 * np.asarray(shape.normals), shape.triangles, shape.normals)
+    pot = world.spawn(shape, Glass(tint="#b8fff0"), place, name="teapot")
     world.spawn(skin, haze(SPELL, 0.9, "gleam.glsl"), Parent(pot))
-    return pot

@@ -12,7 +12,7 @@ from roles import Stop
 
 def setup(world: World) -> None:
     goal = "The glowing door is the only way on. You can watch him through it, and he can watch you."
-    story.begin(world, "doorways", goal, (-4.2, 4), has_coins=True)
+    story.begin(world, "doorways", goal, (-0.9, 4.8), has_coins=True)
     hall = Hall(world, 14, 20, silk="#6a2c96", marbles=("#9c90ac", "#261e38"))
     hall.walls(north="PEP", east="PPPPP", south="PDP", west="WWW.W", first_painting=1)
     hall.partition(0, -0.3, 14, hung=("PP.PP", "PPPPP"))
@@ -27,4 +27,4 @@ def setup(world: World) -> None:
     for z in (-5, 4):
         exhibits.chandelier(hall, 0, z)
     hall.finish()
-    guards.hire(world, Stop((-2, -4), (-7, -4), 5), Stop((4.4, -4), (7, -4), 4), reach=13)
+    guards.hire(world, Stop((-2, -4), (-7, -4), 5), Stop((4.4, -4), (7, -4), 4), reach=8.6)

@@ -134,7 +134,7 @@ def rope(hall: Hall, *posts: tuple[float, float]) -> None:
 def chandelier(hall: Hall, x: float, z: float) -> None:
     hook = Transform((x, 5.3, z))
     hall.add("gilt", hook, Mesh.lathe([(0, -0.55), (0.2, -0.3), (0.05, 0), (0.12, 0.5), (0.02, 0.9), (0.02, 4)], 6))
-    hall.add("gilt", hook, Mesh.lathe([(0.9, 0.02), (0.97, -0.08), (1.03, 0.02), (0.9, 0.02)], 10))
+    hall.add("gilt", hook, Mesh.lathe([(0.9, 0.02), (0.97, -0.08), (1.03, 0.02), (0.9, 0.02)], 20))
     for turn in range(10):
         arm = Vec3(math.sin(turn * math.pi / 5), 0, math.cos(turn * math.pi / 5)) * 0.97
         hall.add("gilt", hook, rod((0, 0.9, 0), arm, 0.02, sides=3))

@@ -1,16 +1,18 @@
 """Lays on the floor what each guard sees, and what the cameras see for him."""
 
-from tain import Entity, Material, World, field_of_view, set_shown
+from tain import Entity, Material, Tween, World, field_of_view, set_shown
 
 from display import alarm_color
-from guards import FAINTEST, look, people
-from roles import Guard, Lens
+from guards import FAINTEST, STARE, look, people
+from roles import Guard, Lens, Pivot
 
 
 def update(world: World, dt: float) -> None:
-    """Each guard has his turn in every other step."""
+    """Each guard has his turn in every other step, but a stare changes little unless a mirror is turning."""
+    turning = bool(world.query(Pivot, Tween))
     for number, (_, (guard,)) in enumerate(world.query(Guard)):
-        if (world.steps + number) % 2 == 0 or world.steps < 2:
+        period = 12 if guard.angle == STARE and not turning else 2
+        if (world.steps + number) % period == 0 or world.steps < 2:
             show(world, guard)
 
 
@@ -24,6 +26,9 @@ def show(world: World, guard: Guard) -> None:
 
 
 def lay(world: World, gaze: Entity, watcher: Entity, angle: float, reach: float, alarm: float) -> None:
-    area = field_of_view(world, watcher, angle=angle, reach=reach, bounces=2, faintest=FAINTEST, ignore=people(world))
+    rays, ignored = 32 + round(angle), people(world)
+    area = field_of_view(
+        world, watcher, angle=angle, reach=reach, bounces=2, faintest=FAINTEST, ignore=ignored, rays=rays
+    )
     world.add(gaze, area)
     world.get(gaze, Material).color = alarm_color(alarm)

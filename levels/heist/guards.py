@@ -1,6 +1,6 @@
 """The guards: their rounds, and what they see and hear."""
 
-from tain import Character, Collider, Entity, Mesh, Parent, Sighting, Transform, Tween, Vec3, World, can_see
+from tain import Character, Collider, Entity, Mesh, Parent, Shader, Sighting, Transform, Tween, Vec3, World, can_see
 
 import display
 import figures
@@ -27,7 +27,8 @@ def hire(world: World, *stops: Stop, angle: float = GLANCE, reach: float = 12, i
     beam = Transform((0.05, 0, -0.76), (-90, 0, 0), (max(angle / 16, 1), 1.3, 1.3))
     world.spawn(SHAFT, haze("#ffd98a", 0.5, "shaft.glsl"), beam, Parent(torch))
     world.spawn(Mesh.sphere(0.075, 6), glowing("#fff4d0", 6), Transform((0.05, 0, -0.75)), Parent(torch))
-    world.add(guard, Guard(stops, angle, reach, is_sentry, torch, gaze(world), display.badge(world, guard)))
+    shown, badge = gaze(world, angle, reach), display.badge(world, guard)
+    world.add(guard, Guard(stops, angle, reach, is_sentry, torch, shown, badge))
     return guard
 
 
@@ -36,8 +37,8 @@ def post(world: World, at: tuple[float, float], watches: tuple[float, float], re
     return hire(world, Stop(at, watches), angle=STARE, reach=reach, is_sentry=True)
 
 
-def gaze(world: World) -> Entity:
-    return world.spawn(haze(CALM, 0.9, "gaze.glsl"), Transform())
+def gaze(world: World, angle: float, reach: float) -> Entity:
+    return world.spawn(haze(CALM, 0.9, Shader("gaze.glsl", angle=angle, reach=reach)), Transform())
 
 
 def on_floor(place: tuple[float, float]) -> Vec3:

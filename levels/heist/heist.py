@@ -5,7 +5,7 @@ The mouse looks around, and the bottom of the screen says what the keys do. A ga
 
 import math
 
-from tain import Transform, Vec3, World
+from tain import Mirror, Transform, Vec3, World
 
 import figures
 import guards
@@ -19,6 +19,7 @@ import thief
 def setup(world: World) -> None:
     story.nightfall(world)
     pool.build(world, mirror=(-7, -4.6), turn=91)
+    world.remove("floor", Mirror)  # too little of it shows from here to be worth its views
     guards.post(world, (-5, -5.5), (-7, -4.6), reach=4.6)
     world.get("teapot", Transform).rotation = (0, 90, 0)
     figures.dress_thief(world, world.spawn(Transform((0.1, 0, 1.8), (0, -28, 0)), name="thief"))

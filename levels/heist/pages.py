@@ -1,5 +1,7 @@
 """The order of the rooms, and the menus that lead to them."""
 
+from dataclasses import replace
+
 from tain import (
     ChangeLevel,
     Fade,
@@ -69,7 +71,7 @@ def pause(world: World, room: int) -> None:
         "Back to the title": TO_TITLE,
         "Quit": Quit(),
     }
-    pause_menu(world, choices, [*ROOMS.values()][room], style=STYLE)
+    pause_menu(world, choices, [*ROOMS.values()][room], style=replace(STYLE, anchor="center"))
 
 
 def ending(world: World) -> None:

@@ -1,6 +1,6 @@
 """The museum's colours and finishes."""
 
-from tain import Material
+from tain import Material, Shader
 
 NIGHT, MIST, IVORY, GOLD = "#0b0d22", "#b4bce0", "#f3e6cc", "#f2bd55"
 WALNUT, VELVET, BRONZE, SLATE = "#54301e", "#b3182f", "#3f8f7c", "#2b2f45"
@@ -29,6 +29,6 @@ def cut_stone(color: str) -> Material:
     return Material(color, emissive=color, emissive_strength=0.5, roughness=0.2)
 
 
-def haze(color: str, opacity: float, shader: str | None = None) -> Material:
+def haze(color: str, opacity: float, shader: Shader | str | None = None) -> Material:
     """Light in the air. Sight passes through it."""
     return Material(color, unlit=True, opacity=opacity, casts_shadow=False, shader=shader)

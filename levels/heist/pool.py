@@ -16,6 +16,7 @@ WIDTH, LENGTH, DEPTH = 8, 9, 0.7
 SURFACE, MARBLE = -0.1, "#2a4468"
 STEPS = 2, 3.02, 4.04
 LILIES = (1.9, -1.5), (1.75, 1.75), (-1.9, -2.9), (-2.8, 1.4), (2.9, 3.2), (0.6, -3.3), (-2.4, 3.5)
+ROUND = Stop((-6.2, 2.5), (0, -1)), Stop((-6.2, -8.6), (-9, -8.6), 1), Stop((1.5, -8.6), (3.6, -12), 2)
 KERB = (0, -DEPTH), (0, 0.2), (0.06, 0.28), (0.4, 0.28), (0.46, 0.2), (0.46, 0)
 ISLAND = Mesh.lathe([(1.5, -DEPTH), (1.5, -0.05), (1.45, 0), (0.8, 0), (0, 0)], 32)
 PEDESTAL = Mesh.lathe(
@@ -27,11 +28,12 @@ MOTES = Particles(
     5,
     0.08,
     0.022,
-    "#d8fff4",
+    "#ffd98a",
     spread=180,
     area=(2.2, 3.6, 2.2),
     swirl=0.3,
-    brightness=3,
+    brightness=1.6,
+    variation=0.6,
     additive=1,
     fade_in=0.3,
     warm=True,
@@ -39,22 +41,19 @@ MOTES = Particles(
 
 
 def setup(world: World) -> None:
-    story.begin(
-        world, "pool", "There it is. Take the glass teapot from the middle of the pool.", (2, 6.4), has_coins=True
-    )
+    goal = "There it is. The pedestal has a bell, so take the teapot while the guard is far away."
+    story.begin(world, "pool", goal, (2, 6.4), has_coins=True)
     build(world, mirror=(7, 0), turn=45)
     guards.post(world, (7, -5.6), (7, 0), reach=17)
     for component in (Spin(14), Prize()):
         world.add("teapot", component)
     devices.jewel(world, -5.4, -10.4, "pool")
-    guards.hire(
-        world, Stop((-6.2, 2.5), (0, -1)), Stop((-6.2, -8.6), (-9, -8.6), 1), Stop((1.5, -8.6), (3.6, -12), 2), reach=10
-    )
+    guards.hire(world, *ROUND, reach=10)
 
 
 def build(world: World, mirror: tuple[float, float], turn: float) -> None:
     hall = Hall(world, 18, 24, silk="#146a86", marbles=("#98a0a4", "#182434"))
-    hall.walls(north="PMEMP", east="PPPPPP", south="PPDPP", west="WWWWWW", first_painting=7)
+    hall.walls(north="PPEPP", east="PPPPPP", south="PPDPP", west="WWWWWW", first_painting=7)
     dig(hall)
     devices.pivot(hall, *mirror, turn)
     for x in (-3.4, 3.4):
@@ -63,7 +62,6 @@ def build(world: World, mirror: tuple[float, float], turn: float) -> None:
         exhibits.palm(hall, x, z)
     for x in (-3.6, 3.6):
         exhibits.chandelier(hall, x, 3)
-        exhibits.chandelier(hall, x, -8.4)
     hall.finish()
     devices.teapot(world, Transform((0, 1.01, 0)), 1)
     world.spawn(MOONBEAM, haze("#b0d8ff", 0.3, "beam.glsl"))

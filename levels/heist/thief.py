@@ -35,11 +35,11 @@ from roles import Coin, Gait, Jewel, Job, Noise, Pivot, Prize
 SPEED, REACH = 3.4, 2.3
 THROW_SPEED, GRAVITY = 10.5, Vec3(0, -9.81, 0)
 RING = Mesh.lathe([(1, 0.03), (0.96, 0.03)], 40)
-TARGET = Mesh.lathe([(0.45, 0.04), (0.33, 0.04)], 20)
+TARGET = Mesh.lathe([(0.6, 0.04), (0.42, 0.04)], 20)
 
 
 def lens(fov: float, shift: tuple[float, float] = (0, 0)) -> Camera:
-    return Camera(fov, far=400, shift=shift, bounces=2, bloom=0.3)
+    return Camera(fov, far=400, shift=shift, bounces=2, bloom=0.45)
 
 
 def enter(world: World, x: float, z: float) -> None:
@@ -106,12 +106,12 @@ def aim(world: World) -> tuple[Vec3, Vec3]:
     view = world.get("view", Transform)
     ahead, pitch = view.forward.replace(y=0).normalized(), world.get("view", FollowCamera).pitch
     rise = math.radians(min(max(1.5 * pitch + 48, -20), 45))
-    hand = world.get("thief", Transform).position + Vec3(0, 1.3, 0) + view.right * 0.25
+    hand = world.get("thief", Transform).position + Vec3(0, 1.3, 0) + view.right * 0.4
     return hand, (ahead * math.cos(rise) + Vec3(0, math.sin(rise), 0)) * THROW_SPEED
 
 
 def aim_at(world: World, points: list[Vec3]) -> None:
-    world.add("arc", Mesh.line(points, 0.025))
+    world.add("arc", Mesh.line(points, 0.04))
     world.get("target", Transform).position = points[-1].replace(y=0)
 
 

@@ -93,9 +93,9 @@ class Player:
 
 
 def portraits(player):
-    player.walk((-3.4, -1.5))
+    player.walk((-3.4, -0.5))
     player.until(lambda: player.place_of(player.guard).z > -3.5)
-    player.walk((-4, -10))
+    player.walk((-4.6, -10))
 
 
 def mirrors(player):
@@ -117,7 +117,6 @@ def sculptures(player):
 
 
 def doorways(player):
-    player.walk((-2.8, 2.2))
     player.until(lambda: player.place_of(player.guard).x > 0)
     player.walk((0, 1.6))
     player.face(0, -1)
@@ -127,14 +126,16 @@ def doorways(player):
 
 
 def monitors(player):
-    player.walk((-3.1, 1), (-3.1, -4.7), (-1, -4.7), (4, -9), (4, -10))
+    player.walk((-3.1, 1), (-3.1, -4.7))
+    player.until(lambda: player.place_of(player.guard).z > -4)
+    player.walk((-1.4, -4.4), (0.4, -7), (4, -9), (4, -10))
 
 
 def pool(player):
     player.walk((5.4, 5.6), (5.7, 1.5))
     player.turn_mirror()
     player.walk((5.4, 5.6), (0, 6))
-    player.until(lambda: player.place_of(player.guard).z < -3)
+    player.until(lambda: player.place_of(player.guard).z < -7)
     player.walk((0, 1.8))
     player.tap("e")
     player.walk((0, 5.6), (5.3, 5.6), (5.1, 0), (5.1, -7.5), (0, -11), (0, -12))

@@ -2,7 +2,6 @@ import shutil
 import time
 
 import numpy as np
-import pytest
 from heist.player import FOLDER, SOLUTIONS, Player, roles
 
 from tain import Button, Hidden, LiveLevel, Renderer, Transform, load_game, save_game, sounds_played, write_progress
@@ -80,9 +79,9 @@ def test_an_edit_repaints_the_room_and_leaves_the_game_where_it_was(tmp_path, ta
         assert player.position.x < -1 and "whistle" not in [each.name for each in sounds_played(live.world)]
 
 
-@pytest.mark.parametrize("name", [*SOLUTIONS, "ending"])
-def test_a_level_draws_on_the_software_tier(start_in, name):
+def test_every_room_draws_within_a_budget_on_the_software_tier(start_in):
     with Renderer((160, 90), quality="software", samples=1) as renderer:
-        renderer.draw(start_in(name).world)
-        assert len(np.unique(renderer.read().reshape(-1, 3), axis=0)) > 1000
-        assert renderer.stats.views < 30 and renderer.stats.triangles < 400_000
+        for name in (*SOLUTIONS, "ending"):
+            renderer.draw(start_in(name).world)
+            assert len(np.unique(renderer.read().reshape(-1, 3), axis=0)) > 1000, name
+            assert renderer.stats.views < 20 and renderer.stats.triangles < 300_000, name

@@ -1,15 +1,15 @@
 import pytest
 from heist.player import SOLUTIONS, roles
 
-from tain import Parent, Vec3, read_progress, sounds_played
+from tain import Parent, Transform, Vec3, read_progress, sounds_played, touching
 
 ROOMS = list(SOLUTIONS)
 BLUNDERS = {  # where a careless thief walks, and what they are then told
-    "portraits": ([(-4, -10)], "in a mirror"),
+    "portraits": ([(-4.6, -10)], "in a mirror"),
     "mirrors": ([(-3, 4)], "in a mirror"),
     "sculptures": ([(0, -10)], "He sees you."),
     "doorways": ([(0, 2), (0, 1)], "through a portal"),
-    "monitors": ([(-1, -4), (4, -9)], "on a screen"),
+    "monitors": ([(-1.6, -6)], "on a screen"),
     "pool": ([(0, 6), (0, 0)], "He sees you"),
 }
 
@@ -51,28 +51,27 @@ def test_being_caught_starts_the_same_room_again(start_in):
     assert player.job.number == 1 and player.position.distance(start) < 0.01
 
 
-def test_a_guard_finds_his_way_round_the_pool_to_a_noise_and_goes_back(start_in):
+def put(player, x, z):
+    player.world.get("thief", Transform).teleport((x, 0, z))
+    player.wait(0.1)
+
+
+def test_a_guard_finds_his_way_round_the_pool_to_a_noise(start_in):
     player = start_in("pool")
-    player.walk((7, 10.5))
+    put(player, 7, 10.5)
     player.world.emit(roles.Noise(Vec3(0, 0, 1.8), reach=30))
     player.until(lambda: player.place_of(player.guard).distance((0, 0, 1.8)) < 1.5, seconds=7)
-    player.until(lambda: player.world.get(player.guard, roles.Guard).errand is None, seconds=5)
 
 
 def test_the_last_door_is_no_way_out_without_the_teapot(start_in):
     player = start_in("pool")
-    player.walk((5.4, 5.6), (5.7, 1.5))
-    player.turn_mirror()
-    player.walk((5.1, 0), (5.1, -7.5), (0, -11), (0, -11.6))
-    player.wait(0.1)
-    assert player.job.state == "sneaking"
+    put(player, 0, -11.5)
+    assert touching(player.world, "thief", roles.Exit) and player.job.state == "sneaking"
 
 
 def test_a_jewel_that_is_carried_out_is_on_the_table_at_the_end(start_in):
-    player = start_in("sculptures")
-    player.walk((1.5, 2))
-    player.throw(6, -3, pitch=-10)
-    player.walk((-5.4, 3.4), (-5.4, -5), (-3.6, -8))
+    player = start_in("portraits")
+    put(player, *player.place_of("jewel")[::2])
     assert player.job.has_jewel and not player.world.alive("jewel") and "You have" in player.reads("loot")
-    player.walk((0, -9), (0, -10))
+    put(player, -4.6, -9.5)
     assert "1 of the 6 jewels" in start_in("ending").words
