@@ -13,6 +13,7 @@ from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.particles.clouds import particles_reach
+from tain.systems.scene.batches import Batch
 from tain.systems.scene.cuts import cutter_of
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.spatial.transforms import Poses
@@ -57,6 +58,16 @@ class Shot:
         return replace(self, origin=other.origin) if near else self
 
 
+class _Aim(NamedTuple):
+    """The part of a shot that holds while things move in front of its camera."""
+
+    box: Box
+    lens: Lens
+    root: View
+    origin: Origin
+    hidden: list[Batch]
+
+
 class ShotPlanner:
     """Keeps a scene and its subviews up to date with a world, and plans shots of them.
 
@@ -69,6 +80,8 @@ class ShotPlanner:
         self.scene = Scene()
         self._cameras: list[Entity] = []  # a component would keep its world alive
         self._hidden_bodies: list[Entity] = []
+        self._aims: list[_Aim] = []
+        self._aimed_by: object = None
         self.subviews = SubviewSet([], FrameSettings())
         self.planner = Planner(self.subviews, {}, 0.0)
 
@@ -94,12 +107,14 @@ class ShotPlanner:
         if not cameras:
             camera, transform = default_camera(world, size[0] / size[1])
             cameras = [PlacedCamera(None, camera, transform.world_matrix)]
-        detail = min(math.sqrt((quality.most_pixels or math.inf) / (size[0] * size[1])), 1.0)
-        shots: list[Shot] = []
-        for each in cameras:
-            shot = self.shot(each, viewport_box(each.camera, size), quality.views, detail)
-            shots.append(shot.sharing_origin(shots[0]) if shots else shot)
-        return shots
+        places = [(each.entity, each.matrix.tobytes(), each.bit) for each in cameras]
+        inputs = (places, world.stamp(Camera), self.planner, self.scene.batches, size, quality)
+        if inputs != self._aimed_by or not self._cameras:
+            detail = min(math.sqrt((quality.most_pixels or math.inf) / (size[0] * size[1])), 1.0)
+            self._aims = [self._aim(each, viewport_box(each.camera, size), quality.views, detail) for each in cameras]
+            self._aimed_by = inputs
+        first, *others = map(self._culled, cameras, self._aims)
+        return [first, *[shot.sharing_origin(first) for shot in others]] if others else [first]
 
     def placed(self, world: World, entity: Entity) -> PlacedCamera:
         """An entity's camera, where it is drawn."""
@@ -115,18 +130,25 @@ class ShotPlanner:
 
         It is drawn at `detail` times the size of its box, and has the proportions of that unless given an `aspect`.
         """
-        scene, planner, camera = self.scene, self.planner, placed.camera
+        return self._culled(placed, self._aim(placed, box, budget, detail, aspect))
+
+    def _aim(self, placed: PlacedCamera, box: Box, budget: int, detail: float, aspect: float | None = None) -> _Aim:
+        planner, camera = self.planner, placed.camera
         _, _, width, height = box
         size = max(round(width * detail), 1), max(round(height * detail), 1)
         lens = camera_lens(camera, planner.clear_of_apertures(placed.matrix), size, aspect or width / height)
-        hidden = batches_hidden(scene, placed.bit)
-        unseen = [batch.entity for batch in hidden if batch.entity is not None] if hidden else ()
+        hidden = batches_hidden(self.scene, placed.bit)
+        unseen = [batch.entity for batch in hidden if batch.entity is not None]
         exposure = camera.exposure
         root = planner.plan(lens, camera.bounces, budget, (exposure, exposure, exposure), unseen)
-        visible = cull(scene, [root], size, self.subviews.settings.clips)
+        return _Aim(box, lens, root, _origin_near(root.position), hidden)
+
+    def _culled(self, placed: PlacedCamera, aim: _Aim) -> Shot:
+        box, lens, root, origin, hidden = aim
+        visible = cull(self.scene, (root,), lens.size, self.subviews.settings.clips)
         if hidden:
-            hide_own_body(scene, visible, hidden)
-        return Shot(placed.entity, camera, box, lens, visible, _origin_near(root.position))
+            hide_own_body(self.scene, visible, hidden)
+        return Shot(placed.entity, placed.camera, box, lens, visible, origin)
 
 
 def _origin_near(point: list[float]) -> Origin:
