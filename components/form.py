@@ -63,6 +63,7 @@ class Control(Widget, kw_only=True):
     background: Paint = Paint("#3a4258")
     highlight: Paint = Paint("#2f6fe4")
     lit = internal(Flag(False))
+    wants_showing = internal(Flag(False))  # `choose` has picked it, and its menu has yet to scroll to it
     dragged = internal(Flag(False))
     held_key = internal(Field[str, str](""))  # which repeats,
     held_since = internal(Integer(0))  # counting from this step
@@ -73,13 +74,13 @@ class Control(Widget, kw_only=True):
         return self.lit
 
     def choose(self) -> None:
-        """Make it the one that the keys and the gamepad are on."""
+        """Make it the one that the keys and the gamepad are on. A tall menu scrolls to it in the next step."""
         if self._record is not None:
             for kind in CONTROLS:
                 for _, (control,) in self._record.world.query(kind):
                     if control.lit:
                         control.lit = False
-        self.lit = True
+        self.lit = self.wants_showing = True
 
     def _emitted(self, kind: type[Clicked | Changed | Submitted]) -> bool:
         record = self._record

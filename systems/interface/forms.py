@@ -225,7 +225,7 @@ class _Step:
             return
         if self.reading.wheel:
             scroll_by_wheel(self.chosen, self.reading.wheel)
-        elif self.just_opened or self.keyed:
+        elif self.just_opened or self.keyed or self.usable[self.chosen].wants_showing:
             scroll_to(self.chosen, self.reading.window_size[1])
 
     def _finish(self) -> None:
@@ -241,6 +241,8 @@ class _Step:
             for _, (control,) in world.query(kind):
                 if control.lit != (id(control) in lit_controls):
                     control.lit = not control.lit
+                if control.wants_showing:
+                    control.wants_showing = False
                 if control.dragged and "mouse_left" not in held:
                     control.dragged = False
                 if control.held_key and control.held_key not in held:

@@ -176,6 +176,16 @@ def test_a_menu_that_is_taller_than_the_window_follows_the_choice(veiled, anchor
     assert not veiled or ui_box(world, "veil").top == 0
 
 
+def test_it_scrolls_to_a_control_that_the_game_chooses_and_the_wheel_can_then_leave_it():
+    world = tall_menu(veiled=False)
+    world.get("choice 11", Button).choose()
+    world.step()
+    assert chosen(world) == ["choice 11"] and in_sight(world, "choice 11")
+    world.input.scroll(100)
+    world.step(3)
+    assert not in_sight(world, "choice 11")
+
+
 def test_the_wheel_scrolls_it_as_far_as_its_ends_and_a_larger_window_shows_it_whole():
     world = tall_menu(veiled=False)
     world.input.scroll(-100)
