@@ -62,6 +62,7 @@ class SettingsMenu(Component):
     came_from = internal(Field[Entity | None, Entity | None](None))  # the control that was chosen before it opened
     page = internal(Integer(0))  # 0 is the general one, and the rest have keys
     built_for = internal(Field[tuple[int, int], tuple[int, int]]((0, 0)))  # a size of window
+    built_from = internal(Field[tuple[Any, ...], tuple[Any, ...]](()))  # what the game had asked the page to show
     awaited = internal(Field[tuple[str, bool] | None, tuple[str, bool] | None](None))  # an action, and if for the pad
     note = internal(Field[str, str](""))
 

@@ -20,7 +20,7 @@ from tain.core.schedule import only_with
 from tain.core.store import newest
 from tain.core.vector import ColorLike
 from tain.core.world import World
-from tain.systems.settings.choices import apply_choices, choose_option, follow_game, option
+from tain.systems.settings.choices import apply_choices, bound_keys, choose_option, follow_game, option
 from tain.systems.settings.pages import PREFIX, VOLUMES, Pages, Rebind, percent
 from tain.systems.settings.pausing import hold_pause
 from tain.systems.settings.rebinding import give_key, is_pad
@@ -209,13 +209,19 @@ def _use(world: World, root: Entity, menu: SettingsMenu, name: str, value: objec
 
 
 def _is_stale(world: World, menu: SettingsMenu) -> bool:
-    """Whether the window has changed under the page, as Alt+Enter changes it."""
+    """Whether the window has changed under the page, as Alt+Enter changes it, or the game has, as in an edit."""
     box = world.try_get(f"{PREFIX}fullscreen", Checkbox)
-    return menu.built_for != world.input.window_size or bool(box and box.checked != option(world, "fullscreen"))
+    resized = menu.built_for != world.input.window_size
+    switched = bool(box and box.checked != option(world, "fullscreen"))
+    return resized or switched or menu.built_from != _contents(world, menu)
+
+
+def _contents(world: World, menu: SettingsMenu) -> tuple[object, ...]:
+    return menu.accent, menu.key, menu.actions, tuple(bound_keys(world, menu).items())
 
 
 def _build(world: World, root: Entity, menu: SettingsMenu, chosen: str) -> None:
-    menu.built_for = world.input.window_size
+    menu.built_for, menu.built_from = world.input.window_size, _contents(world, menu)
     Pages(world, root, menu).build(chosen)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 from widget_player import click, tap
@@ -150,6 +151,26 @@ def test_choices_reach_what_is_spawned_later_and_outlast_a_load_and_an_edit(leve
         world.spawn(twin := PlayerControls())
         world.step()
         assert world.get("player", PlayerControls).jump == twin.jump == ("j", "pad_a")
+
+
+def test_an_open_menu_follows_an_edit_of_its_colour_and_its_actions(level):
+    def edit(old, new):
+        level.write_text(level.read_text().replace(old, new))
+        deadline = time.monotonic() + 30
+        while not live.poll():
+            assert live.error is None and time.monotonic() < deadline
+            time.sleep(0.01)
+        world.step()
+
+    with LiveLevel(level) as live:
+        world = live.world
+        tap(world, "escape")
+        click(world, "settings.controls")
+        edit('"Test Game"', '"Test Game", accent="red"')
+        assert world.get("settings.back", Button).highlight == (1, 0, 0)
+        edit('throw="q"', 'throw="z", duck="c"')
+        assert [world.get(f"settings.key.{action}", Button).text for action in ("throw", "duck")] == ["Z", "C"]
+        assert world.get("settings.controls", Button).highlighted
 
 
 def test_two_players_keep_their_own_keys(level):
