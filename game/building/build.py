@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tain.building import licences
 from tain.building.contents import Contents, is_shipped
-from tain.building.errors import BuildError
+from tain.building.errors import BUILD_ADVICE, BuildError
 from tain.building.files import plain
 from tain.building.freezing import BUNDLE_FOLDER, Order, freeze
 from tain.building.layout import place_of, write_game
@@ -28,7 +28,6 @@ from tain.scripts.project import project_of
 from tain.window.icon import read_icon
 from tain.window.release import folder_name
 
-BUILD_ADVICE = 'install the build extra, with `pip install "pyinstaller>=6.15"`'
 _RESERVED = re.compile(rf"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?|{BUNDLE_FOLDER}|{licences.FOLDER}")
 _MOST_LISTED = 6
 

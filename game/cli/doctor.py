@@ -8,10 +8,12 @@ from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import NamedTuple
 
+from tain.building.errors import BUILD_ADVICE
 from tain.cli import drawing_checks
 from tain.cli.clips import AV_ADVICE
 from tain.systems.platform.advice import audio_advice, display_advice, graphics_advice
 from tain.systems.render.renderer import Renderer
+from tain.window.inspecting import HOW_TO_GET_IT
 
 _PICTURES = {  # each check, and what it means when it passes
     "Mirror": (drawing_checks.mirror, "a test mirror shows what it should, and stops at its edge"),
@@ -19,6 +21,11 @@ _PICTURES = {  # each check, and what it means when it passes
     "Antialiasing": (drawing_checks.antialiasing, "edges are smoothed, in linear light"),
     "Sky": (drawing_checks.sky, "all six sides are in their places"),
     "Text": (drawing_checks.text, "letters are drawn as the font has them"),
+}
+_EXTRAS = {  # each one's name, its package, and what to do without it
+    "Inspector": ("inspector", "imgui-bundle", f"{HOW_TO_GET_IT} in a game."),
+    "Building": ("build", "pyinstaller", f"For `tain build`, {BUILD_ADVICE}."),
+    "Video": ("av", "av", f"GIFs work without it. For videos, {AV_ADVICE}."),
 }
 
 
@@ -38,8 +45,10 @@ def doctor() -> bool:
     for topic, (check, right) in _PICTURES.items() if device != "FAIL" else ():
         verdicts.append(_report(topic, partial(_picture, check, right), "FAIL"))
     verdicts.append(_report("Display", _display, "FAIL"))
-    for topic, optional in {"Audio": _audio, "Gamepads": _gamepads, "Video": _video}.items():
+    for topic, optional in {"Audio": _audio, "Gamepads": _gamepads}.items():
         _report(topic, optional, "note")
+    for topic, extra in _EXTRAS.items():
+        _report(topic, partial(_extra, *extra), "note")
     return "FAIL" not in verdicts
 
 
@@ -101,8 +110,8 @@ def _gamepads() -> Finding:
     return Finding("ok", ", ".join(names)) if names else Finding("note", "none found")
 
 
-def _video() -> Finding:
+def _extra(name: str, package: str, advice: str) -> Finding:
     try:
-        return Finding("ok", f"the av extra is installed, version {version('av')}")
+        return Finding("ok", f"the {name} extra is installed: {package} {version(package)}")
     except PackageNotFoundError:
-        return Finding("note", "the av extra is not installed", f"GIFs work without it. For videos, {AV_ADVICE}.")
+        return Finding("note", f"the {name} extra is not installed", advice)

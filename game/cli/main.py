@@ -89,11 +89,13 @@ def _new(options: argparse.Namespace) -> None:
     """Write a small playable project, with tests. It never overwrites."""
     origin = installed_from()
     new_project(options.folder, origin)
-    print(
-        f"Wrote a new project. Next:\n\n    cd {_quoted(options.folder)}\n    tain play main.py\n    python -m pytest"
-    )
+    commands = (f"cd {_quoted(options.folder)}", "pip install .", "tain play main.py", "python -m pytest")
+    print("Wrote a new project. Next:\n", *commands, sep="\n    ")
+    print("\nThe pip line adds pytest and the inspector to this environment.")
     if origin is None:
-        print("\nIt is not known where this tain came from, so pyproject.toml leaves it out. Fill in its line there.")
+        print("It is not known where this tain came from, so pyproject.toml leaves it out. Fill in its line there.")
+    elif origin.startswith(("file:", "git+file:")):
+        print("The project takes tain from this computer. README.md says what to change before you share its source.")
 
 
 def _play_options(parser: argparse.ArgumentParser) -> None:

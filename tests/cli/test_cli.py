@@ -266,7 +266,7 @@ def test_without_a_display_play_names_render_and_doctor_passes():
     doctor = run("doctor")
     verdicts = {line.split()[1]: line.split()[0] for line in doctor.stdout.splitlines()[1:] if line[0] != " "}
     assert doctor.returncode == 0
-    assert {"OpenGL", "Audio", "Gamepads"} < verdicts.keys()
+    assert {"OpenGL", "Audio", "Gamepads", "Inspector", "Building"} < verdicts.keys()
     assert (verdicts["Mirror"], verdicts["Display"], verdicts["Video"]) == ("ok", "note", "ok")
 
 

@@ -44,7 +44,7 @@ def test_its_own_tests_pass(tmp_path, capsys):
     folder = tmp_path / "games" / "My Café"
     assert main(["new", str(folder)]) == 0
     assert f'cd "{folder}"' in capsys.readouterr().out
-    assert sorted(path.name for path in folder.iterdir()) == FILES
+    assert sorted(path.name for path in folder.iterdir()) == [".github", *FILES]
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0 and "4 passed" in done.stdout, done.stdout
 
@@ -114,11 +114,13 @@ def test_any_folder_gives_a_valid_name(folder, name, tmp_path):
         ),
     ],
 )
-def test_tain_is_pinned_to_where_it_came_from(record, url, installed_with, tmp_path):
+def test_tain_is_pinned_to_where_it_came_from(record, url, installed_with, tmp_path, capsys):
     installed_with(None, record)  # the first is a checkout's egg-info
     main(["new", str(tmp_path / "game")])
     assert engine_urls(tmp_path / "game") == [url]
     assert Requirement(project_of(tmp_path / "game")["dependencies"][0]).extras == {"inspector"}
+    said = capsys.readouterr().out
+    assert "pip install ." in said and ("from this computer" in said) == url.startswith("file:")
 
 
 def test_tain_is_left_out_where_its_origin_is_unknown(installed_with, tmp_path, capsys):
