@@ -10,7 +10,7 @@ import array
 import json
 import random
 from abc import ABC
-from collections import Counter, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -103,10 +103,22 @@ def _fill_component(component: Component, parts: Parts) -> None:
             component._fields[name].store(component._table, component._row, value)
 
 
+def _dict_parts(mapping: Any) -> Parts:
+    """Through the base class, since a game's own may list its keys in another order than its values."""
+    if isinstance(mapping, OrderedDict):
+        keys = list(OrderedDict.__iter__(mapping))
+        return [*keys, *map(partial(dict.__getitem__, mapping), keys)]
+    return [*dict.keys(mapping), *dict.values(mapping)]
+
+
 def _fill_dict(mapping: Any, items: Parts) -> None:
-    base: Any = next(kind for kind in type(mapping).__mro__ if kind.__name__ in ("OrderedDict", "dict"))
-    base.clear(mapping)
-    base.update(mapping, by_key(items))
+    if isinstance(mapping, OrderedDict):
+        OrderedDict.clear(mapping)
+        for key, value in by_key(items).items():
+            OrderedDict.__setitem__(mapping, key, value)  # `update` would call a subclass's
+    else:
+        dict.clear(mapping)
+        dict.update(mapping, by_key(items))
 
 
 def _fill_defaultdict(mapping: Any, parts: Parts) -> None:
@@ -116,7 +128,7 @@ def _fill_defaultdict(mapping: Any, parts: Parts) -> None:
 
 def _defaultdict_parts(mapping: Any) -> Parts:
     factory = mapping.default_factory
-    return [factory.__name__ if factory in _FACTORIES.values() else factory, *flat(mapping)]
+    return [factory.__name__ if factory in _FACTORIES.values() else factory, *_dict_parts(mapping)]
 
 
 def _fill_set(items: Any, parts: Parts) -> None:
@@ -127,7 +139,9 @@ def _fill_set(items: Any, parts: Parts) -> None:
 
 def _make_frozenset(kind: Any, parts: Parts) -> Any:
     items = frozenset.__new__(kind, parts[2:])
-    return items if not items or restore_layout(items, parts[2:], *parts[:2]) else frozenset.__new__(kind, parts[2:])
+    return (
+        items if not parts[2:] or restore_layout(items, parts[2:], *parts[:2]) else frozenset.__new__(kind, parts[2:])
+    )
 
 
 def _array_parts(value: Any) -> Parts:
@@ -202,12 +216,16 @@ _GENERATOR = Form(_generator_parts, _make_generator, _fill_generator, head=1)
 
 LIBRARY_FORMS: dict[type, Form] = {
     list: Form(list.copy, fill=list.__init__),
-    tuple: Form(tuple, tuple.__new__),
-    dict: Form(flat, fill=_fill_dict, keyed=True, turn=1),
+    tuple: Form(lambda items: tuple(tuple.__iter__(items)), tuple.__new__),
+    dict: Form(_dict_parts, fill=_fill_dict, keyed=True, turn=1),
     defaultdict: Form(_defaultdict_parts, fill=_fill_defaultdict, head=1, keyed=True, turn=1),
-    deque: Form(lambda queue: [queue.maxlen, *queue], fill=lambda queue, p: deque.__init__(queue, p[1:], p[0]), head=1),
-    set: Form(lambda items: [*layout_of(items), *items], fill=_fill_set, head=2, turn=1),
-    frozenset: Form(lambda items: [*layout_of(items), *items], _make_frozenset, head=2),
+    deque: Form(
+        lambda queue: [queue.maxlen, *deque.__iter__(queue)],
+        fill=lambda queue, p: deque.__init__(queue, p[1:], p[0]),
+        head=1,
+    ),
+    set: Form(lambda items: [*layout_of(items), *set.__iter__(items)], fill=_fill_set, head=2, turn=1),
+    frozenset: Form(lambda items: [*layout_of(items), *frozenset.__iter__(items)], _make_frozenset, head=2),
     bytearray: Form(lambda data: [bytes(data)], fill=lambda data, p: bytearray.__init__(data, memoryview(p[0]))),
     array.array: Form(
         lambda data: [data.typecode, data.tobytes()],

@@ -47,7 +47,7 @@ def restore_layout(items: set[Any] | frozenset[Any], members: Sequence[Any], fin
     """Give a set that holds just these objects a layout. False if their hashes have changed, which spoils the set."""
     size, filled = len(marks), len(marks) - marks.count(_FREE)
     sound = size >= _INLINE_SLOTS and size.bit_count() == 1 and filled * 5 < (size - 1) * 3 and 0 <= finger < 1 << 30
-    if _DUMMY is None or not sound or not len(items) == len(members) == marks.count(_MEMBER):
+    if _DUMMY is None or not sound or not _words(items)[_USED] == len(members) == marks.count(_MEMBER):
         return True
     entries, others = ((id(each), hash(each)) for each in members), {_FREE: (0, 0)}
     slots = [word for mark in marks for word in (next(entries) if mark == _MEMBER else others.get(mark, (_DUMMY, -1)))]

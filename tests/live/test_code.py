@@ -4,6 +4,8 @@ import sys
 import threading
 import tracemalloc
 import weakref
+from itertools import pairwise
+from statistics import median
 
 import esper
 import pytest
@@ -374,14 +376,15 @@ def test_nothing_piles_up_over_200_reloads(editor):
 
     reload([0])
     first = counts()
-    reload(range(1, 140))
+    reload(range(1, 130))
     tracemalloc.start()
     try:
-        early, late = reload(range(140, 150)), reload(range(150, 200))
+        sizes = [reload(range(start, end)) for start, end in pairwise([130, 140, 160, 180, 200])]
     finally:
         tracemalloc.stop()
     assert counts() == first
-    assert late - early < 50_000
+    # A leak shows in every 20 reloads. Python's table of interned names is made anew in one of them at most.
+    assert median(late - early for early, late in pairwise(sizes)) < 20_000
 
 
 def test_a_package_of_an_environment_beneath_this_one_is_a_library(tmp_path):
