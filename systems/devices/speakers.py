@@ -22,7 +22,7 @@ from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.audio.sound import heard, latest_sounds, listener
 from tain.systems.devices.failures import FailureLog
-from tain.systems.devices.xaudio2 import keep_pitch
+from tain.systems.devices.xaudio2 import end_buffers_without_waiting, keep_pitch
 
 VOICES = 32  # the most sounds, and the most loops, at once: drivers have only so many
 RETRY_SECONDS = 2.0  # after which a loop or music that the driver failed on starts again
@@ -61,6 +61,7 @@ def _open_driver() -> tuple[Any, Any]:
     driver = get_audio_driver()  # type: ignore[no-untyped-call]
     if type(driver).__name__ == "XAudio2Driver":
         keep_pitch(driver)
+        end_buffers_without_waiting()
 
     class Samples(Source):
         """It loops by itself, since a player that loops leaves a gap."""

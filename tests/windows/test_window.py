@@ -113,6 +113,27 @@ def test_xaudio2_keeps_every_pitch(tmp_path):
     assert (done.stdout, done.stderr) == ("done\n", "")
 
 
+def test_xaudio2_ends_a_buffer_while_its_player_is_being_refilled(tmp_path):
+    script = """
+    world.spawn(SoundLoop(tone(440, 1)))
+    yield from until(lambda: world.steps > 30)
+    (player,) = [each._audio_player for each in gc.get_objects() if type(each).__name__ == "Player"]
+    if not hasattr(player, "_xa2_source_voice"):
+        print("no device")
+    else:
+        yield from until(lambda: player._audio_data_in_use)
+        with player._audio_data_lock:  # as pyglet's worker holds it
+            deadline = time.monotonic() + 20
+            while player._audio_data_in_use and time.monotonic() < deadline:
+                time.sleep(0.01)
+            assert not player._audio_data_in_use
+    """
+    done = play(tmp_path, script)
+    if "no device" in done.stdout:
+        pytest.skip("needs an audio device")
+    assert (done.stdout, done.stderr) == ("done\n", "")
+
+
 @pytest.mark.parametrize(
     "ending",
     [
