@@ -118,7 +118,11 @@ class Contents:
         """Whether a path works only if the game is run from its project's folder."""
         if HERE in guess or guess.startswith(ANY) or not re.search("[./]", guess):
             return False
-        return self._exists(guess, self.project.folder) and not self._exists(guess, self.home, script.path.parent)
+        for path in filter(None, (guess, os.path.dirname(guess))):  # a file that play is yet to write has a folder
+            is_near = self._exists(path, self.home, script.path.parent)
+            if is_near or self._exists(path, self.project.folder):
+                return not is_near
+        return False
 
     def _follow_level(self, script: Script, guess: str) -> None:
         for form in (f"{guess}.py", f"{guess}/main.py", f"{guess}/{os.path.basename(guess)}.py"):

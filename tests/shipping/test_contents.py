@@ -63,6 +63,7 @@ def test_a_file_outside_the_levels_folder_goes_in_if_the_code_names_it(game, cod
 def test_a_game_runs_in_the_folder_that_its_paths_start_from(game):
     assert game('open("a.txt"); "notes"', "src/a.txt", "notes/b.txt", "c.txt").working_folder.name == "src"
     assert game('open("c.txt")').working_folder.name == "Mön jeu (2)"
+    assert game('open("notes/new.txt", "w")').working_folder.name == "Mön jeu (2)"
 
 
 def test_a_model_brings_the_files_that_it_names(game):
