@@ -54,6 +54,7 @@ nav:
       - time.md
       - saves.md
       - testing.md
+      - shipping.md
   - Looking up:
       - reference.md
       - limits.md

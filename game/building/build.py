@@ -118,7 +118,7 @@ def _tell_contents(contents: Contents, source: Outcome) -> None:
         place_of(path, contents)  # a refusal comes now, before the slow part
     _note(f"Levels: {_some(contents.levels, root)}")
     if files:
-        _note(f"{len(files)} files, {_size(files)}")
+        _note(f"Files: {len(files)}, of {_size(files)}")
     if outside := [path for path in files if not path.is_relative_to(contents.home)]:
         _note(f"From outside the level's folder: {_some(outside, root)}")
     if libraries := foreign_packages(contents.modules - source.faults.keys()):
