@@ -16,7 +16,7 @@ from tain import LiveLevel, Loop, Renderer, load, load_game, save_game
 from tain.core.clock import STEP
 from tain.playing.history import History
 from tain.scripts.finding import shipped_levels
-from tain.systems.spatial.transforms import Interpolation
+from tain.systems.spatial.interpolation import Interpolation
 
 CROWD = """
 from dataclasses import dataclass

@@ -14,3 +14,16 @@ def smoothstep(start: float, end: float, values: Array) -> Array:
     """0 up to `start` and 1 from `end` on, with a smooth rise between, as in GLSL."""
     share = ((values - start) / (end - start)).clip(0, 1)
     return np.asarray(share * share * (3 - 2 * share))
+
+
+def widened(array: Array, count: int, fill: float = 0) -> Array:
+    """An array with at least so many entries along its last axis: itself, if it has them."""
+    missing = count - array.shape[-1]
+    if missing <= 0:
+        return array
+    return np.concatenate([array, np.full((*array.shape[:-1], missing), fill, array.dtype)], -1)
+
+
+def bits_differ(first: Array, second: Array) -> Array:
+    """`!=` for 64-bit floats, but true of 0.0 and -0.0 too. A cache that overlooks that differs from one made anew."""
+    return np.asarray(first.view(np.int64) != second.view(np.int64))

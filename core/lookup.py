@@ -239,3 +239,9 @@ def checked_kind(kind: Any) -> Any:
     if not isinstance(kind, type):
         raise TypeError(f"expected a component's class, such as {type(kind).__name__}, not the instance {kind!r}")
     return kind
+
+
+def newest(world: Lookup, kind: type[A]) -> A | None:
+    """The component of a type that counts where only one can, as settings do: the newest entity's."""
+    found = world.query(kind)
+    return found[-1][1][0] if found else None

@@ -20,11 +20,6 @@ RADIANS, DEGREES = math.pi / 180, 180 / math.pi  # in a degree, and in a radian
 POSE = 10  # numbers in a pose: position, quaternion and scale
 
 
-def bits_differ(first: Array, second: Array) -> Array:
-    """`!=` for 64-bit floats, but true of 0.0 and -0.0 too. A cache that overlooks that differs from one made anew."""
-    return np.asarray(first.view(np.int64) != second.view(np.int64))
-
-
 def multiply(a: Any, b: Any) -> tuple[Any, Any, Any, Any]:
     """The rotation b followed by a. The four parts may be numbers or arrays."""
     ax, ay, az, aw = a

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Collection, Iterable
 from sys import getrefcount
-from typing import Any, TypeVar
+from typing import Any
 
 from tain.core.entity import Entity, EntityLike
 from tain.core.lookup import Lookup, checked_kind
@@ -13,7 +13,6 @@ from tain.core.mistakes import OFTEN_MISTAKEN, check_is_component
 from tain.core.record import Record
 from tain.core.schema import Component, from_state, set_given, set_values
 
-A = TypeVar("A")
 _UNHELD = max(map(getrefcount, (object(),)))  # the references to an argument that was made in the call itself
 
 
@@ -140,12 +139,6 @@ class Store(Lookup):
     def link(self, child: Entity, parent: Entity | None) -> None:
         """Note a change of parent, for the component that makes one."""
         self._registry.link(child, parent)
-
-
-def newest(store: Lookup, kind: type[A]) -> A | None:
-    """The component of a type that counts where only one can, as settings do: the newest entity's."""
-    found = store.query(kind)
-    return found[-1][1][0] if found else None
 
 
 def _from_template(component: Any, held: bool) -> Any:

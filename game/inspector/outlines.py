@@ -27,8 +27,8 @@ from tain.inspector.theme import SELECTED
 from tain.inspector.viewport import Viewport
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import BOX, MESH
+from tain.systems.spatial.hierarchy import hierarchy
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
-from tain.systems.spatial.transforms import hierarchy
 from tain.systems.views.camera import projection
 
 SORTS = ("Colliders", "Lights", "Cameras", "Emitters", "Paths")

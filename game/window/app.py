@@ -18,7 +18,7 @@ from tain.components.reflection import Lesson
 from tain.components.saving import SaveFailed
 from tain.components.window import Quit, WindowSettings, to_window_size
 from tain.core.folders import PathLike
-from tain.core.store import newest
+from tain.core.lookup import newest
 from tain.playing.loop import Loop
 from tain.playing.player_loop import PlayerLoop
 from tain.scripts.world import World

@@ -7,9 +7,10 @@ import numpy as np
 from tain.components.body import Body
 from tain.components.character import Character
 from tain.components.transform import Parent, Transform
+from tain.core.arrays import widened
 from tain.core.maths import POSE, Array
 from tain.core.world import World
-from tain.systems.spatial.transforms import hierarchy, widened
+from tain.systems.spatial.hierarchy import hierarchy
 
 
 class Families:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 import rapier3d as rapier
 
+from tain.core.arrays import widened
 from tain.core.maths import Array
-from tain.systems.spatial.transforms import widened
 
 _IN_ALL = {"id": 1, "handle": 2}
 

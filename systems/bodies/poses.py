@@ -11,7 +11,8 @@ from tain.core.columns import Rows, rows_of_sorted
 from tain.core.maths import Array
 from tain.core.rigid import quaternions, split
 from tain.core.world import World
-from tain.systems.spatial.transforms import hierarchy, world_matrices
+from tain.systems.spatial.hierarchy import hierarchy
+from tain.systems.spatial.transforms import world_matrices
 
 MOTION = slice(Body.velocity.column, Body.spin.column + 3)
 """The lines of the `Body` table with velocity and spin."""

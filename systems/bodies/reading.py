@@ -17,7 +17,7 @@ from tain.core.maths import Array
 from tain.systems.bodies.poses import MOTION, local_frames, parent_matrices, set_world_frames, world_frames
 from tain.systems.bodies.simulation import Simulation
 from tain.systems.collision.colliders import Colliders
-from tain.systems.spatial.transforms import hierarchy
+from tain.systems.spatial.hierarchy import hierarchy
 
 _HEADER = 2  # numbers' worth of bytes with which Rapier begins a packed value
 _POSITION_FIRST = [4, 5, 6, 0, 1, 2, 3]

@@ -19,7 +19,7 @@ from tain.systems.bodies.filters import ALL_HOOKS, FILTER_HOOK, NO_HOOKS, filter
 from tain.systems.bodies.simulation import Simulation, bounded, isometry
 from tain.systems.collision.colliders import Colliders
 from tain.systems.collision.fitting import CHARACTER, MESH
-from tain.systems.spatial.transforms import hierarchy
+from tain.systems.spatial.hierarchy import hierarchy
 
 _JOLT = 1.0  # metres a second. What more than doubles its speed, and gains this too, has been put elsewhere
 _ROUGHEST = 1e6  # so that the friction in a contact is the body's own

@@ -12,8 +12,8 @@ from tain.components.collider import Collider
 from tain.components.portal import Portal
 from tain.components.transform import Parent, Transform
 from tain.core.clock import STEP
+from tain.core.lookup import newest
 from tain.core.maths import Array
-from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.bodies.bullets import cuts_needed, mark_bullets

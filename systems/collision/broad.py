@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from tain.assets.bvh import BoxTree, overlaps
-from tain.core.arrays import joined_ranges
+from tain.core.arrays import joined_ranges, widened
 from tain.core.maths import Array
-from tain.systems.spatial.transforms import widened
 
 _FEW_PAIRS = 20_000  # up to which comparing them all is quicker than sorting
 _PAIRS_AT_ONCE = 1 << 18  # bounds the memory that a crowd takes

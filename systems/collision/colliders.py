@@ -15,9 +15,10 @@ from tain.components.collider import Collider, child_meshes
 from tain.components.mesh import Mesh
 from tain.components.model import Model
 from tain.components.transform import Parent, Transform
+from tain.core.arrays import bits_differ, widened
 from tain.core.columns import Rows, rows_of_sorted
 from tain.core.entity import Entity
-from tain.core.maths import Array, bits_differ
+from tain.core.maths import Array
 from tain.core.rigid import split
 from tain.core.schedule import only_with
 from tain.core.world import World
@@ -37,8 +38,9 @@ from tain.systems.collision.fitting import (
 )
 from tain.systems.collision.shapes import Capsule, OrientedBox, Point, along
 from tain.systems.collision.sweep import Obstacle, Triangles
+from tain.systems.spatial.hierarchy import hierarchy
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
-from tain.systems.spatial.transforms import Placements, hierarchy, widened
+from tain.systems.spatial.transforms import Placements
 
 _LEAST_RADIUS = 0.01  # of a character
 _LINES = (3, 9, 3, 1, 3, 3, 3, 6, 13)  # that each of the arrays in `_make_room` takes

@@ -12,13 +12,13 @@ from tain.components.collider import Collider, child_meshes
 from tain.components.mesh import Mesh
 from tain.components.model import Model
 from tain.components.transform import Parent, Transform
+from tain.core.arrays import widened
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.record import Record
 from tain.core.schema import schema_of
 from tain.core.world import World
 from tain.systems.spatial.mesh_boxes import local_boxes
-from tain.systems.spatial.transforms import widened
 
 BOX, SPHERE, CAPSULE, MESH, CHARACTER = range(5)  # Collider.shape's options, then the upright capsule
 AUTO = Collider.shape.options.index("auto")  # which is never a kind, since it stands for one of the others

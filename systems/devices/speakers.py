@@ -17,7 +17,7 @@ import tain.systems.render.gl.context  # noqa: F401  (sets pyglet's options)
 from tain.assets.sounds import Audio
 from tain.components.sound import Music, Sound, SoundLoop, Volume
 from tain.components.transform import Transform
-from tain.core.store import newest
+from tain.core.lookup import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.audio.sound import heard, latest_sounds, listener

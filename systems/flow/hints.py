@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tain.components.character import PlayerControls
 from tain.components.flow import PauseMenu
-from tain.core.store import newest
+from tain.core.lookup import newest
 from tain.core.world import World
 from tain.systems.devices.keyboard import key_label
 

@@ -13,8 +13,8 @@ from tain.components.ui import Panel, Text
 from tain.components.window import WindowSettings
 from tain.core.entity import Entity
 from tain.core.limits import MENU_CHOICES
+from tain.core.lookup import newest
 from tain.core.schedule import only_with
-from tain.core.store import newest
 from tain.core.vector import ColorLike
 from tain.core.world import World
 

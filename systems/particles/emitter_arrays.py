@@ -12,7 +12,8 @@ from tain.core.maths import Array
 from tain.core.world import World
 from tain.systems.particles.emissions import LOOK_FIELDS, SERIALS, Cloud, Emissions, Reach
 from tain.systems.particles.runs import blank_runs, envelopes
-from tain.systems.spatial.transforms import hierarchy, matrices_of_rows
+from tain.systems.spatial.hierarchy import hierarchy
+from tain.systems.spatial.transforms import matrices_of_rows
 
 _SEED_STRIDE = 10_368_889  # SERIALS over the golden ratio, which keeps any few seeds' serials far apart
 _SEEDS_IN_A_STEP = 1009

@@ -9,6 +9,7 @@ import numpy as np
 from tain.components.character import Character
 from tain.components.collider import Collider
 from tain.components.transform import Parent
+from tain.core.arrays import widened
 from tain.core.entity import Entity
 from tain.core.maths import Array
 from tain.core.world import World
@@ -18,7 +19,6 @@ from tain.systems.paths.gait import TILE, Gait
 from tain.systems.paths.solids import EVERY_HEIGHT
 from tain.systems.paths.tiles import Place, Tile
 from tain.systems.portals.links import Link, portal_links
-from tain.systems.spatial.transforms import widened
 
 _MARGIN = 8  # cells around a tile from which a collider can bear on it
 _RESTLESS = 2  # steps in a row in which a collider must have moved to count as moving. A door that is flung open is not

@@ -21,7 +21,8 @@ from tain.core.rigid import frame_of
 from tain.core.world import World
 from tain.systems.portals.links import Link
 from tain.systems.portals.upright import growth
-from tain.systems.spatial.transforms import hierarchy, world_matrices
+from tain.systems.spatial.hierarchy import hierarchy
+from tain.systems.spatial.transforms import world_matrices
 
 
 class Assembly(NamedTuple):

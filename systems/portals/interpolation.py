@@ -16,7 +16,8 @@ from tain.core.world import World
 from tain.systems.portals.links import Link, portal_links
 from tain.systems.portals.passages import own_centre, passages_of
 from tain.systems.portals.upright import growth, turned_through
-from tain.systems.spatial.transforms import Interpolation, Poses
+from tain.systems.spatial.interpolation import Interpolation
+from tain.systems.spatial.transforms import Poses
 
 
 class _Leg(NamedTuple):

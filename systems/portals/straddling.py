@@ -18,8 +18,8 @@ from tain.systems.portals.links import Link, leads_back
 from tain.systems.portals.passages import own_centre
 from tain.systems.portals.segments import first_crossing
 from tain.systems.scene.cuts import carried
+from tain.systems.spatial.hierarchy import hierarchy
 from tain.systems.spatial.mesh_boxes import local_boxes, placed_boxes
-from tain.systems.spatial.transforms import hierarchy
 
 TRAVELLERS = (Character, Body)
 

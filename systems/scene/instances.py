@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tain.core.arrays import widened
 from tain.core.maths import Array
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.looks import Looks
-from tain.systems.spatial.transforms import widened
 
 _CLUSTERS = 256  # about how many groups of instances are culled one by one
 _TAIL = 1024  # instances that are renumbered without a second thought

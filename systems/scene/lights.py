@@ -14,8 +14,8 @@ from tain.components.reflection import Mirror
 from tain.components.transform import Hidden, Parent
 from tain.core import limits
 from tain.core.entity import Entity
+from tain.core.lookup import newest
 from tain.core.maths import unit
-from tain.core.store import newest
 from tain.core.vector import Vec3
 from tain.core.world import World
 from tain.systems.scene.apertures import Aperture

@@ -12,12 +12,14 @@ from tain.components.material import Material
 from tain.components.mesh import Mesh, Skin
 from tain.components.reflection import Mirror
 from tain.components.transform import Hidden, Parent
+from tain.core.arrays import widened
 from tain.core.maths import Array
 from tain.core.table import Writes
 from tain.core.world import World
 from tain.systems.scene.batches import SOLO, Batch, batch_keys, material_texels, new_batch
 from tain.systems.scene.cuts import Cut
-from tain.systems.spatial.transforms import Placements, hierarchy, widened
+from tain.systems.spatial.hierarchy import hierarchy
+from tain.systems.spatial.transforms import Placements
 
 _SOLO, _KINDS, _HIDDEN_FROM, _FLIPPED = range(4)  # the lines of `Looks._traits`
 

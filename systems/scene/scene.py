@@ -14,6 +14,7 @@ from tain.assets.cache import Reloads
 from tain.components.reflection import Reflective
 from tain.components.refraction import Glass, Water
 from tain.components.transform import Transform
+from tain.core.arrays import widened
 from tain.core.columns import Rows, picked, rows_of
 from tain.core.entity import Entity, EntityLike
 from tain.core.maths import Array
@@ -29,7 +30,7 @@ from tain.systems.scene.placed import Origin as Origin
 from tain.systems.scene.placed import Placed
 from tain.systems.scene.refractors import Refractor, find_refractors
 from tain.systems.scene.texels import Texels
-from tain.systems.spatial.transforms import Placements, Poses, widened
+from tain.systems.spatial.transforms import Placements, Poses
 
 _FACTORS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 _SHIFT = np.uint64(31)

@@ -11,8 +11,8 @@ from tain.components.settings import OPTIONS, SettingsMenu
 from tain.components.sound import Volume
 from tain.components.window import WindowSettings
 from tain.core.entity import Entity
+from tain.core.lookup import newest
 from tain.core.schema import Component
-from tain.core.store import newest
 from tain.core.world import World
 
 WALKING = ("forward", "back", "left", "right", "jump")

@@ -16,8 +16,8 @@ from tain.components.window import WindowSettings
 from tain.core.entity import Entity
 from tain.core.folders import checked_game_name
 from tain.core.input import KEYS
+from tain.core.lookup import newest
 from tain.core.schedule import only_with
-from tain.core.store import newest
 from tain.core.vector import ColorLike
 from tain.core.world import World
 from tain.systems.settings.choices import apply_choices, bound_keys, choose_option, follow_game, option

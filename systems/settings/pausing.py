@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from tain.components.settings import PausedBySettings, SettingsMenu
+from tain.core.lookup import newest
 from tain.core.schedule import only_with
-from tain.core.store import newest
 from tain.core.world import World
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tain.components.transform import Hidden, Parent, Transform
+from tain.core.arrays import bits_differ, widened
 from tain.core.columns import Rows, chunks, picked, rows_of
-from tain.core.maths import POSE, Array, bits_differ
+from tain.core.maths import POSE, Array
 from tain.core.table import Writes
 from tain.core.world import World
+from tain.systems.spatial.hierarchy import hierarchy
 
-_POSE_PARTS = (slice(0, 3), slice(3, 7), slice(7, 10))  # the first lines of the Transform table
 _CHUNK = 12_288  # rows
 _MANY = 2048  # rows, from which it pays to look for lines that are unchanged
 _SHORT = 512  # rows, up to which numpy's calls cost more than their arithmetic
@@ -22,77 +23,6 @@ _TERMS = "+xx +xy +xz +xy +yy +yz +xz +yz +zz  +ww -zw +yw +zw +ww -xw -yw +xw +
 _LEFT = np.array(["xyzw".index(left) + 4 * (sign == "-") for sign, left, _ in map(tuple, _TERMS)])
 _RIGHT = np.array(["xyzw".index(right) for _, _, right in map(tuple, _TERMS)])
 _TWOS, _DIAGONAL = np.array([2.0, -2.0])[:, None, None], np.eye(3).reshape(9, 1)
-_FEW = 256  # new children, whose parents it is quicker to look up one by one
-
-
-class Hierarchy:
-    """The rows of children and of their parents, generation by generation."""
-
-    def __init__(self, world: World) -> None:
-        self.generations: list[tuple[Array, Array]] = []
-        self.parent_rows: Array = np.zeros(0, int)  # -1 where there is none; it may end before the last rows
-        self._stamp: object = None
-        self._writes = Writes()
-
-    def update(self, world: World) -> Hierarchy:
-        stamp = world.stamp(Parent)
-        if stamp == self._stamp:
-            return self
-        self._stamp, self.generations = stamp, []
-        if not world.having(Parent):
-            self.parent_rows = np.zeros(0, int)
-            self._writes.forget()
-            return self
-        table, ids = world.table(Parent), world.row_entities
-        children, written = np.flatnonzero(table.present), self._writes.take(table)
-        if written is None or len(written) > _FEW:
-            by_id, self.parent_rows = np.argsort(ids, kind="stable"), np.full(len(ids), -1)
-            self.parent_rows[children] = by_id[np.searchsorted(ids[by_id], table["entity"][children].astype(np.int64))]
-        else:
-            self.parent_rows = widened(self.parent_rows, len(ids), -1).copy()
-            found = map(world.find, table["entity"][written].astype(np.int64).tolist())
-            self.parent_rows[written] = [-1 if parent is None else parent.row for parent in found]
-        waiting, parents = table.present.copy(), self.parent_rows[children]
-        while len(children):
-            ready = ~waiting[parents]
-            self.generations.append((children[ready], parents[ready]))
-            waiting[children[ready]] = False
-            children, parents = children[~ready], parents[~ready]
-        return self
-
-    def pass_down(self, marks: Array) -> Array:
-        """Mark the descendants of marked rows too, in place."""
-        for children, parents in self.generations:
-            marks[children] |= marks[parents]
-        return marks
-
-    def summed(self, column: Array, rows: Array) -> Array:
-        """For some rows, the sum of a column's entries for them and their ancestors."""
-        sums, places = column[rows], np.arange(len(rows))
-        for _ in self.generations:
-            self.parent_rows = widened(self.parent_rows, len(column), -1)
-            rows = self.parent_rows[rows]
-            places, rows = places[rows >= 0], rows[rows >= 0]
-            sums[places] += column[rows]
-        return np.asarray(sums)
-
-
-def widened(array: Array, count: int, fill: float = 0) -> Array:
-    """An array with at least so many entries along its last axis: itself, if it has them."""
-    missing = count - array.shape[-1]
-    if missing <= 0:
-        return array
-    return np.concatenate([array, np.full((*array.shape[:-1], missing), fill, array.dtype)], -1)
-
-
-def hierarchy(world: World) -> Hierarchy:
-    """A world's parents and children, as of now."""
-    return world.derived(Hierarchy).update(world)
-
-
-def hidden_rows(world: World) -> Array:
-    """For each row, whether it or one of its ancestors is `Hidden`."""
-    return hierarchy(world).pass_down(world.table(Hidden).present[: world.row_count].copy())
 
 
 class Poses(NamedTuple):
@@ -280,61 +210,6 @@ def _many_rotations(quaternion: Array, out: Array) -> None:
         np.add(one, other, out[second, first])
 
 
-class Interpolation:
-    """Remembers what the last step moved, so that a frame can be drawn part of the way through it.
-
-    Call `before` and `after` around a step. What was spawned or teleported in it, or set since, is drawn where it is.
-    """
-
-    def __init__(self) -> None:
-        self._writes = Writes()
-        self._start: Array = np.zeros((POSE + 1, 0))  # each row's pose and its count of teleports
-        self._start_ids: Array = np.zeros(0, int)
-        self.forget()
-
-    def forget(self) -> None:
-        """Draw everything where it is until the next step, as after a rewind."""
-        self._rows: Array = np.zeros(0, int)
-        self._start_parents: Array | None = None
-
-    def before(self, world: World) -> None:
-        """Note the poses that a step starts from."""
-        self._note(world, self._written(world))
-        self._start_parents = world.table(Parent)["entity"][: world.row_count].copy()
-
-    def _written(self, world: World) -> Array:
-        table = world.table(Transform)
-        self._start, self._start_ids = (widened(each, len(table.present)) for each in (self._start, self._start_ids))
-        return self._writes.take_mask(table)[: world.row_count]
-
-    def _note(self, world: World, written: Array) -> None:
-        rows = rows_of(written)
-        self._start[:, rows] = picked(world.table(Transform).numbers[: POSE + 1], rows)
-        self._start_ids[rows] = world.row_entities[rows]
-
-    def after(self, world: World) -> None:
-        """Note the poses that it ended with."""
-        self._rows = np.zeros(0, int)
-        if self._start_parents is None:
-            return
-        written, numbers = self._written(world), world.table(Transform).numbers
-        moved = written[: len(self._start_parents)].copy()
-        rows = rows_of(moved)
-        start, end = picked(self._start, rows), picked(numbers[: POSE + 1], rows)
-        same = (self._start_ids[rows] == world.row_entities[rows]) & (start[POSE] == end[POSE])
-        same &= self._start_parents[rows] == world.table(Parent)["entity"][rows]
-        moved[rows] = same & (start != end).any(0)
-        self._rows = np.flatnonzero(moved)
-        self._from, self._to = self._start[:POSE].take(self._rows, 1), numbers[:POSE].take(self._rows, 1)
-        self._from[3:7] *= np.where((self._from[3:7] * self._to[3:7]).sum(0) < 0, -1, 1)  # the short way round
-        self._note(world, written)
-
-    def poses(self, world: World, share: float) -> Poses | None:
-        """Local poses `share` of the way through the last step; None if they are just the world's own."""
-        if not len(self._rows) or share >= 1 or self._rows[-1] >= world.row_count:
-            return None
-        now = world.table(Transform).numbers[:POSE].take(self._rows, 1)
-        between = self._to + (self._from - self._to) * (1 - share)
-        for part in _POSE_PARTS:
-            np.copyto(now[part], between[part], where=(now[part] == self._to[part]).all(0))
-        return Poses(self._rows, now)
+def hidden_rows(world: World) -> Array:
+    """For each row, whether it or one of its ancestors is `Hidden`."""
+    return hierarchy(world).pass_down(world.table(Hidden).present[: world.row_count].copy())

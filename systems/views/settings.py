@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tain.components.reflection import Lesson
-from tain.core.store import newest
+from tain.core.lookup import newest
 from tain.core.world import World
 
 

@@ -5,7 +5,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tain import Hidden, Parent, Transform, World
-from tain.systems.spatial.transforms import Interpolation, Placements, hidden_rows, matrices_of_rows, world_matrices
+from tain.systems.spatial.interpolation import Interpolation
+from tain.systems.spatial.transforms import Placements, hidden_rows, matrices_of_rows, world_matrices
 
 
 def expected_matrix(world, entity):
