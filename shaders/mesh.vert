@@ -21,6 +21,15 @@ uniform vec4 u_cut;  // for what is half way through a portal, the plane behind 
 // An aperture is marked by one program and covered by another, and both must hit the same pixels.
 invariant gl_Position;
 
+#ifdef IN_SUN_SPACE
+// A reflection that takes the way to the first sun onto the z axis.
+vec3 in_sun_space(vec3 way) {
+    vec3 toward = u_lights.suns[0].toward.xyz;
+    float along = dot(toward, way), mirrored = along + (toward.z < 0.0 ? -way.z : way.z);
+    return vec3(way.xy - toward.xy * (mirrored / (1.0 + abs(toward.z))), along);
+}
+#endif
+
 void main() {
 #if defined(SORTED)
     int instance = texelFetch(u_order, u_first + gl_InstanceID).x;
@@ -93,8 +102,9 @@ void main() {
 #ifdef LIGHTS
     v_weight = vec4(u_view.weight, u_lights.background.w);
 #ifdef CARRIES_SUN
-#ifdef CARRIES_COSINES
-    v_sun_on_eye = dot(u_lights.suns[0].toward.xyz, v_to_eye.xyz);
+#ifdef IN_SUN_SPACE
+    v_sun_normal = in_sun_space(v_normal);
+    v_sun_to_eye = in_sun_space(v_to_eye.xyz);
 #else
     v_sun_toward = u_lights.suns[0].toward.xyz;
 #endif
@@ -102,11 +112,10 @@ void main() {
     vec4 lift = vec4(v_normal * (SHADOW_LIFT * u_lights.suns[0].color.w), 0.0);
 #ifdef FLAT
     v_sun_unlifted = position * u_lights.suns[0].wide;
-    v_sun_lookup.xyz = lift * u_lights.suns[0].wide;
+    v_sun_lookup = lift * u_lights.suns[0].wide;
 #else
-    v_sun_lookup.xyz = (position + lift) * u_lights.suns[0].wide;
+    v_sun_lookup = (position + lift) * u_lights.suns[0].wide;
 #endif
-    v_sun_lookup.w = dot(u_lights.suns[0].toward.xyz, v_normal);
 #endif
 #ifdef CARRIES_LAMP
     v_lamp_position = u_lights.lamps[0].position;

@@ -9,8 +9,8 @@ vec3 shade(Surface s) {
 
 vec3 g_diffuse, g_highlight;
 
-// `cosines` are those of the way to the light with the normal and with the way to the eye.
-void add_light_at(Surface s, vec2 cosines, vec3 color) {
+// `cosines` are those between the light and the normal, the light and the eye, and the normal and the eye.
+void add_light_at(Surface s, vec3 cosines, vec3 color) {
 #ifdef SCATTERS
     vec3 light = color * 0.6;  // a particle has no side that faces away
 #else
@@ -19,7 +19,7 @@ void add_light_at(Surface s, vec2 cosines, vec3 color) {
     g_diffuse += light;
 #ifdef GLOSSY
     // GGX, with visibility and Fresnel taken together as 1 / (l·h)². The halfway vector is left at length 2 (l·h).
-    float length2 = 2.0 + 2.0 * cosines.y, along = cosines.x + dot(s.normal, s.to_eye), along2 = along * along;
+    float length2 = 2.0 + 2.0 * cosines.y, along = cosines.x + cosines.z, along2 = along * along;
     float width = max(s.roughness * s.roughness, 0.004), width2 = width * width;
     float spread = along2 * width2 + max(length2 - along2, 0.0);
     float damping = max(length2, 0.4) * (s.roughness + 0.5);
@@ -28,19 +28,20 @@ void add_light_at(Surface s, vec2 cosines, vec3 color) {
 }
 
 void add_light(Surface s, vec3 toward, vec3 color) {
-    add_light_at(s, vec2(dot(toward, s.normal), dot(toward, s.to_eye)), color);
+    add_light_at(s, vec3(dot(toward, s.normal), dot(toward, s.to_eye), dot(s.normal, s.to_eye)), color);
 }
 
-#ifdef CARRIES_COSINES
-vec2 sun_cosines() {
-    vec2 cosines = vec2(v_sun_lookup.w, v_sun_on_eye * inversesqrt(dot(v_to_eye.xyz, v_to_eye.xyz)));
+#ifdef IN_SUN_SPACE
+vec3 sun_cosines() {
+    float to_unit_eye = inversesqrt(dot(v_sun_to_eye, v_sun_to_eye)), to_unit_normal = 1.0;
 #ifndef FLAT
-    cosines.x *= inversesqrt(dot(v_normal, v_normal) + 1e-20);
+    to_unit_normal = inversesqrt(dot(v_sun_normal, v_sun_normal) + 1e-20);
 #endif
 #ifdef TWO_SIDED
-    cosines.x *= FRONT_FACING ? 1.0 : -1.0;
+    to_unit_normal *= FRONT_FACING ? 1.0 : -1.0;
 #endif
-    return cosines;
+    float between = dot(v_sun_normal, v_sun_to_eye) * to_unit_normal;
+    return vec3(v_sun_normal.z * to_unit_normal, vec2(v_sun_to_eye.z, between) * to_unit_eye);
 }
 #endif
 
@@ -106,7 +107,7 @@ vec3 shade(Surface s) {
 #if SUNS + THROWN > 0
 #if SUNS > 0
     LIGHT_SHARE sunlit = SHADOWED_SUNS > 0 ? sun_shadow(u_lights.suns[0], true, position, normal) : LIGHT_SHARE(1.0);
-#if defined(CARRIES_COSINES)
+#if defined(IN_SUN_SPACE)
     add_light_at(s, sun_cosines(), v_sun_color * sunlit);
 #elif defined(CARRIES_SUN)
     add_light(s, v_sun_toward, v_sun_color * sunlit);

@@ -43,9 +43,9 @@ vec3 passing_taps(sampler2DArray passing, sampler2DArrayShadow map, vec3 at, flo
 LIGHT_SHARE sun_shadow(Sun sun, bool first, vec3 position, vec3 normal) {
 #if defined(CARRIES_SUN) && !defined(CLOSE_MAPS) && !defined(TWO_SIDED)
 #ifdef FLAT
-    if (first) return SUN_TAPS(v_sun_unlifted + v_sun_lookup.xyz, 0.0);
+    if (first) return SUN_TAPS(v_sun_unlifted + v_sun_lookup, 0.0);
 #else
-    if (first) return SUN_TAPS(v_sun_lookup.xyz, 0.0);
+    if (first) return SUN_TAPS(v_sun_lookup, 0.0);
 #endif
 #endif
     vec3 lift = normal * SHADOW_LIFT;

@@ -54,14 +54,16 @@ flat VARYING vec4 v_lamp_position, v_lamp_color;
 #if SUNS > 0 && 2 * defined(COMPOSITE) + defined(UVS) + defined(BLOCKY_MAPS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 3
 #define CARRIES_SUN
 flat VARYING vec3 v_sun_color;
-#if defined(NORMAL_MAP) || defined(USER) || (defined(FLAT) && (defined(MORPHS) || defined(SKINNED)))
-flat VARYING vec3 v_sun_toward;
+// Software GL sets up each number for each triangle. With the sun along z the way to it need not come, and where no
+// other light reads the normal and the way to the eye, the linker drops those of world space.
+#if defined(SUN_ALONE) && 2 * defined(COMPOSITE) + defined(UVS) + defined(BLOCKY_MAPS) + defined(COLORS) + defined(USER) + defined(TANGENTS) <= 2
+#define IN_SUN_SPACE
+AS_NORMAL VARYING vec3 v_sun_normal;
+VARYING vec3 v_sun_to_eye;
 #else
-// Each number costs software GL time for every triangle, so the way to the sun comes only as two products.
-#define CARRIES_COSINES
-VARYING float v_sun_on_eye;
+flat VARYING vec3 v_sun_toward;
 #endif
-AS_NORMAL VARYING vec4 v_sun_lookup;  // the place in its shadow map, or if flat only the lift; w: its product with the normal
+AS_NORMAL VARYING vec3 v_sun_lookup;  // the place in its shadow map, or if flat only the lift
 #ifdef FLAT
 VARYING vec3 v_sun_unlifted;
 #endif

@@ -22,7 +22,16 @@ from tain.systems.render.images import Images
 from tain.systems.render.particle_buffers import ParticleBuffers
 from tain.systems.render.pool import Pool
 from tain.systems.render.programs import BLOCKS, UNITS, Programs, Variant
-from tain.systems.render.shader_keys import MASK, LightKey, MaskKey, MeshKey, RecordKey, ShadeKey, ShaderKey
+from tain.systems.render.shader_keys import (
+    MASK,
+    LightKey,
+    MaskKey,
+    MeshKey,
+    RecordKey,
+    ShadeKey,
+    ShaderKey,
+    is_sun_alone,
+)
 from tain.systems.scene.batches import Batch
 from tain.systems.scene.scene import Origin, Scene
 from tain.systems.views.quality import Quality
@@ -255,7 +264,8 @@ class Painter:
             files = ("packet.vert", "hit.frag") if key.hit else ("mesh.vert", _fragment_shader(key))
             if key.hit:  # rays meet meshes as they are posed
                 vertex = vertex._replace(skinned=False, copies=None, records=RecordKey())
-            variant = Variant(*files, MeshKey(vertex, surface, shade=key, lights=lights), user)
+            sun_alone = is_sun_alone(vertex, surface, key, lights)
+            variant = Variant(*files, MeshKey(vertex, surface, None, key, lights, sun_alone), user)
         elif key.normals:
             variant = Variant("mesh.vert", "occluder.frag", MeshKey(vertex, surface, key), user)
         elif key.body:

@@ -186,6 +186,15 @@ class MeshKey(NamedTuple):
     mask: MaskKey | None = None
     shade: ShadeKey | None = None
     lights: LightKey | None = None
+    sun_alone: bool = False  # one sun is all that the mesh's own normals are turned to
+
+
+def is_sun_alone(vertex: VertexKey, surface: SurfaceKey, shade: ShadeKey, lights: LightKey) -> bool:
+    """The `sun_alone` of a `MeshKey`."""
+    bends_normals = surface.normal_map or surface.user or (surface.flat and (vertex.skinned or vertex.records.morphs))
+    reflects = surface.metal or shade.chrome or shade.glass or shade.water
+    other_lights = lights.suns > 1 or lights.thrown or lights.lamps or lights.sky_light
+    return not (bends_normals or reflects or other_lights)
 
 
 class TraceKey(NamedTuple):

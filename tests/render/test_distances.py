@@ -165,3 +165,16 @@ def test_a_shader_gets_its_position_in_the_world_wherever_that_is(shoot, tmp_pat
     world = stage((50_000, 25_000, 5), (50_000, 25_000, 0))
     world.spawn(Mesh.quad(4, 4), flat("white", shader=path), Transform((50_000, 25_000, 0)))
     assert linear(middle(shoot(world))) == pytest.approx([0.5, 0.25, 0], abs=0.01)
+
+
+@pytest.mark.parametrize("roughness", [0.05, 0.2])
+def test_a_highlight_on_a_vast_floor_is_that_on_a_small_one(shoot, roughness):
+    def floor(side):
+        world = stage((0.37, 1.7, 3), (0, 0, 0), ambient=0.1)
+        world.spawn(DirectionalLight((0.1, -0.6, 1), intensity=0.5, shadows=False))
+        world.spawn(Mesh.plane(side, side), Material("gray", roughness=roughness), Transform(rotation=(1, 20, 0)))
+        return shoot(world)
+
+    small = floor(200)
+    assert small.max() > np.median(small) + 30
+    assert differing(small, floor(20_000), by=4) == 0

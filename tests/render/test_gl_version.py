@@ -70,10 +70,11 @@ def kept_lines(text, defines):
 def test_no_variant_has_more_varyings_than_3_3_promises():
     text = (ROOT / "shaders" / "varyings.glsl").read_text(encoding="ascii")
     conditions = " ".join(re.findall(r"^#if(?:def)? ([^/\n]*)", text, re.MULTILINE))
-    settled = {"SURFACE", "FLAT", "MASK", "HIT", "MORPHS", "SKINNED"}  # the last two choose as NORMAL_MAP does
-    switches = sorted(set(re.findall(r"[A-Z]\w+", conditions)) - settled)
+    switches = sorted(set(re.findall(r"[A-Z]\w+", conditions)) - {"SURFACE", "MASK", "FLAT", "HIT"})  # a hit has none
     for chosen in itertools.product((False, True), repeat=len(switches)):
         defines = {"SURFACE", "FLAT", *itertools.compress(switches, chosen)}
+        if {"SUN_ALONE", "LAMPS"} <= defines:
+            continue
         kept = " ".join(kept_lines(text, defines))
         vectors = len(re.findall(r"\bv_\w+", kept)) + 2 * kept.count("[MORE_UVS]")  # seven maps may need three pairs
         assert 4 * (vectors + 1) <= 60, defines  # unpacked, as some drivers count, and with the clip distances
