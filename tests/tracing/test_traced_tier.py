@@ -169,7 +169,7 @@ def test_a_still_scene_costs_nothing_and_moving_builds_no_meshs_tree(shoot, rend
     first = shoot(world)
     assert np.array_equal(shoot(world), first)
     assert (renderer.stats.uploads, renderer.stats.rays) == (0, 0)
-    monkeypatch.setattr(shapes, "Tree", None)
+    monkeypatch.setattr(shapes, "MortonTree", None)
     world.get("camera", Transform).position = (0.1, 0, 3)
     shoot(world)
     assert renderer.stats.uploads == 0 < renderer.stats.rays
