@@ -21,39 +21,45 @@ nav:
       - index.md
       - tutorial.md
       - gallery.md
-      - beams.md
       - heist.md
-  - Making a game:
+      - beams.md
+      - comparison.md
+  - The basics:
       - levels.md
       - components.md
+      - models.md
+      - input.md
+      - timers.md
+  - The picture:
       - reflections.md
       - glass.md
       - portals.md
       - look.md
       - particles.md
-      - models.md
       - terrain.md
+      - shaders.md
+  - Play:
       - moving.md
       - paths.md
       - sight.md
       - bodies.md
-      - input.md
-      - timers.md
+  - Menus and sound:
       - interface.md
       - forms.md
       - settings.md
       - flow.md
-      - shaders.md
-      - plugins.md
-  - Running it:
+  - While you work:
       - command-line.md
       - window.md
-      - state.md
       - live-editing.md
       - inspector.md
+      - testing.md
+      - plugins.md
+  - Rewind and saves:
+      - state.md
       - time.md
       - saves.md
-      - testing.md
+  - Handing it out:
       - shipping.md
   - Looking up:
       - reference.md

@@ -62,11 +62,25 @@ def fountain_by_tier():
         save(np.hstack([traced, picture(renderer, "fountain")]), "fountain-tiers.jpg")
 
 
+def first_example(page):
+    """The world that the first block of code on a page sets up."""
+    example = {}
+    exec((DOCS / page).read_text(encoding="utf-8").split("```")[1].removeprefix("python"), example)
+    example["setup"](world := new_world())
+    return world
+
+
+def particles():
+    world = first_example("particles.md")
+    world.run(4)
+    with Renderer((800, 450), samples=4) as renderer:
+        renderer.draw(world)
+        save(renderer.read(), "particles.jpg")
+
+
 def look():
     """The example in the page, without its effects and with them."""
-    example = {}
-    exec((DOCS / "look.md").read_text(encoding="utf-8").split("```")[1].removeprefix("python"), example)
-    example["setup"](world := new_world())
+    world = first_example("look.md")
     with Renderer((640, 400), samples=4) as renderer:
         renderer.draw(world)
         both, camera = renderer.read(), world.single(Camera)
@@ -109,6 +123,7 @@ if __name__ == "__main__":
     heist()
     fountain_by_tier()
     look()
+    particles()
     save(inspector_picture(), "inspector.jpg")
     clip()
     beside_the_ray_tracer()
