@@ -6,10 +6,11 @@ import string
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tain.core.errors import NotFoundError, suggestion
 from tain.core.limits import TEXT_LENGTH
+from tain.core.sealed import Sealed
 
 KEYS = frozenset(
     [
@@ -126,12 +127,14 @@ def checked_key(key: str, actions: Iterable[str] = ()) -> str:
     return key
 
 
-class Input:
+class Input(Sealed):
     """What the player is doing. Systems read it; the window and tests feed it.
 
     Steps and frames each see every change once, however many of one there are to the other. Mouse positions are in
     window points from the top left. Wherever a method takes a key, an action that `Actions` has named will do.
     """
+
+    _called = "world.input"
 
     def __init__(self) -> None:
         self.reading = Reading()
@@ -151,18 +154,7 @@ class Input:
         self._changes = {"step": _Changes(), "frame": _Changes()}
         self._reading_now = False
         self._real_size = self.window_size
-
-    if not TYPE_CHECKING:  # or type checkers would allow any name
-
-        def __setattr__(self, name, value):
-            known = self.__dict__
-            if name in known:
-                known[name] = value
-                return
-            if "_real_size" in known and not hasattr(type(self), name):
-                hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
-                raise AttributeError(f"world.input has no attribute {name!r}.{hint}")
-            object.__setattr__(self, name, value)
+        self._is_sealed = True
 
     def keys(self, action: str) -> tuple[str, ...]:
         """The keys that an action is bound to, as a hint on screen would list them. A key stands for itself."""

@@ -7,20 +7,21 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import MethodType, ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from weakref import WeakMethod, ref
 
 import esper
 
 from tain.core.arguments import checked
 from tain.core.clock import STEP, STEPS_PER_SECOND, Clock
-from tain.core.errors import StateError, class_given, suggestion
+from tain.core.errors import StateError, class_given
 from tain.core.features import Additions, Features, Keeper
 from tain.core.fields import Flag, Number, to_integer, to_number
 from tain.core.folders import relative_to
 from tain.core.input import Input, Reading
 from tain.core.registry import current_owner
 from tain.core.schedule import System, SystemChanges, awake
+from tain.core.sealed import Sealed
 from tain.core.state.classes import Successors
 from tain.core.state.snapshot import Snapshot
 from tain.core.state.thaw import Thaw
@@ -57,8 +58,10 @@ class OtherState(NamedTuple):
     bookmark: Any
 
 
-class World(Store):
+class World(Store, Sealed):
     """Entities, their components, and the systems that change them. It starts empty, with no systems."""
+
+    _called, _advice = "a World", " Keep game state in a component."
 
     def __init__(self, seed: int = 0) -> None:
         super().__init__()
@@ -83,19 +86,7 @@ class World(Store):
         self._features = Features()
         self._additions = Additions()
         self._derived: dict[Callable[[Any], Any], Any] = {}
-
-    if not TYPE_CHECKING:  # or type checkers would allow any name
-
-        def __setattr__(self, name, value):
-            known = self.__dict__
-            if name in known:
-                known[name] = value
-                return
-            is_new = "_derived" in known and not hasattr(type(self), name)
-            if is_new and type(self).__module__.startswith("tain."):
-                hint = suggestion(name, (each for each in dir(self) if not each.startswith("_")))
-                raise AttributeError(f"a World has no attribute {name!r}.{hint or ' Keep game state in a component.'}")
-            object.__setattr__(self, name, value)
+        self._is_sealed = True
 
     @property
     def time(self) -> float:
