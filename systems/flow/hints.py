@@ -8,14 +8,7 @@ from tain.components.character import PlayerControls
 from tain.components.flow import PauseMenu
 from tain.core.lookup import newest
 from tain.core.world import World
-from tain.systems.devices.keyboard import key_label
-
-_PAD_LABELS = {
-    "pad_left_shoulder": "LB",
-    "pad_right_shoulder": "RB",
-    "pad_left_trigger": "LT",
-    "pad_right_trigger": "RT",
-}
+from tain.systems.devices.labels import short_label
 
 
 class _Hands:
@@ -34,11 +27,15 @@ def key_labels(world: World) -> dict[str, str]:
 
     def label(keys: Iterable[str]) -> str:
         key = min(keys, key=lambda key: key.startswith("pad_") != hands.on_gamepad, default=None)
-        return "" if key is None else _PAD_LABELS.get(key) or key_label(key).removeprefix("Pad ")
+        return "" if key is None else short_label(key)
 
     controls = newest(world, PlayerControls) or PlayerControls()
     ways = [label(keys) for keys in (controls.forward, controls.left, controls.back, controls.right)]
-    walk = "Left stick" if ways[0] == "Left Stick Up" else ("" if max(map(len, ways)) == 1 else " ").join(ways)
+    walk = (
+        "Left stick"
+        if ways[0] == short_label("pad_left_stick_up")
+        else ("" if max(map(len, ways)) == 1 else " ").join(ways)
+    )
     labels = {"walk": walk, "look": "Right stick" if hands.on_gamepad else "Mouse"}
     if pause := newest(world, PauseMenu):
         labels["pause"] = label(pause.key)

@@ -13,8 +13,9 @@ from tain.components.ui import Panel, Text
 from tain.components.window import Quit
 from tain.core.entity import Entity
 from tain.core.world import World
+from tain.systems.devices.labels import short_label
 from tain.systems.settings.choices import bound_keys, option
-from tain.systems.settings.rebinding import is_pad, listed_actions, short_label
+from tain.systems.settings.rebinding import is_pad, listed_actions
 
 PREFIX = "settings."
 TIERS = {"auto": "Auto", "software": "Low", "medium": "Medium", "full": "High", "traced": "Best"}

@@ -4,25 +4,13 @@ from __future__ import annotations
 
 from tain.components.settings import SettingsMenu
 from tain.core.world import World
-from tain.systems.devices.keyboard import key_label
+from tain.systems.devices.labels import short_label
 from tain.systems.settings.choices import bound_keys, rebind
-
-_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
-_PAD_LABELS = {
-    **{f"pad_{way}": f"D-pad {arrow}" for way, arrow in _ARROWS.items()},
-    **{f"pad_left_stick_{way}": f"L stick {arrow}" for way, arrow in _ARROWS.items()},
-    **{f"pad_right_stick_{way}": f"R stick {arrow}" for way, arrow in _ARROWS.items()},
-}
 
 
 def is_pad(key: str) -> bool:
     """Whether a key is the gamepad's."""
     return key.startswith("pad_")
-
-
-def short_label(key: str) -> str:
-    """`key_label`, for a column that says which device it is about."""
-    return _PAD_LABELS.get(key) or key_label(key).removeprefix("Pad ")
 
 
 def listed_actions(world: World, menu: SettingsMenu) -> dict[str, str]:
