@@ -49,6 +49,7 @@ def installed_from() -> str | None:
         origin = json.loads(record)
         url: str = origin["url"]
         if vcs := origin.get("vcs_info"):
+            url = url.replace("file:///", "file://localhost/")  # pip before 24.1 wants a host in such a dependency
             url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
         options = {
             "sha256": origin.get("archive_info", {}).get("hashes", {}).get("sha256"),

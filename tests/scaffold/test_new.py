@@ -112,6 +112,10 @@ def test_any_folder_gives_a_valid_name(folder, name, tmp_path):
             },
             "git+https://example.com/a.git@c0ffee#subdirectory=b",
         ),
+        (
+            {"url": "file:///code/tain", "vcs_info": {"vcs": "git", "commit_id": "c0ffee"}},
+            "git+file://localhost/code/tain@c0ffee",
+        ),
     ],
 )
 def test_tain_is_pinned_to_where_it_came_from(record, url, installed_with, tmp_path, capsys):
@@ -120,7 +124,7 @@ def test_tain_is_pinned_to_where_it_came_from(record, url, installed_with, tmp_p
     assert engine_urls(tmp_path / "game") == [url]
     assert Requirement(project_of(tmp_path / "game")["dependencies"][0]).extras == {"inspector"}
     said = capsys.readouterr().out
-    assert "pip install ." in said and ("from this computer" in said) == url.startswith("file:")
+    assert "pip install ." in said and ("from this computer" in said) == ("file:" in url)
 
 
 def test_tain_is_left_out_where_its_origin_is_unknown(installed_with, tmp_path, capsys):
