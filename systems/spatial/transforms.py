@@ -151,7 +151,7 @@ def matrices_of_rows(world: World, rows: Array) -> Array:
 
 
 def _least(lines: Array) -> float:
-    least: float = min(lines.ravel().tolist()) if lines.shape[1] <= _HANDFUL else np.minimum.reduce(lines, None)
+    least: float = min(lines.flat) if lines.shape[1] <= _HANDFUL else np.minimum.reduce(lines, None)
     return least
 
 
