@@ -28,7 +28,8 @@ class Curtain(Component):
 class Fade:
     """An event that fades the picture to a colour, emits another event, and fades back in.
 
-    It runs in a pause too, and at its own pace in slow motion. While one is fading out, others are passed over.
+    It runs in a pause too, and at its own pace in slow motion. While one is fading out, others are passed over, and
+    the pause and settings menus stay shut.
 
     Attributes:
         then: What to emit when nothing can be seen, such as a `ChangeLevel`.

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tain.assets.output import write_whole
+from tain.components.flow import Curtain
 from tain.components.saving import SaveFailed, SaveOutdated
 from tain.core.folders import PathLike
 from tain.core.process import collector_paused
@@ -19,6 +20,7 @@ from tain.saving.document import pack, read_file, reading, unpack
 from tain.saving.journal import Answer, Journal
 from tain.saving.loading import Loading
 from tain.saving.version_1 import migrate_save
+from tain.systems.flow.fades import lifting_curtains
 
 VERSION = 2
 _MOST_LISTED = 10  # lost values in a warning
@@ -83,10 +85,13 @@ def _load(world: World, file: Path, data: bytes) -> None:
         document = unpack(data, file, "save", VERSION)
         with reading(file, "save"):
             loading = Loading(world, migrate_save(document) if document["version"] == 1 else document)
+        curtains = lifting_curtains(world)
         with world.all_or_nothing():
             loading.start_level()
             with reading(file, "save"):
                 lost = loading.apply()
+    for parts in () if world.having(Curtain) else curtains:
+        world.spawn(*parts)
     world.jumps += 1
     _note(world, Answer(True, file, data))
     if lost:

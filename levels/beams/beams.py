@@ -133,6 +133,7 @@ def change_screen(world: World, screen: str) -> None:
     world.get("onlooker", Camera).active, world.get("eyes", Camera).active = outside, not outside
     world.get("player", PlayerControls).enabled = screen == "playing"
     world.despawn("menu")
+    world.despawn("pause_menu")
     if screen in menus.PAGES:
         menus.PAGES[screen](world, game)
     set_shown(world, "hud", screen == "playing")

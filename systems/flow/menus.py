@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -17,10 +18,12 @@ from tain.core.lookup import newest
 from tain.core.schedule import only_with
 from tain.core.vector import ColorLike
 from tain.core.world import World
+from tain.systems.flow.fades import is_fading_out
 
 Choices = Mapping[str, object]
 
-_WIDTH, _NARROWEST, _GAP = 300, 36, 4
+_WIDTH, _NARROWEST, _GAP, _HEADING = 300, 36, 4, 44
+_NAMES = "menu", "pause_menu"
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,10 @@ class MenuStyle:
     accent: ColorLike = "#2f6fe4"
 
     def add_button(self, world: World, panel: Entity, label: str, event: object, width: float = _WIDTH) -> Entity:
-        """One more button in a menu, or in a row of your own there. It is named by its label, in lower case."""
+        """One more button in a menu, or in a row of your own there. It is named as the others are."""
         button = _button(self, label, event, width)
-        return world.spawn(button, Parent(panel), name=button.text.lower())
+        menu_name = next((name for each in world.lineage(panel) if (name := world.name(each)) in _NAMES), "menu")
+        return world.spawn(button, Parent(panel), name=f"{menu_name}.{button.text.lower()}")
 
     def add_numbers(self, world: World, panel: Entity, events: Sequence[object], unlocked: int) -> None:
         """A row of buttons from "1" up, one for each event, to choose a level by. The first `unlocked` can be used."""
@@ -65,18 +69,22 @@ def menu(
     note: str = "",
     *,
     style: MenuStyle = MenuStyle(),
-    size: float = 44,
+    size: float = _HEADING,
 ) -> Entity:
     """Show a panel named "menu", in place of any other menu. Despawn it to close it.
 
     Args:
         world: The one to show it in.
         heading: Its large words.
-        choices: Each button's label, and the event that it emits. A button is named by its label, in lower case.
+        choices: Each button's label, and the event that it emits. The button "Play" is named "menu.play".
         note: Small words under the heading.
         style: Its place and its colours.
         size: Of the heading, in points.
     """
+    return _build(world, "menu", heading, choices, note, style, size)
+
+
+def _build(world: World, name: str, heading: str, choices: Choices, note: str, style: MenuStyle, size: float) -> Entity:
     if not isinstance(style, MenuStyle):
         raise TypeError(f"a menu's style is a MenuStyle, not {style!r}")
     box = Panel(style.panel, style.opacity, anchor=style.anchor, margin=48, padding=30, radius=20)
@@ -84,12 +92,14 @@ def menu(
     if note:
         texts.append(Text(f"{note}\n", 17, style.text, width=_WIDTH, fade=0.2))
     buttons = [_button(style, label, event, _WIDTH) for label, event in _checked(choices).items()]
-    world.despawn("menu")  # only now, so that a bad value leaves the other menu up
-    panel = world.spawn(box, name="menu")
+    if repeated := [label for label, count in Counter(each.text.lower() for each in buttons).items() if count > 1]:
+        raise ValueError(f"a menu names its buttons by their labels in lower case, and two would be {repeated[0]!r}")
+    world.despawn(name)  # only now, so that a bad value leaves the other menu up
+    panel = world.spawn(box, name=name)
     for text in texts:
         world.spawn(text, Parent(panel))
     for button in buttons:
-        world.spawn(button, Parent(panel), name=button.text.lower())
+        world.spawn(button, Parent(panel), name=f"{name}.{button.text.lower()}")
     return panel
 
 
@@ -114,12 +124,13 @@ def pause_menu(
     style: MenuStyle = MenuStyle(),
     key: str | Iterable[str] = ("escape", "pad_start"),
 ) -> Entity:
-    """A `menu` that stays hidden until `key` pauses the game. Its first button is Resume.
+    """A menu named "pause_menu", which stays hidden until `key` pauses the game. Its first button is Resume.
 
-    The key ends the pause again, and so does any button but one that has `OpenSettings`.
+    The key ends the pause again, and so do pad B and any button but one that has `OpenSettings`. It stays shut while a
+    `menu` shows or a `Fade` is going out.
     """
     pause = PauseMenu(key)
-    panel = menu(world, "Paused", {"Resume": None, **_checked(choices)}, note, style=style)
+    panel = _build(world, "pause_menu", "Paused", {"Resume": None, **_checked(choices)}, note, style, _HEADING)
     for component in (pause, Hidden()):
         world.add(panel, component)
     return panel
@@ -134,10 +145,12 @@ def work_pause_menu(world: World, dt: float) -> None:
             world.add(panel, window := WindowSettings())
         window.claims_escape = True
     is_open, pressed = not world.has(panel, Hidden), any(map(world.input.pressed, pause.key))
-    if is_open and (pressed or not world.paused or _was_left(world, panel)):
+    gives_way = world.has("menu", Panel) and not world.has("menu", Hidden)
+    if is_open and (pressed or gives_way or not world.paused or _was_left(world, panel)):
+        world.input.capture(world.input.reading.captured | world.input.offered.pressed)  # with their release
         world.paused = False
         world.add(panel, Hidden())
-    elif pressed and not world.paused:
+    elif pressed and not (world.paused or gives_way or is_fading_out(world)):
         world.paused = True
         world.remove(panel, Hidden)
         next(button for each in world.children(panel) if (button := world.try_get(each, Button))).choose()
@@ -146,7 +159,7 @@ def work_pause_menu(world: World, dt: float) -> None:
 def _was_left(world: World, panel: Entity) -> bool:
     clicked = (event.entity for event in world.emitted if isinstance(event, Clicked) and world.alive(event.entity))
     buttons = (world.get(each, Button) for each in clicked if panel in world.lineage(each))
-    return any(not isinstance(button.event, OpenSettings) for button in buttons)
+    return world.input.pressed("pad_b") or any(not isinstance(button.event, OpenSettings) for button in buttons)
 
 
 def plugin(world: World) -> None:

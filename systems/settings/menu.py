@@ -20,6 +20,7 @@ from tain.core.lookup import newest
 from tain.core.schedule import only_with
 from tain.core.vector import ColorLike
 from tain.core.world import World
+from tain.systems.flow.fades import is_fading_out
 from tain.systems.settings.choices import apply_choices, bound_keys, choose_option, follow_game, option
 from tain.systems.settings.pages import PREFIX, VOLUMES, Pages, Rebind, percent
 from tain.systems.settings.pausing import hold_pause
@@ -92,7 +93,7 @@ def work_settings(world: World, dt: float) -> None:
     root, (menu,) = world.query(SettingsMenu)[-1]
     follow_game(world, root, menu)
     opening_keys = () if menu.is_open else set(menu.key) - _pause_keys(world)
-    if _take_requests(world) or any(map(world.input.pressed, opening_keys)):
+    if (_take_requests(world) or any(map(world.input.pressed, opening_keys))) and not is_fading_out(world):
         world.remove(root, Hidden)
     if menu.is_open or not world.has(root, Hidden):
         world.input.capture(KEYS)

@@ -54,7 +54,8 @@ class Player:
         self.world.step(2)
 
     def click(self, button):
-        self.world.input.move_mouse(*ui_box(self.world, button).center)
+        menu = "pause_menu" if self.world.paused else "menu"
+        self.world.input.move_mouse(*ui_box(self.world, f"{menu}.{button}").center)
         self.tap("mouse_left")
         self.world.step()
 

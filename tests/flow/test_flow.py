@@ -31,7 +31,7 @@ from tain import (
     ui_box,
     write_progress,
 )
-from tain.testing import run_until
+from tain.testing import hold, run_until
 
 
 @dataclass
@@ -81,6 +81,67 @@ def test_a_fade_goes_on_into_the_next_level_and_through_a_save(tmp_path):
     assert len(world.entities()) == 2
 
 
+def listen(world):
+    heard = []
+    world.add_system(lambda world, dt: heard.extend(world.events(Ping)))
+    return heard
+
+
+@pytest.mark.parametrize("delay", [0, 1, 5, 6, 7, 8])
+@pytest.mark.parametrize("make", [lambda world: pause_menu(world, {}), lambda world: settings_menu(world, "Flow")])
+def test_pausing_during_a_fade_does_not_lose_its_event(world, make, delay):
+    make(world)
+    heard = listen(world)
+    world.emit(Fade(Ping(), 0.1))
+    world.step(delay)
+    tap(world, "escape")
+    world.run(0.3)
+    if world.paused:
+        tap(world, "escape")
+    world.run(0.3)
+    assert heard == [Ping()]
+
+
+def test_a_system_that_asks_in_every_step_gets_one_fade(world):
+    world.add_system(lambda world, dt: heard or world.emit(Fade(Ping(), 0.1)))
+    heard = listen(world)
+    world.run(0.5)
+    assert heard == [Ping()]
+
+
+def test_a_fade_can_lead_to_another(world):
+    heard = listen(world)
+    world.emit(Fade(Fade(Ping(), 0.1), 0.1))
+    world.run(0.5)
+    assert heard == [Ping()]
+
+
+@pytest.mark.parametrize("event", [ChangeLevel("two.py"), Fade(ChangeLevel("two.py"), 0.1)])
+def test_a_game_can_stop_itself_and_leave_in_one_step(tmp_path, event):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.py").write_text(f"def setup(world):\n    world.spawn(name='{name}')\n")
+
+    def game_over(world, dt):
+        if world.alive("one"):
+            world.paused = True
+            world.emit(event)
+
+    world = load(tmp_path / "one.py")
+    world.add_system(game_over)
+    world.run(0.3)
+    assert world.alive("two") and not world.paused
+
+
+def test_a_fade_lifts_on_a_game_that_is_loaded_behind_it(world, tmp_path):
+    save_game(world, tmp_path / "game.save")
+    world.emit(Fade(Ping(), 0.2, "white"))
+    run_until(world, lambda: world.events(Ping))
+    load_game(world, tmp_path / "game.save")
+    assert darkness(world) == 1 and world.single(Panel).color == (1, 1, 1)
+    world.run(0.3)
+    assert not world.entities()
+
+
 def test_a_wrong_fade_is_refused_where_it_is_made():
     with pytest.raises(TypeError, match=r"Fade\.then"):
         Fade(print)
@@ -93,31 +154,56 @@ def test_a_menu_takes_the_place_of_the_last(world):
     menu(world, "Two", {"Go": Ping()}, "Some words")
     world.input.tap("enter")
     world.step()
-    assert world.events(Ping) and not world.alive("other")
+    assert world.events(Ping) and not world.alive("menu.other")
 
 
 def test_the_pause_menu_pauses_and_hands_its_events_to_the_running_game(world):
-    heard = []
-    world.add_system(lambda world, dt: heard.extend(world.events(Ping)))
+    heard = listen(world)
     pause_menu(world, {"Ping": Ping()})
     tap(world, "enter")
     assert not heard and world.single(WindowSettings).claims_escape
-    for leave in (lambda: tap(world, "escape"), lambda: click(world, "ping"), lambda: tap(world, "enter")):
+    for leave, what in ((tap, "escape"), (click, "pause_menu.ping"), (tap, "enter"), (tap, "pad_b")):
         tap(world, "escape")
-        assert world.paused and not world.has("menu", Hidden)
-        leave()
-        assert not world.paused and world.has("menu", Hidden)
+        assert world.paused and not world.has("pause_menu", Hidden)
+        leave(world, what)
+        assert not world.paused and world.has("pause_menu", Hidden)
     assert heard == [Ping()]
+
+
+def test_the_pause_menu_waits_for_another_menu_and_outlives_it(world):
+    world.spawn(name="sword")
+    pause_menu(world, {"Quit": None})
+    menu(world, "Shop", {"Sword": Ping(), "Quit": None})
+    tap(world, "escape")
+    assert not world.paused
+    world.despawn("menu")
+    tap(world, "escape")
+    assert world.paused
+
+
+def test_the_game_sees_nothing_of_the_click_that_resumes_it(world):
+    seen = []
+    world.add_system(
+        lambda world, dt: seen.append(world.input.held("mouse_left") or world.input.released("mouse_left"))
+    )
+    pause_menu(world, {})
+    tap(world, "escape")
+    world.input.press("w")
+    world.input.move_mouse(*ui_box(world, "pause_menu.resume").center)
+    world.step()
+    hold(world, "mouse_left", seconds=0.1)
+    world.step(2)
+    assert not world.paused and not any(seen) and "w" in world.input.reading.held
 
 
 def test_the_settings_open_over_the_pause_menu_and_go_back_to_it(world):
     settings_menu(world, "Flow", key=None)
     pause_menu(world, {"Settings": OpenSettings()})
     tap(world, "escape")
-    click(world, "settings")
+    click(world, "pause_menu.settings")
     assert not world.has("settings_menu", Hidden)
     tap(world, "escape")
-    assert world.paused and world.has("settings_menu", Hidden) and not world.has("menu", Hidden)
+    assert world.paused and world.has("settings_menu", Hidden) and not world.has("pause_menu", Hidden)
     tap(world, "escape")
     assert not world.paused
 
@@ -195,8 +281,8 @@ def test_a_prompt_is_hidden_while_it_has_no_words(world):
 
 def test_only_the_unlocked_numbers_can_be_chosen(world):
     MenuStyle().add_numbers(world, menu(world, "Levels", {"Back": None}), [None, Ping(), Ping()], unlocked=2)
-    assert [world.get(name, Button).enabled for name in "123"] == [True, True, False]
-    world.input.move_mouse(*ui_box(world, "2").center)
+    assert [world.get(f"menu.{name}", Button).enabled for name in "123"] == [True, True, False]
+    world.input.move_mouse(*ui_box(world, "menu.2").center)
     world.input.tap("mouse_left")
     run_until(world, lambda: world.events(Ping), seconds=0.1)
 
@@ -208,10 +294,15 @@ def test_the_pause_key_has_a_label(world):
 
 @pytest.mark.parametrize(
     ("choices", "words"),
-    [(["Play"], "a dict of labels"), ({"Play": print}, "Button.event"), (dict.fromkeys(range(1001)), "past the limit")],
+    [
+        (["Play"], "a dict of labels"),
+        ({"Go": None, "GO": None}, "two would be 'go'"),
+        ({"Play": print}, "Button.event"),
+        (dict.fromkeys(range(1001)), "past the limit"),
+    ],
 )
 def test_a_menu_that_is_refused_leaves_the_other_up(world, choices, words):
     first = menu(world, "First", {"Back": None})
     with pytest.raises((TypeError, ValueError), match=words):
         menu(world, "Second", choices)
-    assert world.entity("menu") == first and world.alive("back")
+    assert world.entity("menu") == first and world.alive("menu.back")

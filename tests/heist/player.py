@@ -64,7 +64,8 @@ class Player:
         self.wait(1 / 30)
 
     def click(self, button):
-        self.world.input.move_mouse(*ui_box(self.world, button).center)
+        menu = "pause_menu" if self.world.paused else "menu"
+        self.world.input.move_mouse(*ui_box(self.world, f"{menu}.{button}").center)
         self.tap("mouse_left")
 
     def face(self, x, z, pitch=-18):

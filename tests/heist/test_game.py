@@ -23,7 +23,7 @@ def test_the_title_leads_to_the_first_room(start_in):
 def test_the_title_offers_the_rooms_that_were_reached(start_in, world):
     write_progress(world, "heist", rooms=2)
     player = start_in("heist")
-    assert [player.world.get(name, Button).enabled for name in "123456"] == [True] * 3 + [False] * 3
+    assert [player.world.get(f"menu.{name}", Button).enabled for name in "123456"] == [True] * 3 + [False] * 3
     player.click("continue: room 3")
     player.until(lambda: player.job, seconds=1)
     assert player.job.number == 2

@@ -28,7 +28,7 @@ def test_a_room_is_won_through_input_alone(start_in, room):
         player.until(lambda: player.job is None, seconds=1)
         player.wait(0.5)
         player.click("back to the title")
-        player.until(lambda: player.world.alive("play again"), seconds=1)
+        player.until(lambda: player.world.alive("menu.play again"), seconds=1)
     else:
         player.until(lambda: player.job.number == number + 1, seconds=1)
 

@@ -314,11 +314,11 @@ def test_a_pause_menu_has_the_first_claim_on_a_key():
     settings_menu(world := new_world(), "Game")
     pause_menu(world, {"Settings": OpenSettings()})
     tap(world, "escape")
-    assert world.has("settings_menu", Hidden) and not world.has("menu", Hidden)
-    click(world, "settings")
+    assert world.has("settings_menu", Hidden) and not world.has("pause_menu", Hidden)
+    click(world, "pause_menu.settings")
     assert not world.has("settings_menu", Hidden)
     tap(world, "escape")
-    assert world.paused and world.has("settings_menu", Hidden) and not world.has("menu", Hidden)
+    assert world.paused and world.has("settings_menu", Hidden) and not world.has("pause_menu", Hidden)
 
 
 @pytest.mark.parametrize("back", ["restore", "rewind"])
