@@ -244,7 +244,7 @@ LIBRARY_FORMS: dict[type, Form] = {
     datetime: Form(lambda moment: [moment.isoformat()], lambda kind, parts: kind.fromisoformat(*parts), head=1),
     date: Form(lambda day: [day.isoformat()], lambda kind, parts: kind.fromisoformat(*parts), head=1),
     timedelta: Form(lambda span: [span.days, span.seconds, span.microseconds], _call, head=3),
-    Fraction: Form(Fraction.as_integer_ratio, _call, head=2),
+    Fraction: Form(Fraction.as_integer_ratio, lambda kind, parts: kind(parts[0], parts[1]), head=2),
     Decimal: Form(lambda number: [str(number)], _call, head=1),
     SimpleNamespace: RECORD,
     MethodType: Form(lambda method: [method.__func__, method.__self__], _call, head=2),

@@ -81,6 +81,13 @@ def counted(value: Any, low: int = 1) -> int:
     return int(value)
 
 
+def checked_size(numbers: Any, stored: int = 0) -> Any:
+    """A range, or a view of an array of `stored` numbers, unless it stands for too many more than a file holds."""
+    is_range = isinstance(numbers, range)
+    limits.SAVE_IMPLIED.check((numbers.stop - numbers.start) // numbers.step if is_range else numbers.size - stored)
+    return numbers
+
+
 def _check_size(data: bytes, path: Path) -> None:
     limits.SAVE_BYTES.check(len(data), str(path))
     limits.SAVE_VALUES.check(sum(map(data.count, (b",", b"[", b"{"))), str(path))

@@ -24,7 +24,7 @@ from tain.core.world import World
 from tain.declared.declaration import Declaration, DeclaredPart
 from tain.saving.assets import put_together
 from tain.saving.declared_types import check_event, check_kept
-from tain.saving.document import SaveError, typed
+from tain.saving.document import SaveError, checked_size, typed
 from tain.saving.homes import steps_from
 from tain.saving.levels import check_destination
 from tain.saving.views import view_of
@@ -47,7 +47,7 @@ _ATOMS: dict[str, Callable[[Any], Any]] = {
     "vec3": _three(Vec3),
     "color": _three(Color),
     "complex": lambda parts: complex(*map(_atom, parts)),
-    "range": lambda numbers: range(*numbers),
+    "range": lambda numbers: checked_size(range(*numbers)),
 }
 
 
@@ -103,6 +103,8 @@ class Reader(Thaw):
         self._unchanged: dict[int, Mapping[str, Any]] = {}  # by `id`: what an object holds where the file is silent
         self._fallbacks: dict[int, Mapping[str, Any]] = {}  # and what it holds where the file's value is lost
         self._dicts: dict[int, _DeclaredDict] = {}
+        self._unfolded = 0  # items of tuples, counted each time that they are held
+        self._sizes: dict[int, int] = {}  # by an entry's `id`, how many of those it is
         self._claimed: set[int] = set()
         for origin, step in typed(tables["homes"], list):
             self._homes.append(self._find_home(origin, typed(step, str)))
@@ -120,6 +122,7 @@ class Reader(Thaw):
         limits.SAVE_NESTING.check(self._depth / 2)
         try:
             if isinstance(data, list):
+                self._unfolded += len(data)
                 return tuple([None if each is LOST else each for each in map(self, data)])
             if "of" in data:
                 return self._instance(data, into)
@@ -173,16 +176,28 @@ class Reader(Thaw):
             return self._asset(typed(content, int))
         if tag == "object":
             entry = self._objects[typed(content, int)]
-            return self.done[id(entry)] if id(entry) in self.done else self._instance(entry, into)
+            return self._object(entry, into)
         if tag == "view":
             base, *place = self(content)
-            return self.lose("a view of an array") if base is None else view_of(base, *place)
+            return self.lose("a view of an array") if base is None else checked_size(view_of(base, *place), base.size)
         if tag == "code":
             return self._names.find_code(typed(content, str)) or self.lose(f"the function or class {content}")
         if tag == "home":
             code = self._homes[typed(content, int)]
             return code if callable(code) else self.lose("the function or class that setup made")
         raise ValueError(f"no value is a {tag!r}")
+
+    def _object(self, entry: dict[str, Any], into: Any) -> Any:
+        """Tuples that each hold the last one twice are small in a file, but would take for ever to hash or compare."""
+        if id(entry) in self.done:
+            self._unfolded += self._sizes.get(id(entry), 0)
+            return self.done[id(entry)]
+        before, value = self._unfolded, self._instance(entry, into)
+        if isinstance(value, tuple):
+            self._unfolded += len(value)
+            self._sizes[id(entry)] = self._unfolded - before
+            limits.SAVE_IMPLIED.check(self._unfolded - before)
+        return value
 
     def _instance(self, entry: dict[str, Any], into: Any) -> Any:
         kind = self._names.find_class(typed(entry["of"], str))

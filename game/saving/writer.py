@@ -15,6 +15,7 @@ import numpy as np
 from tain.assets.cache import Asset, Shared
 from tain.core import limits
 from tain.core.entity import Entity
+from tain.core.errors import LimitError
 from tain.core.libraries import is_own
 from tain.core.schema import Component, schema_of, state_of
 from tain.core.state.classes import NOT_A_FIELD, field_names
@@ -25,7 +26,7 @@ from tain.core.world import World
 from tain.declared.declaration import Declaration
 from tain.declared.difference import Difference
 from tain.saving.assets import take_apart
-from tain.saving.document import SaveError
+from tain.saving.document import SaveError, checked_size
 from tain.saving.homes import Home, homes
 from tain.scripts.names import Names
 
@@ -66,7 +67,7 @@ class Writer:
             for value, form, entry, field in self._unwritten:
                 self._field = field
                 entry |= self._content(value, form, entry.get("changed", ()))
-        except SaveError as error:
+        except (SaveError, LimitError) as error:
             raise SaveError(f"cannot save {what}: {self._field} {error}") from None
         finally:
             self._unwritten = []
@@ -87,6 +88,7 @@ class Writer:
         if kind in _NUMBERS:
             return {_NUMBERS[kind]: [self.value(item.item() if hasattr(item, "item") else item) for item in value]}
         if kind in (complex, range):
+            value = checked_size(value) if kind is range else value
             numbers = (value.real, value.imag) if kind is complex else (value.start, value.stop, value.step)
             return {kind.__name__: self.value(numbers)}
         if kind is bytes or isinstance(value, PurePath):
@@ -99,6 +101,7 @@ class Writer:
             return self._code(value)
         if id(value) in self.views and id(value) not in self._held:
             base, offset = self.views[id(value)]
+            checked_size(value, base.size)
             return {"view": self.value((base, offset, value.dtype.str, value.shape, value.strides))}
         form = form_of(np.generic if isinstance(value, np.generic) else kind)
         if form is None:

@@ -10,6 +10,7 @@ import rapier3d as rapier
 from tain.components.body import Body
 from tain.components.collider import Collider
 from tain.core import maths
+from tain.core.limits import BODIES_AT_A_POINT
 from tain.core.maths import Array
 from tain.core.vector import Vec3
 from tain.core.world import World
@@ -27,6 +28,7 @@ _SETTINGS = ("mass", "friction", "bounciness", "drag", "spin_drag")
 def tell_bodies(simulation: Simulation, colliders: Colliders, families: Families) -> Array:
     """Bring Rapier up to date. Returns the rows of the bodies that are new to it, in order."""
     world, ledger, rows = colliders.world, simulation.bodies, families.rows
+    _refuse_a_heap(world, rows[world.table(Body)["fresh"][rows] > 0])
     table, new = world.table(Body), _add_and_remove(simulation, world)
     span = slice(rows[0], rows[-1] + 1)  # comparing a stretch of rows whole is quicker than picking from it
 
@@ -90,6 +92,14 @@ def _set_motion(simulation: Simulation, row: int) -> None:
     rigid, motion = simulation.bodies.rigid[row], simulation.bodies["motion"][:, row]
     rigid.linvel, rigid.angvel = bounded(motion[:3].tolist()), _spin((motion[3:] * maths.RADIANS).tolist())
     rigid.wake_up()
+
+
+def _refuse_a_heap(world: World, fresh: Array) -> None:
+    """Each body in one place touches all the others, so a forgotten position could take all of the memory."""
+    if len(fresh) > BODIES_AT_A_POINT.most:
+        solid = fresh[world.table(Collider)["enabled"][fresh] > 0]
+        _, counts = np.unique(world_frames(world, solid)[:3], axis=1, return_counts=True)
+        BODIES_AT_A_POINT.check(counts.max(initial=0))
 
 
 def _spin(radians: list[float]) -> Vec3:

@@ -71,7 +71,8 @@ def particles_reach(world: World, point: list[float]) -> float:
     if not emissions.runs.size:
         return 0.0
     reach = np.maximum(emissions.clouds[Cloud.EARLIER], emissions.clouds[Cloud.LATELY]).max(1)
-    furthest = np.maximum(reach[Reach.MOST] - point, reach[Reach.NEGATED_LEAST] + point).clip(0, _FAR)
+    furthest = np.maximum(reach[Reach.MOST] - point, reach[Reach.NEGATED_LEAST] + point)
+    furthest = np.fmin(furthest, _FAR).clip(0)  # a scene too large for any number has no centre
     return float(2.0 ** int(2 * math.hypot(*furthest.tolist())).bit_length())
 
 

@@ -164,7 +164,7 @@ class Links:
 def _link(record: Record, aperture: Aperture, partner: Entity, own: Array, other: Array) -> Link | None:
     geometry = record[Mesh].geometry
     check_portal_mesh(geometry)
-    if min(abs(np.linalg.det(own[:, :3])), abs(np.linalg.det(other[:, :3]))) < 1e-30:
+    if not all(1e-30 <= abs(np.linalg.det(matrix[:, :3])) < np.inf for matrix in (own, other)):
         return None
     own, other = (np.vstack([matrix, (0, 0, 0, 1)]) for matrix in (own, other))
     return Link(aperture, partner, other @ _HALF_TURN @ np.linalg.inv(own), own, geometry)

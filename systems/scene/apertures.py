@@ -90,7 +90,7 @@ def _placed(entity: Entity, faces: tuple[Face, ...], matrix: Array, two_sided: b
         area = spokes[:-1].T @ spokes[1:]
         normal = handedness * (area - area.T)[(1, 2, 0), (2, 0, 1)]
         length = float(np.linalg.norm(normal))
-        if length > 1e-20:
+        if 1e-20 < length < np.inf:
             plane = np.append(normal, -normal @ corners[0]) / length
             outline = np.column_stack([corners, np.ones(len(corners))])
             apertures.append(Aperture(entity, number, plane, outline, face.fills_outline))

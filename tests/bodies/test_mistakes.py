@@ -7,7 +7,21 @@ import sys
 import pytest
 from bodies.yard import crate, place, yard
 
-from tain import Body, Character, Collider, Gravity, Hinge, Mesh, NotFoundError, Parent, Rope, Spring, Transform, Weld
+from tain import (
+    Body,
+    Character,
+    Collider,
+    Gravity,
+    Hinge,
+    LimitError,
+    Mesh,
+    NotFoundError,
+    Parent,
+    Rope,
+    Spring,
+    Transform,
+    Weld,
+)
 
 
 @pytest.mark.parametrize(
@@ -101,3 +115,14 @@ world.spawn(Body())
 def test_rapier_is_imported_only_for_a_body_which_says_if_it_is_missing():
     done = subprocess.run([sys.executable, "-c", WITHOUT], capture_output=True, text=True)
     assert "ImportError: a Body needs the package rapier3d" in done.stderr
+
+
+def test_a_heap_at_one_point_is_refused_until_it_is_spread():
+    world = yard()
+    heap = [world.spawn(Mesh.cube(), Transform((0, 9, 0)), Body()) for _ in range(501)]
+    with pytest.raises(LimitError, match="bodies that start at one and the same point"):
+        world.step()
+    for number, entity in enumerate(heap):
+        world.get(entity, Transform).x = 2 * number
+    world.step(2)
+    assert all(world.get(entity, Transform).y < 9 for entity in heap)

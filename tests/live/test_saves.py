@@ -269,6 +269,13 @@ def of_another_level(document):
     document["declared"]["sites"] = [["other()"] for _ in document["declared"]["sites"]]
 
 
+def doubling_tuples(document):
+    first = len(document["objects"])
+    document["objects"].append({"of": "tuple", "parts": [0]})
+    document["objects"] += [{"of": "tuple", "parts": [{"object": first + number}] * 2} for number in range(40)]
+    document["rest"]["delivered"].append({"of": "frozenset", "parts": [0, "", {"object": first + 40}]})
+
+
 def holding(value):
     return lambda document: document["rest"]["delivered"].append(value)
 
@@ -283,6 +290,13 @@ def holding(value):
         (lambda document: document["entities"].extend([{}] * 300_001), "entities in a save"),
         (holding(nested(200)), "nesting"),
         (holding({}), "damaged"),
+        (holding({"of": "Fraction", "parts": ["1e999999999"]}), "damaged"),
+        (holding({"of": "tain:Morph", "fields": {"weights": {"range": [10**12]}}}), "stands for"),
+        (
+            holding({"view": [{"of": "ndarray", "parts": ["u1", [1], {"bytes": "AA=="}]}, 0, "u1", [10**12], [0]]}),
+            "stands for",
+        ),
+        (doubling_tuples, "stands for"),
         (holding({"of": "tain:Character", "fields": {"frames": [1, 2]}}), "Character.frames cannot be"),
         (holding({"of": "tain:Route", "fields": {"places": [[1, "a"]]}}), "Route.places cannot be"),
         (holding({"of": "tain:Fade", "fields": {"seconds": "a"}}), "Fade.seconds cannot be"),

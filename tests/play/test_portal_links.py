@@ -88,3 +88,10 @@ def test_a_name_that_looks_misspelt_gets_one_warning(caplog):
     world.spawn(Mesh.quad(), Portal("door 2"), name="door 1")
     world.step(3)
     assert caplog.messages == ["A Portal leads to 'bleu', and nothing has that name. Did you mean 'blue'?"]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_partner_too_large_for_any_number_closes_it():
+    world = World()
+    world.spawn(Mesh.quad(), Portal(world.spawn(Transform(scale=1e300))))
+    assert portal_links(world) == {}

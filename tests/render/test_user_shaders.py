@@ -127,6 +127,13 @@ def test_a_shader_may_use_names_that_the_engines_own_have(shoot, glsl, shine):
     assert middle(shoot(world)) == pytest.approx(GREEN, abs=2)
 
 
+def test_a_file_full_of_unclosed_comments_is_refused(renderer, glsl):
+    world = cube_over_floor()
+    world.get("cube", Material).shader = glsl("/* " * 200_000)
+    with pytest.raises(ShaderError, match=r"user\.glsl"):
+        renderer.draw(world)
+
+
 def test_wrong_parameters_are_named(renderer, glsl):
     with pytest.raises(ValueError, match=r"no uniform 'inc'.*'ink'"):
         Shader(glsl(INK), inc=1)
