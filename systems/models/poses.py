@@ -18,7 +18,7 @@ from tain.systems.models.parts import update_parts
 def follow_cue(model: Model) -> None:
     """Set a model's layers anew if its fields have changed. It is no hook, since a live edit runs none."""
     cue, before = model.wanted_cue, model.cue
-    if cue != before:
+    if cue != before or any(layer.name not in model.data.animations for layer in model.layers):  # as in a damaged save
         if before and model.layers and before.digest != cue.digest:  # the old clips may have moved other parts
             rest(model, np.arange(len(model.data.rest_poses)))
         model.layers, model.faded = model.layers_now()

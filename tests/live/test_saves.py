@@ -24,12 +24,14 @@ from tain import (
     LimitError,
     Loop,
     Material,
+    Model,
     SaveError,
     Transform,
     Vec3,
     World,
     load,
     load_game,
+    new_world,
     raycast,
     replay,
     save_folder,
@@ -363,6 +365,19 @@ def test_a_save_changes_level_only_within_its_game(editor, file, script, words):
     load_game(world, good)
     world.step(2)
     assert world.alive("there") and not list(editor.folder.rglob("*.ran"))
+
+
+def test_a_saved_clip_that_the_model_lacks_is_dropped(file):
+    world = new_world()
+    world.spawn(Model(FORMATS / "yard" / "vane.gltf", clip="Turn"), name="vane")
+    world.step(2)
+    save_game(world, file)
+    text = gzip.decompress(file.read_bytes())
+    assert b'"name":"Turn"' in text
+    file.write_bytes(gzip.compress(text.replace(b'"name":"Turn"', b'"name":"Gone"')))
+    load_game(world, file)
+    world.step(2)
+    assert [layer.name for layer in world.get("vane", Model).layers] == ["Turn"]
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(file):
