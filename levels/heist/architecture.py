@@ -80,6 +80,7 @@ class Hall:
             if not turn % 180:
                 self._lunette(wall)
         self._vault(len(east))
+        self.world.spawn(Collider(size=(self.width, 1, self.length), center=(0, EAVES + 0.5, 0)))  # for the camera
 
     def partition(self, x: float, z: float, length: float, turn: float = 0, hung: tuple[str, str] = ("P", "P")) -> None:
         """A low wall that runs east and west, or with a `turn` of 90 north and south. It has bays on both sides."""

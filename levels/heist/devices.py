@@ -28,7 +28,7 @@ from architecture import HALO, Hall, moved
 from carving import arch, ball, box, picture_frame, rectangle, rod, sheet
 from figures import SHADOW
 from palette import CLOTH, GILT, GOLD, JEWELS, SLATE, SPELL, WALNUT, cut_stone, glowing, haze
-from roles import SIGHT_HEIGHT, Jewel, Lens, Pivot
+from roles import SIGHT_HEIGHT, Crate, Jewel, Lens, Pivot
 
 GLASS = arch(2.3, 0.45, 3.3)
 HALF_TURN = Transform(rotation=(0, 180, 0))
@@ -67,7 +67,7 @@ def jewel(world: World, x: float, z: float, room: str) -> None:
 def crate(world: World, x: float, z: float, mark: tuple[float, float]) -> None:
     """With a mark on the floor where it would do most good."""
     heavy = Body(mass=70, friction=0.25, drag=4, spin_drag=60)
-    wood = world.spawn(Mesh.box(1.6, 1.45, 1.6), CRATE, Transform((x, 0.725, z)), heavy, name="crate")
+    wood = world.spawn(Mesh.box(1.6, 1.45, 1.6), CRATE, Transform((x, 0.725, z)), heavy, Crate(), name="crate")
     world.spawn(CHALK, glowing(SPELL, 0.2), Transform(guards.on_floor(mark)))
     world.spawn(*SHADOW, Transform((0, -0.71, 0), scale=2.2), Collider(enabled=False), Parent(wood))
 

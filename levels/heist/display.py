@@ -3,9 +3,10 @@
 from tain import Entity, Hidden, Panel, Parent, Sighting, Text, Tween, World, key_labels, set_shown, show_text
 
 from palette import ALARMED, CALM, GOLD, IVORY, MIST, NIGHT, SPELL, WARY
-from roles import Guard, Job, Pivot
+from roles import Crate, Guard, Job, Pivot, Prize
 
 METER = 260
+USES = {Pivot: "turn the mirror", Prize: "take the teapot", Crate: "hold to pull the crate"}
 
 
 def spawn(world: World, heading: str) -> None:
@@ -48,7 +49,7 @@ def update(world: World, thing: Entity | None) -> None:
         if guard.alarm or guard.errand:
             world.get(guard.badge, Text).color = alarm_color(guard.alarm)
     keys = "{walk}: walk      {look}: look      " + "{throw}: hold to aim a coin, let go to throw      " * job.has_coins
-    prompt = "" if thing is None else "{use}: turn the mirror" if world.has(thing, Pivot) else "{use}: take the teapot"
+    prompt = next((f"{{use}}: {words}" for kind, words in USES.items() if thing and world.has(thing, kind)), "")
     show_text(world, "keys", (keys + "{pause}: pause").format_map(labels))
     show_text(world, "prompt", prompt.format_map(labels))
     show_text(world, "goal", job.goal)

@@ -58,7 +58,7 @@ def patrol(world: World, dt: float) -> None:
             walker.stop()
             place.turn_toward(place.position + guard.sees, TURNING * dt)
         elif guard.errand:
-            search(guard, walker, guard.errand.distance(place.position), dt)
+            search(guard, walker, place, guard.errand, dt)
         elif walker.destination is None:
             stand_watch(guard, walker, place, dt)
 
@@ -70,10 +70,11 @@ def set_off(guard: Guard, walker: Character, errand: Vec3 | None = None) -> None
     walker.navigate_to(guard.errand or on_floor(guard.stops[guard.stop].at))
 
 
-def search(guard: Guard, walker: Character, distance: float, dt: float) -> None:
-    if distance < ARMS_LENGTH:
+def search(guard: Guard, walker: Character, place: Transform, errand: Vec3, dt: float) -> None:
+    if errand.distance(place.position) < ARMS_LENGTH:
         walker.stop()
     if not walker.path:  # he is there, or as near as he can get
+        place.turn_toward(errand, TURNING * dt)
         guard.waited += dt
     if guard.waited > SEARCH_SECONDS:
         set_off(guard, walker)

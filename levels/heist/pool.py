@@ -1,6 +1,6 @@
 """The last room: the glass teapot, on its island."""
 
-from tain import Collider, Material, Mesh, Particles, Spin, Transform, Vec3, Water, World
+from tain import Body, Collider, Material, Mesh, Particles, Spin, Transform, Vec3, Water, World
 
 import devices
 import exhibits
@@ -102,8 +102,8 @@ def dig(hall: Hall) -> None:
         exhibits.lily(hall, x, SURFACE, z)
     for side in (-1, 1):
         exhibits.lantern(hall, side * 1.05, -near + 0.2)
-        world.spawn(Collider(size=(3.65, 0.6, LENGTH + 0.9)), Transform((side * 2.625, 0.3, 0)))
-    world.spawn(Collider(size=(2, 0.6, 5.5)), Transform((0, 0.3, -2.2)))
+        world.spawn(Collider(size=(3.65, 0.6, LENGTH + 0.9), passes=Body), Transform((side * 2.625, 0.3, 0)))
+    world.spawn(Collider(size=(2, 0.6, 5.5), passes=Body), Transform((0, 0.3, -2.2)))
     hall.light.lamps.append(Lamp(Vec3(0.5, 6, 2), "#d8ecff", 26, toward=Vec3(), cone=0.9))
     for x, z in ((-2.5, -3), (2.5, -3), (-2.5, 3), (2.5, 3)):
         hall.lamp(middle, Vec3(x, 0.4, z), 1.2, color=SPELL)

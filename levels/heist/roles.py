@@ -84,6 +84,11 @@ class Jewel:
 
 
 @dataclass
+class Crate:
+    pass
+
+
+@dataclass
 class Coin:
     pass
 

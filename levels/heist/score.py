@@ -10,13 +10,15 @@ def notes(written: str) -> list[int | None]:
     return [None if note == "." else int(note) for note in written.split()]
 
 
-_GROAN = tone(90, 0.5, to=150, wave="saw") * 0.5 + tone(700, 0.5, to=300, wave="noise") * 0.15
+_GROAN = tone(90, 0.5, to=150, wave="saw") + tone(700, 0.5, to=300, wave="noise") * 0.3
 _HUH = [tone(130, 0.12, wave="triangle"), tone(120, 0.3, to=210, wave="triangle")]
-_BLASTS = [tone(2400, long, fade=False) * tone(32, long, fade=False) * 2 for long in (0.15, 0.6)]
+# The trill is silent at every 64th of a second, so a blast that ends there does not click.
+_BLASTS = [tone(2400, long, fade=False) * tone(32, long, fade=False) * 2 for long in (10 / 64, 38 / 64)]
 
-CREAK = Sound(_GROAN, 0.6, name="creak")
+CREAK = Sound(_GROAN, 0.8, name="creak")
 THROW = Sound(tone(1500, 0.2, to=6000, wave="noise"), 0.15, name="throw")
 CLINK = Sound(melody([43, 47, 43, 47, 43], 0.07, 0.35), 0.6, reach=12, name="clink")
+PLOP = Sound(tone(260, 0.2, to=900), 0.8, reach=12, name="plop")
 NOTICED = Sound(tone(330, 0.25, to=700, wave="triangle"), 0.7, name="noticed")
 PUZZLED = Sound(np.concatenate(_HUH), name="puzzled")
 WHISTLE = Sound(np.concatenate(_BLASTS), 0.45, name="whistle")

@@ -8,6 +8,7 @@ from tain import (
     Timer,
     WindowSettings,
     World,
+    set_shown,
     settings_menu,
     touching,
 )
@@ -29,7 +30,7 @@ ACTIONS = Actions(
 )
 REBINDABLE = {
     **{f"walk_{way}": f"Walk {way}" for way in ("forward", "back", "left", "right")},
-    **{"use": "Turn or take", "throw": "Throw a coin"},
+    **{"use": "Turn, pull or take", "throw": "Throw a coin"},
 }
 
 
@@ -62,7 +63,7 @@ def sneak(world: World, dt: float) -> None:
         guards.patrol(world, dt)
         guards.watch(world, dt)
         settle(world, job)
-    display.update(world, thief.within_reach(world))
+    display.update(world, thief.within_reach(world) if job.state == "sneaking" else None)
 
 
 def settle(world: World, job: Job) -> None:
@@ -77,3 +78,4 @@ def settle(world: World, job: Job) -> None:
         world.emit(pages.go_to(job.number + 1))
     if job.state != "sneaking":
         world.get("thief", PlayerControls).enabled = False
+        set_shown(world, "arc", False)

@@ -19,6 +19,7 @@ from tain import (
     Transform,
     Tween,
     Vec3,
+    Water,
     World,
     collisions,
     raycast,
@@ -30,9 +31,10 @@ import figures
 import score
 from guards import EARSHOT, people
 from palette import GILT, SPELL, glowing, haze
-from roles import Coin, Gait, Jewel, Job, Noise, Pivot, Prize
+from roles import Coin, Crate, Gait, Jewel, Job, Noise, Pivot, Prize
 
 SPEED, REACH = 3.4, 2.3
+TOW, PULL = 1.5, 7  # metres to a crate that is pulled, and its speed for each metre more
 THROW_SPEED, GRAVITY = 10.5, Vec3(0, -9.81, 0)
 RING = Mesh.lathe([(1, 0.03), (0.96, 0.03)], 40)
 TARGET = Mesh.lathe([(0.6, 0.04), (0.42, 0.04)], 20)
@@ -54,15 +56,18 @@ def enter(world: World, x: float, z: float) -> None:
 
 
 def within_reach(world: World) -> Entity | None:
-    """The mirror or the teapot that the thief is beside."""
+    """The crate, the teapot or the mirror at rest that the thief is beside."""
     here = world.get("thief", Transform).position
-    things = [*world.query(Transform, Pivot), *world.query(Transform, Prize, without=Parent)]
+    things = [each for kind in (Pivot, Prize, Crate) for each in world.query(Transform, kind, without=(Tween, Parent))]
     return next((thing for thing, (place, _) in things if place.position.replace(y=0).distance(here) < REACH), None)
 
 
 def use_hands(world: World) -> None:
-    if world.input.pressed("use") and (thing := within_reach(world)):
-        (turn if world.has(thing, Pivot) else take)(world, thing)
+    if world.input.held("use") and (thing := within_reach(world)):
+        if world.has(thing, Crate):
+            pull(world, thing)
+        elif world.input.pressed("use"):
+            (turn if world.has(thing, Pivot) else take)(world, thing)
     ready = world.single(Job).has_coins and not world.having(Coin)
     aiming = ready and world.input.held("throw")
     set_shown(world, "arc", aiming)
@@ -81,6 +86,13 @@ def turn(world: World, mirror: Entity) -> None:
     start, pivot.turn = pivot.turn, pivot.turn + 90
     world.add(mirror, Tween(Transform, "rotation", (0, pivot.turn, 0), 0.6, start=(0, start, 0)))
     world.emit(score.CREAK)
+
+
+def pull(world: World, crate: Entity) -> None:
+    """So no corner holds it for good."""
+    way = (world.get("thief", Transform).position - world.get(crate, Transform).position).replace(y=0)
+    if way.length > TOW:
+        world.get(crate, Body).velocity = way.normalized() * PULL * (way.length - TOW)
 
 
 def take(world: World, teapot: Entity) -> None:
@@ -149,6 +161,10 @@ def ring_out(world: World, coin: Entity) -> None:
     world.remove(coin, Coin)
     world.get(coin, Body).drag = 5
     world.emit(Noise(at, EARSHOT))
-    world.add(coin, score.CLINK)
+    if (under := raycast(world, at, (0, -1, 0), ignore=coin)) and world.has(under.entity, Water):
+        world.spawn(Particles.sparks(burst=30, color=SPELL, end_color=SPELL), Transform(under.point), score.PLOP)
+        world.despawn(coin)
+    else:
+        world.add(coin, score.CLINK)
     spreading = Tween(Transform, "scale", (EARSHOT, 1, EARSHOT), 0.7, ease="out")
     world.spawn(RING, glowing(SPELL, 0), Transform(at, scale=(0.2, 1, 0.2)), spreading, Lifetime(0.6))

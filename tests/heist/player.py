@@ -11,6 +11,7 @@ from tain.testing import run_until
 FOLDER = Path(levels.__file__).parent / "heist"
 with patch.object(sys, "path", [str(FOLDER), *sys.path]):
     import roles
+    import score  # noqa: F401
 
 
 class Player:
@@ -96,7 +97,7 @@ class Player:
 def portraits(player):
     player.walk((-3.4, -0.5))
     player.until(lambda: player.place_of(player.guard).z > -3.5)
-    player.walk((-4.6, -10))
+    player.walk((-1, -6), (3.4, -8), (-4.6, -9), (-4.6, -10))
 
 
 def mirrors(player):
@@ -106,15 +107,17 @@ def mirrors(player):
     player.turn_mirror()
     player.walk((-1.4, -3.6))
     player.turn_mirror()
-    player.walk((1.5, -3.2), (4.6, -8), (4.7, -10))
+    player.walk((1.5, -3.2), (1.5, -6.2))
+    player.turn_mirror()
+    player.walk((0, -7), (-3.6, -8), (4.6, -8), (4.7, -10))
 
 
 def sculptures(player):
-    player.walk((1.5, 2))
-    player.throw(-5.5, -5.5, pitch=-10)
-    player.walk((5, 1))
-    player.until(lambda: player.place_of(player.guard).x < -2)
-    player.walk((5, -4), (0, -9), (0, -10))
+    player.walk((-5.5, 3))
+    player.throw(5.5, -7, pitch=-2)
+    player.walk((-5.5, -2))
+    player.until(lambda: player.place_of(player.guard).x > 1.5)
+    player.walk((-5.2, -6), (-3.6, -8), (0, -9), (0, -10))
 
 
 def doorways(player):
@@ -123,13 +126,13 @@ def doorways(player):
     player.face(0, -1)
     player.press("w")
     player.until(lambda: player.position.z < -2)
-    player.walk((-5, -4), (-3, -7.5), (0, -9), (0, -10))
+    player.walk((-5, -4), (2.6, -2), (0, -9), (0, -10))
 
 
 def monitors(player):
     player.walk((-3.1, 1), (-3.1, -4.7))
     player.until(lambda: player.place_of(player.guard).z > -4)
-    player.walk((-1.4, -4.4), (0.4, -7), (4, -9), (4, -10))
+    player.walk((-1.4, -4.4), (0.4, -6.5), (4.9, -5.6), (4, -9), (4, -10))
 
 
 def pool(player):
@@ -139,7 +142,7 @@ def pool(player):
     player.until(lambda: player.place_of(player.guard).z < -7)
     player.walk((0, 1.8))
     player.tap("e")
-    player.walk((0, 5.6), (5.3, 5.6), (5.1, 0), (5.1, -7.5), (0, -11), (0, -12))
+    player.walk((0, 5.6), (5.3, 5.6), (5.1, 0), (5.1, -7.5), (0, -10), (-5.4, -10.4), (0, -11), (0, -12))
 
 
 SOLUTIONS = {each.__name__: each for each in (portraits, mirrors, sculptures, doorways, monitors, pool)}

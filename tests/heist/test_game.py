@@ -2,9 +2,20 @@ import shutil
 import time
 
 import numpy as np
-from heist.player import FOLDER, SOLUTIONS, Player, roles
+from heist.player import FOLDER, SOLUTIONS, Player, roles, score
 
-from tain import Button, Hidden, LiveLevel, Renderer, Transform, load_game, save_game, sounds_played, write_progress
+from tain import (
+    Button,
+    Hidden,
+    LiveLevel,
+    Renderer,
+    Sound,
+    Transform,
+    load_game,
+    save_game,
+    sounds_played,
+    write_progress,
+)
 from tain.testing import hold
 
 
@@ -18,6 +29,21 @@ def test_the_title_leads_to_the_first_room(start_in):
     player.until(lambda: player.job, seconds=1)
     player.tap("pad_a")
     assert player.job.number == 0 and "Start: pause" in player.reads("keys")
+
+
+def test_a_gamepad_alone_walks_looks_and_throws(start_in):
+    player = start_in("sculptures")
+    start, ahead = player.position, player.world.get("view", Transform).forward
+    hold(player.world, "pad_left_stick_right", "pad_right_stick_left", "pad_right_trigger", seconds=0.3)
+    player.wait(0.1)
+    assert player.position.distance(start) > 0.5 and player.world.get("view", Transform).forward.dot(ahead) < 0.95
+    assert player.world.having(roles.Coin)
+
+
+def test_no_sound_clips_or_ends_in_a_click():
+    for sound in (each for each in vars(score).values() if isinstance(each, Sound)):
+        samples = np.abs(sound.clip.value.samples / 32768)
+        assert 0.3 < samples.max() < 0.95 and max(samples[:5].max(), samples[-5:].max()) < 0.02, sound.name
 
 
 def test_the_title_offers_the_rooms_that_were_reached(start_in, world):

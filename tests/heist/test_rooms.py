@@ -1,7 +1,7 @@
 import pytest
 from heist.player import SOLUTIONS, roles
 
-from tain import Parent, Transform, Vec3, read_progress, sounds_played, touching
+from tain import Body, Parent, Transform, Vec3, read_progress, sounds_played, touching
 
 ROOMS = list(SOLUTIONS)
 BLUNDERS = {  # where a careless thief walks, and what they are then told
@@ -19,10 +19,11 @@ def heard(player):
 
 
 @pytest.mark.parametrize("room", ROOMS)
-def test_a_room_is_won_through_input_alone(start_in, room):
+def test_a_room_and_its_jewel_are_won_through_input_alone(start_in, room):
     player, number = start_in(room), ROOMS.index(room)
     SOLUTIONS[room](player)
     assert player.job.state == "away" and read_progress("heist", "rooms", 0) == number + 1
+    assert player.job.has_jewel
     if room == "pool":
         assert player.world.has("teapot", Parent)
         player.until(lambda: player.job is None, seconds=1)
@@ -75,3 +76,41 @@ def test_a_jewel_that_is_carried_out_is_on_the_table_at_the_end(start_in):
     assert player.job.has_jewel and not player.world.alive("jewel") and "You have" in player.reads("loot")
     put(player, -4.6, -9.5)
     assert "1 of the 6 jewels" in start_in("ending").words
+
+
+def test_a_crate_can_be_pulled_out_of_a_corner(start_in):
+    player = start_in("monitors")
+    player.world.get("crate", Transform).teleport((-4.6, 0.725, 9))
+    put(player, -3.2, 8.6)
+    assert "pull the crate" in player.reads("prompt")
+    player.press("e")
+    player.walk((-0.5, 6))
+    assert player.place_of("crate").distance((-4.6, 0.725, 9)) > 2
+
+
+def test_a_coin_sinks_in_the_pool_and_the_guard_looks_that_way(start_in):
+    player = start_in("pool")
+    put(player, 2.5, 5.6)
+    player.throw(2, -2, pitch=-25)
+    player.until(lambda: "plop" in heard(player), seconds=1)
+    assert not player.world.having(Body)
+    player.world.emit(roles.Noise(Vec3(2, 0, -1), reach=30))
+    guard = player.world.get(player.guard, Transform)
+    guard.look_at = (-9, 0, 2.5)
+    player.until(lambda: guard.forward.dot((Vec3(2, 0, -1) - guard.position).normalized()) > 0.99, seconds=2)
+
+
+def test_a_turning_mirror_takes_no_second_touch(start_in):
+    player = start_in("mirrors")
+    put(player, 1.4, 1.4)
+    for _ in range(2):
+        player.tap("e")
+    assert [pivot.turn for _, (pivot,) in player.world.query(roles.Pivot)] == [135, -45]
+
+
+def test_the_camera_stays_under_the_vault(start_in):
+    player = start_in("portraits")
+    put(player, -6, 8)
+    player.face(0, 8, pitch=-85)
+    player.wait(1)
+    assert player.place_of("view").y < 6.4
