@@ -94,6 +94,8 @@ def _build(world: World, name: str, heading: str, choices: Choices, note: str, s
     buttons = [_button(style, label, event, _WIDTH) for label, event in _checked(choices).items()]
     if repeated := [label for label, count in Counter(each.text.lower() for each in buttons).items() if count > 1]:
         raise ValueError(f"a menu names its buttons by their labels in lower case, and two would be {repeated[0]!r}")
+    for order, widget in enumerate([*texts, *buttons], -len(texts) - len(buttons)):
+        widget.order = order  # or what an edit adds would come last
     world.despawn(name)  # only now, so that a bad value leaves the other menu up
     panel = world.spawn(box, name=name)
     for text in texts:

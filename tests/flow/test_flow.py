@@ -11,6 +11,7 @@ from tain import (
     ChangeLevel,
     Fade,
     Hidden,
+    LiveLevel,
     MenuStyle,
     OpenSettings,
     Panel,
@@ -155,6 +156,16 @@ def test_a_menu_takes_the_place_of_the_last(world):
     world.input.tap("enter")
     world.step()
     assert world.events(Ping) and not world.alive("menu.other")
+
+
+def test_what_an_edit_adds_to_a_menu_stands_where_it_is_written(tmp_path):
+    level = tmp_path / "title.py"
+    level.write_text("from tain import menu\ndef setup(world):\n    menu(world, 'Title', {'Quit': None})\n")
+    with LiveLevel(level) as live:
+        level.write_text(level.read_text().replace("{", "{'Play': None, "))
+        while not live.poll():
+            assert live.error is None
+        assert ui_box(live.world, "menu.play").center[1] < ui_box(live.world, "menu.quit").center[1]
 
 
 def test_the_pause_menu_pauses_and_hands_its_events_to_the_running_game(world):
