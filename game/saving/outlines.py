@@ -33,7 +33,7 @@ def read_outlines(written: dict[str, Any]) -> dict[Entity, Outline]:
     read = {}
     for entity, name, site, numbers in written["entities"]:
         own_parts = dict(map(parts.__getitem__, numbers or ()))
-        read[Entity(counted(entity))] = Outline(name and typed(name, str), sites[site], own_parts)
+        read[Entity(counted(entity))] = Outline(None if name is None else typed(name, str), sites[site], own_parts)
     return read
 
 

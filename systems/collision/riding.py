@@ -55,7 +55,7 @@ def ride(
     character: Character, walker: Walker, ground: Array, row: int, position: Vec3, above: Array, dt: float
 ) -> float:
     """Go where the ground has gone since the last step, and note its speed. Returns the degrees that it has turned."""
-    if frames(ground, above) == character.frames:
+    if character.frames in ((), frames(ground, above)):
         if character.ride_speed:
             character.momentum, character.ride_speed = Vec3(), 0
         return 0.0

@@ -48,8 +48,10 @@ def swept_start(world: World, link: Link, start: Vec3) -> Vec3:
     """Where a move starts as a portal sees it that has itself moved in this step, and may have swept over the mover."""
     if not has_moved(world, link):
         return start
-    before = world.get(link.portal, Portal).last_placement
-    moved = Vec3(*(link.placement @ np.linalg.solve(np.reshape(before, (4, 4)), (*start, 1.0)))[:3].tolist())
+    before = np.reshape(world.get(link.portal, Portal).last_placement, (4, 4))
+    if not np.linalg.det(before):  # as in a damaged save
+        return start
+    moved = Vec3(*(link.placement @ np.linalg.solve(before, (*start, 1.0)))[:3].tolist())
     return moved if moved.distance(start) <= MOST_SWEEP else start
 
 

@@ -292,6 +292,7 @@ def holding(value):
         (lambda document: document["entities"].extend([{}] * 300_001), "entities in a save"),
         (holding(nested(200)), "nesting"),
         (holding({}), "damaged"),
+        (lambda document: document["declared"]["entities"][0].__setitem__(1, []), "damaged"),
         (holding({"of": "Fraction", "parts": ["1e999999999"]}), "damaged"),
         (holding({"of": "tain:Morph", "fields": {"weights": {"range": [10**12]}}}), "stands for"),
         (
@@ -365,6 +366,23 @@ def test_a_save_changes_level_only_within_its_game(editor, file, script, words):
     load_game(world, good)
     world.step(2)
     assert world.alive("there") and not list(editor.folder.rglob("*.ran"))
+
+
+@pytest.mark.parametrize(("field", "value"), [("frames", []), ("last_placement", [0] * 16)])
+def test_a_save_whose_matrices_are_blank_plays_on(file, field, value):
+    def blank(tree):
+        for key in tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ():
+            tree[key] = value if key == field else blank(tree[key])
+        return tree
+
+    world = load(FORMATS.parents[1] / "fuzz" / "busy.py")
+    world.step(5)
+    save_game(world, file)
+    assert f'"{field}"'.encode() in gzip.decompress(file.read_bytes())
+    rewrite(file, lambda document: blank([document["entities"], document["objects"]]))
+    load_game(world, file)
+    world.step(20)
+    assert world.get("hero", Transform).x > 3  # it has gone through the portal
 
 
 def test_a_saved_clip_that_the_model_lacks_is_dropped(file):
