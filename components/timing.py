@@ -17,6 +17,15 @@ from tain.core.table import Table
 from tain.core.world import World
 
 
+def to_event(value: Any) -> Any:
+    """The same value, if it can be emitted."""
+    if isinstance(value, type):
+        raise class_given(value, "an event")
+    if not (dataclasses.is_dataclass(value) or isinstance(value, str | Enum)):
+        raise TypeError(f"an event is a dataclass, not {value!r}; emit one, and act on it in a system")
+    return value
+
+
 class Event(Field[Any, object]):
     """An optional event to emit later. The component keeps a copy of its own, and `emit_copy` sends out copies."""
 
@@ -24,11 +33,7 @@ class Event(Field[Any, object]):
         super().__init__(None)
 
     def convert(self, value: Any) -> Any:
-        if isinstance(value, type):
-            raise class_given(value, "an event")
-        if not (dataclasses.is_dataclass(value) or isinstance(value, str | Enum)):
-            raise TypeError(f"an event is a dataclass, not {value!r}; emit one, and act on it in a system")
-        return copy.deepcopy(value)
+        return copy.deepcopy(to_event(value))
 
     def store(self, table: Table, row: int, value: Any) -> None:
         table.objects[self.object_column, row] = value

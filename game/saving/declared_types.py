@@ -13,7 +13,7 @@ import numpy as np
 
 from tain.core.fields import Field
 from tain.core.schema import Component
-from tain.core.vector import Vec3
+from tain.core.vector import Color, Vec3
 
 
 def check_kept(owner: type, field: Field[Any, Any], value: Any) -> None:
@@ -52,6 +52,8 @@ def fits(value: Any, declared: Any) -> bool:
     declared = origin or declared
     if declared is Any or not isinstance(declared, type):
         return True
+    if declared is Color:
+        return isinstance(value, Color) and all(0 <= channel <= 1 for channel in value)
     if issubclass(declared, tuple):
         return isinstance(value, declared) and fits(value, _as_tuple(declared))
     if declared is float and isinstance(value, float | np.floating):

@@ -49,7 +49,7 @@ def _begin(record: Record) -> None:
     tween: Tween = record[Tween]
     holder = record if tween.target is None else record.world.find(tween.target)
     subject = None if holder is None else named_component(holder, tween.component)
-    if subject is None:
+    if subject is None or not hasattr(subject, tween.field):  # a save may be from before a patch
         retire(record, Tween)
     else:
         tween.origin = to_amount(getattr(subject, tween.field))
@@ -92,7 +92,7 @@ def _write(world: World, rows: Array, name: str, field: str, values: Array, ends
     entities, counts = world.row_entities[subject_rows].tolist(), tween_table["origin"][0, rows].astype(int).tolist()
     for index in np.flatnonzero(found).tolist():
         subject = named_component(world.record(entities[index]), name)
-        if subject is None:
+        if subject is None or not hasattr(subject, field):
             found[index] = False
             continue
         parts = values[: counts[index], index]

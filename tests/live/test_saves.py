@@ -27,6 +27,7 @@ from tain import (
     Model,
     SaveError,
     Transform,
+    Tween,
     Vec3,
     World,
     load,
@@ -299,6 +300,8 @@ def holding(value):
             holding({"view": [{"of": "ndarray", "parts": ["u1", [1], {"bytes": "AA=="}]}, 0, "u1", [10**12], [0]]}),
             "stands for",
         ),
+        (holding({"of": "tain:Fade", "fields": {"then": 3}}), "an event is a dataclass"),
+        (holding({"of": "tain:Fade", "fields": {"color": {"color": [0, -1, 0]}}}), "Fade.color cannot be"),
         (doubling_tuples, "stands for"),
         (holding({"of": "tain:Character", "fields": {"frames": [1, 2]}}), "Character.frames cannot be"),
         (holding({"of": "tain:Route", "fields": {"places": [[1, "a"]]}}), "Route.places cannot be"),
@@ -383,6 +386,18 @@ def test_a_save_whose_matrices_are_blank_plays_on(file, field, value):
     load_game(world, file)
     world.step(20)
     assert world.get("hero", Transform).x > 3  # it has gone through the portal
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_a_saved_tween_of_a_field_that_is_gone_ends(file, steps):
+    world = new_world()
+    world.spawn(Transform(), Tween(Transform, "scale", 3), name="box")
+    world.step(steps)
+    save_game(world, file)
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b'"field":"scale"', b'"field":"gone"')))
+    load_game(world, file)
+    world.step(2)
+    assert not world.has("box", Tween)
 
 
 def test_a_saved_clip_that_the_model_lacks_is_dropped(file):
