@@ -11,10 +11,10 @@ from tain.components.material import Map
 from tain.components.transform import Transform
 from tain.core import limits
 from tain.core.arguments import checked
-from tain.core.fields import Choice, Direction, Flag, Integer, Number, Paint, Size, internal, to_integer
+from tain.core.fields import Choice, Direction, Flag, Integer, Number, Paint, Size, Triple, internal, to_integer
 from tain.core.schema import ColumnComponent
 from tain.core.table import Table
-from tain.core.vector import Color, Vec3, to_vector
+from tain.core.vector import Color, Vec3, VecLike, to_vector
 
 UNSET = -1.0  # what a table holds for None
 _CROWDING = ("rate", "life", "burst")
@@ -41,7 +41,7 @@ def _within_limit(vector: Vec3) -> Vec3:
     return vector
 
 
-class _Gravity(Size):
+class _Gravity(Triple[Vec3, float | VecLike]):
     """A vector, or one number for straight down."""
 
     def convert(self, value: Any) -> Vec3:

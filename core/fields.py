@@ -201,7 +201,7 @@ class Numbers(Field[Read, Written]):
             lines[column][row] = number
 
 
-class _Triple(Numbers[Read, Written]):
+class Triple(Numbers[Read, Written]):
     """Three numbers. Gameplay reads and writes these more than anything else, so they have no loop."""
 
     def load(self, table: Table, row: int) -> Any:
@@ -213,7 +213,7 @@ class _Triple(Numbers[Read, Written]):
         lines[first][row], lines[first + 1][row], lines[first + 2][row] = value
 
 
-class Vector(_Triple[Vec3, VecLike]):
+class Vector(Triple[Vec3, VecLike]):
     """Three finite numbers, read as a `Vec3`."""
 
     def convert(self, value: Any) -> Vec3:
@@ -257,14 +257,14 @@ class Direction(Vector):
         return vector
 
 
-class Size(_Triple[Vec3, float | VecLike]):
+class Size(Triple[Vec3, float | VecLike]):
     """Three numbers, or one for all three."""
 
     def convert(self, value: Any) -> Vec3:
         return to_vector(spread(value))
 
 
-class Paint(_Triple[Color, ColorLike]):
+class Paint(Triple[Color, ColorLike]):
     """An sRGB colour: `"#rrggbb"`, `"#rgb"`, a CSS name, or three numbers from 0 to 1."""
 
     reads_as = Color
