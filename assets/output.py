@@ -1,4 +1,4 @@
-"""Writing pictures so that a file is always whole: the old one or the new one."""
+"""Writing pictures and other files so that each is always whole: the old one or the new one."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,6 +24,8 @@ PICTURE_OPTIONS: dict[str, dict[str, object]] = {
     ".tiff": {"format": "TIFF"},
     ".gif": {"format": "GIF"},
 }
+# Seconds before each try. Windows replaces no file that is open, and watchers and virus scanners open one for a moment.
+_PAUSES = (0, 0.005, 0.02, 0.08, 0.3)
 
 
 def check_writable(path: Path) -> None:
@@ -75,11 +78,15 @@ def _take_place(draft: Path, path: Path, last_check: Callable[[], object]) -> No
     with suppress(OSError):  # there is no old file, or the disk keeps no permissions
         shutil.copymode(path, draft)
     target = path.resolve()
-    last_check()
-    try:
-        draft.replace(target)
-    except PermissionError as error:
-        raise PermissionError(f"cannot replace {path}: {error.strerror}. Close any program that has it open") from None
+    for pause in _PAUSES:
+        time.sleep(pause)
+        last_check()
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            reason = error.strerror
+    raise PermissionError(f"cannot replace {path}: {reason}. Close any program that has it open")
 
 
 def _new_draft(path: Path) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fonts import needs_fonts_for
 from live.editing import every, picture_of
 from PIL import Image
 
@@ -162,6 +163,7 @@ def test_a_drag_gives_a_short_number_and_is_undone_whole(bench):
 
 @pytest.mark.parametrize(("one", "other"), [("a##b", "a##c"), ("%s %d", "%d %s"), ("猫", "犬"), ("שלום", "םולש")])
 def test_names_and_text_are_shown_as_they_are(bench, one, other):
+    needs_fonts_for(one + other)
     pictures = []
     source = "def setup(world): world.spawn(Text('', fade=1), name=%r)"
     bench = bench(source % "x", size=(500, 700))

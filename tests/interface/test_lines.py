@@ -4,6 +4,7 @@ import random
 from itertools import pairwise
 
 import pytest
+from fonts import glyphs, needs_fonts_for
 
 from tain import Text, new_world, ui_box
 from tain.assets.text import lay_out_text, load_font
@@ -27,15 +28,6 @@ def seen(text, room=None):
     """Each line's characters from left to right."""
     lines = laid_out(text, width_of(room or text)).lines
     return ["".join(text[cluster] for run in line.runs for cluster in run.clusters) for line in lines]
-
-
-def glyphs(text):
-    return [glyph for line in laid_out(text, 999).lines for run in line.runs for glyph in run.glyphs]
-
-
-def needs_fonts_for(text):
-    if 0 in glyphs(text):
-        pytest.skip(f"no font on this system has {text}")
 
 
 @pytest.mark.parametrize(

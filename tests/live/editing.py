@@ -30,7 +30,7 @@ class Editor:
     def write(self, text, name="level.py"):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(source(text))
+        path.write_text(source(text), encoding="utf-8")
         return path
 
     def start(self, text):
@@ -41,9 +41,9 @@ class Editor:
 
     def change(self, old, new, name="level.py"):
         path = self.folder / name
-        text = path.read_text()
+        text = path.read_text(encoding="utf-8")
         assert old in text
-        path.write_text(text.replace(old, new))
+        path.write_text(text.replace(old, new), encoding="utf-8")
 
     def settle(self):
         """Wait until a save has been taken or refused, and return the error."""

@@ -160,12 +160,12 @@ ARGUMENTS = [
 @pytest.mark.parametrize(("old", "component", "field", "value", "new"), ARGUMENTS)
 def test_only_the_argument_changes(editor, old, component, field, value, new):
     start(editor, f'"""Ünïcode first."""; world.spawn({old}, name="it")  # a comment (with, marks)')
-    before = editor.path.read_text()
+    before = editor.path.read_text(encoding="utf-8")
     keep(editor, component, field, value)
-    assert editor.path.read_text() == before.replace(f"spawn({old},", f"spawn({new},")
+    assert editor.path.read_text(encoding="utf-8") == before.replace(f"spawn({old},", f"spawn({new},")
     assert editor.live.poll() and editor.live.error is None
     editor.live.undo_write_back()
-    assert editor.path.read_text() == before
+    assert editor.path.read_text(encoding="utf-8") == before
 
 
 LAYOUTS = [
@@ -186,7 +186,7 @@ def test_an_added_argument_follows_the_layout(editor, old, new):
     script = 'import tain\ndef setup(world):\n    spin = {}\n    world.spawn(spin, name="it")\n'
     editor.start(script.format(old))
     keep(editor, Spin, "axis", (1, 0, 0))
-    assert editor.path.read_text() == source(script.format(new))
+    assert editor.path.read_text(encoding="utf-8") == source(script.format(new))
 
 
 HELPERS = """
@@ -234,13 +234,13 @@ HELPERS = """
 )
 def test_a_value_is_followed_to_the_call_that_gives_it(editor, entity, component, field, value, old, new):
     start(editor, HELPERS)
-    before = editor.path.read_text()
+    before = editor.path.read_text(encoding="utf-8")
     if old is None:
         with pytest.raises(LevelError, match="has no name to write"):
             keep(editor, component, field, value, entity)
     else:
         keep(editor, component, field, value, entity)
-        assert before.count(old) == 1 and editor.path.read_text() == before.replace(old, new)
+        assert before.count(old) == 1 and editor.path.read_text(encoding="utf-8") == before.replace(old, new)
 
 
 REFUSALS = [
@@ -269,7 +269,7 @@ REFUSALS = [
 @pytest.mark.parametrize(("body", "component", "field", "reason"), REFUSALS)
 def test_a_refusal_gives_the_reason_and_the_line(editor, body, component, field, reason):
     start(editor, body)
-    before = editor.path.read_text()
+    before = editor.path.read_text(encoding="utf-8")
     line = before[: before.index("#!")].count("\n") + 1
     with pytest.raises(LevelError) as refusal:
         keep(editor, component, field, 77)
@@ -277,7 +277,7 @@ def test_a_refusal_gives_the_reason_and_the_line(editor, body, component, field,
     assert (refusal.value.path, refusal.value.line) == (editor.path, line)
     found = editor.live.source_of("it", named(editor, component) if isinstance(component, str) else component, field)
     assert (found.path, found.line, found.changed) == (editor.path, line, True) and reason in found.problem
-    assert editor.path.read_text() == before and editor.live.error is None
+    assert editor.path.read_text(encoding="utf-8") == before and editor.live.error is None
 
 
 def test_one_of_thousands_is_refused_with_no_run_of_setup(editor, capsys):
@@ -293,7 +293,7 @@ def test_a_watched_setup_has_a_time_limit_of_its_own(editor, monkeypatch):
     monkeypatch.setattr("tain.live.live_level.WATCHED_SECONDS", 0.01)
     with pytest.raises(LevelError, match="ran for too long"):
         keep(editor, Spin, "speed", 6)
-    assert "Spin(1)" in editor.path.read_text()
+    assert "Spin(1)" in editor.path.read_text(encoding="utf-8")
 
 
 def test_a_models_part_is_refused_and_the_model_itself_is_kept(editor):
@@ -303,7 +303,7 @@ def test_a_models_part_is_refused_and_the_model_itself_is_kept(editor):
     assert "part of a model" in editor.live.source_of(entities[-1], Transform, "position").problem
     keep(editor, Material, "color", "blue")
     keep(editor, "Model", "fit", 2)
-    assert "Model('sail.obj', fit=2), Material('blue')," in editor.path.read_text()
+    assert "Model('sail.obj', fit=2), Material('blue')," in editor.path.read_text(encoding="utf-8")
     assert editor.live.poll() and world.entities() == entities
 
 
@@ -322,12 +322,12 @@ def test_what_play_made_has_no_line(editor):
 
 def test_a_change_that_the_script_would_undo_or_fail_on_is_not_written(editor):
     start(editor, "s = Spin(1)\nassert s.speed < 50\nsetattr(s, 'speed', min(s.speed, 9))\nworld.spawn(s, name='it')")
-    before = editor.path.read_text()
+    before = editor.path.read_text(encoding="utf-8")
     with pytest.raises(LevelError, match="something changes it later"):
         keep(editor, Spin, "speed", 20)
     with pytest.raises(LevelError, match="with that value the level fails: AssertionError"):
         keep(editor, Spin, "speed", 60)
-    assert editor.path.read_text() == before and editor.live.error is None
+    assert editor.path.read_text(encoding="utf-8") == before and editor.live.error is None
 
 
 def test_asking_leaves_the_game_and_its_classes_alone(editor):
@@ -342,9 +342,9 @@ def test_asking_leaves_the_game_and_its_classes_alone(editor):
 
 def test_a_value_that_is_as_declared_writes_nothing(editor):
     start(editor, "world.spawn(Mesh.cube(), Spin(SPEED), name='it')")
-    before = editor.path.read_text()
+    before = editor.path.read_text(encoding="utf-8")
     editor.live.write_back("it", Transform, "position")
-    assert editor.path.read_text() == before and editor.live.write_backs == 0
+    assert editor.path.read_text(encoding="utf-8") == before and editor.live.write_backs == 0
     assert "named value" in editor.live.source_of("it", Spin, "speed").problem
 
 
@@ -363,7 +363,10 @@ def test_an_implied_component_is_imported(tmp_path, old, new):
     with LiveLevel(path) as live:
         live.world.get(1, Transform).scale = 2
         live.write_back(1, Transform, "scale")
-    assert path.read_text() == f"{new}\ndef setup(world):\n    world.spawn(Mesh.cube(), Transform(scale=2))\n"
+    assert (
+        path.read_text(encoding="utf-8")
+        == f"{new}\ndef setup(world):\n    world.spawn(Mesh.cube(), Transform(scale=2))\n"
+    )
 
 
 def test_a_texture_is_written_as_its_path(editor):
@@ -374,7 +377,9 @@ def test_a_texture_is_written_as_its_path(editor):
     start(editor, "world.spawn(Material(texture='a.png', normal_map=Texture('a.png', repeat=2)), name='it')")
     keep(editor, Material, "texture", editor.folder / "b.png")
     keep(editor, Material, "normal_map", Texture(editor.folder / "a.png", repeat=(3, 4)))
-    assert "Material(texture='b.png', normal_map=Texture('a.png', repeat=(3, 4)))" in editor.path.read_text()
+    assert "Material(texture='b.png', normal_map=Texture('a.png', repeat=(3, 4)))" in editor.path.read_text(
+        encoding="utf-8"
+    )
     with pytest.raises(LevelError, match="cannot be written as a literal"):
         keep(editor, Material, "texture", np.zeros((2, 2, 3)))
     assert load(editor.path).get("it", Material).color == Color(1, 1, 1)

@@ -6,7 +6,7 @@ import time
 import pytest
 from watchdog.observers.api import BaseObserver
 
-from tain import LiveLevel, load
+from tain import LiveLevel, load, load_game, save_game
 
 SOURCE = "from tain import *\ndef setup(world):\n    world.spawn(Mesh.cube())\n"
 
@@ -59,3 +59,17 @@ def test_a_watch_that_hangs_as_it_stops_holds_nothing_up(tmp_path, monkeypatch):
         poll_until(live, lambda: live.reloads)
     assert not timed_out
     released.set()
+
+
+def test_a_save_replaces_one_that_another_program_has_open_for_a_moment(tmp_path):
+    (tmp_path / "level.py").write_text(SOURCE)
+    world, slot = load(tmp_path / "level.py"), tmp_path / "slot.save"
+    save_game(world, slot)
+    world.step(3)
+    scanner = threading.Timer(0.1, slot.open("rb").close)
+    scanner.start()
+    save_game(world, slot)
+    scanner.join()
+    other = load(tmp_path / "level.py")
+    load_game(other, slot)
+    assert other.steps == 3
