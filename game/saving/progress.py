@@ -7,7 +7,9 @@ import logging
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from tain.assets.output import write_whole
 from tain.components.saving import SaveFailed
@@ -49,10 +51,15 @@ def read_progress(game_name: str, name: str, default: Value) -> Value:
     """What `write_progress` last kept under a name. It is `default` if that is missing, damaged or of another type."""
     if not isinstance(name, str):
         raise TypeError(f"progress is kept under a name, not under {name!r}")
-    value = _values(active_world(), game_name).get(name)
-    if type(default) is float and type(value) is int and abs(value) < 1e300:
-        value = float(value)
-    return value if type(value) is type(default) else default
+    kind = type(_plain(default))
+    if kind not in (bool, int, float, str):
+        raise TypeError(f"the default of {name!r} gives its type, so it is a flag, number or string, not {default!r}")
+    value = _values(active_world(), game_name).get(name, _plain(default))
+    if type(value) is kind or (kind is float and type(value) is int and abs(value) < 1e300):
+        return cast(Value, kind(value))
+    message = "The progress %r is passed over: it is of type %s, and its default %s"
+    logging.getLogger("tain").warning(message, name, type(value).__name__, kind.__name__)
+    return default
 
 
 def write_progress(world: World, game_name: str, **values: bool | int | float | str) -> None:
@@ -60,6 +67,7 @@ def write_progress(world: World, game_name: str, **values: bool | int | float | 
 
     If the file cannot be written, it emits `SaveFailed`, which the window shows. A replay writes nothing.
     """
+    values = {name: _plain(value) for name, value in values.items()}
     for name, value in values.items():
         if not _is_plain(value):
             raise TypeError(f"progress is a flag, a finite number or a string, and {name} is {value!r}; see save_game")
@@ -103,6 +111,10 @@ def _read(file: Path) -> Values:
     except (OSError, ValueError, RecursionError):
         return {}
     return {name: value for name, value in values.items() if _is_plain(value)} if isinstance(values, dict) else {}
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _is_plain(value: object) -> bool:

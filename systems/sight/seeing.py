@@ -139,7 +139,7 @@ class _Search:
         self.target: set[int] = set()
 
     def marks_of(self, target: EntityLike | VecLike) -> list[_Mark]:
-        if not isinstance(target, int | str):
+        if not isinstance(target, int | str | np.integer):
             return [_Mark(checked("can_see's target", to_vector, target))]
         world, entity = self.world, self.world.entity(target)
         self.target = family(world, entity)

@@ -1,4 +1,5 @@
 import codecs
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -243,6 +244,15 @@ def test_progress_is_kept_value_by_value(world, tain_saves):
     assert read_progress("Flow", "name", 0) == 0 and read_progress("Flow", "room", False) is False
     with pytest.raises(TypeError, match="bag"):
         write_progress(world, "Flow", bag=[1])
+
+
+def test_progress_takes_numpys_numbers_and_says_why_it_gives_a_default(world, caplog):
+    write_progress(world, "Flow", best=np.float32(2.5), coins=np.arange(4).sum())
+    assert read_progress("Flow", "best", math.inf) == 2.5 and read_progress("Flow", "coins", 0) == 6
+    assert not caplog.text
+    assert read_progress("Flow", "best", 0) == 0 and "of type float, and its default int" in caplog.text
+    with pytest.raises(TypeError, match="gives its type"):
+        read_progress("Flow", "best", None)
 
 
 @pytest.mark.parametrize(

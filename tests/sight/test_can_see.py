@@ -202,3 +202,8 @@ def test_the_field_of_view_follows_what_moves(corner):
 def test_an_empty_world_is_all_in_view(world):
     area = field_of_view(world, world.spawn(Transform()), reach=5)
     assert covers(area, 0.1, -4.9) and not covers(area, 0.1, -5.1)
+
+
+def test_a_target_may_be_an_id_from_an_array(world):
+    watcher, target = world.spawn(Transform()), world.spawn(Mesh.cube(), Transform((0, 0, -4)))
+    assert can_see(world, watcher, np.array([target])[0]).distance == pytest.approx(3.5)
