@@ -162,7 +162,7 @@ def test_typing_and_the_timeline_share_the_keys_while_rewound(display, tmp_path)
         game.until(lambda: game["steps"] == 0, "the start")
         game.key("ctrl+f")
         game.until(lambda: game.picture()[26, 380:420].max() > 200, "the caret")
-        game.xdotool("type", "cub")
+        game.key(*"cub")
         game.key("End", "Return")
         game.until(lambda: game.shows(AXES[1]), "the gizmo")
         assert game["steps"] == 0
