@@ -17,6 +17,8 @@ from tain.core.vector import to_color
 
 Parameter = tuple[float, ...] | Texture
 
+_COMMENT = re.compile(r"//.*|/\*[\s\S]*?(\*/|\Z)")
+
 
 class Shader(Shared):
     """A GLSL file and values for its uniforms: `Shader("stripes.glsl", count=8, ink="navy")`.
@@ -56,7 +58,13 @@ def read_source(path: Path) -> str:
 
 def without_comments(source: str) -> str:
     """GLSL with a space in place of each comment."""
-    return re.sub(r"//.*|/\*[\s\S]*?(\*/|\Z)", " ", source)
+    return _COMMENT.sub(" ", source)
+
+
+def unclosed_comment(source: str) -> int | None:
+    """The number of the line on which a comment starts that never ends."""
+    starts = (comment.start() for comment in _COMMENT.finditer(source) if comment[1] == "")
+    return next((source.count("\n", 0, start) + 1 for start in starts), None)
 
 
 def _parameter(name: str, value: Any) -> Parameter:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tain.shaders
 from tain.assets.cache import Asset
-from tain.assets.shader import read_source
+from tain.assets.shader import read_source, unclosed_comment
 from tain.systems.render.errors import ShaderError
 from tain.systems.render.gl.device import Device
 from tain.systems.render.gl.program import CompileError, Program
@@ -154,6 +154,8 @@ class Programs:
         renamed: frozenset[str] = frozenset()
         if variant.user:
             lines, first = numbered(variant.user)
+            if line := unclosed_comment("\n".join(lines)):  # it would swallow what follows the user's text
+                raise ShaderError(variant.user.path, line, "this comment is never closed with */")
             before, after, renamed = fitted("\n".join(lines), vertex + fragment, variant.entry, first)
             fragment = f"{before}{fragment}{after}\n#line {_LINES_PER_FILE}\n{_AFTER_USER}\n"
         try:

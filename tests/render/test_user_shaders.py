@@ -104,6 +104,8 @@ def test_a_file_as_editors_save_it_compiles(shoot, glsl):
         ("void surface(inout Surface s) {\n\n    s.color = nothing;\n}", 3, "nothing"),
         ("void surfase(inout Surface s) {}", None, "void surface"),
         ("void surface(inout Surface s) {", None, "brace"),
+        ("void surface(inout Surface s) {} /* left open", 1, "comment"),
+        ("// not /* this\n/* nor\nthis */ void surface(inout Surface s) {}\n/*/\n\n", 4, "comment"),
     ],
 )
 def test_a_bad_shader_is_named_with_its_line_and_leaves_the_picture(renderer, shoot, glsl, text, line, words):
