@@ -39,6 +39,7 @@ class _Node:
     level: int = 0
     share: float = 1.0  # the most of a pixel that it can make up
     legs: Legs = ()
+    candidates: list[_Candidate] = field(default_factory=list)
     children: list[tuple[_Candidate, _Node]] = field(default_factory=list)
 
 
@@ -130,8 +131,12 @@ class Planner:
         node = root
         for spent in range(budget + 1):
             if node.level < bounces:
-                for candidate in self._candidates(node, lens, unseen if node is root else ()):
+                node.candidates = self._candidates(node, lens, unseen if node is root else ())
+                for candidate in node.candidates:
                     heapq.heappush(waiting, (-candidate.area, next(order), candidate))
+            # Few candidates ever come first, and only those are tested against all their siblings.
+            while waiting and self._is_occluded(waiting[0][2], lens.orthographic):
+                heapq.heappop(waiting)
             if not waiting or spent == budget:
                 break
             largest = heapq.heappop(waiting)[2]
@@ -165,13 +170,11 @@ class Planner:
             if area > smallest:
                 nearest = min([point[3] for point in clipped])
                 found.append(_Candidate(subview, node, share, corners, area, nearest))
-        if len(found) < 2:
-            return found
-        return [each for each in found if not self._is_occluded(each, found, lens.orthographic)]
+        return found
 
-    def _is_occluded(self, candidate: _Candidate, siblings: list[_Candidate], orthographic: bool) -> bool:
+    def _is_occluded(self, candidate: _Candidate, orthographic: bool) -> bool:
         """Whether another aperture stands in front of all that shows of this one."""
-        for other in siblings:
+        for other in candidate.parent.candidates:
             if other is candidate or other.area < candidate.area * (1 - 1e-9):
                 continue
             blocker = other.subview.aperture
