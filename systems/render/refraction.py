@@ -63,7 +63,7 @@ def set_body(painter: Painter, program: Program, batch: Batch) -> None:
     program.set("u_stuff", (*stuff.absorption, stuff.ior, depth, radius, 0, 0))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=2048)
 def _inverse(matrix: bytes, origin: Origin) -> Array:
     """From the space that is drawn in to a mesh's own. Every view and shadow map asks for it."""
     placement = np.vstack([np.frombuffer(matrix).reshape(3, 4), (0, 0, 0, 1)])

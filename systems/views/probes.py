@@ -59,12 +59,17 @@ def find_chrome(world: World, scene: Scene) -> dict[Entity, Chrome]:
     return found
 
 
-def resolution_for(chrome: Chrome, viewers: Sequence[tuple[View, Lens]], quality: Quality) -> int:
-    """The side of a cubemap whose texels are no larger than the pixels that show them."""
+def pixels_across(chrome: Chrome, viewers: Sequence[tuple[View, Lens]]) -> float:
+    """How wide it is in the view that shows it largest."""
     across, centre = 0.0, chrome.centre.tolist()
     for view, lens in viewers:
         distance = 1.0 if view.orthographic else max(math.dist(view.position, centre) - chrome.radius, 1e-6)
         across = max(across, chrome.radius / distance * lens.size[1] / math.hypot(*lens.rays[:3, 1].tolist()))
+    return across
+
+
+def resolution_for(chrome: Chrome, across: float, quality: Quality) -> int:
+    """The side of a cubemap whose texels are no larger than the pixels that show them."""
     # A ball squeezes a face into less than half of its width, but a flat side spreads a part of one over all of it.
     wanted = across * (8 if chrome.batch.geometry.normals is None else 2 if chrome.is_glass else 0.6)
     side = 2 ** math.ceil(math.log2(max(wanted, _SMALLEST)))

@@ -160,3 +160,24 @@ def test_the_software_tier_puts_near_things_closer_to_their_place_than_a_plain_c
     guessed = shoot(world)
     world.get("ball", Reflective).parallax = False
     assert differing(guessed, marched, by=60) < 0.7 * differing(shoot(world), marched, by=60)
+
+
+def field_of_balls(count):
+    world = stage((0, 0, 9), background="blue")
+    world.spawn(Mesh.cube(40), flat("red"), Transform((0, 0, 30)), name="wall")
+    for number in range(count):
+        place = (number % 20 * 0.3 - 3, number // 20 * 0.3 - 2, 0)
+        world.spawn(Mesh.sphere(0.14, 8), flat("lime"), Reflective(), Transform(place))
+    return world
+
+
+def test_a_crowd_of_chrome_costs_no_more_than_a_few_dozen_and_all_of_it_reflects(renderer, shoot):
+    shoot(field_of_balls(48))
+    few = renderer.stats.draw_calls
+    picture = shoot(world := field_of_balls(300))
+    assert renderer.stats.draw_calls < few
+    assert count(picture, RED) > 10 * count(picture, GREEN) + 100
+    shoot(world)
+    assert renderer.stats.cube_faces == 0
+    world.get("wall", Material).color = "white"
+    assert count(shoot(world), RED) == 0

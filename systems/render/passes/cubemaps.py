@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from itertools import count
 
 import esper
@@ -25,11 +26,13 @@ from tain.systems.render.stencil import Destination, StencilRenderer
 from tain.systems.render.turns import Turns
 from tain.systems.views.culling import VisibleSet, cull
 from tain.systems.views.plan import Shot
-from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, resolution_for
+from tain.systems.views.probes import ALL_FACES, Chrome, faces_for, find_chrome, pixels_across, resolution_for
+from tain.systems.views.shared_probes import MOST_UNSHARED, Group, groups_of, own_captures
 from tain.systems.views.view import Lens, View
 
 _FIRST_SIDE = 64  # the most pixels along a side of a first capture, which is only ever seen in another reflection
 _FEWEST_GLASS_STEPS = 6  # a lens magnifies the errors of a guess
+_SHARED_SIDE = 128
 _editions = count(1)
 
 
@@ -78,6 +81,7 @@ def capture_probes(
     measure_from(frame, shots[0].origin)
     captures = _Captures(frame, shots, name, turns)
     traced = set(frame.traced)
+    wanted: list[tuple[Entity, int, list[tuple[View, Lens]]]] = []
     for entity, chrome in captures.chromes.items():
         if entity in traced:
             continue
@@ -89,9 +93,17 @@ def capture_probes(
             for view, seen in zip(shot.visible.views, shot.visible.seen[:, chrome.cluster].tolist(), strict=True):
                 if seen and view.level < shot.camera.bounces:
                     viewers.setdefault(captures.bounces_left(view.level), []).append((view, shot.lens))
-        for bounces, views in viewers.items():
-            binding = captures.given(chrome) if chrome.settings.cubemap else captures.live(chrome, views, bounces)
-            probes |= {(entity, view.level): binding for view, _ in views}
+        wanted += [(entity, bounces, views) for bounces, views in viewers.items()]
+    sharing = captures.sharing(wanted)
+    for entity, bounces, views in wanted:
+        chrome = captures.chromes[entity]
+        if chrome.settings.cubemap:
+            binding = captures.given(chrome)
+        elif (entity, bounces) in sharing:
+            binding = captures.shared(entity, bounces)
+        else:
+            binding = captures.live(chrome, views, bounces)
+        probes |= {(entity, view.level): binding for view, _ in views}
     return probes
 
 
@@ -116,6 +128,21 @@ class _Captures:
         self._screens_edition = next(_editions) if self._screens else 0  # their pictures are new in each frame
         self._wave_time = frame.world.time if any(each.waves for each in frame.scene.refractors.values()) else None
         self._firsts: dict[Entity, tuple[ProbeBinding, int]] = {}
+        self._shared: set[_Probe] = set()  # those that are up to date
+
+    @cached_property
+    def _groups(self) -> dict[Entity, Group]:
+        """Empty, unless there is a crowd."""
+        live = [(entity, chrome) for entity, chrome in self.chromes.items() if not chrome.settings.cubemap]
+        return groups_of(live) if len(live) > MOST_UNSHARED else {}
+
+    def sharing(self, wanted: list[tuple[Entity, int, list[tuple[View, Lens]]]]) -> set[tuple[Entity, int]]:
+        """Which entities, with how many bounces left, are too small in their views to get a capture of their own."""
+        if not (wanted and self._groups):
+            return set()
+        live = (each for each in wanted if each[0] in self._groups)
+        sizes = {(entity, bounces): pixels_across(self.chromes[entity], views) for entity, bounces, views in live}
+        return set(sorted(sizes, key=sizes.__getitem__)[: -own_captures(len(self._groups))])
 
     def bounces_left(self, level: int) -> int:
         """How many more a ray has after it leaves chrome in a view of this level, as far as a capture shows them."""
@@ -156,8 +183,22 @@ class _Captures:
 
     def live(self, chrome: Chrome, viewers: list[tuple[View, Lens]], bounces: int) -> ProbeBinding:
         faces = faces_for(chrome, self.frame.scene, viewers, self.blurs(chrome))
-        probe = self.final(chrome, resolution_for(chrome, viewers, self.frame.quality), faces, bounces)
+        side = resolution_for(chrome, pixels_across(chrome, viewers), self.frame.quality)
+        probe = self.final(chrome, side, faces, bounces)
         return self.binding(chrome, probe.cube, probe.centre, chrome.settings.parallax)
+
+    def shared(self, entity: Entity, bounces: int) -> ProbeBinding:
+        chrome = self.chromes[entity]
+        probe = self._of_group(entity, _SHARED_SIDE, self.blurs(chrome), bounces)
+        return self.binding(chrome, probe.cube, probe.centre, chrome.settings.parallax)
+
+    def _of_group(self, entity: Entity, side: int, mipmaps: bool, bounces: int) -> _Probe:
+        host, left_out = self._groups[entity]
+        probe = self._probe(host, ("shared", bounces), min(side, self.frame.quality.cubemap_size), mipmaps)
+        if probe not in self._shared:
+            self._shared.add(probe)
+            self._refresh(host, probe, ALL_FACES, bounces, left_out)
+        return probe
 
     def first(self, entity: Entity) -> tuple[ProbeBinding, object]:
         """How an entity reflects inside captures, and a value that differs whenever that does."""
@@ -166,9 +207,12 @@ class _Captures:
         if settings.cubemap:
             return self.given(chrome), settings.cubemap.revision
         if entity not in self._firsts:
-            side = min(max(settings.resolution // 2, 1), _FIRST_SIDE, self.frame.quality.cubemap_size)
-            probe = self._probe(chrome, "first", side, bool(settings.roughness))
-            self._refresh(chrome, probe, ALL_FACES, bounces=0)
+            if self._groups:
+                probe = self._of_group(entity, _FIRST_SIDE, bool(settings.roughness), bounces=0)
+            else:
+                side = min(max(settings.resolution // 2, 1), _FIRST_SIDE, self.frame.quality.cubemap_size)
+                probe = self._probe(chrome, "first", side, bool(settings.roughness))
+                self._refresh(chrome, probe, ALL_FACES, bounces=0)
             binding = self.binding(chrome, probe.cube, probe.centre, settings.parallax, first=True)
             self._firsts[entity] = binding, probe.edition
         return self._firsts[entity]
@@ -191,7 +235,9 @@ class _Captures:
                 self.first(entity)  # which would be freed if nothing asked for it
         return True
 
-    def _refresh(self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int) -> None:
+    def _refresh(
+        self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int, left_out: Array | None = None
+    ) -> None:
         if self._rests(probe, faces):
             return
         probe.faces, probe.centre = faces, tuple(chrome.centre.tolist())
@@ -215,6 +261,8 @@ class _Captures:
         starts = [number for number, view in enumerate(visible.views) if not view.level]
         has_subviews = len(visible.views) > len(roots)
         visible.seen[starts if has_subviews else slice(None), chrome.cluster] = False
+        if left_out is not None:
+            visible.seen[:, left_out] = False
         may_see_chrome = len(self.chromes) > 1 or has_subviews  # itself, in a mirror
         others = self._chrome_in(visible) if bounces and may_see_chrome else {}
         ends = [*starts[1:], len(visible.views)]
