@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from functools import cache
 from numbers import Integral
@@ -14,6 +13,8 @@ import numpy as np
 from tain.core.fields import Field
 from tain.core.schema import Component
 from tain.core.vector import Color, Vec3
+
+_LARGEST = 1e100  # the product of three such numbers is still finite
 
 
 def check_kept(owner: type, field: Field[Any, Any], value: Any) -> None:
@@ -37,7 +38,7 @@ def _checked_fields(kind: Any) -> dict[str, Any]:
 
 
 def fits(value: Any, declared: Any) -> bool:
-    """Whether a value is of a type, all the way down. Its numbers must be finite."""
+    """Whether a value is of a type, all the way down. Its numbers must be far from overflowing."""
     origin, arguments = get_origin(declared), get_args(declared)
     if origin in (Union, UnionType):
         return any(fits(value, each) for each in arguments)
@@ -57,7 +58,7 @@ def fits(value: Any, declared: Any) -> bool:
     if issubclass(declared, tuple):
         return isinstance(value, declared) and fits(value, _as_tuple(declared))
     if declared is float and isinstance(value, float | np.floating):
-        return math.isfinite(value)
+        return abs(float(value)) < _LARGEST
     if declared is float or issubclass(declared, int):
         return isinstance(value, Integral | np.bool_) and abs(int(value)) < 1 << 63
     return isinstance(value, declared) or (value is None and issubclass(declared, Component))  # whose class is gone

@@ -32,6 +32,7 @@ from tain.saving.levels import find_saved_level
 from tain.saving.outlines import read_outlines, written_outlines
 from tain.saving.reader import LOST, Reader
 from tain.saving.settings import PersonalSettings
+from tain.saving.soundness import check_sound
 from tain.saving.version_1 import pair_by_statement
 from tain.saving.writer import fields_of
 from tain.scripts.names import Names
@@ -92,6 +93,8 @@ class Loading:
         reader = self._reader = Reader(world, self._names, document, self._today, self._declaration)
         going = self._make_room()
         changed = [(record, each) for each in self._entities if (record := self._record(each)) is not None]
+        # A namesake may have pushed out one that came before it.
+        changed = [(record, each) for record, each in changed if world.find(record.entity) is record]
         contents = [(record, self._components(record, each)) for record, each in changed]
         rest = {key: reader.each(typed(values, list)) for key, values in document["rest"].items()}
         reader.finish()
@@ -111,6 +114,7 @@ class Loading:
         self._rewrite.count_from(max(self._next_id, max(self._declaration.entities, default=0) + 1))
         for component in self._settings.homeless:
             world.spawn(component)
+        check_sound(world)
         self._resume(rest)
         return list(reader.lost)
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from tain.assets.cache import Shared, by_digest
 from tain.components.flow import ChangeLevel, Fade
-from tain.components.timing import to_event
 from tain.core import limits
 from tain.core.entity import Entity
 from tain.core.errors import AssetError
@@ -284,8 +283,8 @@ class Reader(Thaw):
                 self.lose(f"{kind.__name__}.{name}")
             if name in fallback:
                 values[name] = fallback[name]
-        if kind is Fade and values.get("then") is not None:
-            to_event(values["then"])
+        if kind is Fade:
+            Fade(**values)  # for its checks
         if kind is ChangeLevel and "level" in values:
             check_destination(level_of(self._world), values["level"])
         values = {**base, **values}

@@ -24,7 +24,9 @@ from tain import (
     LimitError,
     Loop,
     Material,
+    Mesh,
     Model,
+    Portal,
     SaveError,
     Transform,
     Tween,
@@ -302,6 +304,8 @@ def holding(value):
         ),
         (holding({"of": "tain:Fade", "fields": {"then": 3}}), "an event is a dataclass"),
         (holding({"of": "tain:Fade", "fields": {"color": {"color": [0, -1, 0]}}}), "Fade.color cannot be"),
+        (holding({"of": "tain:Fade", "fields": {"seconds": 0}}), "Fade.seconds"),
+        (holding({"of": "tain:Character", "fields": {"frames": [1e308] * 24}}), "Character.frames cannot be"),
         (doubling_tuples, "stands for"),
         (holding({"of": "tain:Character", "fields": {"frames": [1, 2]}}), "Character.frames cannot be"),
         (holding({"of": "tain:Route", "fields": {"places": [[1, "a"]]}}), "Route.places cannot be"),
@@ -398,6 +402,37 @@ def test_a_saved_tween_of_a_field_that_is_gone_ends(file, steps):
     load_game(world, file)
     world.step(2)
     assert not world.has("box", Tween)
+
+
+def test_a_save_whose_portal_leads_to_no_place_is_refused(file):
+    world = new_world()
+    world.spawn(name="nowhere")
+    world.spawn(Transform(), name="exit")
+    world.spawn(Mesh.quad(), Portal("exit"))
+    save_game(world, file)
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b'"to":"exit"', b'"to":"nowhere"')))
+    with pytest.raises(SaveError, match="no Transform"):
+        load_game(world, file)
+
+
+def test_a_save_whose_model_lacks_its_parts_is_refused(file):
+    world = new_world()
+    world.spawn(Model(FORMATS / "yard" / "vane.gltf"), name="vane")
+    world.get("vane", Model).entities = ()
+    save_game(world, file)
+    with pytest.raises(SaveError, match="parts"):
+        load_game(world, file)
+
+
+def test_a_saved_entity_takes_the_name_of_a_declared_one_that_play_had_changed(file):
+    world = load(FORMATS / "level.py")
+    world.get("camera", Transform).x = 1
+    world.spawn(Transform((7, 0, 0)), name="other")
+    save_game(world, file)
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b'"other"', b'"camera"')))
+    load_game(world, file)
+    assert [each.x for _, (each,) in world.query(Transform)].count(1) == 0
+    assert world.get("camera", Transform).x == 7
 
 
 def test_a_saved_clip_that_the_model_lacks_is_dropped(file):
