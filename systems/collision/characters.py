@@ -18,6 +18,7 @@ from tain.core.world import World
 from tain.systems.collision.changing_ground import changed_columns, is_other_thing, keep_on_ground, note_columns
 from tain.systems.collision.colliders import Colliders, colliders_of
 from tain.systems.collision.crowd import FEWEST, Crowd
+from tain.systems.collision.piles import MOST_OVERLAPS, spread_newcomers, ways_out
 from tain.systems.collision.riding import NO_PARENT, Pushers, coast, frames, ride
 from tain.systems.collision.shapes import minus
 from tain.systems.collision.surroundings import Bump, Surroundings
@@ -32,27 +33,38 @@ def move_characters(world: World, dt: float) -> None:
     """Move every character whose collider is enabled. Of those that may meet, the oldest goes first."""
     colliders = colliders_of(world)
     rows = colliders.in_order(np.flatnonzero(colliders.walking))
+    if len(rows) > MOST_OVERLAPS and spread_newcomers(colliders, rows):
+        colliders.update()
     world.table(Collider)["start"][:, rows] = colliders.origins(rows)  # wherever they were put, they walk from there
     colliders.touch()
     pushers, changed = Pushers(colliders), changed_columns(colliders, rows)
     at_portals = near_portals(colliders, rows, dt)
     looking = [camera.target for _, (camera,) in world.query(FirstPersonCamera)]
     turning = ~(colliders.ids[rows, None] == looking).any(1)
+    piled: dict[int, Vec3] = {}
     if len(rows) >= FEWEST:
         crowd, has_parent = Crowd(colliders, rows, dt), world.table(Parent).present[rows]
         crowd.turn(rows[turning & ~has_parent])
         turning &= has_parent
-        others = crowd.surroundings(crowd.move(changed | at_portals, pushers))
+        piled = ways_out(colliders, rows[crowd.meetings[0]], rows[crowd.meetings[1]], dt)
+        others = crowd.surroundings(crowd.move(changed | at_portals, pushers), piled)
     else:
         others = ((row, Surroundings(colliders, row, colliders.solid)) for row in rows.tolist())
     to_turn = set(rows[turning].tolist())
     for row, surroundings in others:
-        _move(surroundings, row, pushers, row in changed, row in to_turn, row in at_portals, dt)
+        _move(surroundings, row, pushers, row in changed, row in to_turn, row in at_portals, piled.get(row), dt)
     note_columns(colliders.update(), rows)
 
 
 def _move(
-    surroundings: Surroundings, row: int, pushers: Pushers, new_column: bool, turns: bool, at_portal: bool, dt: float
+    surroundings: Surroundings,
+    row: int,
+    pushers: Pushers,
+    new_column: bool,
+    turns: bool,
+    at_portal: bool,
+    way_out: Vec3 | None,
+    dt: float,
 ) -> None:
     colliders, world = surroundings.colliders, surroundings.colliders.world
     record, capsule = world.record(colliders.entity(row)), capsule_of(colliders, row)
@@ -80,6 +92,8 @@ def _move(
     if under is None and stood_on is not None:
         character.ground, character.jump_grace = None, 0
     walker.get_clear()
+    if way_out is not None:
+        walker.glide(way_out)
     for part in traveller.parts(dt) if traveller else (dt,):
         _stand(colliders, character, _travel(character, walker, part), walker.feet, above)
     if traveller:  # which may have put it somewhere else

@@ -7,7 +7,7 @@ it is dropped there, which numpy can work out for a whole crowd. Whoever may mee
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -54,13 +54,15 @@ class Crowd:
         self.low = colliders.low.take(rows, 1) + np.minimum(self.stride, 0) - margin
         self.high = colliders.high.take(rows, 1) + np.maximum(self.stride, 0) + margin
         self.high[1] -= margin[1] - self.climb
+        self.meetings = self._meetings()
+        """The numbers of each two that may meet, both ways round."""
 
     def move(self, left_out: set[int], pushers: Pushers) -> Array:
         """Move those that have a clear way. Returns the numbers of the others."""
         free = self._left_alone()
         if left_out:
             free &= ~np.isin(self.rows, list(left_out))
-        free[self._meeting_others()] = False
+        free[self.meetings[0]] = False
         free[overlapping_pairs(self.low, self.high, pushers.low, pushers.high)[0]] = False
         walking = np.flatnonzero(free & self.standing)
         free[walking] = self._on_still_ground(self.rows[walking])
@@ -71,20 +73,29 @@ class Crowd:
             moved += self._move_over_triangles(free, asked[free[asked]], rows[free[asked]])
         return np.delete(np.arange(len(self.rows)), np.concatenate(moved))
 
-    def surroundings(self, some: Array) -> Iterator[tuple[int, Surroundings]]:
-        """The rows of some characters with their surroundings, from one search. Move each before taking the next."""
+    def surroundings(self, some: Array, piled: Collection[int]) -> Iterator[tuple[int, Surroundings]]:
+        """The rows of some characters with their surroundings, from one search. Move each before taking the next.
+
+        Those that are `piled` meet only scenery.
+        """
         colliders, rows = self.colliders, self.rows[some]
         around = np.array(LOOK_AROUND)[:, None]
         low, high = self.low.take(some, 1) - around, self.high.take(some, 1) + around
         asked, found = colliders.search(low - _STRAYING, high + _STRAYING, colliders.solid)
+        if piled:
+            heeded = colliders.scenery[found] | ~np.isin(rows, list(piled))[asked]
+            asked, found = asked[heeded], found[heeded]
         order = np.lexsort((colliders.ids[found], asked))
         ends, found_rows = np.bincount(asked, minlength=len(some)).cumsum().tolist(), found[order].tolist()
         centers = colliders.center.take(rows, 1).T.tolist()
         strays: set[int] = set()
         each = zip(rows.tolist(), centers, low.T.tolist(), high.T.tolist(), [0, *ends], ends, strict=False)
         for row, center, least, greatest, first, end in each:
-            surroundings, near = Surroundings(colliders, row, colliders.solid), found_rows[first:end]
-            if len(strays) <= _MOST_STRAYS:
+            among = colliders.scenery if row in piled else colliders.solid
+            surroundings, near = Surroundings(colliders, row, among), found_rows[first:end]
+            if row in piled:
+                surroundings.gather(least, greatest, near)
+            elif len(strays) <= _MOST_STRAYS:
                 near = sorted({*near, *strays}, key=colliders.ids.item) if strays else near
                 surroundings.gather(least, greatest, near)
             yield row, surroundings
@@ -101,10 +112,11 @@ class Crowd:
         has_parent, sprinting = world.table(Parent).present[rows], self.length > self.radius
         return np.asarray(~(flung | put | taking_off | has_parent | sprinting))
 
-    def _meeting_others(self) -> Array:
+    def _meetings(self) -> tuple[Array, Array]:
         a, b = overlapping_pairs(self.low, self.high, self.low, self.high)
         (x, _, z), reach = self.ball + self.stride / 2, self.radius + self.length / 2 + SKIN
-        return np.asarray(a[(a != b) & (np.hypot(x[a] - x[b], z[a] - z[b]) <= reach[a] + reach[b])])
+        close = (a != b) & (np.hypot(x[a] - x[b], z[a] - z[b]) <= reach[a] + reach[b])
+        return a[close], b[close]
 
     def _on_still_ground(self, rows: Array) -> Array:
         colliders, grounds = self.colliders, self.table["ground"][rows].astype(int).tolist()

@@ -23,10 +23,10 @@ _QUAD = np.array([[(-1, -1), (1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1)]], flo
 class DoorwaySurroundings(Surroundings):
     """The surroundings of a capsule that may go `reach` metres, among the portals that it is in front of."""
 
-    def __init__(self, colliders: Colliders, row: int, capsule: Capsule, reach: float, links: Iterable[Link]) -> None:
-        super().__init__(colliders, row, colliders.solid)
+    def __init__(self, plain: Surroundings, capsule: Capsule, reach: float, links: Iterable[Link]) -> None:
+        super().__init__(plain.colliders, plain.row, plain.among)
         self._entrances = tunnels_near(links, capsule, reach)
-        self._exits = exits_around(portal_links(colliders.world).values(), capsule)
+        self._exits = exits_around(portal_links(self.colliders.world).values(), capsule)
         self._beyond = [found for tunnel in self._entrances for found in self._far_side(tunnel, capsule, reach)]
         self._carved: dict[tuple[int, int], tuple[Obstacle, Obstacle | None]] = {}
 
@@ -48,7 +48,7 @@ class DoorwaySurroundings(Surroundings):
         corners = np.array([link.point(corner) for corner in product(*zip(*_box(capsule, reach), strict=True))])
         low, high = corners.min(0), corners.max(0)
         found: list[tuple[int, Obstacle | None]] = []
-        for row in filter(self.stops, colliders.near(low, high, colliders.solid)):
+        for row in filter(self.stops, colliders.near(low, high, self.among)):
             obstacle, back = colliders.obstacle(row, low, high), link.reverse
             if not isinstance(obstacle, Capsule):
                 if len(triangles := tunnel.seen_through(_triangles(obstacle))):

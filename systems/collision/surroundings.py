@@ -31,7 +31,7 @@ class Surroundings:
     """The colliders in a mask that can stop one other, gathered once for many motions in the same place."""
 
     def __init__(self, colliders: Colliders, row: int | None, among: Array) -> None:
-        self.colliders, self.row, self._among = colliders, row, among
+        self.colliders, self.row, self.among = colliders, row, among
         self.passing: set[int] = set()  # colliders that do not stop it for now
         self._low: Point = (math.inf,) * 3
         self._high: Point = (-math.inf,) * 3
@@ -48,7 +48,7 @@ class Surroundings:
         low, high = (left, bottom, back), (right, top, front) = _swept_box(capsule, motion)
         if not _contains(self._low, self._high, low, high):
             low, high = along(low, LOOK_AROUND, -1), along(high, LOOK_AROUND)
-            self.gather(low, high, self.colliders.near(np.array(low), np.array(high), self._among))
+            self.gather(low, high, self.colliders.near(np.array(low), np.array(high), self.among))
         met, obstacles = [], self._obstacles
         for row, (x0, y0, z0, x1, y1, z1) in self._found:
             if x0 <= right and x1 >= left and z0 <= front and z1 >= back and y0 <= top and y1 >= bottom:

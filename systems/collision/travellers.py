@@ -94,9 +94,7 @@ class Traveller:
     def _look_around(self, length: float) -> None:
         walker = self._walker
         reach = length + walker.step_height + walker.capsule.radius
-        walker.surroundings = DoorwaySurroundings(
-            self._colliders, self._record.row, walker.capsule, reach, self._faced()
-        )
+        walker.surroundings = DoorwaySurroundings(walker.surroundings, walker.capsule, reach, self._faced())
 
     def _cross_if_past(self) -> bool:
         """Go through the portal, if any, that its centre has entered since the last call."""

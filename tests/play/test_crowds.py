@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from tain import Character, Collider, FollowCamera, Lifetime, Mesh, Orbit, Parent, Transform, new_world
+from tain import Character, Collider, FollowCamera, Lifetime, Mesh, Orbit, Parent, Transform, collisions, new_world
 
 
 def hills():
@@ -114,3 +114,59 @@ def test_a_shot_finds_its_mark_among_thousands_that_stand_still_move_or_go():
     world.add_system(lambda world, dt: setattr(world.get(shot, Transform), "x", 6))
     world.step()
     assert [event.b for event in world.events(object)] == [posts[1999], posts[2], posts[3]]
+
+
+def dropped(world, count, place=(0, 0, 0), **collider):
+    return [world.spawn(Character(), Transform(place), Collider(**collider)) for _ in range(count)]
+
+
+def places_of(world, entities):
+    return np.array([world.get(entity, Transform).position for entity in entities])
+
+
+def closest_two(places):
+    return (np.linalg.norm(places[:, None] - places, axis=2) + 99 * np.eye(len(places))).min()
+
+
+@pytest.mark.parametrize("place", [(0, 0, 0), (3, 1, -2)])
+def test_a_pile_of_characters_stands_apart_at_once(place):
+    world = new_world()
+    world.spawn(Mesh.plane(60, 60), Collider())
+    pile = dropped(world, 300, place)
+    world.step()
+    places = places_of(world, pile)
+    assert closest_two(places) > 0.7
+    assert np.linalg.norm(places - place, axis=1).max() < 9
+    assert not any(collisions(world, Character, Character))
+
+
+def test_a_pile_spreads_along_a_bridge_and_not_off_it():
+    world = new_world()
+    world.spawn(Mesh.box(40, 1, 3), Transform((0, -0.5, 0)), Collider())
+    pile = dropped(world, 20, (0, 1, 0))
+    world.step(40)
+    assert closest_two(places_of(world, pile)) > 0.69
+    assert all(world.get(entity, Character).grounded for entity in pile)
+
+
+def test_a_pile_that_has_no_room_stays_inside_its_walls():
+    world = new_world()
+    world.spawn(Mesh.plane(60, 60), Collider())
+    for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        world.spawn(Mesh.box(3 * abs(z) + 0.1, 9, 3 * abs(x) + 0.1), Transform((1.5 * x, 4, 1.5 * z)), Collider())
+    pile = dropped(world, 40)
+    world.step(8)
+    assert np.abs(places_of(world, pile)[:, ::2]).max() < 1.11
+
+
+def test_characters_that_find_themselves_in_a_pile_edge_out_of_it():
+    world = new_world()
+    world.spawn(Mesh.plane(60, 60), Collider())
+    pile = dropped(world, 16, layer="ghost", passes="ghost")
+    world.step(2)
+    assert not places_of(world, pile)[:, ::2].any()
+    for entity in pile:
+        world.get(entity, Collider).passes = ()
+    world.step(45)
+    places = places_of(world, pile)
+    assert (np.linalg.norm(places[:, None] - places, axis=2) < 0.69).sum(1).max() <= 1 + 8
