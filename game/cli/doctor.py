@@ -11,9 +11,8 @@ from typing import NamedTuple
 from tain.building.errors import BUILD_ADVICE
 from tain.cli import drawing_checks
 from tain.cli.clips import AV_ADVICE
-from tain.systems.platform.advice import audio_advice, display_advice, graphics_advice
+from tain.systems.platform.advice import INSPECTOR_ADVICE, audio_advice, display_advice, graphics_advice
 from tain.systems.render.renderer import Renderer
-from tain.window.inspecting import HOW_TO_GET_IT
 
 _PICTURES = {  # each check, and what it means when it passes
     "Mirror": (drawing_checks.mirror, "a test mirror shows what it should, and stops at its edge"),
@@ -23,7 +22,7 @@ _PICTURES = {  # each check, and what it means when it passes
     "Text": (drawing_checks.text, "letters are drawn as the font has them"),
 }
 _EXTRAS = {  # each one's name, its package, and what to do without it
-    "Inspector": ("inspector", "imgui-bundle", f"{HOW_TO_GET_IT} in a game."),
+    "Inspector": ("inspector", "imgui-bundle", f"{INSPECTOR_ADVICE} in a game."),
     "Building": ("build", "pyinstaller", f"For `tain build`, {BUILD_ADVICE}."),
     "Video": ("av", "av", f"GIFs work without it. For videos, {AV_ADVICE}."),
 }

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from tain.playing.loop import Loop
+from tain.systems.platform.advice import INSPECTOR_ADVICE
 from tain.systems.render.renderer import Renderer
 from tain.window.keys import WindowEvents
 from tain.window.overlay import Overlay
@@ -16,8 +17,6 @@ from tain.window.timeline import HEIGHT
 
 if TYPE_CHECKING:
     from tain.inspector.inspector import Inspector
-
-HOW_TO_GET_IT = "The inspector needs imgui-bundle. Run `python -m pip install imgui-bundle~=1.93.0`, then press F9"
 
 
 class Inspecting:
@@ -35,8 +34,8 @@ class Inspecting:
             self.inspector.close()
             self.inspector = self._overlay.free_area = None
         elif find_spec("imgui_bundle") is None:
-            self._overlay.notify(HOW_TO_GET_IT, seconds=10)
-            print(HOW_TO_GET_IT, file=sys.stderr, flush=True)
+            self._overlay.notify(INSPECTOR_ADVICE, seconds=10)
+            print(INSPECTOR_ADVICE, file=sys.stderr, flush=True)
         elif inspector := self._made or self._make():
             self.inspector = self._made = inspector
             inspector.open()

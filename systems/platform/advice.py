@@ -12,6 +12,7 @@ _INSTALLS = {
     "arch": ("pacman -S mesa libglvnd", "pacman -S openal"),
     "suse": ("zypper install Mesa-libGL1 Mesa-libEGL1 Mesa-dri", "zypper install libopenal1"),
 }
+INSPECTOR_ADVICE = "The inspector needs imgui-bundle. Run `python -m pip install imgui-bundle~=1.93.0`, then press F9"
 
 
 def graphics_advice() -> str:

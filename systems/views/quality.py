@@ -25,7 +25,7 @@ class Quality:
         cubemap_size: A cap on `Reflective.resolution`.
         march_steps: Steps of a reflected ray through a cubemap. With 0, where it lands is guessed.
         capture_bounces: How deep flat mirrors go inside a cubemap.
-        capture_lag: In a window, several cubemaps take turns to be captured, and each waits at most so many frames.
+        capture_lag: In a window, cubemaps and their faces take turns to be captured, and wait at most so many frames.
         fine_blur: Blur rough mirrors with a bell curve instead of a box.
         keeps_glare: Draw in half floats where glass or gloss may dim light that is brighter than white.
         traces: Follow real rays off chrome and through glass and water, in place of imitating them.

@@ -14,7 +14,7 @@ from tain import *
 world = new_world()
 world.spawn(Camera(), Transform((0, 0, 5)))
 world.spawn(Mesh.cube(6), Material("red", unlit=True), Transform((0, 0, 9)), name="cube")
-for x in (-1.8, -0.6, 0.6, 1.8):
+for x in (-0.6, 0.6, -1.8, 1.8)[: int(sys.argv[2])]:
     world.spawn(Mesh.sphere(0.5), Reflective(), Transform((x, 0, 0)))
 size, frames = (160, 90), []
 window = pyglet.window.Window(*size)
@@ -37,15 +37,16 @@ def display():
         yield name
 
 
-def frames_on(tier, display, folder):
+def frames_on(tier, balls, display, folder):
     (folder / "own.py").write_text(SCRIPT)
-    with Game(display, folder, "own.py", tier, waits_for_game=False) as game:
+    with Game(display, folder, "own.py", tier, str(balls), waits_for_game=False) as game:
         assert game.status() == 0, game.terminal
         return zip(*json.loads(game.terminal), strict=True)
 
 
-def test_captures_are_spread_over_frames_and_catch_up(display, tmp_path):
-    faces, faces_off_screen, errors = frames_on("medium", display, tmp_path)
+@pytest.mark.parametrize(("tier", "balls"), [("medium", 4), ("software", 1)])
+def test_captures_are_spread_over_frames_and_catch_up(display, tmp_path, tier, balls):
+    faces, faces_off_screen, errors = frames_on(tier, balls, display, tmp_path)
     assert errors[0] <= 1, "the first frame is whole"
     assert 0 < sum(faces[1:8]) <= sum(faces_off_screen[1:8]) / 3
     assert max(errors[1:8]) > 1
@@ -53,5 +54,5 @@ def test_captures_are_spread_over_frames_and_catch_up(display, tmp_path):
 
 
 def test_the_full_tier_never_lags(display, tmp_path):
-    faces, faces_off_screen, errors = frames_on("full", display, tmp_path)
+    faces, faces_off_screen, errors = frames_on("full", 4, display, tmp_path)
     assert faces == faces_off_screen and max(errors) <= 1

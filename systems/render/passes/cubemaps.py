@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
@@ -33,6 +34,7 @@ from tain.systems.views.view import Lens, View
 _FIRST_SIDE = 64  # the most pixels along a side of a first capture, which is only ever seen in another reflection
 _FEWEST_GLASS_STEPS = 6  # a lens magnifies the errors of a guess
 _SHARED_SIDE = 128
+_STEADY = 0.02  # radii in a frame; faces that were captured from places further apart would not meet
 _editions = count(1)
 
 
@@ -226,21 +228,23 @@ class _Captures:
         key = ("probe", self.name, kind, chrome.batch.entity, side, mipmaps)
         return self.frame.targets.get(key, lambda: _Probe(self.frame.painter.device, side, mipmaps))
 
-    def _rests(self, probe: _Probe, faces: Sequence[int]) -> bool:
-        """Whether it keeps its last capture for this frame."""
-        if not (self._turns and self._turns.may_rest(probe) and set(faces) <= set(probe.faces)):
-            return False
-        for entity, _ in probe.sees:
-            if entity in self.chromes:
-                self.first(entity)  # which would be freed if nothing asked for it
-        return True
+    def _due(self, chrome: Chrome, probe: _Probe, faces: Sequence[int]) -> Sequence[int]:
+        """Those of the wanted faces that cannot keep their last capture for this frame."""
+        centre, has_all = tuple(chrome.centre.tolist()), bool(probe.faces) and set(faces) <= set(probe.faces)
+        if self._turns and self._turns.may_rest(probe) and has_all:
+            for entity, _ in probe.sees:
+                if entity in self.chromes:
+                    self.first(entity)  # which would be freed if nothing asked for it
+            return ()
+        is_steady = has_all and math.dist(centre, probe.centre) < _STEADY * chrome.radius
+        probe.faces, probe.centre = faces, centre
+        return self._turns.share(faces) if self._turns and is_steady else faces
 
     def _refresh(
         self, chrome: Chrome, probe: _Probe, faces: Sequence[int], bounces: int, left_out: Array | None = None
     ) -> None:
-        if self._rests(probe, faces):
+        if not (faces := self._due(chrome, probe, faces)):
             return
-        probe.faces, probe.centre = faces, tuple(chrome.centre.tolist())
         frame, scene, side = self.frame, self.frame.scene, probe.cube.side
         planner = frame.planner.planner
         subview_bounces = min(frame.quality.capture_bounces, bounces) if chrome.settings.sees_mirrors else 0
@@ -255,8 +259,6 @@ class _Captures:
         lenses = chrome.lenses(side)
         budget = frame.quality.views // 8
         roots = [planner.plan(lenses[face], subview_bounces, budget) for face in faces]
-        if not roots:
-            return
         visible = cull(scene, roots, (side, side), frame.settings.clips)
         starts = [number for number, view in enumerate(visible.views) if not view.level]
         has_subviews = len(visible.views) > len(roots)
