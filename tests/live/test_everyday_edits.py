@@ -26,7 +26,7 @@ def update(world, dt):
 """
 
 
-@pytest.mark.parametrize(("old", "new"), itertools.list(permutations(STYLES, 2)))
+@pytest.mark.parametrize(("old", "new"), list(itertools.permutations(STYLES, 2)))
 def test_a_component_is_rewritten_in_another_style(editor, old, new):
     world = editor.start(STYLES[old] + WOUNDS)
     world.step(2)
