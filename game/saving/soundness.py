@@ -7,7 +7,7 @@ from tain.core.world import World
 
 
 def check_sound(world: World) -> None:
-    """Raise a `ValueError` for the first thing that play could not have left so."""
+    """Raise a `ValueError` that names the first thing that is wrong."""
     for entity, (portal,) in world.query(Portal):
         partner_of(world.record(entity), portal.to)
     for entity, (model,) in world.query(Model):

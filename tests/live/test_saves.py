@@ -415,6 +415,15 @@ def test_a_save_whose_portal_leads_to_no_place_is_refused(file):
         load_game(world, file)
 
 
+def test_a_save_whose_position_would_overflow_is_refused(file):
+    world = new_world()
+    world.spawn(Transform((123.25, 0, 0)))
+    save_game(world, file)
+    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b"123.25", b"1e308")))
+    with pytest.raises(SaveError, match="position"):
+        load_game(world, file)
+
+
 def test_a_save_whose_model_lacks_its_parts_is_refused(file):
     world = new_world()
     world.spawn(Model(FORMATS / "yard" / "vane.gltf"), name="vane")
