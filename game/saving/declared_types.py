@@ -24,13 +24,6 @@ def check_kept(owner: type, field: Field[Any, Any], value: Any) -> None:
         raise ValueError(f"{owner.__name__}.{field.name} cannot be {value!r}")
 
 
-def check_vectors(owner: type, values: Mapping[str, Any]) -> None:
-    """Raise for a place, size or direction that is so large that working with it would overflow."""
-    for name, value in values.items():
-        if isinstance(value, Vec3) and max(map(abs, value)) >= _LARGEST:
-            raise ValueError(f"{owner.__name__}.{name} cannot be {value!r}")
-
-
 def check_event(kind: type, values: Mapping[str, Any]) -> None:
     """The same for an event of the engine's whose `__init__` checks its fields, since reading does not call that."""
     for name, declared in _checked_fields(kind).items() if kind.__module__.startswith("tain.components.") else ():

@@ -23,7 +23,7 @@ from tain.core.vector import Color, Vec3
 from tain.core.world import World
 from tain.declared.declaration import Declaration, DeclaredPart
 from tain.saving.assets import put_together
-from tain.saving.declared_types import check_event, check_kept, check_vectors
+from tain.saving.declared_types import check_event, check_kept
 from tain.saving.document import SaveError, checked_size, typed
 from tain.saving.homes import steps_from
 from tain.saving.levels import check_destination
@@ -362,9 +362,7 @@ def _accepted(kind: Any, marked: Mapping[str, Any]) -> dict[str, Any]:
         return accepted(kind, values)
     for name, each in values.items():
         check_kept(kind, schema_of(kind)[name], each)
-    values = {name: schema_of(kind)[name].accept(kind, each) for name, each in values.items()}
-    check_vectors(kind, values)
-    return values
+    return {name: schema_of(kind)[name].accept(kind, each) for name, each in values.items()}
 
 
 def _holds_lost(values: Any) -> bool:

@@ -415,15 +415,6 @@ def test_a_save_whose_portal_leads_to_no_place_is_refused(file):
         load_game(world, file)
 
 
-def test_a_save_whose_position_would_overflow_is_refused(file):
-    world = new_world()
-    world.spawn(Transform((123.25, 0, 0)))
-    save_game(world, file)
-    file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(b"123.25", b"1e308")))
-    with pytest.raises(SaveError, match="position"):
-        load_game(world, file)
-
-
 def test_a_save_whose_model_lacks_its_parts_is_refused(file):
     world = new_world()
     world.spawn(Model(FORMATS / "yard" / "vane.gltf"), name="vane")
@@ -535,3 +526,12 @@ def test_killing_the_process_during_a_save_leaves_a_whole_save(file):
         world = World()
         load_game(world, file)
         assert world.single(Material).texture.image.value.pixels.shape == (300, 300, 3)
+
+
+def test_a_game_in_which_something_has_run_away_still_loads(file):
+    world = new_world()
+    world.spawn(Transform((1e250, 0, 0)), name="runaway")
+    save_game(world, file)
+    world.despawn("runaway")
+    load_game(world, file)
+    assert world.get("runaway", Transform).x == 1e250
