@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 from typing import Any
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
@@ -57,10 +58,11 @@ class Ending:
             finally:
                 self._finished.set()
 
-    def _interrupt(self, *details: object) -> None:
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
         if not self._finishing:  # a terminal that closes sends two signals, and the second must not cut the work short
             self.cause = KeyboardInterrupt()  # kept, as a call from C or a level's bare `except` would drop it
-            raise self.cause
+            if frame is None or frame.f_globals is not globals():  # or it would cut short the system's last call
+                raise self.cause
 
     if sys.platform == "win32":
 

@@ -77,6 +77,20 @@ def test_a_lost_display(tmp_path):
     assert len(Recording(tmp_path / "run.rec")) >= 10
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a connection to lose")
+def test_logging_out_sends_a_signal_and_takes_the_display_at_once(tmp_path):
+    xlib = "from pyglet.libs.x11 import xlib; display = xlib.XOpenDisplay(None); print('waiting', flush=True)"
+    with virtual_display() as display:
+        game = recorded_game(display, tmp_path, f"{xlib}; xlib.XNextEvent(display, xlib.XEvent())").__enter__()
+        game.until(lambda: "waiting" in game.terminal)
+        game.process.terminate()  # which Python cannot handle until Xlib calls it back
+    try:
+        assert game.status() != 0 and "Exception ignored" not in game.terminal
+    finally:
+        game.__exit__()
+    assert len(Recording(tmp_path / "run.rec")) >= 9  # the tenth step never ended
+
+
 def test_an_error_in_the_engine(display, tmp_path):
     with recorded_game(display, tmp_path, "raise_in('pyglet.window')") as game:
         assert game.status() == 1 and "unplugged" in game.terminal
